@@ -1,0 +1,91 @@
+"""Where ix-hooks keeps its files, and how it creates them.
+
+platformdirs is the authority on these locations, but importing it costs more than a hook may spend.
+These few lines give the same answers, and a test holds them equal.
+"""
+
+import os
+import sys
+
+APP = "ix-hooks"
+
+_LINUX = {"cache": ".cache", "config": ".config", "data": ".local/share", "state": ".local/state"}
+
+
+def location(kind: str) -> str:
+    """The `cache`, `config`, `data` or `state` directory. It may not exist yet."""
+    if home := os.environ.get("IX_HOOKS_HOME"):
+        return os.path.join(os.path.abspath(os.path.expanduser(home)), kind)
+    xdg = os.environ.get(f"XDG_{kind.upper()}_HOME", "")
+    if os.path.isabs(xdg):
+        return os.path.join(xdg, APP)
+    if sys.platform == "darwin":
+        default = "Library/Caches" if kind == "cache" else "Library/Application Support"
+    else:
+        default = _LINUX[kind]
+    return os.path.join(os.path.expanduser("~"), default, APP)
+
+
+def make_private(directory: str) -> None:
+    """Create a directory with mode 0700. Unlike `os.makedirs`, new parents get that mode too."""
+    if os.path.isdir(directory):
+        return
+    make_private(os.path.dirname(directory))
+    try:
+        os.mkdir(directory, 0o700)
+    except FileExistsError:
+        if not os.path.isdir(directory):
+            raise
+
+
+def open_private(path: str, flags: int) -> int:
+    """Open a file, creating it with mode 0600 and its directory if needed."""
+    try:
+        return os.open(path, flags | os.O_CREAT, 0o600)
+    except FileNotFoundError:
+        make_private(os.path.dirname(path))
+        return os.open(path, flags | os.O_CREAT, 0o600)
+
+
+def write_whole(path: str, data: bytes) -> None:
+    """Replace a file, so that a reader sees the old content or the new and never a part."""
+    draft = f"{path}.{os.getpid()}.tmp"
+    with open(open_private(draft, os.O_WRONLY | os.O_TRUNC), "wb") as file:
+        file.write(data)
+    os.replace(draft, path)
+
+
+def append(path: str, data: bytes) -> None:
+    """Append in one write, so that lines from parallel hooks do not mix."""
+    descriptor = open_private(path, os.O_WRONLY | os.O_APPEND)
+    try:
+        os.write(descriptor, data)
+    finally:
+        os.close(descriptor)
+
+
+def read_text(path: str) -> str | None:
+    """The content of one of our own small files, or None when it does not exist."""
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.read())
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def remove(path: str) -> bool:
+    """Delete a file, and say whether it was there."""
+    try:
+        os.unlink(path)
+    except FileNotFoundError:
+        return False
+    return True
+
+
+def file_name_for(text: str) -> str:
+    """A safe file name that stands for any text: its readable tail, then two checksums."""
+    import zlib  # not needed by a switched-off hook
+
+    data = text.encode("utf-8", "surrogatepass")
+    tail = "".join(c if c.isascii() and c.isalnum() else "-" for c in os.path.basename(text)[-40:])
+    return f"{tail}-{zlib.crc32(data):08x}{zlib.adler32(data):08x}".lstrip("-")

@@ -1,0 +1,74 @@
+"""A hook's debug log, and what `--explain` prints. The line format is public: see docs/debugging.md."""
+
+import os
+import sys
+import time
+
+from ix_hooks.core import dirs
+
+# People select a run's last line by this text, so no other line may contain it.
+_LAST_LINE = " EXIT ms="
+
+
+class Log:
+    def __init__(self, hook: str, path: str, explain: bool) -> None:
+        self._hook = hook
+        self._path = os.path.abspath(os.path.expanduser(path)) if path else ""
+        self._explain = explain
+        self._started = time.monotonic() if path else 0.0
+
+    def note(self, kind: str, text: str) -> None:
+        """Free text, led by `SKIP`, `RUN`, `DECISION`, `AUTOMAP` or `ERROR`."""
+        if self._path or self._explain:
+            self._emit(kind, _cleaned(text).replace(_LAST_LINE[1:], "EXIT_ms="))
+
+    def command(self, *words: str) -> None:
+        """A program that was run, or the `ix-hooks` command that repeats a lookup."""
+        if self._path or self._explain:
+            from ix_hooks.core.redact import redact
+            from ix_hooks.core.text import shell_line
+
+            self._emit("CMD", shell_line(*map(redact, words)).replace(_LAST_LINE, " EXIT'' ms="))
+
+    def inject(self, channel: str, text: str) -> None:
+        if self._path or self._explain:
+            import json
+
+            from ix_hooks.core.redact import redact
+
+            self._emit(
+                "INJECT", f"{channel}={json.dumps(redact(text))}".replace(_LAST_LINE, "\\u0020EXIT ms=")
+            )
+
+    def explain(self, text: str) -> None:
+        """For the person who passed `--explain`, and not for the file."""
+        if self._explain:
+            try:
+                print(f"{self._hook}: {text}", file=sys.stderr, flush=True)
+            except (OSError, ValueError):
+                self._explain = False
+
+    def exit(self, tool: str) -> None:
+        if self._path:
+            elapsed = round((time.monotonic() - self._started) * 1000)
+            name = "".join(c if c.isascii() and c.isalnum() else c if c in "-." else "_" for c in tool[:100])
+            self._write(f"EXIT ms={elapsed} rc=0 tool={name or '-'}")
+
+    def _emit(self, kind: str, text: str) -> None:
+        self.explain(f"{kind} {text}")
+        if self._path:
+            self._write(f"{kind} {text}")
+
+    def _write(self, text: str) -> None:
+        line = f"[{time.strftime('%Y-%m-%dT%H:%M:%S')}] [{self._hook}] {text}\n"
+        try:
+            dirs.append(self._path, line.encode("utf-8", "backslashreplace"))
+        except OSError as error:
+            self.explain(f"cannot write the debug log: {error}")
+
+
+def _cleaned(text: str) -> str:
+    from ix_hooks.core.redact import redact
+    from ix_hooks.core.text import printable, shorten
+
+    return printable(shorten(redact(text[:4000]), 1000))

@@ -1,0 +1,65 @@
+"""Which project a directory belongs to, found without starting git."""
+
+import os
+
+from ix_hooks.core import dirs
+
+
+class Project:
+    """A git work tree, or a plain folder that was mapped by hand."""
+
+    def __init__(self, root: str) -> None:
+        self.root = os.path.realpath(root)
+        self.key = dirs.file_name_for(self.root)
+        self.cache = os.path.join(dirs.location("cache"), "graphs", self.key)
+        self.graph_path = os.path.join(self.cache, "graph.db")
+
+    def relative(self, path: str, cwd: str | None = None) -> str | None:
+        """A path as the graph spells it: empty for the root, None when it lies outside the project."""
+        real = os.path.realpath(os.path.join(cwd or self.root, path))
+        if real == self.root:
+            return ""
+        prefix = os.path.join(self.root, "")
+        return real[len(prefix) :] if real.startswith(prefix) else None
+
+    def is_git(self) -> bool:
+        return _is_git_root(self.root)
+
+    def is_too_wide(self) -> bool:
+        """Whether this is the home directory or one above it, which is never mapped unasked."""
+        return self.relative(os.path.expanduser("~")) is not None
+
+    def is_disabled(self) -> bool:
+        return os.path.exists(self._disabled_mark())
+
+    def set_disabled(self, disabled: bool) -> None:
+        if disabled:
+            dirs.write_whole(self._disabled_mark(), os.fsencode(self.root) + b"\n")
+        else:
+            dirs.remove(self._disabled_mark())
+
+    def _disabled_mark(self) -> str:
+        return os.path.join(dirs.location("config"), "disabled", self.key)
+
+
+def find_project(directory: str) -> Project | None:
+    """The nearest git work tree at or above a directory, or a nearer folder that was mapped by hand."""
+    if not os.path.isdir(directory):
+        return None
+    ancestors = _ancestors(os.path.realpath(directory))
+    work_tree = next((Project(path) for path in ancestors if _is_git_root(path)), None)
+    if work_tree and not work_tree.is_too_wide():
+        return work_tree
+    # A repository of dotfiles in the home directory does not own the folders below it.
+    mapped = (project for project in map(Project, ancestors) if os.path.exists(project.graph_path))
+    return next(mapped, work_tree)
+
+
+def _ancestors(directory: str) -> list[str]:
+    parent = os.path.dirname(directory)
+    return [directory] if parent == directory else [directory, *_ancestors(parent)]
+
+
+def _is_git_root(directory: str) -> bool:
+    marker = os.path.join(directory, ".git")  # a file in a linked work tree or a submodule
+    return os.path.isfile(marker) or os.path.isfile(os.path.join(marker, "HEAD"))

@@ -1,0 +1,86 @@
+"""What is remembered between the hooks of one session: its project, stamps and ledger. All disposable."""
+
+import os
+import time
+
+from ix_hooks.core import dirs
+
+KEPT_DAYS = 14
+
+
+class Session:
+    """With `force`, every stamp reads as unspent and nothing is written."""
+
+    def __init__(self, session_id: str, agent_id: str = "", force: bool = False) -> None:
+        self._directory = os.path.join(_sessions(), dirs.file_name_for(session_id))
+        self._agent = agent_id
+        # A payload typed by hand may have no session, and then there is nothing to remember it by.
+        self._forgetful = force or not session_id
+
+    def project_root(self) -> str | None:
+        return None if self._forgetful else dirs.read_text(self._path("project"))
+
+    def keep_project(self, root: str) -> None:
+        if not self._forgetful:
+            dirs.write_whole(self._path("project"), os.fsencode(root))
+
+    def is_spent(self, name: str) -> bool:
+        return not self._forgetful and os.path.exists(self._stamp(name))
+
+    def spend(self, name: str) -> bool:
+        """Claim a stamp for this agent. Of several hooks that race for it, one gets True."""
+        if self._forgetful:
+            return True
+        try:
+            os.close(dirs.open_private(self._stamp(name), os.O_WRONLY | os.O_EXCL))
+        except FileExistsError:
+            return False
+        return True
+
+    def release(self, name: str) -> bool:
+        """Give a stamp back, and say whether it was spent."""
+        return not self._forgetful and dirs.remove(self._stamp(name))
+
+    def forget_told(self) -> None:
+        """Release the stamps of what this agent was told, because its context no longer holds that."""
+        directory = os.path.dirname(self._stamp(""))
+        if not self._forgetful and os.path.isdir(directory):
+            for name in os.listdir(directory):
+                dirs.remove(os.path.join(directory, name))
+
+    def record(self, turn: str, note: str) -> None:
+        """Add to the ledger that something was injected. The note is one line."""
+        if not self._forgetful:
+            dirs.append(self._path("ledger"), os.fsencode(f"{dirs.file_name_for(turn)} {note}\n"))
+
+    def take_notes(self, turn: str, keep: bool = False) -> list[str]:
+        """Empty the ledger, and return its distinct notes for one turn, oldest first."""
+        ledger = self._path("ledger")
+        lines = (dirs.read_text(ledger) or "").split("\n")
+        if not keep:
+            dirs.remove(ledger)
+        turns = {dirs.file_name_for(turn), dirs.file_name_for("")}
+        entries = (line.partition(" ") for line in lines if line)
+        return list(dict.fromkeys(note for when, _, note in entries if when in turns or not turn))
+
+    def _path(self, *names: str) -> str:
+        return os.path.join(self._directory, *names)
+
+    def _stamp(self, name: str) -> str:
+        return self._path(f"stamps-{dirs.file_name_for(self._agent)}", dirs.file_name_for(name))
+
+
+def prune_sessions() -> None:
+    """Delete the state of sessions that have long been idle."""
+    if not os.path.isdir(_sessions()):
+        return
+    oldest = time.time() - KEPT_DAYS * 86400
+    for entry in os.scandir(_sessions()):
+        if entry.stat().st_mtime < oldest:
+            import shutil  # slow to load, and seldom needed
+
+            shutil.rmtree(entry.path, ignore_errors=True)
+
+
+def _sessions() -> str:
+    return os.path.join(dirs.location("state"), "sessions")

@@ -1,0 +1,108 @@
+"""The one table of settings. The environment beats `config.toml`, which beats the default."""
+
+import os
+
+from ix_hooks.core import config
+
+_ON = ("on", "1", "true", "yes")
+_OFF = ("off", "0", "false", "no")
+SWITCH = ("on", "off")
+NUMBER = ("a number",)
+PATH = ("a path",)
+
+ALL: list["Setting"] = []
+# Values that were not understood and fell back to their default, for the debug log.
+complaints: dict[str, str] = {}
+
+
+class Setting:
+    def __init__(self, name: str, default: str, accepts: tuple[str, ...], meaning: str) -> None:
+        self.name = name
+        self.default = default
+        self.accepts = accepts
+        self.meaning = meaning
+        ALL.append(self)
+
+    @property
+    def key(self) -> str:
+        """The setting's name in `config.toml`."""
+        return self.name.removeprefix("IX_").lower()
+
+    def value(self) -> str:
+        given = os.environ.get(self.name, "").strip() or str(config.values().get(self.key, "")).strip()
+        if not given:
+            return self.default
+        understood = self._understand(given)
+        if understood is None:
+            accepted = ", ".join(self.accepts)
+            complaints[self.name] = f"{self.name}={given} is not one of: {accepted}; using {self.default}"
+        return understood or self.default
+
+    def is_on(self) -> bool:
+        return self.value() != "off"
+
+    def number(self) -> float:
+        return float(self.value())
+
+    def _understand(self, given: str) -> str | None:
+        if self.accepts == PATH:
+            return given
+        if self.accepts == NUMBER:
+            return given if given.isascii() and given.replace(".", "", 1).isdigit() else None
+        word = given.lower()
+        word = "on" if word in _ON else "off" if word in _OFF else word
+        return next((choice for choice in self.accepts if choice.lower() == word), None)
+
+
+HOOKS = Setting("IX_HOOKS", "on", SWITCH, "`off` silences every hook")
+DEBUG_LOG = Setting("IX_DEBUG_LOG", "", PATH, "The file that hooks append their debug log to")
+AUTO_INDEX = Setting("IX_AUTO_INDEX", "on", SWITCH, "Build a project's graph on first use")
+MAP_DEBOUNCE = Setting(
+    "IX_MAP_DEBOUNCE_SECONDS", "3", NUMBER, "The least time between two background maps of a project"
+)
+BRIEFING = Setting("IX_BRIEFING", "on", SWITCH, "`ix-briefing` as a whole")
+BRIEFING_MAX_CHARS = Setting("IX_BRIEFING_MAX_CHARS", "2048", NUMBER, "Where the briefing is cut")
+ISSUE_START = Setting("IX_ISSUE_START", "on", SWITCH, "Starting files for a session's first task")
+ISSUE_START_MIN_CHARS = Setting(
+    "IX_ISSUE_START_MIN_CHARS", "40", NUMBER, "The length from which a prompt counts as a task"
+)
+GREP_INTERCEPT = Setting("IX_GREP_INTERCEPT", "off", SWITCH, "`ix-intercept` and `ix-bash`")
+GREP_MAX_NAMES = Setting("IX_GREP_MAX_NAMES", "3", NUMBER, "The most names answered for one shell line")
+BLOCK_ON_HIGH_CONFIDENCE = Setting(
+    "IX_BLOCK_ON_HIGH_CONFIDENCE",
+    "off",
+    SWITCH,
+    "Turns `ix-intercept` on, and lets it deny a search that the graph answers completely",
+)
+OUTPUT_STYLE = Setting(
+    "IX_HOOK_OUTPUT_STYLE",
+    "legacy",
+    ("legacy", "structured"),
+    'How a search is denied: `decision: "block"`, or `permissionDecision: "deny"`',
+)
+SKIP_SECRET_PATTERNS = Setting(
+    "IX_SKIP_SECRET_PATTERNS", "on", SWITCH, "Do not look up a search pattern that resembles a token"
+)
+PRE_EDIT_GATE = Setting(
+    "IX_PRE_EDIT_GATE", "off", (*SWITCH, "ask"), "`ix-pre-edit`: `on` warns the model, `ask` asks you first"
+)
+EDIT_DEPENDENTS = Setting("IX_EDIT_DEPENDENTS", "off", SWITCH, "`ix-dependents`")
+BASH_EDIT_CLASSIFIER = Setting(
+    "IX_BASH_EDIT_CLASSIFIER", "on", SWITCH, "`off` treats every shell command as one that may write"
+)
+ANNOTATE_MODE = Setting(
+    "IX_ANNOTATE_MODE",
+    "brief",
+    ("brief", "debug", "verbose", *SWITCH),
+    "`off` stops the summary and the request for an Ix section; the other values are alike",
+)
+ANNOTATE_CHANNEL = Setting(
+    "IX_ANNOTATE_CHANNEL",
+    "systemMessage",
+    ("systemMessage", "additionalContext", "modelSuffix", "both", *SWITCH, "none"),
+    "`systemMessage`, `additionalContext` and `on` show you a summary; `modelSuffix` asks the model "
+    "for a closing Ix section; `both` does the two",
+)
+LEDGER_MODE = Setting(
+    "IX_LEDGER_MODE", "on", SWITCH, "Keep the record of injections that the summary is made from"
+)

@@ -1,0 +1,68 @@
+"""Text as people save it, and text made safe to show on one line."""
+
+import codecs
+
+# UTF-32's little-endian mark begins with UTF-16's, so it is tested first.
+_MARKS = (
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def evident_encoding(data: bytes) -> str | None:
+    """The encoding that a byte-order mark, or UTF-16's pattern of zero bytes, gives away."""
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    even, odd = data[0:16:2], data[1:16:2]
+    if len(odd) > 1 and not any(odd) and all(even):
+        return "utf-16-le"
+    if len(odd) > 1 and not any(even) and all(odd):
+        return "utf-16-be"
+    return None
+
+
+def decode_strictly(data: bytes) -> str:
+    """Decode UTF-8, UTF-16 or UTF-32, with `\\n` for every kind of line end. Raises ValueError otherwise."""
+    return unix_lines(data.decode(evident_encoding(data) or "utf-8"))
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def printable(text: str) -> str:
+    """Spell out line breaks, terminal escapes and invisible characters, so that text stays on its line."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else " " if c == "\t" else ascii(c)[1:-1] for c in text)
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def count(number: int, noun: str) -> str:
+    """`1 file`, `2 files`."""
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def shell_line(*words: str) -> str:
+    """Words as one line that a shell reads back unchanged. (shlex.join can span lines, and loads slowly.)"""
+    return " ".join(map(_shell_word, words))
+
+
+def _shell_word(word: str) -> str:
+    if word and all(c.isalnum() or c in "@%+=:,./-_" for c in word):
+        return word
+    if word.isprintable():
+        return "'" + word.replace("'", "'\\''") + "'"
+    data = word.encode("utf-8", "surrogateescape" if _from_file_system(word) else "replace")
+    return "$'" + "".join(chr(b) if 32 < b < 127 and b not in b"'\\" else f"\\x{b:02x}" for b in data) + "'"
+
+
+def _from_file_system(word: str) -> bool:
+    return all(not "\ud800" <= c <= "\udfff" or "\udc80" <= c <= "\udcff" for c in word)
