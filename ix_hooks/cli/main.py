@@ -1,0 +1,61 @@
+"""The command group. A command's module loads only when it runs, to keep start-up short."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from ix_hooks import __version__
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.text import printable
+
+# Each command, and the module of this package that defines it under the same name.
+COMMANDS = {
+    "export": "export",
+    "map": "map",
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(
+            import_module(f"ix_hooks.cli.{COMMANDS[cmd_name]}"), f"{cmd_name}_command"
+        )
+        return command
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="%(version)s")
+def cli() -> None:
+    """A code graph for coding agents, and for you. Commands find the project from the current directory."""
+
+
+def main() -> None:
+    try:
+        sys.exit(cli(prog_name="ix-hooks", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.UsageError as error:
+        where = error.ctx.command_path if error.ctx else "ix-hooks"
+        _fail(f"{' '.join(error.format_message().split()).rstrip('.')}. See `{where} --help`", 2)
+    except click.Abort:
+        _fail("interrupted", 130)
+    except IxError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error}. Check that the path exists and that you may use it")
+    except Exception as error:
+        if os.environ.get("IX_DEBUG"):
+            raise
+        _fail(f"unexpected {error!r}. Try `ix-hooks map --full`; IX_DEBUG=1 shows the traceback")
+
+
+def _fail(message: str, status: int = 1) -> None:
+    click.echo(f"ix-hooks: {printable(message)}", err=True)
+    sys.exit(status)

@@ -1,0 +1,65 @@
+"""The project that a command works on, and its graph, made current."""
+
+import os
+
+from ix_hooks.cli.output import print_json, print_record, progress_bar, warn
+from ix_hooks.core import config, settings
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.project import Project, find_project
+from ix_hooks.graph.embedded import EmbeddedGraph
+from ix_hooks.graph.update import Busy, update
+
+# How long a query waits for another map before it answers from the last finished one, and says so.
+PATIENCE = 3
+
+
+def current_directory() -> str:
+    try:
+        return os.getcwd()
+    except OSError:
+        raise IxError("the current directory is gone. Change to one that exists") from None
+
+
+def fail(style: str, code: str, message: str, **extra: object) -> SystemExit:
+    """Report a miss in Ix's `error` record. The caller raises the result."""
+    if style == "json":
+        print_json({"error": code, "message": message, **extra})
+    elif style == "llm":
+        print_record("error", code=code, message=message)
+    else:
+        warn(message)
+    return SystemExit(1)
+
+
+def current_project(style: str = "text") -> Project:
+    directory = current_directory()
+    if config.problem():
+        warn(config.problem())
+    if project := find_project(directory):
+        return project
+    message = f"{directory} is not in a git repository. Run `ix-hooks map` there to map it as a plain folder"
+    raise fail(style, "workspace_not_mapped", message, dir=directory)
+
+
+def fresh_graph(style: str = "text") -> EmbeddedGraph:
+    project = current_project(style)
+    is_mapped = os.path.exists(project.graph_path)
+    if not is_mapped and (project.is_too_wide() or not settings.AUTO_INDEX.is_on()):
+        message = f"{project.root} is not mapped. Run `ix-hooks map`"
+        raise fail(style, "workspace_not_mapped", message, dir=project.root)
+    with progress_bar() as progress:
+        try:
+            update(project, wait=PATIENCE, progress=progress)
+        except Busy:
+            if behind := EmbeddedGraph.open(project):
+                warn("another map is running, so this answer may lack the latest edits")
+                return behind
+            update(project, progress=progress)
+    return mapped_graph(project)
+
+
+def mapped_graph(project: Project) -> EmbeddedGraph:
+    graph = EmbeddedGraph.open(project)
+    if graph is None:
+        raise IxError(f"cannot read {project.graph_path}. Run `ix-hooks map --full`")
+    return graph

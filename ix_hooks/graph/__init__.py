@@ -1,0 +1,19 @@
+"""The code graph. Hooks import this package even when switched off, so the backend loads on demand."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ix_hooks.core.project import Project
+    from ix_hooks.graph.protocol import Graph
+
+
+def open_graph(project: Project) -> Graph | None:
+    """The graph as last mapped, without waiting for anything. None when there is no usable one."""
+    if not os.path.exists(project.graph_path):
+        return None
+    from ix_hooks.graph.embedded import EmbeddedGraph
+
+    return EmbeddedGraph.open(project)

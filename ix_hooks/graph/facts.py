@@ -1,0 +1,136 @@
+"""What extraction learns from one file, in a form that knows no language.
+
+An *expression* is a tuple whose first item names an operation, such as
+`("member", ("global", "tax"), "rate")`. `None` means "nothing is known". `link/resolver.py` lists the
+operations, and a language may add its own. Expressions hold no line numbers, so that moving code does not
+change them: a file is linked again only when an entry that it looked up compares unequal.
+"""
+
+import marshal
+import zlib
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+Expr = tuple[Any, ...] | None
+
+CALL, DECORATOR, VALUE, TYPE, INHERITS, IMPORT = "call", "decorator", "value", "type", "inherits", "import"
+
+# How a parameter is passed.
+POSITIONAL, EITHER, KEYWORD, REST, KEYWORD_REST = "positional", "either", "keyword", "rest", "keyword-rest"
+# Name, how it is passed, whether it may be left out, and an expression for its value inside the function.
+Param = tuple[str, str, bool, Expr]
+
+# Name as written, relation, and the expression that the name stands for.
+Reference = tuple[str, str, Expr]
+
+
+class Definition(NamedTuple):
+    """A symbol that people can search for and that edges point to."""
+
+    key: str  # unique in its file: the qualified name, then `#2` and so on for repeats
+    name: str
+    qualified: str
+    kind: str  # class, interface, enum, type, function, method, variable
+    line: int  # of its name
+    start: int  # decorators included
+    end: int
+    role: str  # `constructor`, `local` (inside a function), or empty
+
+
+class Shape(NamedTuple):
+    """What other files may need to know about a class or function. Return types are in `names`."""
+
+    type_params: tuple[str, ...] = ()
+    bases: tuple[Expr, ...] = ()  # each evaluates to an instance of the base
+    params: tuple[Param, ...] = ()  # without the receiver
+    flags: tuple[str, ...] = ()  # the language's own
+
+
+class Table(NamedTuple):
+    """The part of a file's facts that other files look things up in.
+
+    Keys of `names`: `rate` (top level), `Basket.add` (a member), `Basket.*` (the names of a class's
+    methods), `Basket.add()` (what a function returns), `Basket.add@1` (a local value), and whatever else a
+    language needs. `shapes` is keyed by definition.
+    """
+
+    names: dict[str, Expr]
+    shapes: dict[str, Shape]
+
+
+class Facts:
+    """One file's facts, and the means to collect them."""
+
+    def __init__(self) -> None:
+        self.definitions: list[Definition] = []
+        self.names: dict[str, Expr] = {}
+        self.shapes: dict[str, Shape] = {}
+        # Equal references are linked once. Each site is a line and the key of the definition around it.
+        self.references: dict[Reference, list[tuple[int, str]]] = {}
+        # Project-wide names by which other files find this one, such as a Java class's full name.
+        self.provides: set[str] = set()
+        self.problem = ""
+        self._keys: dict[str, int] = {}
+        self._slots: dict[str, dict[Expr, Expr]] = {}
+
+    def define(
+        self, parent: str, name: str, kind: str, line: int, span: tuple[int, int], role: str = ""
+    ) -> str:
+        """Add a definition inside the one whose key is `parent` (empty at top level), and return its key."""
+        key = f"{parent}.{name}" if parent else name
+        qualified = ".".join(part.partition("#")[0] or part for part in key.split(".")) if "#" in key else key
+        repeats = self._keys[key] = self._keys.get(key, 0) + 1
+        if repeats > 1:
+            key = f"{key}#{repeats}"
+        elif kind == "method" and role != "constructor":
+            self.names[f"{parent}.*"] = (*(self.names.get(f"{parent}.*") or ("list",)), name)
+        self.definitions.append(Definition(key, name, qualified, kind, line, span[0], span[1], role))
+        return key
+
+    def refer(self, name: str, relation: str, expr: Expr, line: int, owner: str) -> None:
+        self.references.setdefault((name, relation, expr), []).append((line, owner))
+
+    def slot(self, owner: str) -> str:
+        """A new key in `names` for a local value, to be filled in by the caller."""
+        slots = self._slots.setdefault(owner, {})
+        key = f"{owner}@{len(slots)}"
+        slots[("name", key)] = ("name", key)
+        return key
+
+    def keep(self, owner: str, expr: Expr) -> Expr:
+        """A short expression that stands for a longer one, which is then evaluated only once."""
+        if expr is None or expr[0] == "name":
+            return expr
+        slots = self._slots.setdefault(owner, {})
+        short = slots.get(expr)
+        if short is None:
+            key = f"{owner}@{len(slots)}"
+            self.names[key] = expr
+            short = slots[expr] = ("name", key)
+        return short
+
+
+def union(options: Iterable[Expr]) -> Expr:
+    """An expression that is any one of several."""
+    flat: dict[Expr, None] = {}
+    for option in options:
+        flat.update(dict.fromkeys(option[1:] if option and option[0] == "union" else (option,)))
+    return next(iter(flat), None) if len(flat) < 2 else ("union", *flat)
+
+
+def pack(value: Any) -> bytes:
+    # Format 4 is read by every supported Python, and keeps shared tuples shared.
+    return zlib.compress(marshal.dumps(value, 4), 1)
+
+
+def unpack(blob: bytes) -> Any:
+    return marshal.loads(zlib.decompress(blob))
+
+
+def pack_table(facts: Facts) -> bytes:
+    return pack((facts.names, {key: tuple(shape) for key, shape in facts.shapes.items()}))
+
+
+def unpack_table(blob: bytes) -> Table:
+    names, shapes = unpack(blob)
+    return Table(names, {key: Shape(*fields) for key, fields in shapes.items()})

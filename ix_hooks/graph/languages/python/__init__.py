@@ -1,0 +1,21 @@
+"""Python."""
+
+from ix_hooks.graph.facts import Facts
+from ix_hooks.graph.languages.python.definitions import Extractor
+from ix_hooks.graph.languages.python.modules import extract_configuration, importable_name
+from ix_hooks.graph.languages.python.parsing import parse_tolerantly
+from ix_hooks.graph.languages.python.rules import PythonResolver
+from ix_hooks.graph.link.lookups import Lookups
+from ix_hooks.graph.link.resolver import Resolver
+
+
+def extract(path: str, source: bytes, facts: Facts) -> None:
+    if path.endswith((".toml", ".cfg")):
+        extract_configuration(path, source, facts)
+        return
+    facts.provides.add(importable_name(path))
+    Extractor(facts).module(parse_tolerantly(source, facts))
+
+
+def resolver(lookups: Lookups) -> Resolver:
+    return PythonResolver(lookups)

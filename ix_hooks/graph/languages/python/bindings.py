@@ -1,0 +1,200 @@
+"""Python's assignments and imports: variables, fields, and what a module exports."""
+
+from tree_sitter import Node
+
+from ix_hooks.graph.facts import IMPORT, Expr, Facts, union
+from ix_hooks.graph.languages.python.expressions import NULL
+from ix_hooks.graph.languages.python.scopes import CLASS, MODULE
+from ix_hooks.graph.languages.python.statements import Statements
+from ix_hooks.graph.languages.python.targets import unpacked
+from ix_hooks.graph.languages.syntax import children, line, span, text
+
+# Keys in a module's table that no identifier can collide with.
+STARS, EXPORTS = "import *", "__all__ names"
+
+
+class Bindings(Statements):
+    def __init__(self, facts: Facts) -> None:
+        super().__init__(facts)
+        self.variables: dict[str, str] = {}
+        # By class and name: the declared type of a field, and the values that methods give it.
+        self.field_types: dict[tuple[str, str], Expr] = {}
+        self.field_values: dict[tuple[str, str], list[Expr]] = {}
+        # What functions assign to module variables, through `global`.
+        self.global_values: dict[str, list[Expr]] = {}
+
+    def read_assignment(self, node: Node) -> Expr:
+        target, type_node = node.named_children[0], node.child_by_field_name("type")
+        right, owner = node.child_by_field_name("right"), self.owner
+        is_variable = self.scope.kind == MODULE and target.type == "identifier"
+        name = text(target) if is_variable else ""
+        if name == "__all__":
+            self._export(right, replace=True)
+        elif is_variable:
+            self.owner = self._variable(target, node) or owner
+        if type_node and text(type_node).endswith("TypeAlias"):
+            value, declared = self.annotation(right), None
+        else:
+            value, declared = self.value(right), self.annotation(type_node)
+        if declared and text(type_node).rpartition(".")[2] not in ("Final", "ClassVar"):
+            self._declare(target, ("instance", declared))
+        if right or self.scope.kind == MODULE:
+            self.assign(target, value)
+        elif target.type == "identifier":
+            self.scope.bind(text(target), self.keep(self.scope.declared.get(text(target))))
+        self.owner = owner
+        return value
+
+    def read_augmented_assignment(self, node: Node) -> Expr:
+        parts = node.named_children
+        if self.scope.kind == MODULE and text(parts[0]) == "__all__":
+            self._export(parts[-1], replace=False)
+        self.value(parts[0])
+        self.value(parts[-1])
+        return None
+
+    def run_expression_statement(self, node: Node) -> None:
+        if self.scope.kind == MODULE and (node.text or b"").startswith(
+            (b"__all__.extend", b"__all__.append")
+        ):
+            arguments = children(children(node)[0].child_by_field_name("arguments"))
+            self._export(arguments[0] if arguments else None, replace=False)
+        for child in node.named_children:
+            self.value(child)
+
+    def _export(self, node: Node | None, replace: bool) -> None:
+        """Follow `__all__`. One that is computed is recorded as unknown."""
+        earlier = ("list",) if replace else self.facts.names.get(EXPORTS)
+        items = [node] if node and node.type == "string" else children(node)
+        is_literal = node and node.type in ("string", "list", "tuple", "expression_list")
+        if earlier and is_literal and all(item.type == "string" for item in items):
+            self.facts.names[EXPORTS] = (*earlier, *(text(item).strip("'\"") for item in items))
+        else:
+            self.facts.names[EXPORTS] = None
+
+    def _variable(self, target: Node, statement: Node) -> str:
+        """The key of a module variable, defined by its first assignment unless the name is already bound."""
+        name = text(target)
+        if name not in self.variables and name not in self.scope.env and not name.startswith("__"):
+            self.variables[name] = self.facts.define("", name, "variable", line(target), span(statement))
+        return self.variables.get(name, "")
+
+    def _declare(self, target: Node, declared: Expr) -> None:
+        if target.type == "identifier":
+            self.scope.declared[text(target)] = declared
+            if self.scope.kind == CLASS:
+                self.field_types.setdefault((self.scope.key, text(target)), declared)
+        elif target.type == "attribute" and self._is_receiver(target.named_children[0]):
+            self.field_types.setdefault((self.scope.class_key, text(target.named_children[-1])), declared)
+
+    def _is_receiver(self, node: Node) -> bool:
+        receiver = self.scope.receiver
+        return bool(receiver) and node.type == "identifier" and self.scope.lookup(text(node)) == receiver
+
+    def assign(self, target: Node, value: Expr) -> None:
+        kind = target.type
+        if kind == "identifier":
+            self._assign_name(text(target), value)
+        elif kind == "attribute":
+            self._assign_attribute(target, value)
+        elif parts := unpacked(target, self.keep(value) if kind != "subscript" else None):
+            for part, item in parts:
+                if self.scope.kind == MODULE and part.type == "identifier" and _is_assigned(target):
+                    self._variable(part, target)
+                self.assign(part, item)
+        else:
+            self.value(target)
+
+    def _assign_name(self, name: str, value: Expr) -> None:
+        scope = self.scope
+        earlier = scope.env.get(name)
+        is_definition = earlier and earlier[0] in ("function", "class") and not scope.is_local
+        if is_definition and value and value[0] == "call" and earlier in value[2:]:
+            if value[1] != ("global", "property"):
+                return  # `f = decorate(f)`
+            value = ("call", earlier)
+        if declared := scope.declared.get(name):
+            value = ("assigned", value, declared) if value and value != NULL else declared
+        if name in scope.globals:
+            self.global_values.setdefault(name, []).append(value)
+        elif scope.kind == MODULE and name in self.variables:
+            scope.bind(name, ("variable", self.variables[name], self.keep(value)))
+        else:
+            scope.bind(name, self.keep(value))
+
+    def _assign_attribute(self, target: Node, value: Expr) -> None:
+        parts = target.named_children
+        owner, name = self.value(parts[0]), text(parts[-1])
+        if owner is None:
+            return
+        value = self.keep(value)
+        if self._is_receiver(parts[0]):
+            self.field_values.setdefault((self.scope.class_key, name), []).append(value)
+        attribute = ("member", owner, name)
+        self.scope.knows_attributes = True
+        self.scope.bind(attribute, ("assigned", value, attribute))
+
+    def run_import_statement(self, node: Node) -> None:
+        for part in children(node):
+            dotted = part.child_by_field_name("name") or part
+            spec = "".join(text(dotted).split())
+            self.refer(spec, dotted, IMPORT, ("module", spec))
+            if alias := part.child_by_field_name("alias"):
+                self._bind_import(text(alias), ("module", spec))
+            else:
+                top = spec.partition(".")[0]
+                self._bind_import(top, ("module", spec) if top == spec else ("top_module", spec))
+
+    def run_import_from_statement(self, node: Node) -> None:
+        source, *names = children(node)
+        spec = "".join(text(source).split())
+        self.refer(spec, source, IMPORT, ("module", spec))
+        for part in names:
+            if part.type == "wildcard_import":
+                self.facts.names[STARS] = (*(self.facts.names.get(STARS) or ("list",)), spec)
+            elif part.type in ("dotted_name", "aliased_import"):
+                name = part.child_by_field_name("name") or part
+                imported = ("imported", spec, text(name))
+                self.refer(text(name), name, IMPORT, imported)
+                self._bind_import(text(part.child_by_field_name("alias") or name), imported)
+
+    def run_future_import_statement(self, node: Node) -> None:
+        pass
+
+    def _bind_import(self, name: str, value: Expr) -> None:
+        if name in self.scope.globals:
+            self.global_values.setdefault(name, []).append(value)
+        else:
+            self.scope.bind(name, value)
+
+    def export_globals(self, env: dict[object, Expr]) -> None:
+        """Put the module's names in its table, once every function has been read."""
+        names = self.facts.names
+        names.update((name, value) for name, value in env.items() if isinstance(name, str))
+        for name, values in self.global_values.items():
+            own = names.get(name, NULL)
+            if own and own[0] == "variable":
+                names[name] = ("variable", own[1], union([own[2], *values]))
+            else:
+                names[name] = union([own, *values])
+
+    def export_fields(self) -> None:
+        """Put the fields of every class in the table. A declared type beats what is assigned."""
+        names = self.facts.names
+        for (owner, name), values in self.field_values.items():
+            own = names.get(f"{owner}.{name}", NULL)
+            if own == NULL or (own and own[:2] == ("variable", "")):
+                in_class_body = own[2] if own and own != NULL else NULL
+                names[f"{owner}.{name}"] = (
+                    "variable",
+                    "",
+                    ("field", owner, name, union([in_class_body, *values])),
+                )
+        for (owner, name), declared in self.field_types.items():
+            own = names.get(f"{owner}.{name}")
+            if not own or own[:2] == ("variable", ""):
+                names[f"{owner}.{name}"] = ("variable", "", ("declared", declared))
+
+
+def _is_assigned(target: Node) -> bool:
+    return target.parent is not None and target.parent.type == "assignment"

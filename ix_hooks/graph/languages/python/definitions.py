@@ -1,0 +1,189 @@
+"""Python's modules, classes and functions."""
+
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+from ix_hooks.graph import facts as f
+from ix_hooks.graph.facts import Expr, Param, Shape, union
+from ix_hooks.graph.languages.python.bindings import Bindings
+from ix_hooks.graph.languages.python.expressions import NULL, STR
+from ix_hooks.graph.languages.python.scopes import CLASS, FUNCTION, Env, Scope
+from ix_hooks.graph.languages.python.targets import bound_names
+from ix_hooks.graph.languages.syntax import children, line, span, text
+
+_IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
+
+
+class Extractor(Bindings):
+    def module(self, root: Node) -> None:
+        module = self.scope
+        self.run_block(root)
+        self._finish(module)
+        self.export_globals(module.env)
+        self.export_fields()
+
+    def _finish(self, scope: Scope) -> None:
+        """Read the bodies of a scope's functions, which can see names that are bound below them."""
+        for read_body in scope.deferred:
+            read_body()
+        scope.deferred.clear()
+
+    def run_decorated_definition(self, node: Node) -> None:
+        definition = node.named_children[-1]
+        if definition.type == "class_definition":
+            self.run_class_definition(definition, node)
+        elif definition.type == "function_definition":
+            self.run_function_definition(definition, node)
+
+    def _decorate(self, decorators: list[Node]) -> None:
+        for decorator in decorators:
+            if decorator.type == "call":
+                self.read_call(decorator, f.DECORATOR)
+            else:
+                self.named(decorator, f.DECORATOR)
+
+    def _define(self, node: Node, whole: Node, kind: str, role: str = "") -> str:
+        name = node.named_children[0]
+        role = role or ("local" if self.scope.is_local else "")
+        return self.facts.define(self.scope.key, text(name), kind, line(name), span(whole), role)
+
+    def _type_params(self, node: Node | None) -> Env:
+        params: Env = {}
+        for part in children(node):
+            name, _, _ = text(part).lstrip("*").partition(":")
+            inner = children(part)[0]
+            bound = self.annotation(children(inner)[-1]) if inner.type == "constrained_type" else None
+            params[name.strip()] = ("type_param", name.strip(), bound and ("instance", bound))
+        return params
+
+    def run_type_alias_statement(self, node: Node) -> None:
+        left, right = children(children(node)[0])[0], children(node)[-1]
+        name = children(left)[0] if left.type == "generic_type" else left
+        if name.type != "identifier":  # `type(self).x = 1`, which the grammar misreads
+            self.value(children(right)[0])
+            return
+        params = self._type_params(children(left)[-1] if left.type == "generic_type" else None)
+        role = "local" if self.scope.is_local else ""
+        key = self.facts.define(self.scope.key, text(name), "type", line(name), span(node), role)
+        self.scope.bind(text(name), ("variable", key, self.given(params, self.annotation, right)))
+
+    def run_class_definition(self, node: Node, whole: Node | None = None) -> None:
+        outside, owner, name = self.scope, self.owner, text(node.named_children[0])
+        key = self.owner = self._define(node, whole or node, "class")
+        self._decorate(_decorators(whole))
+        type_params = self._type_params(node.child_by_field_name("type_parameters"))
+        bases, flags = [], [_last_name(decorator) for decorator in _decorators(whole)]
+        for base in children(node.child_by_field_name("superclasses")):
+            if base.type == "keyword_argument":
+                self.value(base)
+                flags.append(text(base.named_children[0]))
+            else:
+                bases.append(("instance", self.given(type_params, lambda n: self.named(n, f.INHERITS), base)))
+        self.facts.shapes[key] = Shape(tuple(type_params), tuple(bases), (), tuple(flags))
+        frame = outside.frame
+        # Inside a function, the class's own name is already usable in its annotations.
+        visible = frame.outer | frame.env | {name: ("class", key)} if frame.is_local else frame.env
+        body = self.scope = Scope(CLASS, key, visible | type_params if type_params else visible, outside)
+        body.type_params = outside.type_params | type_params
+        self.run_block(node.child_by_field_name("body"))
+        self._export_members(body)
+        self.scope, self.owner = outside, owner
+        outside.bind(name, ("class", key))
+
+    def _export_members(self, body: Scope) -> None:
+        for name, value in body.env.items():
+            if isinstance(name, str):
+                first = value[1] if value and value[0] == "union" else value
+                is_definition = first and first[0] in ("function", "class", "variable", "imported", "module")
+                field = ("variable", "", ("class_field", body.key, name, value))
+                self.facts.names[f"{body.key}.{name}"] = value if is_definition else field
+        if body.declared:
+            self.facts.names[f"{body.key}.field order"] = ("list", *body.declared)
+
+    def run_function_definition(self, node: Node, whole: Node | None = None) -> None:
+        outside, owner, name = self.scope, self.owner, text(node.named_children[0])
+        decorators = _decorators(whole)
+        flags = tuple(_last_name(decorator) for decorator in decorators)
+        is_method = outside.kind == CLASS
+        if "overload" in flags:  # the implementation below is the definition
+            self._decorate(decorators)
+            self._signature(node)
+            return
+        role = "constructor" if is_method and name in ("__init__", "__new__") else ""
+        key = self.owner = self._define(node, whole or node, "method" if is_method else "function", role)
+        self._decorate(decorators)
+        type_params = self._type_params(node.child_by_field_name("type_parameters"))
+        params, returns = self.given(type_params, self._signature, node)
+        env: Env = {param[0]: self.keep(param[3]) for param in params}
+        body = Scope(FUNCTION, key, {}, outside)
+        if is_method:
+            body.class_key, body.receiver = outside.key, None
+            if "staticmethod" not in flags and params and params[0][1] in (f.POSITIONAL, f.EITHER):
+                (first, _, _, declared), *params = params
+                body.receiver = ("self", outside.key)
+                if "classmethod" in flags or "classproperty" in flags or name in _IMPLICIT_CLASS_METHODS:
+                    body.receiver = ("type_of", body.receiver)
+                env[first] = body.receiver
+                returns = ("of_receiver", returns, declared) if declared and returns else returns
+        body.env = outside.type_params | type_params | env
+        body.declared = {name: env[name] for name, _, _, declared in params if declared}
+        self.facts.shapes[key] = Shape((), (), tuple(params), flags)
+        captured = outside.frame.capture()
+        outside.frame.deferred.append(lambda: self._body(node, body, captured, returns, flags))
+        self.owner = owner
+        if is_method and any(flag.lower().endswith(("property", "reify")) for flag in flags):
+            outside.bind(name, ("variable", key, ("name", f"{key}()")))
+        elif not (name in outside.env and {"setter", "deleter", "getter"}.intersection(flags)):
+            outside.bind(name, ("function", key))
+
+    def _signature(self, node: Node) -> tuple[list[Param], Expr]:
+        params: list[Param] = []
+        passing = f.EITHER
+        for part in children(node.child_by_field_name("parameters")):
+            kind = part.type
+            if kind == "identifier":
+                params.append((text(part), passing, False, None))
+            elif kind == "positional_separator":
+                params = [(name, f.POSITIONAL, optional, declared) for name, _, optional, declared in params]
+            elif kind == "keyword_separator":
+                passing = f.KEYWORD
+            elif names := bound_names(part):
+                annotation, default = part.child_by_field_name("type"), part.child_by_field_name("value")
+                declared = ("instance", self.annotation(annotation)) if annotation else None
+                self.value(default)
+                stars = (part.text or b"")[:2]
+                if stars == b"**":
+                    params.append((names[0], f.KEYWORD_REST, True, ("external", "dict", STR, declared)))
+                elif stars.startswith(b"*"):
+                    params.append((names[0], f.REST, True, ("external", "Sequence", declared)))
+                    passing = f.KEYWORD
+                else:
+                    params.append((names[0], passing, default is not None, declared))
+        returns = node.child_by_field_name("return_type")
+        return params, ("instance", self.annotation(returns)) if returns else None
+
+    def _body(
+        self, node: Node, scope: Scope, captured: Callable[[], Env], returns: Expr, flags: tuple[str, ...]
+    ) -> None:
+        scope.outer = captured()
+        self.scope, self.owner = scope, scope.key
+        self.run_block(node.child_by_field_name("body"))
+        if returns is None and scope.yields:
+            returns = ("external", "Iterator", union(scope.yields))
+        elif returns is None and any(value != NULL for value in scope.returns):
+            # One that returns nothing is left unknown: it is usually there to be overridden.
+            returns = union(scope.returns)
+        if any(flag.endswith("contextmanager") for flag in flags):
+            returns = ("external", "ContextManager", ("element", returns))
+        if returns:
+            self.facts.names[f"{scope.key}()"] = returns
+        self._finish(scope)
+
+
+def _decorators(whole: Node | None) -> list[Node]:
+    return [children(part)[0] for part in children(whole) if part.type == "decorator"] if whole else []
+
+
+def _last_name(decorator: Node) -> str:
+    return text(decorator).partition("(")[0].rpartition(".")[2]

@@ -1,0 +1,422 @@
+"""Reads Python expressions: records the references in them, and says what each one's value is."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from tree_sitter import Node
+
+from ix_hooks.graph.facts import CALL, TYPE, VALUE, Expr, Facts, union
+from ix_hooks.graph.languages.python.parsing import PARSER
+from ix_hooks.graph.languages.python.scopes import MODULE, Env, Scope
+from ix_hooks.graph.languages.python.targets import SPLATS, bound_names, unpacked
+from ix_hooks.graph.languages.syntax import children, text
+
+NULL: Expr = ("null",)
+STR: Expr = ("external", "str")
+BOOL: Expr = ("external", "bool")
+_CONSTANTS: dict[str, Expr] = {
+    "none": NULL,
+    "true": BOOL,
+    "false": BOOL,
+    "integer": ("external", "int"),
+    "float": ("external", "float"),
+    "ellipsis": None,
+    "comment": None,
+}
+# Operations under which a name stands for a definition, and not for a local value.
+_NAMED = frozenset(("global", "member", "class", "function", "variable", "union", "imported"))
+# Generic types whose arguments are types even outside an annotation, so that a string there names one.
+_TYPE_FORMS = frozenset(
+    "Union Optional Type List Dict Set Tuple Callable Iterable Iterator Sequence Mapping Generic "  # noqa: SIM905
+    "type list dict set tuple".split()
+)
+_OPERATORS = {
+    "+": "add",
+    "-": "sub",
+    "*": "mul",
+    "/": "truediv",
+    "%": "mod",
+    "&": "and",
+    "|": "or",
+    "@": "matmul",
+}
+_COMPREHENSIONS = {
+    "list_comprehension": "list",
+    "set_comprehension": "set",
+    "generator_expression": "Iterator",
+    "dictionary_comprehension": "dict",
+}
+# Only this many arguments of a call, or different items of a literal, bear on its value.
+MAX_ARGUMENTS = 4
+MAX_ITEMS = 8
+
+
+class Expressions:
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+        self.scope = Scope(MODULE, "", {})
+        # The definition that sites belong to. It is set ahead of the scope for decorators and signatures.
+        self.owner = ""
+        self.in_type = False
+        # The line of the string annotation that is being read.
+        self._string_line = 0
+        self._readers: dict[str, Callable[[Node], Expr]] = {
+            name[5:]: getattr(self, name) for name in dir(self) if name.startswith("read_")
+        }
+        self._readers |= dict.fromkeys(_COMPREHENSIONS, self._comprehension)
+
+    def assign(self, target: Node, value: Expr) -> None:
+        raise NotImplementedError
+
+    def value(self, node: Node | None) -> Expr:
+        if node is None:
+            return None
+        kind = node.type
+        if reader := self._readers.get(kind):
+            return reader(node)
+        if kind in _CONSTANTS:
+            return _CONSTANTS[kind]
+        for child in node.named_children:
+            self.value(child)
+        return None
+
+    def annotation(self, node: Node | None) -> Expr:
+        """The type that a node names."""
+        was, self.in_type = self.in_type, True
+        try:
+            return self.value(node)
+        finally:
+            self.in_type = was
+
+    def keep(self, expr: Expr) -> Expr:
+        return self.facts.keep(self.owner, expr)
+
+    def refer(self, name: str, node: Node, relation: str, expr: Expr) -> None:
+        self.facts.refer(name, relation, expr, self._string_line or node.start_point[0] + 1, self.owner)
+
+    def named(self, node: Node, relation: str) -> Expr:
+        """Read a node that is called, inherited from or used as a decorator."""
+        kind = node.type
+        if kind == "identifier":
+            return self.read_identifier(node, relation)
+        if kind == "attribute":
+            return self.read_attribute(node, relation)
+        if kind == "subscript":
+            return self.read_subscript(node, relation)
+        return self.value(node)
+
+    def read_identifier(self, node: Node, relation: str = VALUE) -> Expr:
+        name = text(node)
+        expr = self.scope.lookup(name)
+        if expr is None:
+            return None
+        if relation != VALUE:
+            self.refer(name, node, relation, expr)
+        elif expr[0] in _NAMED and (expr[0] != "union" or _is_named(expr[1])):
+            self.refer(name, node, TYPE if self.in_type else VALUE, expr)
+        elif expr[0] in ("union", "narrow", "exclude"):
+            return self.keep(expr)
+        return expr
+
+    def read_attribute(self, node: Node, relation: str = VALUE) -> Expr:
+        parts = node.named_children
+        owner, attribute = self.value(parts[0]), parts[-1]
+        if owner is None:
+            if relation == CALL:
+                self.refer(text(attribute), attribute, CALL, None)
+            return None
+        name = text(attribute)
+        expr = ("member", self.keep(owner) if owner[0] == "call" else owner, name)
+        if owner != STR:
+            self.refer(name, attribute, TYPE if self.in_type and relation == VALUE else relation, expr)
+        return self.scope.env.get(expr, expr) if self.scope.knows_attributes else expr
+
+    def read_call(self, node: Node, relation: str = CALL) -> Expr:
+        parts = node.named_children
+        function, arguments = parts[0], parts[-1]
+        was, self.in_type = self.in_type, False
+        callee = self.named(function, relation)
+        if arguments.type != "argument_list":
+            args = [self.value(arguments)]
+        elif callee and callee[-1] in ("cast", "TypeVar", "super"):
+            special = self._special_call(callee, children(arguments))
+            self.in_type = was
+            return special
+        else:
+            args = self._arguments(arguments.named_children)
+        self.in_type = was
+        return callee and ("call", callee, *args[:MAX_ARGUMENTS])
+
+    def _arguments(self, nodes: list[Node]) -> list[Expr]:
+        """Read all arguments, and return the leading positional ones."""
+        args = []
+        positional = True
+        for node in nodes:
+            kind = node.type
+            if kind == "keyword_argument":
+                self.value(node.named_children[-1])
+            elif kind != "comment":
+                value = self.value(node)
+                positional = positional and kind not in SPLATS
+                if positional:
+                    args.append(value)
+        return args
+
+    def _special_call(self, callee: tuple[Any, ...], nodes: list[Node]) -> Expr:
+        if callee == ("global", "super"):
+            args = self._arguments(nodes)
+            own = not args or text(nodes[0]) == self.scope.class_key.rpartition(".")[2].partition("#")[0]
+            return ("super", self.scope.class_key) if own and self.scope.class_key else None
+        if callee[-1] == "TypeVar" and nodes:
+            bounds = [n.named_children[-1] for n in nodes if re.match(r"bound\s*=", text(n))]
+            bound = self.annotation(bounds[0]) if bounds else None
+            self._arguments([n for n in nodes if n.type != "keyword_argument"])
+            return ("type_param", text(nodes[0]).strip("'\""), bound and ("instance", bound))
+        if callee[-1] == "cast" and len(nodes) == 2 and nodes[0].type in ("string", "subscript"):
+            return ("call", callee, self.annotation(nodes[0]), self.value(nodes[1]))
+        return ("call", callee, *self._arguments(nodes)[:MAX_ARGUMENTS])
+
+    def read_string(self, node: Node) -> Expr:
+        if self.in_type:
+            return self._quoted_type(node)
+        if node.child_count > 2 and b"{" in (node.text or b""):
+            for part in node.named_children:
+                if part.type == "interpolation":
+                    self.value(part)
+        return STR
+
+    def _quoted_type(self, node: Node) -> Expr:
+        source = "".join(text(part) for part in node.named_children if part.type == "string_content")
+        root = PARSER.parse(f"({source})".encode()).root_node
+        if root.has_error or self._string_line or root.named_child_count != 1:
+            return None
+        self._string_line = node.start_point[0] + 1
+        try:
+            return self.value(root.named_children[0].named_children[0])
+        finally:
+            self._string_line = 0
+
+    def read_concatenated_string(self, node: Node) -> Expr:
+        for part in node.named_children:
+            self.value(part)
+        return STR
+
+    def read_parenthesized_expression(self, node: Node) -> Expr:
+        values = [self.value(child) for child in children(node)]
+        return values[0] if values else None
+
+    read_type = read_parenthesized_expression
+
+    def read_await(self, node: Node) -> Expr:
+        awaited = self.read_parenthesized_expression(node)
+        return awaited and ("await", awaited)
+
+    def read_keyword_argument(self, node: Node) -> Expr:
+        return self.value(node.named_children[-1])
+
+    def read_subscript(self, node: Node, relation: str = VALUE) -> Expr:
+        base, *indexes = children(node)
+        if node.type == "generic_type":
+            indexes = children(indexes[0])
+        last_name = (
+            text(base.named_children[-1] if base.type == "attribute" else base)
+            if base.type in ("attribute", "identifier")
+            else ""
+        )
+        # `handlers[kind]()` does not call `handlers`, but `Box[int]()` does construct a Box.
+        owner = self.named(base, relation if last_name[:1].isupper() and not last_name.isupper() else VALUE)
+        if last_name == "Literal":
+            return ("type_of", STR)
+        if last_name == "Annotated" and indexes:
+            self._arguments(
+                [
+                    index
+                    for index in indexes[1:]
+                    if "string" not in (index.type, *(c.type for c in children(index)))
+                ]
+            )
+            return self.annotation(indexes[0])
+        if self.in_type or last_name in _TYPE_FORMS or relation not in (VALUE, CALL):
+            return owner and ("index", owner, *(self.annotation(index) for index in indexes))
+        values = [self.value(index) for index in indexes]
+        if owner is None or not indexes:
+            return None
+        if indexes[0].type == "slice":
+            return ("slice", owner)
+        position = text(indexes[0]) if indexes[0].type in ("integer", "unary_operator") else ""
+        if re.fullmatch(r"-?[0-9]{1,4}", position):
+            return ("item", owner, int(position))
+        return ("index", owner, *values)
+
+    read_generic_type = read_subscript
+
+    def read_binary_operator(self, node: Node) -> Expr:
+        # A long sum nests to the left, deeper than recursion allows.
+        chain = []
+        while node.type == "binary_operator":
+            chain.append(node)
+            node = node.named_children[0]
+        result = self.value(node)
+        for link in reversed(chain):
+            right = self.value(link.named_children[-1])
+            operator = _OPERATORS.get(text(link.child_by_field_name("operator")))
+            if result != STR:
+                known = result and operator and len(chain) <= 2 * MAX_ITEMS
+                result = (
+                    ("operator", result, operator, right if operator == "or" else None) if known else None
+                )
+        return result
+
+    def read_union_type(self, node: Node) -> Expr:
+        return union(self.value(child) for child in children(node))
+
+    def read_boolean_operator(self, node: Node) -> Expr:
+        return self.condition(node)[0]
+
+    def read_not_operator(self, node: Node) -> Expr:
+        self.value(node.named_children[-1])
+        return BOOL
+
+    def read_comparison_operator(self, node: Node) -> Expr:
+        for child in node.named_children:
+            self.value(child)
+        return BOOL
+
+    def read_conditional_expression(self, node: Node) -> Expr:
+        parts = children(node)
+        if len(parts) != 3:
+            return None
+        _, if_true, if_false = self.condition(parts[1])
+        return union(
+            self.given(known, self.value, part) for known, part in ((if_true, parts[0]), (if_false, parts[2]))
+        )
+
+    def condition(self, node: Node) -> tuple[Expr, Env, Env]:
+        """Read a test. Returns its value, and what is known when it holds and when it does not."""
+        kind = node.type
+        if kind in ("parenthesized_expression", "not_operator") and (inner := children(node)):
+            value, if_true, if_false = self.condition(inner[-1])
+            return (BOOL, if_false, if_true) if kind == "not_operator" else (value, if_true, if_false)
+        if kind == "boolean_operator":
+            return self._boolean(node)
+        value = self.value(node)
+        if value and len(value) == 4 and value[:2] == ("call", ("global", "isinstance")) and kind == "call":
+            subject = children(node.named_children[-1])[0]
+            subject = subject.named_children[0] if subject.type == "named_expression" else subject
+            if subject.type == "identifier" or (subject.type == "attribute" and value[2]):
+                key = text(subject) if subject.type == "identifier" else self._attribute_key(value[2])
+                return BOOL, {key: ("narrow", *value[2:])}, {key: ("exclude", *value[2:])}
+        return value, {}, {}
+
+    def _attribute_key(self, value: Expr) -> Expr:
+        self.scope.knows_attributes = True
+        known = (key for key, held in self.scope.env.items() if held is value and not isinstance(key, str))
+        return next(known, value)
+
+    def _boolean(self, node: Node) -> tuple[Expr, Env, Env]:
+        parts = node.named_children
+        is_and = text(node.child_by_field_name("operator")) == "and"
+        left, left_true, left_false = self.condition(parts[0])
+        right, right_true, right_false = self.given(
+            left_true if is_and else left_false, self.condition, parts[-1]
+        )
+        if is_and:
+            return right, left_true | right_true, {}
+        both = {key: union((known, right_true[key])) for key, known in left_true.items() if key in right_true}
+        return union((left, right)), both, left_false | right_false
+
+    def given(self, known: Env, read: Callable[[Node], Any], node: Node) -> Any:
+        """Read a node while some names stand for other values."""
+        if not known:
+            return read(node)
+        env = self.scope.env
+        hidden = {name: env[name] for name in known if name in env}
+        env.update(known)
+        try:
+            return read(node)
+        finally:
+            for name in known:
+                env.pop(name, None)
+            env.update(hidden)
+
+    def read_named_expression(self, node: Node) -> Expr:
+        parts = node.named_children
+        value = self.keep(self.value(parts[-1]))
+        self.assign(parts[0], value)
+        return value
+
+    def read_lambda(self, node: Node) -> Expr:
+        names: Env = {}
+        for parameter in children(node.child_by_field_name("parameters")):
+            self.value(parameter.child_by_field_name("value"))
+            names.update(dict.fromkeys(bound_names(parameter)))
+        return ("signature", self.given(names, self.value, node.named_children[-1]))
+
+    def read_yield(self, node: Node) -> Expr:
+        value = self.read_parenthesized_expression(node)
+        delegates = node.child_count > 1 and node.children[1].type == "from"
+        self.scope.yields.append(("element", value) if delegates else value)
+        return None
+
+    def read_tuple(self, node: Node) -> Expr:
+        parts = children(node)
+        values = [self.value(part) for part in parts]
+        if len(parts) > MAX_ITEMS or any(part.type in SPLATS for part in parts):
+            return ("external", "Sequence", _any_of(values))
+        return ("external", "tuple", *values)
+
+    read_expression_list = read_tuple
+
+    def read_list(self, node: Node) -> Expr:
+        values = [self.value(part) for part in children(node)]
+        return ("external", "tuple", *values) if self.in_type else ("external", node.type, _any_of(values))
+
+    read_set = read_list
+
+    def read_dictionary(self, node: Node) -> Expr:
+        keys, values = [], []
+        for part in children(node):
+            sides = part.named_children
+            keys.append(self.value(sides[0]) if part.type == "pair" else None)
+            values.append(self.value(sides[-1] if part.type == "pair" else part))
+        return ("external", "dict", _any_of(keys), _any_of(values))
+
+    def _comprehension(self, node: Node) -> Expr:
+        body, *clauses = children(node)
+        loops = [clause.child_by_field_name("left") for clause in clauses]
+        own = {name for target in loops if target for name in bound_names(target)}
+        # Its own names must not leak, and the first iterable still sees the outer ones.
+        outer = {name: self.scope.lookup(name) for name in own}
+        return self.given(outer, lambda _: self._clauses(node.type, body, clauses), node)  # type: ignore[no-any-return]
+
+    def _clauses(self, kind: str, body: Node, clauses: list[Node]) -> Expr:
+        if not clauses:
+            parts = children(body) if body.type == "pair" else [body]
+            return ("external", _COMPREHENSIONS[kind], *(self.value(part) for part in parts))
+        parts = children(clauses[0])
+        known: Env = {}
+        if clauses[0].type == "for_in_clause":
+            iterable = [self.value(part) for part in parts[1:]]
+            mark = len(self.scope.history)
+            self.bind_locally(parts[0], ("element", iterable[0]) if iterable and iterable[0] else None)
+            del self.scope.history[mark:]
+        elif parts:
+            known = self.condition(parts[0])[1]
+        return self.given(known, lambda _: self._clauses(kind, body, clauses[1:]), body)  # type: ignore[no-any-return]
+
+    def bind_locally(self, target: Node, value: Expr) -> None:
+        """Bind the names of a comprehension's target, which are no variables of the scope around it."""
+        if target.type == "identifier":
+            self.scope.env[text(target)] = self.keep(value)
+        else:
+            for part, item in unpacked(target, self.keep(value)):
+                self.bind_locally(part, item)
+
+
+def _any_of(values: list[Expr]) -> Expr:
+    return union(values) if len(set(values)) <= MAX_ITEMS else None
+
+
+def _is_named(expr: Expr) -> bool:
+    return expr is not None and expr[0] in _NAMED

@@ -1,0 +1,154 @@
+"""The little that the resolver knows of Python's standard library: where it hands a value back."""
+
+import builtins
+import sys
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib import import_module
+
+from ix_hooks.graph.link.values import NULL, OPAQUE, External, Signature, TypeOf, Value, each, either
+
+_HOMES = ("typing.", "typing_extensions.", "collections.abc.", "collections.", "builtins.", "contextlib.")
+_ALIASES = {
+    "List": "list",
+    "Dict": "dict",
+    "Set": "set",
+    "FrozenSet": "frozenset",
+    "Tuple": "tuple",
+    "Type": "type",
+    "Deque": "deque",
+    "DefaultDict": "defaultdict",
+    "AbstractContextManager": "ContextManager",
+    "AsyncContextManager": "ContextManager",
+    "AbstractAsyncContextManager": "ContextManager",
+}
+MAPPINGS = frozenset(
+    "dict defaultdict OrderedDict Mapping MutableMapping ChainMap UserDict "  # noqa: SIM905
+    "weakref.WeakValueDictionary weakref.WeakKeyDictionary types.MappingProxyType".split()
+)
+COLLECTIONS = frozenset(
+    "list set frozenset deque Sequence MutableSequence Collection AbstractSet MutableSet Iterable Iterator "  # noqa: SIM905
+    "Reversible Generator AsyncIterable AsyncIterator AsyncGenerator KeysView ValuesView UserList Counter "
+    "weakref.WeakSet".split()
+)
+# Generic types that hold one value, and the methods that hand it out.
+_HOLDERS = {
+    "contextvars.ContextVar": ("get",),
+    "queue.Queue": ("get", "get_nowait"),
+    "asyncio.Queue": ("get", "get_nowait"),
+    "asyncio.Future": ("result",),
+    "asyncio.Task": ("result",),
+    "concurrent.futures.Future": ("result",),
+}
+# Modules that are imported to see which members their classes have. Importing them has no side effects.
+_INSPECTED = frozenset(
+    "abc argparse ast collections collections.abc contextlib datetime decimal enum html.parser http.server "  # noqa: SIM905
+    "io json logging pathlib socketserver string threading typing unittest".split()
+)
+
+
+def canonical(name: str) -> str:
+    """One spelling for a type that has several: `typing.List` is `list`."""
+    for home in _HOMES:
+        if name.startswith(home):
+            name = name[len(home) :]
+            return _ALIASES.get(name, name)
+    return name
+
+
+@cache
+def members_of(name: str) -> frozenset[str] | None:
+    """The members of a standard class. None for any other."""
+    if name in ("Generic", "Protocol", "TypedDict", "abc.ABC"):
+        return frozenset()
+    module, _, attribute = name.rpartition(".")
+    if name == "NamedTuple":
+        return frozenset((*dir(tuple), "_asdict", "_replace", "_make", "_fields"))
+    if module and module not in _INSPECTED:
+        return None
+    homes = (
+        [import_module(module)]
+        if module
+        else [builtins, sys.modules["collections"], sys.modules["collections.abc"]]
+    )
+    found = next((getattr(home, attribute) for home in homes if hasattr(home, attribute)), None)
+    if not isinstance(found, type):
+        return None
+    return frozenset(dir(found)) - (
+        frozenset() if found is object else frozenset(dir(object)) - set(vars(found))
+    )
+
+
+def argument(value: External, index: int) -> Value:
+    return value.args[index] if index < len(value.args) else None
+
+
+def element(container: External) -> Value:
+    if container.name == "tuple":
+        return either(container.args) if container.args else None
+    if container.name in COLLECTIONS or container.name in MAPPINGS:
+        return argument(container, 0)
+    return container if container.name == "str" else OPAQUE
+
+
+def member(receiver: External, name: str) -> Value:
+    first, second = argument(receiver, 0), argument(receiver, 1)
+    results: dict[str, Value] = {}
+    if receiver.name in MAPPINGS:
+        pair = External("tuple", (first, second))
+        results = dict.fromkeys(("get", "pop", "setdefault", "__getitem__"), second)
+        results |= {"copy": receiver, "popitem": pair, "items": _iterator(pair)}
+        results |= {"keys": _iterator(first), "values": _iterator(second)}
+    elif receiver.name in COLLECTIONS or receiver.name == "tuple":
+        results = dict.fromkeys(("pop", "popleft", "__getitem__", "__next__"), element(receiver))
+        results |= dict.fromkeys(("copy", "union", "difference", "intersection"), receiver)
+    elif receiver.name == "ContextManager":
+        results = {"__enter__": first}
+    elif receiver.name in _HOLDERS:
+        results = dict.fromkeys(_HOLDERS[receiver.name], first)
+    elif receiver.name in ("Any", "object"):
+        return None
+    return Signature((), results[name]) if name in results else OPAQUE
+
+
+def call(name: str, args: Sequence[Callable[[], Value]], items: Callable[[Value], Value]) -> Value:
+    """The result of a standard function. `args` evaluate the arguments, and `items` iterates over one."""
+
+    def arg(index: int) -> Value:
+        return args[index]() if index < len(args) else None
+
+    match name:
+        case "list" | "set" | "frozenset" | "deque":
+            return External(name, (items(arg(0)),))
+        case "sorted" | "reversed" | "tuple" | "iter" | "itertools.islice" | "itertools.cycle":
+            return External("list" if name == "sorted" else "Sequence", (items(arg(0)),))
+        case "filter" | "itertools.takewhile" | "itertools.dropwhile" | "itertools.filterfalse":
+            return _iterator(items(arg(1)))
+        case "itertools.chain":
+            return _iterator(either(items(each_arg()) for each_arg in args) if args else None)
+        case "enumerate":
+            return _iterator(External("tuple", (External("int"), items(arg(0)))))
+        case "zip" | "itertools.zip_longest" | "itertools.product":
+            return _iterator(External("tuple", tuple(items(each_arg()) for each_arg in args)))
+        case "next" | "anext":
+            return either((items(arg(0)), arg(1) if len(args) > 1 else NULL))
+        case "min" | "max" | "random.choice":
+            return items(arg(0)) if len(args) == 1 else either(each_arg() for each_arg in args)
+        case "copy.copy" | "copy.deepcopy" | "copy.replace" | "dataclasses.replace" | "weakref.proxy":
+            return arg(0)
+        case "closing" | "aclosing" | "nullcontext":
+            return External("ContextManager", (arg(0),))
+        case "type" if len(args) == 1:
+            return each(arg(0), lambda value: value and TypeOf(value))
+        case "dict" | "OrderedDict" | "defaultdict":
+            source = arg(0)
+            if name == "defaultdict":
+                return External(name, (None, source.instance if isinstance(source, TypeOf) else None))
+            return source if isinstance(source, External) and source.name in MAPPINGS else External(name)
+        case "getattr" | "eval" | "type" | "map" | "functools.reduce" | "pickle.loads" | "dataclasses.field":
+            return None
+    return External(name)
+
+
+def _iterator(item: Value) -> External:
+    return External("Iterator", (item,))

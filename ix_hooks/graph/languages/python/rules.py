@@ -1,0 +1,383 @@
+"""Python's rules for modules, member lookup and types."""
+
+import builtins
+import posixpath
+from collections.abc import Sequence
+from functools import partial
+
+from ix_hooks.graph.facts import Expr
+from ix_hooks.graph.languages.python import library, modules
+from ix_hooks.graph.languages.python.bindings import EXPORTS, STARS
+from ix_hooks.graph.link.resolver import Resolver, identity
+from ix_hooks.graph.link.values import (
+    NULL,
+    OPAQUE,
+    SELF,
+    External,
+    Foreign,
+    Function,
+    Instance,
+    Missing,
+    Module,
+    Signature,
+    TypeOf,
+    TypeParam,
+    Value,
+    Variable,
+    each,
+    either,
+    guess,
+    options,
+    substitute,
+    type_params_in,
+    upper_bound,
+)
+
+_BUILTINS = frozenset(dir(builtins))
+_WRAPPERS = ("Optional", "Union", "ClassVar", "Final", "Required", "NotRequired", "dataclasses.InitVar")
+
+
+class PythonResolver(Resolver):
+    # Modules.
+
+    def find_module(self, path: str, spec: str) -> Value:
+        directory = posixpath.dirname(path)
+        key = ("python module", directory, spec)
+        found = self.lookups.remember(key, None, modules.find, self.lookups, directory, spec)
+        # `import yaml` in `yaml.py` means the library.
+        return (
+            Foreign(spec) if isinstance(found, Module) and found.path == path and "." not in spec else found
+        )
+
+    def op_top_module(self, path: str, spec: str) -> Value:
+        """The `a` that `import a.b.c` binds."""
+        found = self.op_module(path, spec)
+        if isinstance(found, Module):
+            parts = found.name.split("/")
+            return modules.module_at(self.lookups, "/".join(parts[: len(parts) - spec.count(".")]))
+        return self.op_module(path, spec.partition(".")[0])
+
+    def op_imported(self, path: str, spec: str, name: str) -> Value:
+        module = self.op_module(path, spec)
+        if isinstance(module, Module):
+            # `from . import tax` in `__init__.py` names the submodule, not itself.
+            if module.path == path and (submodule := self._submodule(module, name)):
+                return submodule
+            if not module.path and not spec.startswith(".") and not self._submodule(module, name):
+                return self.op_module(path, f"{spec}.{name}")
+        return module if isinstance(module, Missing) else self.member(module, name)
+
+    def module_member(self, module: Module, name: str) -> Value:
+        if module.path and self.lookups.has(module.path, name):
+            found = self.op_name(module.path, name)
+            return found if found != NULL else self._submodule(module, name) or found
+        found = self._starred(module.path, name) if module.path else Missing(module.name, name)
+        if isinstance(found, Missing | None) and (submodule := self._submodule(module, name)):
+            return submodule
+        if name.startswith("__") and isinstance(found, Missing):
+            return OPAQUE
+        return None if isinstance(found, Missing) and self.lookups.has(module.path, "__getattr__") else found
+
+    def _submodule(self, module: Module, name: str) -> Module | None:
+        is_package = not module.path or posixpath.basename(module.path) == "__init__.py"
+        return modules.module_at(self.lookups, posixpath.join(module.name, name)) if is_package else None
+
+    def unbound_name(self, path: str, name: str) -> Value:
+        found = self._starred(path, name)
+        if isinstance(found, Missing | None) and (name in _BUILTINS or name.startswith("__")):
+            return Foreign(name)
+        return found
+
+    def _starred(self, path: str, name: str) -> Value:
+        """A name from the file's star imports, of which the last one wins."""
+        result: Value = Missing(path, name)
+        seen, pending = {path}, self._star_sources(path)
+        while pending:
+            module = pending.pop()
+            if not isinstance(module, Module):
+                result = None
+            elif module.path and module.path not in seen:
+                seen.add(module.path)
+                exports = self.lookups.name(module.path, EXPORTS)
+                if name in exports[1:] if exports else not name.startswith("_"):
+                    if exports or self.lookups.has(module.path, name):
+                        return self.member(module, name)
+                    pending += self._star_sources(module.path)
+        return result
+
+    def _star_sources(self, path: str) -> list[Value]:
+        return [self.op_module(path, spec) for spec in (self.lookups.name(path, STARS) or ())[1:]]
+
+    # Types.
+
+    def instance_of(self, type_value: Value) -> Value:
+        if isinstance(type_value, Foreign):
+            name = library.canonical(type_value.name)
+            return TypeParam(SELF) if name == "Self" else None if name == "Any" else External(name)
+        if isinstance(type_value, External) and type_value.name in ("tuple", "Sequence"):
+            return either(map(self.instance_of, type_value.args))  # as `isinstance` and `except` read one
+        return super().instance_of(type_value)
+
+    def op_index(self, path: str, owner: Expr, *indexes: Expr) -> Value:
+        """A subscript: of a generic type, or of a container."""
+
+        def indexed(value: Value) -> Value:
+            if isinstance(value, Foreign):
+                return self._standard_generic(library.canonical(value.name), path, indexes)
+            if isinstance(value, TypeOf):
+                if self._is_enum(value.instance):
+                    return value.instance
+                return self.apply(value, tuple(self.op_instance(path, index) for index in indexes))
+            return self._special(value, "__getitem__")
+
+        return each(self.evaluate(path, owner), indexed)
+
+    def _standard_generic(self, name: str, path: str, indexes: Sequence[Expr]) -> Value:
+        if name == "Callable":
+            return TypeOf(Signature((), self.op_instance(path, indexes[-1])))
+        args = tuple(self.op_instance(path, index) for index in indexes)
+        if name in _WRAPPERS:
+            return TypeOf(either(args))
+        if name == "type":
+            return TypeOf(each(either(args), lambda instance: instance and TypeOf(instance)))
+        if name == "tuple" and len(indexes) == 2 and indexes[1] is None:
+            return TypeOf(External("Sequence", args[:1]))
+        return TypeOf(External(name, args))
+
+    def op_operator(self, path: str, left: Expr, operator: str, right: Expr) -> Value:
+        def result(value: Value) -> Value:
+            if operator == "or" and isinstance(value, TypeOf | Foreign):
+                return either((value, self.evaluate(path, right)))
+            if isinstance(value, External):
+                return value if value.name in ("list", "Sequence", "str", "set", "dict") else None
+            return self._special(value, f"__{operator}__")
+
+        value = self.evaluate(path, left)
+        return self.evaluate(path, right) if value == NULL else each(value, result)
+
+    def op_assigned(self, path: str, value: Expr, declared: Expr) -> Value:
+        """A declared variable after an assignment, which narrows it to the value's type if that is known."""
+        held = self.evaluate(path, value)
+        is_generic = isinstance(held, Instance) and self.type_params(held)
+        if _is_ours(held) and not is_generic:
+            return held
+        wanted = self.evaluate(path, declared)
+        if isinstance(held, External):
+            outside = [option for option in options(wanted) if isinstance(option, External)]
+            same = [option for option in outside if option.name == held.name]
+            return (
+                either(same or outside)
+                if outside
+                else held
+                if held.name in ("str", "list", "dict")
+                else wanted
+            )
+        return held if wanted is None else wanted
+
+    def op_of_receiver(self, path: str, returns: Expr, receiver: Expr) -> Value:
+        """The return type of a method that is declared as `def copy(self: T) -> T`."""
+        names = type_params_in(self.evaluate(path, receiver))[:1]
+        declared = self.evaluate(path, receiver)
+        if not isinstance(declared.instance if isinstance(declared, TypeOf) else declared, TypeParam):
+            names = []
+        return substitute(self.evaluate(path, returns), tuple((name, TypeParam(SELF)) for name in names))
+
+    def type_params(self, instance: Instance) -> Sequence[str]:
+        key = ("python type parameters", instance.path, instance.key)
+        return super().type_params(instance) or self.lookups.remember(key, [], self._of_bases, instance)
+
+    def _of_bases(self, instance: Instance) -> list[str]:
+        bases = self.bases(instance)
+        listed = [
+            b for b in bases if isinstance(b, External) and b.name in ("Generic", "Protocol") and b.args
+        ]
+        return type_params_in(External("", tuple(listed or bases)))
+
+    # Members.
+
+    def bases(self, instance: Instance) -> list[Value]:
+        bases = (upper_bound(base) for base in super().bases(instance))
+        return [b if isinstance(b, Instance | External) else None for b in bases if b != External("object")]
+
+    def linearize(self, lineages: list[list[Value]]) -> list[Value]:
+        """The C3 order. A hierarchy that has none cannot run, and is searched depth first."""
+        if len(lineages) == 1:
+            return lineages[0]
+        known = {identity(base): base for lineage in reversed(lineages) for base in lineage}
+        rows = [[identity(base) for base in row] for row in (*lineages, [row[0] for row in lineages])]
+        order = []
+        while rows := [row for row in rows if row]:
+            heads = [row[0] for row in rows if not any(row[0] in other[1:] for other in rows)]
+            head = heads[0] if heads else rows[0][0]
+            order.append(known[head])
+            rows = [[base for base in row if base != head] for row in rows]
+        return order
+
+    def outside_base_has(self, base: Value, name: str) -> bool | None:
+        members = library.members_of(base.name) if isinstance(base, External) else None
+        return None if members is None else name in members
+
+    def external_member(self, receiver: External, name: str) -> Value:
+        return library.member(receiver, name)
+
+    def inherited(self, instance: Instance, name: str, receiver: Value, skip: int = 0) -> Value:
+        if name == "__class__":
+            return TypeOf(receiver)
+        if name in ("__new__", "_replace", "_make"):
+            own = super().inherited(instance, name, receiver, skip)
+            return own if isinstance(own, Function) else Signature((), receiver)
+        found = super().inherited(instance, name, receiver, skip)
+        if not isinstance(found, Missing):
+            return found
+        if name.startswith("__") and name.endswith("__"):
+            return OPAQUE
+        return None if isinstance(super().inherited(instance, "__getattr__", receiver), Function) else found
+
+    def op_declared(self, path: str, declared: Expr) -> Value:
+        return each(self.evaluate(path, declared), self._through_descriptor)
+
+    def op_field(self, path: str, owner: str, name: str, assigned: Expr) -> Value:
+        """A field without an annotation. It has the type that a base declares, if one does."""
+        above = super().inherited(Instance(path, owner), name, self.op_self(path, owner), skip=1)
+        held = self.evaluate(path, assigned)
+        if not _is_ours(held) and isinstance(above, Variable) and above.expr and above.expr[0] == "declared":
+            return self.contents(above)
+        return None if held == NULL else held
+
+    def op_class_field(self, path: str, owner: str, name: str, assigned: Expr) -> Value:
+        if self._is_enum(Instance(path, owner)):
+            return Instance(path, owner)
+        if assigned and self.lookups.name(path, assigned[1] if assigned[0] == "name" else "") == ("null",):
+            return NULL
+        held = each(self.op_field(path, owner, name, assigned), self._through_descriptor)
+        # A metaclass may put something else in its place, as those of ORMs do with their fields.
+        family = [kin for kin in self.lineage(Instance(path, owner)) if isinstance(kin, Instance)]
+        rewritten = any("metaclass" in self.lookups.shape(kin.path, kin.key).flags for kin in family)
+        return guess(held) if rewritten and isinstance(held, Instance) else held
+
+    def _through_descriptor(self, value: Value) -> Value:
+        if isinstance(value, Instance) and isinstance(getter := self.member(value, "__get__"), Function):
+            return self.call(getter, "", ())
+        return value
+
+    def _is_enum(self, instance: Value) -> bool:
+        return any(base.name.startswith("enum.") for base in self._outside_bases(instance))
+
+    def _outside_bases(self, instance: Value) -> list[External]:
+        family = self.lineage(instance) if isinstance(instance, Instance) else []
+        return [base for base in family if isinstance(base, External)]
+
+    # Calls and containers.
+
+    def call(self, callee: Value, path: str, args: Sequence[Expr]) -> Value:
+        if isinstance(upper_bound(callee), Instance):
+            method = self.member(callee, "__call__")
+            return super().call(method, path, args) if isinstance(method, Function) else None
+        if isinstance(callee, TypeParam):
+            return self.call(callee.bound, path, args)
+        made = callee.instance if isinstance(callee, TypeOf) else None
+        if args and isinstance(made, Instance) and not made.args and (names := self.type_params(made)):
+            constructor = self.member(made, "__init__")
+            found = dict(self.infer(constructor, path, args)) if isinstance(constructor, Function) else {}
+            return Instance(made.path, made.key, tuple(found.get(name) for name in names))
+        return super().call(callee, path, args)
+
+    def call_foreign(self, callee: Foreign, path: str, args: Sequence[Expr]) -> Value:
+        name = library.canonical(callee.name)
+        if name == "cast" and args:
+            return self.op_instance(path, args[0])
+        if name == "functools.partial" and args:
+            return Signature((), self.op_call(path, args[0]))
+        if name == "property" and args:
+            return self.op_call(path, args[0])
+        if name in ("staticmethod", "classmethod") and args:
+            return self.evaluate(path, args[0])
+        lazy = [partial(self.evaluate, path, arg) for arg in args]
+        return library.call(name, lazy, lambda container: each(container, self.element))
+
+    def unify(self, wanted: Value, given: Value, found: dict[str, Value]) -> None:
+        if isinstance(wanted, External) and wanted.name in library.COLLECTIONS and wanted.args:
+            super().unify(wanted.args[0], each(given, self.element), found)
+        else:
+            super().unify(wanted, given, found)
+
+    def _special(self, value: Value, name: str) -> Value:
+        """The result of a special method, which syntax calls."""
+        return self.call(self.contents(self.member(value, name)), "", ())
+
+    def element(self, container: Value) -> Value:
+        holder = upper_bound(container)
+        if isinstance(holder, External):
+            return library.element(holder)
+        if isinstance(holder, TypeOf) and self._is_enum(holder.instance):
+            return holder.instance
+        if not isinstance(holder, Instance):
+            return OPAQUE if isinstance(holder, Foreign) else None
+        for start, step in (("__iter__", "__next__"), ("__aiter__", "__anext__")):
+            if isinstance(self.member(container, start), Function):
+                iterator = self._special(container, start)
+                return (
+                    library.element(iterator)
+                    if isinstance(iterator, External)
+                    else self._special(iterator, step)
+                )
+        return next(
+            (
+                library.element(base)
+                for base in self._outside_bases(holder)
+                if base.args and base.name not in ("Generic", "Protocol")
+            ),
+            None,
+        )
+
+    def op_item(self, path: str, container: Expr, position: int) -> Value:
+        """An item by position, from a subscript or from unpacking."""
+
+        def item(value: Value) -> Value:
+            holder = upper_bound(value)
+            if isinstance(holder, External) and holder.name == "tuple":
+                return holder.args[position] if -len(holder.args) <= position < len(holder.args) else None
+            if isinstance(holder, Instance) and External("NamedTuple") in self._outside_bases(holder):
+                fields = (self.lookups.name(holder.path, f"{holder.key}.field order") or ())[1:]
+                in_range = -len(fields) <= position < len(fields)
+                return self.contents(self.member(value, fields[position])) if in_range else None
+            if isinstance(self.member(value, "__getitem__"), Function | Signature):
+                return self._special(value, "__getitem__")
+            return self.element(value)
+
+        return each(self.evaluate(path, container), item)
+
+    def op_slice(self, path: str, container: Expr) -> Value:
+        def sliced(value: Value) -> Value:
+            if isinstance(value, External):
+                return External("Sequence", (library.element(value),)) if value.name == "tuple" else value
+            return self._special(value, "__getitem__")
+
+        return each(self.evaluate(path, container), sliced)
+
+    def op_enter(self, path: str, manager: Expr) -> Value:
+        def entered(value: Value) -> Value:
+            is_async = isinstance(self.member(value, "__aenter__"), Function)
+            return self._special(value, "__aenter__" if is_async else "__enter__")
+
+        return each(self.evaluate(path, manager), entered)
+
+    def op_await(self, path: str, awaitable: Expr) -> Value:
+        """A coroutine stands for its result, so only an annotated awaitable needs unwrapping."""
+
+        def result(value: Value) -> Value:
+            waits = ("Awaitable", "Coroutine", "asyncio.Task", "asyncio.Future")
+            return (
+                value.args[-1]
+                if isinstance(value, External) and value.name in waits and value.args
+                else value
+            )
+
+        return each(self.evaluate(path, awaitable), result)
+
+
+def _is_ours(value: Value) -> bool:
+    """Whether a value is known to be of the project's own making."""
+    return value != NULL and all(
+        isinstance(o, Instance | TypeOf | Function | TypeParam) for o in options(value)
+    )

@@ -1,0 +1,84 @@
+"""What each name stands for at the point that the walk has reached."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ix_hooks.graph.facts import Expr, union
+
+MODULE, CLASS, FUNCTION = "module", "class", "function"
+
+# Keyed by name; or, for what is known of an attribute such as `self.parser`, by its expression.
+Env = dict[Any, Expr]
+
+
+class Scope:
+    def __init__(self, kind: str, key: str, outer: Env, parent: Scope | None = None) -> None:
+        self.kind = kind
+        self.key = key
+        self.parent = parent
+        self.env: Env = {}
+        self.outer = outer
+        # The function or module whose end the bodies of inner functions wait for.
+        self.frame: Scope = parent.frame if parent and kind == CLASS else self
+        self.is_local: bool = kind == FUNCTION or bool(parent and parent.is_local)
+        self.deferred: list[Callable[[], None]] = []
+        self.history: list[tuple[Any, Expr]] = []
+        self.declared: dict[str, Expr] = {}
+        self.type_params: Env = {}
+        self.globals: set[str] = set()
+        self.returns: list[Expr] = []
+        self.yields: list[Expr] = []
+        # The state at each `break` or `continue` of the innermost loop.
+        self.jumps: list[Env] = []
+        self.unreachable = False
+        self.knows_attributes = False
+        # In a method: its class, and what stands for its first parameter.
+        self.class_key: str = parent.class_key if parent else ""
+        self.receiver: Expr = parent.receiver if parent else None
+
+    def lookup(self, name: str) -> Expr:
+        if name in self.env:
+            return self.env[name]
+        return self.outer.get(name, ("global", name))
+
+    def bind(self, name: Any, value: Expr) -> None:
+        self.env[name] = value
+        self.history.append((name, value))
+
+    def capture(self) -> Callable[[], Env]:
+        """What a function defined here will see of this scope. Ask for it once the scope has ended."""
+        if self.kind == MODULE:
+            return dict
+        now, mark = dict(self.env), len(self.history)
+
+        def seen() -> Env:
+            later: dict[Any, list[Expr]] = {}
+            for name, value in self.history[mark:]:
+                later.setdefault(name, [now[name]] if name in now else []).append(value)
+            names = now | {name: union(values) for name, values in later.items()}
+            return self.outer | {name: value for name, value in names.items() if isinstance(name, str)}
+
+        return seen
+
+    def join(self, before: Env, mark: int, branches: list[Env]) -> None:
+        """Go on after branches that all began as `before`, when the history was `mark` long."""
+        self.unreachable = not branches
+        if len(branches) < 2:
+            self.env = branches[0] if branches else before
+            return
+        self.env = joined = dict(before)
+        for name, value in branches[0].items():
+            if value and value[0] == "narrow" and all(_is_narrowed(env.get(name)) for env in branches):
+                joined[name] = union(env[name] for env in branches)
+        for name in dict.fromkeys(name for name, _ in self.history[mark:]):
+            if isinstance(name, str):
+                if values := [env[name] for env in branches if name in env]:
+                    joined[name] = union(values)
+            else:
+                joined[name] = union(env.get(name, name) for env in branches)
+
+
+def _is_narrowed(value: Expr) -> bool:
+    return value is not None and value[0] == "narrow"

@@ -1,0 +1,37 @@
+"""Helpers for reading tree-sitter's trees."""
+
+from tree_sitter import Node, Parser
+
+from ix_hooks.graph.facts import Facts
+
+TOO_DEEP = "nested too deeply to index in full"
+
+
+def parse(parser: Parser, source: bytes, facts: Facts) -> Node:
+    """The root of the tree. A syntax error is noted, and the rest of the file is still read."""
+    root = parser.parse(source).root_node
+    if root.has_error:
+        node = root
+        while not node.is_error and (faulty := next((c for c in node.children if c.has_error), None)):
+            node = faulty
+        facts.problem = f"syntax error at line {line(node)}"
+    return root
+
+
+def text(node: Node | None) -> str:
+    return (node.text or b"").decode("utf-8", "replace") if node else ""
+
+
+def line(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def span(node: Node) -> tuple[int, int]:
+    """The first and last line."""
+    row, column = node.end_point
+    return line(node), row + 1 if column else max(row, line(node))
+
+
+def children(node: Node | None) -> list[Node]:
+    """The named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []

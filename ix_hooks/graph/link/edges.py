@@ -1,0 +1,89 @@
+"""Links one file: each of its references becomes edges, an unresolved name, or nothing."""
+
+from typing import NamedTuple
+
+from ix_hooks.graph.facts import CALL, DECORATOR, IMPORT, INHERITS, Expr, Reference
+from ix_hooks.graph.link.resolver import Resolver, Symbol
+from ix_hooks.graph.link.values import (
+    Function,
+    Instance,
+    Missing,
+    Module,
+    TypeOf,
+    Value,
+    Variable,
+    options,
+    upper_bound,
+)
+
+
+class Links(NamedTuple):
+    path: str
+    # Line, name, relation, the definition around the site, target file, target key, certain.
+    edges: list[tuple[int, str, str, str, str, str, bool]]
+    # Line, name, relation, the definition around the site, and the file and name that were wanted. Those
+    # two are empty for a method call on an unknown receiver, which is what guesses by name are made from.
+    unresolved: list[tuple[int, str, str, str, str, str]]
+    overrides: list[tuple[Symbol, Symbol]]
+    keys: bytes
+
+
+def link_file(
+    resolver: Resolver, path: str, references: dict[Reference, list[tuple[int, str]]], classes: list[str]
+) -> Links:
+    edges: dict[tuple[int, str, str, str, str, str], bool] = {}
+    unresolved: set[tuple[int, str, str, str, str, str]] = set()
+    for (name, relation, expr), sites in references.items():
+        try:
+            meanings = _meanings(resolver, path, expr, relation)
+        except RecursionError:
+            meanings = [None]
+        certain = None not in meanings
+        targets = [target for meaning in meanings if (target := _target(meaning, relation))]
+        for target in targets:
+            for line, owner in sites:
+                edge = (line, name, relation, owner, *target)
+                edges[edge] = certain or edges.get(edge, False)
+        if not targets and (wanted := _wanted(meanings, relation, expr)):
+            unresolved.update((line, name, relation, owner, *wanted) for line, owner in sites)
+    overrides = {pair for key in classes for pair in _overrides(resolver, path, key)}
+    rows = [(*edge, certain) for edge, certain in edges.items()]
+    return Links(path, rows, list(unresolved), list(overrides), resolver.lookups.finish_file(path))
+
+
+def _meanings(resolver: Resolver, path: str, expr: Expr, relation: str) -> list[Value]:
+    meanings = list(options(resolver.denote(path, expr)))
+    if relation in (CALL, DECORATOR, INHERITS):
+        # To call a variable that holds a definition is to call that definition.
+        for variable in [meaning for meaning in meanings if isinstance(meaning, Variable)]:
+            held = options(resolver.contents(variable))
+            if any(isinstance(option, Function | TypeOf) for option in held):
+                meanings += held
+    return meanings
+
+
+def _target(meaning: Value, relation: str) -> Symbol | None:
+    if isinstance(meaning, Function | Variable):
+        return (meaning.path, meaning.key) if meaning.key else None
+    if isinstance(meaning, TypeOf):
+        # `cls()` constructs the class, but a mention of `cls` or of a type parameter is no use of it.
+        instance = upper_bound(meaning.instance) if relation == CALL else meaning.instance
+        return (instance.path, instance.key) if isinstance(instance, Instance) else None
+    if isinstance(meaning, Module) and relation == IMPORT and meaning.path:
+        return meaning.path, ""
+    return None
+
+
+def _wanted(meanings: list[Value], relation: str, expr: Expr) -> tuple[str, str] | None:
+    for meaning in meanings:
+        if isinstance(meaning, Missing):
+            return meaning.path, meaning.name
+    is_method_call = relation == CALL and (expr is None or expr[0] == "member")
+    return ("", "") if is_method_call and None in meanings else None
+
+
+def _overrides(resolver: Resolver, path: str, key: str) -> list[tuple[Symbol, Symbol]]:
+    try:
+        return list(resolver.overrides(path, key))
+    except RecursionError:
+        return []

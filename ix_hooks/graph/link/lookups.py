@@ -1,0 +1,152 @@
+"""The linker's only view of the project. It records every key that is looked up, misses included.
+
+That record is the whole rule of incremental linking: a file is linked again when one of its keys changes.
+A resolver must therefore learn nothing about other files except through this class, and keep no cache
+except through `remember`.
+"""
+
+import zlib
+from array import array
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from typing import Any, Protocol, TypeVar
+
+from ix_hooks.graph.facts import Expr, Shape, Table, unpack_table
+
+T = TypeVar("T")
+
+# A file's path and a key of its table; or one of these two markers and a name.
+Key = tuple[str, str]
+EXISTS, PROVIDERS = "\0exists", "\0providers"
+
+MAX_DEPTH = 100
+# Past this many tables in memory, the caches are dropped between two files.
+MAX_TABLES = 1200
+_EMPTY = Table({}, {})
+_NO_SHAPE = Shape()
+
+
+class Source(Protocol):
+    """Where the facts are kept."""
+
+    root_name: str
+    # Every indexed file, and every directory above one with a slash at its end.
+    paths: Collection[str]
+
+    def table(self, path: str) -> bytes | None: ...
+
+    def providers(self, name: str) -> Sequence[str]: ...
+
+
+class Lookups:
+    def __init__(self, source: Source) -> None:
+        self.root_name = source.root_name
+        self._source = source
+        self._tables: dict[str, Table] = {}
+        # A trail lists the keys that a result came from, and the trails of the results that it used.
+        self._trail: list[Any] = []
+        self._settled: dict[Hashable, tuple[Any, list[Any]]] = {}
+        self._unsettled: dict[Hashable, tuple[Any, list[Any]]] = {}
+        self._active: set[Hashable] = set()
+        # The active results that were found to need themselves, and how often a cycle has been met.
+        self._heads: set[Hashable] = set()
+        self._cuts = 0
+
+    def name(self, path: str, key: str) -> Expr:
+        self._trail.append((path, key))
+        return (self._tables.get(path) or self._load(path)).names.get(key)
+
+    def has(self, path: str, key: str) -> bool:
+        """Whether a name is bound, even if to something unknown."""
+        self._trail.append((path, key))
+        return key in (self._tables.get(path) or self._load(path)).names
+
+    def shape(self, path: str, key: str) -> Shape:
+        self._trail.append((path, key))
+        return (self._tables.get(path) or self._load(path)).shapes.get(key, _NO_SHAPE)
+
+    def exists(self, path: str) -> bool:
+        """Whether a file is indexed; with a slash at the end, whether a directory holds one."""
+        self._trail.append((EXISTS, path))
+        return path in self._source.paths
+
+    def providers(self, name: str) -> Sequence[str]:
+        """The files that have this name in `Facts.provides`, sorted."""
+        self._trail.append((PROVIDERS, name))
+        return self._source.providers(name)
+
+    def remember(self, key: Hashable, circular: Any, compute: Callable[..., T], *arguments: Any) -> T:
+        """`compute(*arguments)`, worked out once; or `circular` when it turns out to need itself.
+
+        A result that ran into a cycle depends on where the evaluation began. It is kept only for the file
+        in hand, or a file's edges would depend on which other files happened to be linked before it.
+        """
+        entry = self._settled.get(key)
+        if entry is None and (entry := self._unsettled.get(key)) is not None:
+            self._cuts += 1
+        if entry is not None:
+            self._trail.append(entry[1])
+            return entry[0]  # type: ignore[no-any-return]
+        if key in self._active:
+            self._heads.add(key)
+            self._cuts += 1
+            return circular  # type: ignore[no-any-return]
+        if len(self._active) >= MAX_DEPTH:
+            raise RecursionError
+        outer, cuts, unsettled = self._trail, self._cuts, len(self._unsettled)
+        trail: list[Any] = []
+        self._trail = trail
+        outer.append(trail)
+        self._active.add(key)
+        try:
+            result = compute(*arguments)
+        finally:
+            self._active.discard(key)
+            self._trail = outer
+            if key in self._heads:
+                self._heads.discard(key)
+                # What was worked out inside the cycle saw `circular`, and can now be done properly.
+                while not self._heads and len(self._unsettled) > unsettled:
+                    self._unsettled.popitem()
+        (self._settled if cuts == self._cuts else self._unsettled)[key] = (result, trail)
+        return result
+
+    def finish_file(self, path: str) -> bytes:
+        """The packed keys that were looked up in other files since the last call."""
+        keys: set[Key] = set()
+        seen: set[int] = set()
+        pending = [self._trail]
+        while pending:
+            for item in pending.pop():
+                if type(item) is tuple:
+                    keys.add(item)
+                elif id(item) not in seen:
+                    seen.add(id(item))
+                    pending.append(item)
+        self._trail = []
+        self._unsettled.clear()
+        if len(self._tables) > MAX_TABLES:
+            self._tables.clear()
+            self._settled.clear()
+        return array("I", fingerprints(key for key in keys if key[0] != path)).tobytes()
+
+    def _load(self, path: str) -> Table:
+        blob = self._source.table(path)
+        table = self._tables[path] = unpack_table(blob) if blob else _EMPTY
+        return table
+
+
+def fingerprints(keys: Iterable[Key]) -> set[int]:
+    """Keys are stored as checksums. A collision only causes a needless relink."""
+    return {zlib.crc32(f"{where}\0{name}".encode("utf-8", "replace")) for where, name in keys}
+
+
+def mentions_any(packed: bytes, wanted: set[int]) -> bool:
+    return not wanted.isdisjoint(array("I", packed))
+
+
+def changed_keys(path: str, before: bytes | None, after: bytes | None) -> set[Key]:
+    """The keys whose entries differ between two packed tables of one file."""
+    old, new = (unpack_table(blob) if blob else _EMPTY for blob in (before, after))
+    names = {key for key, _ in old.names.items() ^ new.names.items()}
+    shapes = {key for key, _ in old.shapes.items() ^ new.shapes.items()}
+    return {(path, key) for key in names | shapes}

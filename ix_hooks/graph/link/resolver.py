@@ -1,0 +1,394 @@
+"""Evaluates expressions across files. Each language subclasses `Resolver` with its own rules.
+
+An expression `("member", a, b)` is evaluated by the method `op_member(path, a, b)`, where `path` is the
+file that the expression came from. A language adds an operation by adding such a method.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from ix_hooks.graph.facts import REST, Expr
+from ix_hooks.graph.link.lookups import Lookups
+from ix_hooks.graph.link.values import (
+    NULL,
+    OPAQUE,
+    SELF,
+    Bindings,
+    External,
+    Foreign,
+    Function,
+    Instance,
+    Missing,
+    Module,
+    Signature,
+    Super,
+    TypeOf,
+    TypeParam,
+    Union,
+    Value,
+    Variable,
+    each,
+    either,
+    guess,
+    is_oversized,
+    options,
+    substitute,
+    type_params_in,
+    upper_bound,
+)
+
+# A definition's file and key.
+Symbol = tuple[str, str]
+
+
+class Resolver:
+    def __init__(self, lookups: Lookups) -> None:
+        self.lookups = lookups
+        self._operations: dict[str, Callable[..., Value]] = {
+            name[3:]: getattr(self, name) for name in dir(self) if name.startswith("op_")
+        }
+
+    # The rules that a language plugs in. Any other method may be overridden too.
+
+    def find_module(self, path: str, spec: str) -> Value:
+        """What an import in `path` refers to: a Module, Foreign, Missing or unknown."""
+        raise NotImplementedError
+
+    def module_member(self, module: Module, name: str) -> Value:
+        raise NotImplementedError
+
+    def unbound_name(self, path: str, name: str) -> Value:
+        """A name that the file does not bind: from a star import, the package, or the language itself."""
+        raise NotImplementedError
+
+    def linearize(self, lineages: list[list[Value]]) -> list[Value]:
+        """The order in which ancestors are searched, given each base's own. By default, depth first."""
+        return list({identity(base): base for lineage in lineages for base in lineage}.values())
+
+    def external_member(self, receiver: External, name: str) -> Value:
+        """A member of an outside type. Worth knowing where it hands back a project's value."""
+        return OPAQUE
+
+    def outside_base_has(self, base: Value, name: str) -> bool | None:
+        """Whether a base from outside the project has a member. None when there is no telling."""
+        return None
+
+    def call_foreign(self, callee: Foreign, path: str, args: Sequence[Expr]) -> Value:
+        return OPAQUE
+
+    def element(self, container: Value) -> Value:
+        """What iterating over one value (never a union) yields."""
+        return None
+
+    # Evaluation.
+
+    def denote(self, path: str, expr: Expr) -> Value:
+        """What an expression names, which may be a variable."""
+        return None if expr is None else self._operations[expr[0]](path, *expr[1:])
+
+    def evaluate(self, path: str, expr: Expr) -> Value:
+        """What an expression's value is."""
+        return None if expr is None else self.contents(self._operations[expr[0]](path, *expr[1:]))
+
+    def contents(self, value: Value) -> Value:
+        if isinstance(value, Variable):
+            held = self.lookups.remember(("held", value.path, value.expr), NULL, self._held, value)
+            return substitute(held, value.bindings)
+        if isinstance(value, Union) and any(isinstance(option, Variable) for option in value.options):
+            return each(value, self.contents)
+        return value
+
+    def _held(self, variable: Variable) -> Value:
+        return self.evaluate(variable.path, variable.expr)
+
+    def op_name(self, path: str, key: str) -> Value:
+        """An entry of the file's own table."""
+        return self.lookups.remember((path, key), NULL, self._entry, path, key)
+
+    def _entry(self, path: str, key: str) -> Value:
+        value = self.denote(path, self.lookups.name(path, key))
+        return None if is_oversized(value) else value
+
+    def op_global(self, path: str, name: str) -> Value:
+        """A name that no enclosing function binds."""
+        return self.lookups.remember(("global", path, name), None, self._global, path, name)
+
+    def _global(self, path: str, name: str) -> Value:
+        return self.op_name(path, name) if self.lookups.has(path, name) else self.unbound_name(path, name)
+
+    def op_module(self, path: str, spec: str) -> Value:
+        return self.lookups.remember(("module", path, spec), None, self.find_module, path, spec)
+
+    def op_class(self, path: str, key: str) -> Value:
+        return TypeOf(Instance(path, key))
+
+    def op_function(self, path: str, key: str) -> Value:
+        return Function(path, key)
+
+    def op_variable(self, path: str, key: str, expr: Expr) -> Value:
+        """A variable that is the symbol `key`; or, with an empty key, a field."""
+        return Variable(path, key, expr)
+
+    def op_self(self, path: str, key: str) -> Value:
+        """The receiver inside a method of the class `key`."""
+        return TypeParam(SELF, Instance(path, key))
+
+    def op_super(self, path: str, key: str) -> Value:
+        return Super(Instance(path, key), self.op_self(path, key))
+
+    def op_null(self, path: str) -> Value:
+        return NULL
+
+    def op_foreign(self, path: str, name: str) -> Value:
+        return Foreign(name)
+
+    def op_external(self, path: str, name: str, *args: Expr) -> Value:
+        """A value of a built-in type, such as `("external", "list", element)`."""
+        return External(name, tuple(self.evaluate(path, arg) for arg in args))
+
+    def op_signature(self, path: str, returns: Expr, *params: Expr) -> Value:
+        return Signature(tuple(self.evaluate(path, param) for param in params), self.evaluate(path, returns))
+
+    def op_type_param(self, path: str, name: str, bound: Expr) -> Value:
+        """A type parameter, as a type. `bound` evaluates to an instance."""
+        return TypeOf(TypeParam(name, self.evaluate(path, bound)))
+
+    def op_union(self, path: str, *choices: Expr) -> Value:
+        return either(self.denote(path, choice) for choice in choices)
+
+    def op_instance(self, path: str, type_expr: Expr) -> Value:
+        """A value of a type, as an annotation declares one."""
+        return self.instance_of(self.evaluate(path, type_expr))
+
+    def op_type_of(self, path: str, instance: Expr) -> Value:
+        return each(self.evaluate(path, instance), lambda value: value and TypeOf(value))
+
+    def op_apply(self, path: str, generic: Expr, *type_args: Expr) -> Value:
+        """A generic type with its arguments, all of them types."""
+        return self.apply(self.evaluate(path, generic), tuple(self.op_instance(path, t) for t in type_args))
+
+    def op_member(self, path: str, owner: Expr, name: str) -> Value:
+        return self.member(self.evaluate(path, owner), name)
+
+    def op_call(self, path: str, callee: Expr, *args: Expr) -> Value:
+        return self.call(self.evaluate(path, callee), path, args)
+
+    def op_element(self, path: str, container: Expr) -> Value:
+        return each(self.evaluate(path, container), self.element)
+
+    def op_narrow(self, path: str, subject: Expr, type_expr: Expr) -> Value:
+        """The subject, where a test has shown it to be of a type."""
+        held = options(self.evaluate(path, subject))
+
+        def narrowed(wanted: Value) -> Value:
+            fitting = [option for option in held if self.is_a(option, wanted)]
+            return either(fitting) if fitting else wanted
+
+        return each(self.op_instance(path, type_expr), narrowed)
+
+    def op_exclude(self, path: str, subject: Expr, type_expr: Expr) -> Value:
+        """The subject, where a test has shown it not to be of a type."""
+        unwanted = options(self.op_instance(path, type_expr))
+        held = options(self.evaluate(path, subject))
+        return either(option for option in held if not any(self.is_a(option, other) for other in unwanted))
+
+    # Types.
+
+    def instance_of(self, type_value: Value) -> Value:
+        match type_value:
+            case TypeOf():
+                return type_value.instance
+            case Foreign():
+                return External(type_value.name)
+            case Union():
+                return each(type_value, self.instance_of)
+        return None
+
+    def apply(self, generic: Value, args: tuple[Value, ...]) -> Value:
+        instance = self.instance_of(generic)
+        if isinstance(instance, Instance) and not instance.args:
+            return TypeOf(Instance(instance.path, instance.key, args))
+        if isinstance(instance, External) and not instance.args:
+            return TypeOf(External(instance.name, args))
+        bindings = tuple(zip(type_params_in(instance), args, strict=False))  # a generic alias
+        return instance and TypeOf(substitute(instance, bindings))
+
+    def type_params(self, instance: Instance) -> Sequence[str]:
+        return self.lookups.shape(instance.path, instance.key).type_params
+
+    def bindings_of(self, instance: Instance) -> Bindings:
+        return tuple(zip(self.type_params(instance), instance.args, strict=False)) if instance.args else ()
+
+    def bases(self, instance: Instance) -> list[Value]:
+        shape = self.lookups.shape(instance.path, instance.key)
+        return [self.evaluate(instance.path, base) for base in shape.bases]
+
+    def lineage(self, instance: Instance) -> list[Value]:
+        """A type and its ancestors in the order of member lookup, with their type arguments filled in."""
+        key = ("lineage", instance.path, instance.key)
+        ancestors: list[Value] = self.lookups.remember(key, [], self._ancestors, instance)
+        if bindings := self.bindings_of(instance):
+            ancestors = [substitute(ancestor, bindings) for ancestor in ancestors]
+        return [instance, *ancestors]
+
+    def _ancestors(self, instance: Instance) -> list[Value]:
+        bases = self.bases(instance)
+        return self.linearize([self.lineage(b) if isinstance(b, Instance) else [b] for b in bases])
+
+    def is_a(self, value: Value, wanted: Value) -> bool:
+        value = upper_bound(value)
+        family = self.lineage(value) if isinstance(value, Instance) else [value]
+        return wanted is not None and identity(wanted) in map(identity, family)
+
+    # Members.
+
+    def member(self, owner: Value, name: str) -> Value:
+        """`owner.name`."""
+        holder = upper_bound(owner)
+        match holder:
+            case Instance():
+                return self.inherited(holder, name, owner)
+            case Module():
+                return self.lookups.remember((holder, name), NULL, self.module_member, holder, name)
+            case Foreign():
+                return Foreign(f"{holder.name}.{name}") if holder.name else OPAQUE
+            case External():
+                return self.external_member(holder, name)
+            case Union():
+                found = options(each(holder, lambda option: self.member(option, name)))
+                # Code that uses a member has ruled out the options that lack it.
+                return either([option for option in found if not isinstance(option, Missing)] or found)
+            case TypeOf():
+                return self.static_member(holder, name)
+            case Super():
+                return self.inherited(holder.after, name, holder.receiver, skip=1)
+        return None
+
+    def static_member(self, owner: TypeOf, name: str) -> Value:
+        return self.member(owner.instance, name)
+
+    def own_member(self, instance: Instance, name: str) -> Value:
+        """A member that the type itself declares, or Missing."""
+        key = f"{instance.key}.{name}"
+        if self.lookups.has(instance.path, key):
+            return self.op_name(instance.path, key)
+        return Missing(instance.path, key)
+
+    def inherited(self, instance: Instance, name: str, receiver: Value, skip: int = 0) -> Value:
+        key = ("inherited", instance, name, skip)
+        owner, found = self.lookups.remember(key, (None, NULL), self._search, instance, name, skip)
+        if owner is None:
+            return found
+        return self.bind(found, ((SELF, receiver), *self.bindings_of(owner)))
+
+    def _search(self, instance: Instance, name: str, skip: int) -> tuple[Instance | None, Value]:
+        doubt: list[Value] = []
+        for ancestor in self.lineage(instance)[skip:]:
+            if isinstance(ancestor, Instance):
+                found = self.own_member(ancestor, name)
+                if not isinstance(found, Missing):
+                    return ancestor, guess(found) if doubt else found
+            elif (has := self.outside_base_has(ancestor, name)) is None:
+                doubt.append(ancestor)
+            elif has:
+                return None, self.member(ancestor, name)
+        if doubt:
+            return None, self.member(doubt[0], name) if all(isinstance(d, External) for d in doubt) else None
+        return None, Missing(instance.path, f"{instance.key}.{name}")
+
+    def bind(self, member: Value, bindings: Bindings) -> Value:
+        match member:
+            case Function():
+                return Function(member.path, member.key, bindings)
+            case Variable():
+                return Variable(member.path, member.key, member.expr, bindings)
+            case Union():
+                return each(member, lambda option: self.bind(option, bindings))
+        return member
+
+    # Calls.
+
+    def call(self, callee: Value, path: str, args: Sequence[Expr]) -> Value:
+        """The result of a call. The arguments are evaluated only if it depends on them."""
+        match callee:
+            case Function():
+                result = substitute(self.returned(callee), callee.bindings)
+                if args and set(type_params_in(result)) - {SELF}:
+                    return substitute(result, self.infer(callee, path, args))
+                return result
+            case TypeOf():
+                return callee.instance
+            case Signature():
+                return callee.returns
+            case Foreign():
+                return self.call_foreign(callee, path, args)
+            case Union():
+                return each(callee, lambda option: self.call(option, path, args))
+        return None
+
+    def returned(self, function: Function) -> Value:
+        return self.contents(self.op_name(function.path, f"{function.key}()"))
+
+    def infer(self, function: Function, path: str, args: Sequence[Expr]) -> Bindings:
+        """What the positional arguments of a call say about the function's type parameters."""
+        found: dict[str, Value] = {}
+        params = self.lookups.shape(function.path, function.key).params
+        for (_, passing, _, declared), arg in zip(params, args, strict=False):
+            if passing == REST:
+                break
+            wanted = substitute(self.evaluate(function.path, declared), function.bindings)
+            if type_params_in(wanted):
+                self.unify(wanted, self.evaluate(path, arg), found)
+        return tuple(found.items())
+
+    def unify(self, wanted: Value, given: Value, found: dict[str, Value]) -> None:
+        """Match a declared type against a value, and add to `found` what its type parameters must be."""
+        if given is None or given == NULL:
+            return
+        if isinstance(wanted, TypeParam):
+            if wanted.name != SELF:
+                found.setdefault(wanted.name, given)
+        elif isinstance(wanted, Union):
+            # `T | list[T]` given a list: the option with more structure is the one that is meant.
+            for option in sorted(wanted.options, key=lambda option: isinstance(option, TypeParam)):
+                self.unify(option, given, found)
+        elif isinstance(wanted, TypeOf):
+            self.unify(wanted.instance, self.instance_of(given), found)
+        elif isinstance(wanted, Signature):
+            self.unify(wanted.returns, self.call(given, "", ()), found)
+        elif isinstance(wanted, Instance | External):
+            given = upper_bound(given)
+            for kin in self.lineage(given) if isinstance(given, Instance) else [given]:
+                if isinstance(kin, Instance | External) and identity(kin) == identity(wanted):
+                    for wanted_arg, given_arg in zip(wanted.args, kin.args, strict=False):
+                        self.unify(wanted_arg, given_arg, found)
+
+    # Overrides.
+
+    def overrides(self, path: str, key: str) -> Iterator[tuple[Symbol, Symbol]]:
+        """For the class `key`: each method that a call of another method may reach, with that other."""
+        family = [kin for kin in self.lineage(Instance(path, key)) if isinstance(kin, Instance)]
+        if len(family) < 2:
+            return
+        winners: dict[str, Instance] = {}
+        inherits_several = len(self.lookups.shape(path, key).bases) > 1
+        for kin in family:
+            for name in (self.lookups.name(kin.path, f"{kin.key}.*") or ())[1:]:
+                winner = winners.setdefault(name, kin)
+                # A mixin's method also overrides those of the bases that this class puts behind it.
+                if winner is not kin and (winner is family[0] or inherits_several):
+                    yield from (
+                        (own, base)
+                        for own in self._methods(winner, name)
+                        for base in self._methods(kin, name)
+                    )
+
+    def _methods(self, instance: Instance, name: str) -> list[Symbol]:
+        found = options(self.own_member(instance, name))
+        return [(o.path, o.key) for o in found if isinstance(o, Function | Variable) and o.key]
+
+
+def identity(value: Value) -> object:
+    """What makes two types the same, whatever their arguments."""
+    if isinstance(value, Instance):
+        return value.path, value.key
+    return value.name if isinstance(value, External) else value

@@ -1,0 +1,216 @@
+"""What an expression evaluates to. `None` is "unknown"; values are never changed once made."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from ix_hooks.graph.facts import Expr
+
+# The type parameter that stands for a method's receiver.
+SELF = "Self"
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Instance:
+    """A value of one of the project's classes, interfaces or other named types."""
+
+    path: str
+    key: str
+    args: tuple[Value, ...] = ()
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class External:
+    """A value of a type from outside the project, such as a list of `args[0]`."""
+
+    name: str
+    args: tuple[Value, ...] = ()
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class TypeParam:
+    name: str
+    bound: Value = None
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class TypeOf:
+    """A type itself: what a class's name or an annotation evaluates to."""
+
+    instance: Value
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Function:
+    """A function, or a method with what its receiver says about the type parameters."""
+
+    path: str
+    key: str
+    bindings: Bindings = ()
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Signature:
+    """A callable that is no definition: a lambda, or a value of a function type."""
+
+    params: tuple[Value, ...]
+    returns: Value
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Module:
+    """`name` is the language's own handle. `path` is the file that stands for it, if one does."""
+
+    name: str
+    path: str = ""
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Foreign:
+    """Something from the standard library or a dependency. The name is empty when it does not matter."""
+
+    name: str = ""
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Super:
+    """The receiver, seen as if its class began after `after` in the order of member lookup."""
+
+    after: Instance
+    receiver: Value
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Variable:
+    """A variable or field whose value is worked out when needed. `key` is empty unless it is a symbol."""
+
+    path: str
+    key: str
+    expr: Expr
+    bindings: Bindings = ()
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Missing:
+    """A name that was wanted from one of the project's modules or classes, and is not there."""
+
+    path: str
+    name: str
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Union:
+    """One of several. With `None` among them, the others are only guesses; with none at all, it is null."""
+
+    options: tuple[Value, ...]
+
+
+Value = (
+    Instance
+    | External
+    | TypeParam
+    | TypeOf
+    | Function
+    | Signature
+    | Module
+    | Foreign
+    | Super
+    | Variable
+    | Missing
+    | Union
+    | None
+)
+Bindings = tuple[tuple[str, Value], ...]
+
+NULL = Union(())
+OPAQUE = Foreign()
+# A wider union says too little to be worth its cost.
+MAX_OPTIONS = 16
+
+
+def options(value: Value) -> tuple[Value, ...]:
+    return value.options if isinstance(value, Union) else (value,)
+
+
+def either(values: Iterable[Value]) -> Value:
+    flat: list[Value] = []
+    for value in values:
+        flat.extend(option for option in options(value) if option not in flat)
+        if len(flat) > MAX_OPTIONS:
+            return None
+    return flat[0] if len(flat) == 1 else Union(tuple(flat))
+
+
+def each(value: Value, change: Callable[[Value], Value]) -> Value:
+    """Apply a function to a value, or to every option of a union."""
+    return either(map(change, value.options)) if isinstance(value, Union) else change(value)
+
+
+def guess(value: Value) -> Value:
+    """The value, marked as not proven."""
+    return either((value, None))
+
+
+def upper_bound(value: Value) -> Value:
+    """The value with a type parameter replaced by what is known of it."""
+    while isinstance(value, TypeParam):
+        value = value.bound
+    return value
+
+
+def substitute(value: Value, bindings: Bindings) -> Value:
+    """Fill in type parameters."""
+    if not bindings:
+        return value
+    match value:
+        case TypeParam():
+            return next((known for name, known in bindings if name == value.name), value)
+        case Instance() if value.args:
+            return Instance(value.path, value.key, _substitute_all(value.args, bindings))
+        case External() if value.args:
+            return External(value.name, _substitute_all(value.args, bindings))
+        case TypeOf():
+            return each(substitute(value.instance, bindings), TypeOf)
+        case Signature():
+            return Signature(_substitute_all(value.params, bindings), substitute(value.returns, bindings))
+        case Function() if value.bindings:
+            inner = tuple((name, substitute(known, bindings)) for name, known in value.bindings)
+            return Function(value.path, value.key, inner)
+        case Union():
+            return either(_substitute_all(value.options, bindings))
+    return value
+
+
+def _substitute_all(values: tuple[Value, ...], bindings: Bindings) -> tuple[Value, ...]:
+    return tuple(substitute(value, bindings) for value in values)
+
+
+def parts(value: Value) -> tuple[Value, ...]:
+    """The values directly inside a value."""
+    match value:
+        case Instance() | External():
+            return value.args
+        case TypeOf():
+            return (value.instance,)
+        case Signature():
+            return (*value.params, value.returns)
+        case Union():
+            return value.options
+    return ()
+
+
+def type_params_in(value: Value) -> list[str]:
+    """The names of the type parameters that a value mentions, in order of first appearance."""
+    if isinstance(value, TypeParam):
+        return [value.name]
+    return list(dict.fromkeys(name for part in parts(value) for name in type_params_in(part)))
+
+
+def is_oversized(value: Value, limit: int = 200) -> bool:
+    """Whether a value has grown past all use, as `x = (x, x)` repeated makes it do exponentially."""
+    pending = list(parts(value))
+    while pending and limit:
+        limit -= 1
+        pending.extend(parts(pending.pop()))
+    return bool(pending)

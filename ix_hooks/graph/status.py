@@ -1,0 +1,39 @@
+"""What the embedded graph holds, what it left out, and how far behind it is."""
+
+from typing import NamedTuple
+
+from ix_hooks.graph.embedded import EmbeddedGraph
+from ix_hooks.graph.scan import scan
+from ix_hooks.graph.update import pending
+
+
+class Status(NamedTuple):
+    revision: int
+    mapped_at: float
+    languages: dict[str, int]
+    symbols: int
+    edges: int
+    skipped: dict[str, str]
+    problems: dict[str, str]
+
+
+def status(graph: EmbeddedGraph) -> Status:
+    ask = graph.database.execute
+    meta = dict(ask("SELECT * FROM meta"))
+    unlisted = meta["skipped"].decode().split("\0")
+    skipped = dict(zip(unlisted[::2], unlisted[1::2], strict=False))
+    skipped.update(ask("SELECT path, problem FROM files WHERE skipped"))
+    return Status(
+        meta["revision"],
+        meta["mapped_at"],
+        dict(ask("SELECT language, count(*) FROM files WHERE is_source AND NOT skipped GROUP BY language")),
+        ask("SELECT count(*) FROM symbols WHERE key != ''").fetchone()[0],
+        ask("SELECT count(*) FROM edges").fetchone()[0],
+        dict(sorted(skipped.items())),
+        dict(ask("SELECT path, problem FROM files WHERE problem != '' AND NOT skipped ORDER BY path")),
+    )
+
+
+def stale_files(graph: EmbeddedGraph) -> list[str]:
+    changes = pending(graph.database, graph.project, scan(graph.project))
+    return sorted([*changes.changed, *changes.removed])

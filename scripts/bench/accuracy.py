@@ -1,0 +1,48 @@
+"""Certain edges against the answers of pyright, TypeScript, go/types and javac."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+# Each set's file in DATA/calls, its folder under SOURCES, and the recall that it should reach.
+SETS = {
+    "flask": ("flask-3.1.0", 90),
+    "rich": ("rich-13.9.4", 90),
+    "click": ("click-8.1.8", 90),
+    "rxjs": ("rxjs", 90),
+    "goldmark": ("goldmark", 85),
+    "jsoup": ("jsoup", 85),
+}
+PRECISION = 98
+
+
+def score(answers, source, show=False):
+    """Precision and recall, in percent, and the number of sites."""
+    command = Path(sys.executable).with_name("ix-hooks")
+    subprocess.run([command, "map", "--silent"], cwd=source, check=True)
+    lines = subprocess.run(
+        [command, "export"], cwd=source, check=True, capture_output=True
+    ).stdout.splitlines()
+    ours = {}
+    for edge in map(json.loads, lines):
+        if edge["type"] == "edge" and edge["certain"]:
+            site = (edge["file"], edge["line"], edge["name"])
+            ours.setdefault(site, set()).add((edge["target_file"], edge["target_line"]))
+    keys = ("file", "line", "name", "target_file", "target_line")
+    rows = dict.fromkeys(tuple(map(json.loads(line).get, keys)) for line in answers.read_text().splitlines())
+    answered = [row for row in rows if row[:3] in ours]
+    right = {row for row in answered if row[3:] in ours[row[:3]]}
+    for row in rows if show else ():
+        if row not in right and (row[3] or row[:3] in ours):
+            code = (source / row[0]).read_text().split("\n")[row[1] - 1].strip()[:110]
+            print(f"{row[0]}:{row[1]} {row[2]} wants {row[3]}:{row[4]}, got {ours.get(row[:3])} | {code}")
+    with_target = sum(1 for row in rows if row[3])
+    return 100 * len(right) / max(1, len(answered)), 100 * len(right) / with_target, len(rows)
+
+
+if __name__ == "__main__":
+    # accuracy.py ANSWERS.jsonl SOURCE lists the sites that are wrong or missed.
+    print(
+        "precision {:.1f}, recall {:.1f}, {} sites".format(*score(Path(sys.argv[1]), Path(sys.argv[2]), True))
+    )

@@ -1,0 +1,17 @@
+import os
+
+import pytest
+
+from tests.support.sandbox import Sandbox
+
+
+@pytest.fixture
+def box(tmp_path, monkeypatch):
+    """A temporary home. Code that runs inside the test process sees it too."""
+    sandbox = Sandbox(tmp_path.resolve())
+    for name in [name for name in os.environ if name.startswith(("IX_", "XDG_", "CLAUDE", "GIT_"))]:
+        monkeypatch.delenv(name)
+    for name, value in sandbox.env.items():
+        monkeypatch.setenv(name, value)
+    yield sandbox
+    sandbox.wait_for_maps()

@@ -1,0 +1,49 @@
+from collections import Counter
+
+import pytest
+
+from tests.support.examples import EXAMPLES, expectations, files_in
+from tests.support.graphs import exported
+
+
+def places(records):
+    """Each symbol's file and line, by the name that an annotation gives it."""
+    found = {r["file"]: (r["file"], 1) for r in records if r["type"] == "file"}
+    repeats = Counter()
+    for symbol in (r for r in records if r["type"] == "symbol"):
+        name = f"{symbol['file']}:{symbol['qualified']}"
+        repeats[name] += 1
+        found[name if repeats[name] == 1 else f"{name}#{repeats[name]}"] = (symbol["file"], symbol["line"])
+    return found
+
+
+def targets_at(records, path, line, relation, name):
+    here = [r for r in records if r["file"] == path and r.get("line") == line]
+    if relation == "overrides":
+        rows = [r for r in here if r["type"] == "override" and r["name"].endswith(f".{name}")]
+    else:
+        rows = [r for r in here if r["type"] == "edge" and (r["name"], r["relation"]) == (name, relation)]
+    return {(r["target_file"], r["target_line"], r.get("certain", True)) for r in rows}
+
+
+@pytest.mark.parametrize(
+    "example", sorted(EXAMPLES.glob("*/*.txt")), ids=lambda path: f"{path.parent.name}/{path.stem}"
+)
+def test_example(box, example):
+    files = files_in(example)
+    repo = box.repo({path: text.encode() for path, text in files.items()}, git=False)
+    records = exported(repo.path)
+    known = places(records)
+    wanted = list(expectations(files))
+    assert wanted
+    assert not [r for r in records if "internal error" in r.get("problem", "")]
+    wrong = []
+    for path, line, relation, name, targets in wanted:
+        actual = targets_at(records, path, line, relation, name)
+        if targets == ["unproven"]:
+            actual = {target for target in actual if target[2]}
+        named = [] if targets in (["none"], ["unproven"]) else targets
+        expected = {(*known[t.removeprefix("guess ")], not t.startswith("guess ")) for t in named}
+        if actual != expected:
+            wrong.append(f"{path}:{line} {relation} {name}: expected {targets}, got {sorted(actual)}")
+    assert not wrong, "\n".join(wrong)

@@ -1,0 +1,29 @@
+"""Reads the annotated examples. Their format is described in docs/architecture.md."""
+
+import re
+from pathlib import Path
+
+EXAMPLES = Path(__file__).parent.parent / "graph" / "languages" / "examples"
+_HEADER = re.compile(r"^-- (.+) --\n", re.MULTILINE)
+_EXPECTATION = re.compile(r"\s*(?:#|//|--)\? (?:(\w+) )?(\S+) -> (.+)")
+
+
+def files_in(example):
+    """The files of an example, by path. Text above the first header is commentary."""
+    parts = _HEADER.split(example.read_text(encoding="utf-8"))[1:]
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+def expectations(files):
+    """Path, line, relation, name and targets, for each annotation. It is about the next line of code."""
+    for path, text in files.items():
+        waiting = []
+        for number, line in enumerate(text.split("\n"), 1):
+            if match := _EXPECTATION.fullmatch(line):
+                waiting.append(match.groups())
+                continue
+            assert not re.match(r"\s*(#|//|--)\?", line), f"{path}:{number}: malformed annotation"
+            for relation, name, targets in waiting:
+                assert name in line, f"{path}:{number} does not mention {name}"
+                yield path, number, relation or "call", name, targets.split(", ")
+            waiting = []

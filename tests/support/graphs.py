@@ -1,0 +1,16 @@
+"""Maps a folder inside the test process, which is much faster than the command for many small cases."""
+
+from contextlib import closing
+
+from ix_hooks.core.project import Project
+from ix_hooks.graph.embedded import EmbeddedGraph
+from ix_hooks.graph.export import records
+from ix_hooks.graph.update import update
+
+
+def exported(path, full=False):
+    project = Project(str(path))
+    update(project, full=full)
+    graph = EmbeddedGraph.open(project)
+    with closing(graph.database):
+        return list(records(graph))
