@@ -8,11 +8,17 @@ if TYPE_CHECKING:
 
 # The module's name in this package, and the endings of its source files.
 SOURCES = {
+    "go": (".go",),
+    "java": (".java",),
     "python": (".py", ".pyw"),
+    # One language to the linker, because the two import each other.
+    "typescript": (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"),
 }
 # Build configuration that a language's rules for modules read: whole file names, or `prefix*suffix`.
 CONFIGURATION = {
+    "go": ("go.mod", "go.work"),
     "python": ("pyproject.toml", "setup.cfg"),
+    "typescript": ("package.json", "tsconfig*.json", "jsconfig*.json"),
 }
 
 _BY_ENDING = {ending: name for name, endings in SOURCES.items() for ending in endings}
