@@ -1,0 +1,65 @@
+"""Parses a file so that a syntax error costs no more than the declaration that holds it."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+import tree_sitter_go
+from tree_sitter import Language, Node, Parser, Range
+
+from ix_hooks.graph.facts import Facts
+from ix_hooks.graph.languages.syntax import children, parse
+
+_GO = Language(tree_sitter_go.language())
+_PARSER = Parser(_GO)
+
+# Comments and strings are matched only so that their contents are passed over.
+_TEXT = rb"""//[^\n]*|/\*.*?\*/|`[^`]*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+_DECLARATION = re.compile(_TEXT + rb"|^(func|type|var|const|import)\b", re.MULTILINE | re.DOTALL)
+_BRACKET = re.compile(_TEXT + rb"|([(){}])", re.DOTALL)
+# The grammar predates `new(value)`. Pointers are not tracked, so `(value)` means the same here.
+_NEW_VALUE = re.compile(
+    rb"""(?<![\w.])(?<!func )(?<!\) )new(?=\((?:["`'\d&!-]|(?!(?:struct|interface|func)\b)[\w.]+[({]))"""
+)
+# Each repair reads the file's lines again, so their number is limited.
+_MAX_REPAIRS = 50
+
+
+def declarations(source: bytes, facts: Facts) -> list[Node]:
+    """The top-level nodes of a file."""
+    source += b"\n"  # the grammar wants one after the last declaration
+    root = _PARSER.parse(source).root_node
+    if root.has_error:
+        source = _NEW_VALUE.sub(b"   ", source)
+        root = parse(_PARSER, source, facts)
+    return list(_one_by_one(source)) if root.has_error else children(root)
+
+
+def _one_by_one(source: bytes) -> Iterator[Node]:
+    """An unclosed bracket swallows what follows it, but formatted code shows where declarations begin."""
+    starts = [match.start() for match in _DECLARATION.finditer(source) if match[1]]
+    row = repairs = 0
+    for start, end in pairwise(sorted({0, *starts, len(source)})):
+        rows = source.count(b"\n", start, end)
+        only = Range((row, 0), (row + rows, 0), start, end)
+        root = Parser(_GO, included_ranges=[only]).parse(source).root_node
+        if root.has_error and repairs < _MAX_REPAIRS:
+            repairs += 1
+            root = _PARSER.parse(b"\n" * row + _closed(source[start:end])).root_node
+        yield from children(root)
+        row += rows
+
+
+def _closed(code: bytes) -> bytes:
+    """The code with its open brackets closed."""
+    closers: list[bytes] = []
+    pieces: list[bytes] = []
+    done = 0
+    for match in _BRACKET.finditer(code):
+        if match[1] in (b"(", b"{"):
+            closers.append(b")" if match[1] == b"(" else b"}")
+        elif match[1] and match[1] in closers[-8:]:
+            while (closer := closers.pop()) != match[1]:
+                pieces += (code[done : match.start()].rstrip(b" \t"), closer)
+                done = match.start()
+    return b"".join((*pieces, code[done:].removesuffix(b"\n"), *reversed(closers), b"\n"))

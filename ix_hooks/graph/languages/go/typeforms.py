@@ -1,0 +1,210 @@
+"""Reads types and signatures. The base of the extractor, which also keeps the scopes."""
+
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+from ix_hooks.graph.facts import INHERITS, POSITIONAL, REST, TYPE, Expr, Facts, Param, Shape
+from ix_hooks.graph.languages.go import names
+from ix_hooks.graph.languages.go.library import CHANNEL, MAP, SLICE, TUPLE
+from ix_hooks.graph.languages.syntax import children, line, span, text
+
+ANY: Expr = ("external", "any")
+# Nodes that are a name, perhaps with a qualifier. The grammar often takes a value for a type, or the reverse.
+NAMES = frozenset(("identifier", "type_identifier", "package_identifier"))
+SELECTORS = frozenset(("selector_expression", "qualified_type"))
+
+
+def instance(type_expr: Expr) -> Expr:
+    """A value of a type."""
+    if type_expr is None:
+        return None
+    return type_expr[1] if type_expr[0] == "type_of" else ("instance", type_expr)
+
+
+def is_type_param(expr: Expr) -> bool:
+    return expr is not None and expr[0] in ("param", "receiver_param")
+
+
+def bare(node: Node | None) -> Node | None:
+    """A type without its stars, parentheses and type arguments."""
+    while node and node.type in ("pointer_type", "parenthesized_type", "generic_type"):
+        node = next(iter(children(node)), None)
+    return node
+
+
+class TypeReader:
+    """A node of type `x` is read by the method `on_x`, which returns an expression for it."""
+
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+        self.owner = ""
+        self.scopes: list[dict[str, Expr]] = []
+        self._readers: dict[str, Callable[[Node], Expr]] = {
+            name[3:]: getattr(self, name) for name in dir(self) if name.startswith("on_")
+        }
+
+    def read(self, node: Node | None) -> Expr:
+        if node is None:
+            return None
+        if reader := self._readers.get(node.type):
+            return reader(node)
+        for child in node.named_children:
+            self.read(child)
+        return None
+
+    def field(self, node: Node, name: str) -> Expr:
+        return self.read(node.child_by_field_name(name))
+
+    def named(self, node: Node, relation: str) -> Expr:
+        """Reads a name or a selector, and records it as a reference."""
+        raise NotImplementedError
+
+    def keep(self, expr: Expr) -> Expr:
+        return expr if expr is None or expr[0] == "global" else self.facts.keep(self.owner, expr)
+
+    def bind(self, name: str, expr: Expr) -> None:
+        if self.scopes and name != "_":
+            self.scopes[-1][name] = expr
+
+    def on_type_identifier(self, node: Node) -> Expr:
+        return self.named(node, TYPE)
+
+    on_qualified_type = on_type_identifier
+
+    def on_pointer_type(self, node: Node) -> Expr:
+        inner = [self.read(child) for child in children(node)]
+        return inner[0] if len(inner) == 1 else None
+
+    on_parenthesized_type = on_parenthesized_expression = on_negated_type = on_pointer_type
+
+    def on_type_elem(self, node: Node) -> Expr:
+        """A union of terms has no members, and no one structure."""
+        terms = [self.read(child) for child in children(node)]
+        return terms[0] if len(terms) == 1 else ("type_of", ANY)
+
+    on_type_constraint = on_type_elem
+
+    def on_slice_type(self, node: Node) -> Expr:
+        self.field(node, "length")
+        return ("type_of", ("external", SLICE, instance(self.field(node, "element"))))
+
+    on_array_type = on_implicit_length_array_type = on_slice_type
+
+    def on_map_type(self, node: Node) -> Expr:
+        key, value = self.field(node, "key"), self.field(node, "value")
+        return ("type_of", ("external", MAP, instance(key), instance(value)))
+
+    def on_channel_type(self, node: Node) -> Expr:
+        return ("type_of", ("external", CHANNEL, instance(self.field(node, "value"))))
+
+    def on_generic_type(self, node: Node) -> Expr:
+        return self._applied(node, self.field(node, "type"))
+
+    def _applied(self, node: Node, generic: Expr) -> Expr:
+        return ("index", generic, *map(self.read, children(node.child_by_field_name("type_arguments"))))
+
+    def on_function_type(self, node: Node) -> Expr:
+        params, _, returns = self.signature(node)
+        return ("type_of", ("signature", returns, *(param[3] for param in params)))
+
+    def on_struct_type(self, node: Node) -> Expr:
+        key = self.facts.slot(self.owner)
+        self.struct(node, key, ())
+        return self._literal_type(key)
+
+    def on_interface_type(self, node: Node) -> Expr:
+        elements = children(node)
+        if not any(element.type == "method_elem" for element in elements) and len(elements) < 2:
+            return self.read(elements[0]) if elements else ("type_of", ANY)
+        # Its methods can be called, so they need a definition to belong to.
+        key = self.facts.define(self.owner, "interface", "interface", line(node), span(node), "local")
+        self.interface(node, key, (), "local")
+        return self._literal_type(key)
+
+    def _literal_type(self, key: str) -> Expr:
+        """A type literal is generic in the type parameters around it, so that they can be filled in."""
+        around = [expr for scope in self.scopes[:1] for expr in scope.values() if is_type_param(expr)]
+        if not around:
+            return ("class", key)
+        self.facts.names[f"{key}[]"] = ("list", *around)
+        return ("index", ("class", key), *around)
+
+    def struct(self, node: Node, key: str, type_params: tuple[str, ...]) -> None:
+        bases = []
+        for field in (field for body in children(node) for field in children(body)):
+            declared = field.child_by_field_name("type")
+            labels = field.children_by_field_name("name")
+            value = instance(self.read(declared) if labels else self._embedded(declared))
+            if not labels and (name := bare(declared)):
+                bases.append(value)
+                labels = [name.child_by_field_name("name") or name]
+            for label in labels:
+                self.facts.names[f"{key}:{text(label)}"] = ("variable", "", value)
+        self.facts.shapes[key] = Shape(type_params, tuple(bases), flags=(names.STRUCT,))
+
+    def interface(self, node: Node, key: str, type_params: tuple[str, ...], role: str) -> None:
+        bases, methods = [], []
+        for element in children(node):
+            if name := element.child_by_field_name("name"):
+                method = self.facts.define(key, text(name), "method", line(name), span(element), role)
+                outer, self.owner = self.owner, method
+                methods.append((text(name), len(self.function(element, method, ())[0])))
+                self.owner = outer
+            elif len(terms := children(element)) == 1:
+                bases.append(instance(self._embedded(terms[0])))
+            else:
+                self.read(element)
+        self.facts.shapes[key] = Shape(type_params, tuple(bases), flags=(names.INTERFACE,))
+        if methods:
+            # One method is enough to find the interface by, and a long name is likely to be a rare one.
+            index = names.wanting(*max(methods, key=lambda method: len(method[0])))
+            self.facts.provides.add(index)
+            self.append(index, key)
+
+    def append(self, key: str, item: str) -> None:
+        self.facts.names[key] = (*(self.facts.names.get(key) or ("list",)), item)
+
+    def _embedded(self, node: Node | None) -> Expr:
+        if node and node.type == "generic_type":
+            return self._applied(node, self._embedded(node.child_by_field_name("type")))
+        return self.named(node, INHERITS) if node and node.type in NAMES | SELECTORS else self.read(node)
+
+    def function(self, node: Node, key: str, type_params: tuple[str, ...]) -> tuple[list[Param], list[Param]]:
+        """Records a function's signature, and returns its parameters and results."""
+        params, results, returns = self.signature(node)
+        self.facts.names[key] = ("function", key)
+        self.facts.names[f"{key}()"] = returns
+        self.facts.shapes[key] = Shape(type_params, params=tuple(params))
+        return params, results
+
+    def signature(self, node: Node) -> tuple[list[Param], list[Param], Expr]:
+        params = self._parameters(node.child_by_field_name("parameters"))
+        result = node.child_by_field_name("result")
+        if result and result.type != "parameter_list":
+            return params, [], instance(self.read(result))
+        results = self._parameters(result)
+        values = [value for _, _, _, value in results]
+        return params, results, values[0] if len(values) == 1 else ("external", TUPLE, *values)
+
+    def _parameters(self, node: Node | None) -> list[Param]:
+        params: list[Param] = []
+        for group in children(node):
+            value = instance(self.field(group, "type"))
+            for name in [text(name) for name in group.children_by_field_name("name")] or ["_"]:
+                if group.type == "variadic_parameter_declaration":
+                    params.append((name, REST, True, ("external", SLICE, value)))
+                else:
+                    params.append((name, POSITIONAL, False, value))
+        return params
+
+    def type_parameters(self, node: Node, key: str) -> tuple[str, ...]:
+        """Binds a declaration's type parameters in the current scope, and records their constraints."""
+        groups = children(node.child_by_field_name("type_parameters"))
+        declared = [[text(name) for name in group.children_by_field_name("name")] for group in groups]
+        for name in (name for group in declared for name in group):
+            self.bind(name, ("param", f"{key}[{name}]"))
+        for group, group_names in zip(groups, declared, strict=True):
+            constraint = instance(self.field(group, "type"))
+            self.facts.names.update((f"{key}[{name}]", constraint) for name in group_names)
+        return tuple(name for group in declared for name in group)
