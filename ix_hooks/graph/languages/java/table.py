@@ -1,0 +1,82 @@
+"""The keys and flags of a Java file's table, and the expressions that both sides spell out.
+
+Methods, fields and member types have separate name spaces in Java, so each has its own form of key.
+"""
+
+from ix_hooks.graph.facts import Expr
+
+PACKAGE = "package "
+# The name under which wildcard imports are listed.
+ON_DEMAND = "*"
+CONSTRUCTOR = "<init>"
+
+# Flags of a shape. A member with none of the three kinds of access belongs to its package.
+PUBLIC, PROTECTED, PRIVATE = "public", "protected", "private"
+STATIC, ABSTRACT, FINAL, INTERFACE = "static", "abstract", "final", "interface"
+# A class that may have members which its source does not show.
+OPEN = "open"
+# A method that the compiler supplies, and that is therefore no symbol.
+IMPLICIT = "implicit"
+
+# What a lambda's body allows its functional interface to return.
+RETURNS_VALUE, RETURNS_NOTHING, RETURNS_EITHER = "value", "nothing", "either"
+
+# Names of `external` types. `? extends T` is read as T, and `? super T` is a LOWER_BOUND that holds T.
+ARRAY, WILDCARD, LOWER_BOUND, INTERSECTION = "[]", "?", "? super", "&"
+PRIMITIVES = frozenset(("boolean", "byte", "char", "short", "int", "long", "float", "double", "void"))
+
+OBJECT: Expr = ("jdk", "java.lang.Object")
+STRING: Expr = ("jdk", "java.lang.String")
+
+
+def primitive(name: str) -> Expr:
+    return ("external", name)
+
+
+def array_of(element: Expr, dimensions: int = 1) -> Expr:
+    for _ in range(dimensions):
+        element = ("external", ARRAY, element)
+    return element
+
+
+def imports_key(name: str, static: bool) -> str:
+    """Lists what is imported by a name: types, or for static imports the types that hold the name."""
+    return f"static {name}" if static else f"import {name}"
+
+
+def member_type_key(owner: str, name: str) -> str:
+    return f"{owner}.{name}" if owner else name
+
+
+def field_key(owner: str, name: str) -> str:
+    """Holds a field's access, then its `variable` expression."""
+    return f"{owner}.{name}="
+
+
+def overloads_key(owner: str, name: str) -> str:
+    """Lists the keys of the methods of one name."""
+    return f"{owner}.{name}(*)"
+
+
+def method_names_key(owner: str) -> str:
+    return f"{owner}(*)"
+
+
+def returns_key(method: str) -> str:
+    return f"{method}()"
+
+
+def bound_key(owner: str, type_param: str) -> str:
+    return f"{owner}<{type_param}>"
+
+
+def anonymous_key(owner: str) -> str:
+    """Lists the anonymous classes directly or indirectly inside a named one."""
+    return f"{owner}{{}}"
+
+
+def append(names: dict[str, Expr], key: str, item: object) -> None:
+    """Add to the list under a key, once."""
+    listed = names.get(key) or ("list",)
+    if item not in listed[1:]:
+        names[key] = (*listed, item)
