@@ -43,6 +43,7 @@ def linked(code):
         ('import . "b.org/matchers"\nfunc f() { Expect(1) }', set()),
         ('import "b.org/client-golang"\nfunc f() { sdk.Dial() }', set()),
         ('import _ "a.org/m/v2/lib"', set()),
+        ("func f() { n, := := 1; print(gone) }", set()),
         ('import "C"\nfunc f(err error) { C.free(nil); clear(nil); err.Error() }', set()),
     ],
 )
@@ -76,3 +77,15 @@ def test_declarations_that_need_themselves_end():
     code = "type A B\ntype B A\ntype C struct{ *C }\nvar x, y = y, x\nfunc g() {}\n"
     links = linked(code + "func f(a A, c C) { a.M(); c.M(); x.M(); g() }")
     assert [edge[1] for edge in links.edges if edge[2] == "call"] == ["g"]
+
+
+def test_a_type_is_not_tried_against_every_interface_with_its_method_names():
+    code = "package m\ntype T{0} struct{{}}\ntype I{0} interface{{ Get() T{0} }}\nfunc (T{0}) Get() T{0}"
+
+    def links_among(count):
+        source = InMemory({"go.mod": "module m"} | {f"f{n}.go": code.format(n) for n in range(count)})
+        return link_file(go.resolver(Lookups(source)), "f0.go", {}, ["T0"])
+
+    few, many = links_among(50), links_among(100)
+    assert many.overrides == [(("f0.go", "T0.Get"), ("f0.go", "I0.Get"))]
+    assert len(many.keys) == len(few.keys)

@@ -24,6 +24,8 @@ class Extractor(StatementReader):
         facts, package = self.facts, self._package
         facts.names[names.PACKAGE] = ("text", package)
         facts.names[names.BUILD] = build
+        if facts.problem:
+            facts.names[names.BROKEN] = None
         facts.names[names.IMPORTS] = ("list", *self._imports)
         # Go rejects an unused import, so these packages must have names that their paths do not show.
         odd = [spec for spec in self._imports if names.usual_name(spec) not in self.globals and "." in spec]

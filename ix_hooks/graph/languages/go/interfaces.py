@@ -23,6 +23,9 @@ from ix_hooks.graph.source import shared_folders
 
 # Each method's declarations, one for each platform. There are none when it comes from outside the project.
 MethodSet = dict[str, list[Function]]
+# Generated clients have hundreds of interfaces with the same method names, and trying every type against each
+# is quadratic. From this many files on, an interface must also spell a type that the method mentions.
+_CROWD = 40
 
 
 class InterfaceResolver(MemberResolver):
@@ -51,17 +54,28 @@ class InterfaceResolver(MemberResolver):
     def _candidates(self, path: str, offered: MethodSet) -> Iterator[Instance]:
         view = self.view(path)
         root = self.modules.root_of(view.directory)
-        for name, methods in offered.items():
-            for method in methods[:1]:
-                index = names.wanting(name, len(self.lookups.shape(method.path, method.key).params))
-                files = self.lookups.remember((index, root), [], self._within_reach, index, root)
-                for file in _nearest_copies(path, files) if root is None else files:
-                    # Test files of two packages are never compiled into one program.
-                    is_apart = view.is_test and file.endswith("_test.go")
-                    if not (is_apart and names.directory_of(file) != view.directory) and (
-                        self.builds_with(view, file)
-                    ):
-                        yield from (Instance(file, key) for key in self.listed(file, index))
+        for index in (
+            index for methods in offered.values() if methods for index in self._indexes(methods[0])
+        ):
+            files = self.lookups.remember((index, root), [], self._within_reach, index, root)
+            for file in _nearest_copies(path, files) if root is None else files:
+                # Test files of two packages are never compiled into one program.
+                is_apart = (
+                    view.is_test and file.endswith("_test.go") and self.view(file).directory != view.directory
+                )
+                if not is_apart and self.builds_with(view, file):
+                    yield from (Instance(file, key) for key in self.listed(file, index))
+
+    def _indexes(self, method: Function) -> list[str]:
+        """The names under which the interfaces that want a method are offered."""
+        params = self.lookups.shape(method.path, method.key).params
+        index = names.wanting(method.key.rpartition(".")[2], len(params))
+        if self.lookups.remember(("count", index), 0, lambda: len(self.lookups.providers(index))) < _CROWD:
+            return [index]
+        returns = self.lookups.name(method.path, f"{method.key}()")
+        written = names.written_types(("list", returns, *(param[3] for param in params)))
+        mentioned = dict.fromkeys(("", *written, *_type_names(self.signature(method))))
+        return [f"{index} {name}" for name in mentioned]
 
     def _within_reach(self, index: str, root: str | None) -> list[str]:
         return [
@@ -130,6 +144,13 @@ class InterfaceResolver(MemberResolver):
 
     def _is_alias(self, named: Instance) -> bool:
         return self.lookups.has(named.path, f"{named.key} alias")
+
+
+def _type_names(value: Value) -> Iterator[str]:
+    if isinstance(value, Instance | External):
+        yield value.key if isinstance(value, Instance) else value.name.rpartition(".")[2]
+    for part in parts(value):
+        yield from _type_names(part)
 
 
 def _nearest_copies(path: str, files: list[str]) -> list[str]:

@@ -175,7 +175,7 @@ class Modules:
                 # A package cannot import itself, so this one wraps a dependency of the same name.
                 if package and (is_external_test or names.directory_of(package.path) != directory):
                     is_telling = len(parts) - cut > 1 or rest == "internal"
-                    if not prefix or is_telling or self._is_called(above, names.usual_name(prefix)):
+                    if not prefix or is_telling or self._is_called(above, names.project_name(prefix)):
                         return package
                     doubtful = doubtful or (package if rest else None)
         return guess(doubtful) if doubtful else Foreign(spec)
@@ -184,7 +184,7 @@ class Modules:
         """Whether a directory looks like the top of a project with this name."""
         package = self.package_in(directory)
         folder = directory.rpartition("/")[2] or self._lookups.root_name
-        return name in (names.usual_name(folder), package and self._text(package.path, names.PACKAGE))
+        return name in (names.project_name(folder), package and self._text(package.path, names.PACKAGE))
 
     def _nearest(self, directory: str, file: str) -> str | None:
         return next(

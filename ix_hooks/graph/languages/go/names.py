@@ -2,8 +2,10 @@
 
 import re
 
+from ix_hooks.graph.facts import Expr
+
 # Keys of a file's table. Each is a keyword or holds a space, so no identifier can clash with it.
-PACKAGE, BUILD = "package", "go build"
+PACKAGE, BUILD, BROKEN = "package", "go build", "syntax error"
 IMPORTS, DOT_IMPORTS, ODD_IMPORTS = "plain imports", "dot imports", "odd imports"
 
 # Flags of a type's shape.
@@ -36,11 +38,25 @@ def wanting(method: str, arity: int) -> str:
     return f"go interface:{method}/{arity}"
 
 
+def written_types(expr: Expr) -> list[str]:
+    """The exported names in a type as it is written, without their packages."""
+    if expr is None:
+        return []
+    if expr[0] in ("global", "member"):
+        return [expr[-1]] if is_exported(expr[-1]) else []
+    return [name for part in expr[1:] if isinstance(part, tuple) for name in written_types(part)]
+
+
 def is_exported(name: str) -> bool:
     return name[:1].isupper()
 
 
+def project_name(path: str) -> str:
+    """The end of a path without its version and its mention of Go: `yaml` for `x/go-yaml/v2` or `yaml.v3`."""
+    last = re.sub(r"[-./@]v?\d[\d.]*$", "", path).rpartition("/")[2]
+    return re.sub(r"^go[-.]|[-.]go$", "", last)
+
+
 def usual_name(import_path: str) -> str:
-    """The name that a package most likely declares: `yaml` for `gopkg.in/yaml.v3` or `x/go-yaml/v2`."""
-    last = re.sub(r"/v\d+$", "", import_path).rpartition("/")[2]
-    return re.split(r"\W", re.sub(r"^go[-.]", "", last))[0]
+    """The name that a package most likely declares."""
+    return re.split(r"\W", project_name(import_path))[0]

@@ -85,7 +85,8 @@ class PackageResolver(Resolver):
             return Foreign(name)
         # An exported name may come from a dot import; any other may be what a dependency calls itself.
         is_exported = names.is_exported(name)
-        result: Value = Missing(path, name)
+        # After a syntax error, it may also be a local variable whose declaration was not understood.
+        result: Value = None if self.lookups.has(path, names.BROKEN) else Missing(path, name)
         for spec in self.listed(path, names.DOT_IMPORTS if is_exported else names.ODD_IMPORTS):
             package = self.op_module(path, spec)
             if not isinstance(package, Module):

@@ -149,7 +149,8 @@ class TypeReader:
             if name := element.child_by_field_name("name"):
                 method = self.facts.define(key, text(name), "method", line(name), span(element), role)
                 outer, self.owner = self.owner, method
-                methods.append((text(name), len(self.function(element, method, ())[0])))
+                self.function(element, method, ())
+                methods.append(method)
                 self.owner = outer
             elif len(terms := children(element)) == 1:
                 bases.append(instance(self._embedded(terms[0])))
@@ -157,10 +158,18 @@ class TypeReader:
                 self.read(element)
         self.facts.shapes[key] = Shape(type_params, tuple(bases), flags=(names.INTERFACE,))
         if methods:
-            # One method is enough to find the interface by, and a long name is likely to be a rare one.
-            index = names.wanting(*max(methods, key=lambda method: len(method[0])))
-            self.facts.provides.add(index)
-            self.append(index, key)
+            self._offer_interface(key, methods)
+
+    def _offer_interface(self, key: str, methods: list[str]) -> None:
+        """One method is enough to find it by. A long name with a named result is likely to be rare."""
+        results = {method: names.written_types(self.facts.names[f"{method}()"]) for method in methods}
+        method = max(methods, key=lambda method: (bool(results[method]), len(method)))
+        params = self.facts.shapes[method].params
+        mentioned = [*results[method], *names.written_types(("list", *(p[3] for p in params[::-1]))), ""]
+        index = names.wanting(method.rpartition(".")[2], len(params))
+        for name in (index, f"{index} {mentioned[0]}"):
+            self.facts.provides.add(name)
+            self.append(name, key)
 
     def append(self, key: str, item: str) -> None:
         self.facts.names[key] = (*(self.facts.names.get(key) or ("list",)), item)
