@@ -1,0 +1,346 @@
+"""Variables and assignments. In JavaScript, assigning is also how members and exports are declared."""
+
+from tree_sitter import Node
+
+from ix_hooks.graph import facts as f
+from ix_hooks.graph.facts import Expr
+from ix_hooks.graph.languages.syntax import children, line, span, text
+from ix_hooks.graph.languages.typescript import keys
+from ix_hooks.graph.languages.typescript.classes import Classes
+from ix_hooks.graph.languages.typescript.scopes import (
+    FUNCTIONS,
+    NULL,
+    Binding,
+    Frame,
+    Scope,
+    field,
+    first_child,
+    name_of,
+    unwrapped,
+)
+
+
+class Assignments(Classes):
+    def run_lexical_declaration(self, node: Node) -> None:
+        scope = self.frame.scope if node.type == "variable_declaration" else self.scope
+        is_constant = node.children[0].type == "const"
+        for part in node.named_children:
+            if part.type == "variable_declarator":
+                self._declarator(part, scope, is_constant)
+            else:
+                self.run(part)
+
+    run_variable_declaration = run_lexical_declaration
+
+    def _declarator(self, node: Node, scope: Scope, is_constant: bool) -> None:
+        name, initial = node.child_by_field_name("name"), node.child_by_field_name("value")
+        if name is None:
+            return
+        frame, annotation = self.frame, node.child_by_field_name("type")
+        is_simple, core = name.type == "identifier", _core(initial)
+        if is_simple and core and (core.type in FUNCTIONS or core.type == "class"):
+            declared = self.annotation(annotation) or self.documented_type(node)
+            self.bind(text(name), self._through(initial, core, name, node, declared), scope)
+            return
+        is_import = self._loads(initial)
+        is_symbol = not frame.is_local and scope is frame.scope and not is_import
+        key = self.define(name, node, "variable") if is_symbol and is_simple else ""
+        if key:
+            self.frame = Frame(scope, key, key, False, frame.this)
+        declared = self.annotation(annotation) or self.documented_type(node)
+        if initial is None:
+            held = NULL
+        elif is_simple and core and core.type == "object":
+            held = self._through(initial, core, name, node, declared, frame.parent)
+        elif frame.is_local and initial.text == b"[]" and not annotation:
+            held = ("growing", self.facts.slot(frame.parent))
+        else:
+            held = self.value(initial, declared)
+        self.frame = frame
+        is_declared = bool(annotation or declared)
+        is_constant = is_constant or is_import or bool(held and held[0] == "growing" and self.is_typed)
+        is_open = not is_constant and not is_declared and (held == NULL or not self.is_typed)
+        if is_declared:
+            held = ("initially", declared, held) if declared and held and held != NULL else declared
+        elif held and not is_constant and not is_open:
+            held = ("loose", held)
+
+        def bind(target: Node, part: Expr) -> None:
+            if self.is_import(part) or (is_import and not frame.is_local):
+                self.bind(text(target), part, scope)
+            elif is_symbol:
+                self.bind(
+                    text(target), ("variable", key or self.define(target, node, "variable"), part), scope
+                )
+                scope.names[text(target)].is_open = is_open
+            else:
+                self._bind_variable(text(target), part, scope, is_open)
+
+        if is_simple and held and self.is_import(held):
+            self.refer(name, f.IMPORT, held)
+        self.destructure(name, held, bind)
+
+    def _loads(self, node: Node | None) -> bool:
+        """Whether an initial value is `require(...)` or a member of it, which makes the name an import."""
+        while node is not None and node.type in ("member_expression", "await_expression"):
+            node = first_child(node)
+        return node is not None and node.type == "call_expression" and bool(self.required(node))
+
+    def _through(
+        self,
+        node: Node | None,
+        core: Node,
+        name: Node,
+        whole: Node,
+        declared: Expr,
+        parent: str | None = None,
+    ) -> Expr:
+        """Define the function, class or object at the core of `(a = core) as T`, and read the rest."""
+        node = unwrapped(node)
+        if node is None or node == core:
+            return self.defining(core, name, whole, self.frame.parent if parent is None else parent, declared)
+        if node.type == "assignment_expression":
+            held = self._through(node.child_by_field_name("right"), core, name, whole, declared, parent)
+            self._assign(node.child_by_field_name("left"), held)
+            return held
+        cast = self.annotation(parts[1]) if len(parts := children(node)) > 1 else None
+        held = self._through(first_child(node), core, name, whole, cast or declared, parent)
+        return cast if node.type == "as_expression" and len(parts) > 1 and core.type == "object" else held
+
+    def _bind_variable(self, name: str, held: Expr, scope: Scope, is_open: bool) -> None:
+        known = scope.names.get(name)
+        if known and known.is_open and known.expr:  # `var` again
+            self.widen(known.expr[1], held)
+        elif is_open and held:
+            slot = self.facts.slot(self.frame.parent)
+            self.names[slot] = held
+            scope.names[name] = Binding(("name", slot), is_open=True)
+        elif not (known and held == NULL):
+            scope.names[name] = Binding(self.keep(held))
+
+    def read_assignment_expression(self, node: Node, expected: Expr) -> Expr:
+        left, right = unwrapped(node.child_by_field_name("left")), node.child_by_field_name("right")
+        if left is not None and left.type == "member_expression":
+            return self._assign_member(left, right, node)
+        if left and right and left.type == "subscript_expression" and right.type == "function_expression":
+            owner = self.value(left.child_by_field_name("object"))
+            self.value(left.child_by_field_name("index"))
+            return self.function(right, self.facts.slot(self.frame.parent), None, owner)
+        wanted = None
+        if left is not None and left.type == "identifier" and (binding := self.lookup(text(left))):
+            wanted = None if binding.is_open else binding.expr
+            is_empty = binding.is_open and binding.expr and self.names.get(binding.expr[1]) == NULL
+            if is_empty and right and right.type in FUNCTIONS:
+                held = self.defining(right, left, node, self.frame.parent, None)
+                self._assign(left, held)
+                return held
+        held = self.value(right, wanted)
+        self._assign(left, held)
+        return held
+
+    def read_augmented_assignment_expression(self, node: Node, expected: Expr) -> Expr:
+        if text(node.child_by_field_name("operator")) in ("||=", "??=", "&&="):
+            held = self.read_assignment_expression(node, expected)
+            return ("union", self.value(node.child_by_field_name("left")), held)
+        self.value(node.child_by_field_name("right"))
+        return self.value(node.child_by_field_name("left"))
+
+    def _assign(self, target: Node | None, held: Expr) -> None:
+        self.destructure(target, held, self.assign_one)
+
+    def assign_one(self, target: Node, held: Expr) -> None:
+        if target.type == "member_expression":
+            owner = self.value(target.child_by_field_name("object"))
+            self._store(target, owner, held, None)
+        elif target.type not in ("identifier", "shorthand_property_identifier_pattern"):
+            self.value(target)
+        elif binding := self.lookup(text(target)):
+            binding.assignments += 1
+            if binding.is_symbol:
+                self.refer(target, f.VALUE, binding.expr)
+            if binding.is_open and binding.expr:
+                self.widen(binding.expr[1], held)
+            # Straight after the assignment, the name holds just that.
+            if held and held != NULL and not binding.is_symbol and (binding.is_open or binding.expr):
+                now = held if binding.is_open else ("initially", binding.expr, held)
+                self.narrowed = self.knowing(target, now)
+
+    def _assign_member(self, left: Node, right: Node | None, whole: Node) -> Expr:
+        owner, name = self.value(left.child_by_field_name("object")), left.child_by_field_name("property")
+        target, holder, label = self.member(owner, text(name)), self._declaring(owner), text(name)
+        core = _core(right)
+        kind = core.type if core else ""
+        held: Expr
+        if core and target == ("exports",) and (kind in FUNCTIONS or kind == "class"):
+            held = self.default_export(core, whole) if core == right else self.value(right)
+        elif core and target == ("exports",) and kind == "object" and core == right:
+            holder, held = self.new_object("")
+            self.properties(core, holder, held)
+        elif core and label == "prototype" and holder.endswith(keys.STATIC) and core == right:
+            held = self._prototype(core, holder.removesuffix(keys.STATIC))
+        elif name and owner and holder and self._is_free(f"{holder}.{label}") and core == right:
+            parent = self.titles.get(holder, holder.removesuffix(keys.STATIC))
+            this = None if owner == ("exports",) else self._receiver(holder, owner)
+            held = self.defining(right, name, whole, parent, None, this)
+        elif name and core and core == right and kind in FUNCTIONS and not self.frame.is_local:
+            held = self._patch(core, name, whole, left, owner)
+        else:
+            held = self.value(right, target if self.is_typed else None)
+        if self.has_jsdoc and holder and kind not in FUNCTIONS and (declared := self.documented_type(whole)):
+            self.names[f"{holder}.{label}"] = field(declared)
+            self.open_members.discard(f"{holder}.{label}")
+        self._store(left, owner, held, right)
+        return held
+
+    def _patch(self, function: Node, name: Node, whole: Node, left: Node, owner: Expr) -> Expr:
+        """A function that is added to an object from elsewhere, as `app.start = function () {}` does."""
+        spelled = text(left.child_by_field_name("object")).removesuffix(".prototype").rpartition(".")[2]
+        parent = spelled if spelled.isidentifier() else ""
+        return self.defining(function, name, whole, parent, self.member(owner, text(name)), owner)
+
+    def default_export(self, node: Node, whole: Node) -> Expr:
+        """A function or class that is the module's value, and may have no name of its own."""
+        name, kind = node.child_by_field_name("name"), "class" if node.type == "class" else "function"
+        key = self.facts.define(
+            self.frame.parent, text(name) or "default", kind, line(name or node), span(whole)
+        )
+        return self.class_body(node, key) if kind == "class" else self.function_value(node, key, None)
+
+    def _declaring(self, owner: Expr) -> str:
+        """The holder that assigning to a member of `owner` declares that member in."""
+        if owner in (("global", "window"), ("global", "globalThis")) and not self.is_typed:
+            self.titles[keys.GLOBALS] = ""
+            return keys.GLOBALS
+        holder = self.holder_of(owner)
+        if self.is_typed:  # only functions and exports can grow
+            key = holder.removesuffix(keys.STATIC)
+            is_function = key != holder and not self.frame.is_local and f"{key} extends" not in self.names
+            return holder if is_function or holder == keys.EXPORTS else ""
+        return holder
+
+    def _is_free(self, entry: str) -> bool:
+        return entry not in self.names or (entry in self.open_members and self.names[entry] == field(NULL))
+
+    def _receiver(self, holder: str, owner: Expr) -> Expr:
+        if owner and owner[0] == "member" and owner[2] == "prototype":
+            self._promote(holder)
+            return ("self", holder)
+        return owner
+
+    def _promote(self, key: str) -> None:
+        """A function whose prototype is given methods is a class."""
+        if f"{key}.prototype" in self.open_members:
+            return
+        self.open_members.add(f"{key}.prototype")
+        for at in range(len(self.facts.definitions) - 1, -1, -1):
+            if (definition := self.facts.definitions[at]).key == key:
+                if definition.kind == "function":
+                    self.facts.definitions[at] = definition._replace(kind="class")
+                return
+
+    def _prototype(self, node: Node, key: str) -> Expr:
+        self._promote(key)
+        if node.type == "object":
+            self.properties(node, key, ("self", key))
+        else:
+            self.add_base(key, self.value(node))
+        return ("self", key)
+
+    def _store(self, left: Node, owner: Expr, held: Expr, right: Node | None) -> None:
+        name = left.child_by_field_name("property")
+        target = self.member(owner, text(name))
+        if self.narrowed and (subject := self.subject(left)):
+            self.narrowed = {s: known for s, known in self.narrowed.items() if s[: len(subject)] != subject}
+        if target == ("exports",):
+            self.names[keys.ASSIGNED] = held
+            self.names.setdefault(keys.FORMAT, keys.COMMONJS)
+        if name is None or target in (None, ("exports",)) or text(name) in ("prototype", "constructor"):
+            return
+        holder = self._declaring(owner)
+        entry = f"{holder or self.holder_of(owner)}.{text(name)}"
+        if holder == keys.EXPORTS:
+            self.names.setdefault(keys.FORMAT, keys.COMMONJS)
+        elif holder == keys.GLOBALS:
+            self.facts.provides.add(keys.GLOBAL_NAME + text(name))
+        if held and held[0] == "call" and held[1] == ("member", target, "bind"):
+            return
+        # A field of an instance may be given another function later, but an export or a method stays.
+        is_field = bool(owner and owner[0] == "self") and not (right and right.type in FUNCTIONS)
+        if holder and self._is_free(entry) and not is_field and self.stands_for_symbol(held, right):
+            self.names[entry] = held
+            self.open_members.discard(entry)
+        elif holder and entry not in self.names:
+            self.names[entry] = field(held)
+            self.open_members.add(entry)
+        elif entry in self.open_members:
+            self.widen(entry, held)
+        elif self.is_typed or not holder:
+            self.refer(name, f.VALUE, ("written", target))
+
+    def read_call_expression(self, node: Node, expected: Expr) -> Expr:
+        function = node.child_by_field_name("function")
+        is_short = function is not None and function.end_byte - function.start_byte < 24
+        spelled = text(function) if is_short else ""
+        args = children(node.child_by_field_name("arguments")) if spelled in _BUILDERS else []
+        if spelled == "Object.create" and args and not self.is_typed:
+            base = [self.value(arg) for arg in args][0]  # noqa: RUF015
+            return self.new_object(self.frame.parent, () if base == NULL else (base,))[1]
+        if spelled == "Object.freeze" and len(args) == 1:
+            return self.value(args[0], expected)
+        if spelled == "Object.assign" and len(args) > 1 and not self.is_typed:
+            return self._mix(args)
+        found = self.call(node, expected, f.CALL)
+        if found and found[0] == "call" and len(args) > 1 and len(found) > 4:
+            self._after_builder(spelled.rpartition(".")[2], found[3], found[4], args[1])
+        return found
+
+    def _mix(self, args: list[Node]) -> Expr:
+        target = self.value(args[0])
+        holder = self.holder_of(target)
+        parts = [target]
+        for arg in args[1:]:
+            if holder and arg.type == "object":
+                self.properties(arg, holder, self._receiver(holder, target))
+            elif holder == keys.EXPORTS:
+                self.add_star(self.value(arg))
+            elif holder:
+                self.add_base(holder, self.value(arg))
+            else:
+                parts.insert(0, self.value(arg))
+        if holder == keys.EXPORTS:
+            self.names.setdefault(keys.FORMAT, keys.COMMONJS)
+        return target if holder else ("external", "&", *parts)
+
+    def _after_builder(self, name: str, first: Expr, second: Expr, second_node: Node) -> None:
+        holder = "" if self.is_typed else self.holder_of(first)
+        if name == "__exportStar":
+            self.add_star(first)
+        elif name == "inherits" and holder.endswith(keys.STATIC):
+            self._promote(holder.removesuffix(keys.STATIC))
+            self.add_base(holder.removesuffix(keys.STATIC), ("new", second, ()))
+        elif name == "setPrototypeOf" and holder:
+            self.add_base(holder, second)
+        elif name == "defineProperty" and holder and second_node.type == "string":
+            self.names.setdefault(f"{holder}.{name_of(second_node)}", field(None))
+
+    def add_star(self, module: Expr) -> None:
+        self.names.setdefault(keys.FORMAT, keys.COMMONJS)
+        self.names[keys.STARS] = (*(self.names.get(keys.STARS) or ("list",)), module)
+
+
+_BUILDERS = frozenset(
+    "Object.create Object.freeze Object.assign Object.setPrototypeOf Object.defineProperty "  # noqa: SIM905
+    "setPrototypeOf util.inherits inherits __exportStar tslib_1.__exportStar".split()
+)
+
+
+def _core(node: Node | None) -> Node | None:
+    """The value inside parentheses, casts and chained assignments."""
+    while (node := unwrapped(node)) is not None:
+        if node.type == "assignment_expression":
+            node = node.child_by_field_name("right")
+        elif node.type in ("as_expression", "satisfies_expression"):
+            node = first_child(node)
+        else:
+            break
+    return node

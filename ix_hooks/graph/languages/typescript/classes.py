@@ -1,0 +1,356 @@
+"""Classes, interfaces, enums, aliases, and object literals and their types."""
+
+from tree_sitter import Node
+
+from ix_hooks.graph import facts as f
+from ix_hooks.graph.facts import Expr, Shape
+from ix_hooks.graph.languages.syntax import children, line, span, text
+from ix_hooks.graph.languages.typescript import keys
+from ix_hooks.graph.languages.typescript.functions import Functions, implementation, parameter_parts
+from ix_hooks.graph.languages.typescript.scopes import (
+    FUNCTIONS,
+    NULL,
+    STRING,
+    Binding,
+    Frame,
+    Scope,
+    field,
+    first_child,
+    has_token,
+    member_of,
+    name_of,
+)
+
+_METHODS = ("method_definition", "method_signature", "abstract_method_signature")
+_FIELDS = ("public_field_definition", "field_definition", "property_signature")
+_SIGNATURES = {"call_signature": keys.CALL, "construct_signature": keys.NEW}
+_PROPERTY_MARKS = ("accessibility_modifier", "readonly", "override_modifier")
+
+
+class Classes(Functions):
+    def run_class_declaration(self, node: Node) -> None:
+        if name := node.child_by_field_name("name"):
+            key = self.define(name, whole(node), "class")
+            self.bind(text(name), ("class", key))
+            merged = self.names.get(self.declare(keys.TYPE + text(name)))
+            self.bind(keys.TYPE + text(name), ("class", key))
+            self.class_body(node, key)
+            if merged and merged[0] == "class":
+                self._merge(key, merged[1])
+
+    run_abstract_class_declaration = run_class_declaration
+
+    def read_class(self, node: Node, expected: Expr) -> Expr:
+        name = node.child_by_field_name("name")
+        key = self.facts.define(
+            self.frame.parent, text(name) or "class", "class", line(name or node), span(node), "local"
+        )
+        return self.class_body(node, key)
+
+    def class_body(self, node: Node, key: str) -> Expr:
+        outside, frame = self.scope, self.frame
+        self.frame = Frame(outside, key, key, frame.is_local, ("self", key))
+        tags = self.tags(node)
+        type_params = self.enter_generic(node, key) + self.add_templates(tags)
+        if node.type == "class" and (name := text(node.child_by_field_name("name"))):
+            self.scope.names[name] = self.scope.names[keys.TYPE + name] = Binding(
+                self.keep(("class", key)), True
+            )
+        outer = whole(node)
+        for decorator in outer.children_by_field_name("decorator") if outer is not node else ():
+            self.run(decorator)
+        bases: list[Expr] = []
+        for part in children(node):
+            if part.type == "decorator":
+                self.run(part)
+            for clause in children(part) if part.type == "class_heritage" else ():
+                bases += self._heritage(clause, key)
+        bases += [self.tag_type(tag) for tag in tags if tag.kind == "implements"]
+        self.facts.shapes[key] = Shape(type_params, tuple(bases))
+        self._members(node.child_by_field_name("body"), key, key)
+        self.scope, self.frame = outside, frame
+        return ("class", key)
+
+    def _heritage(self, clause: Node, key: str) -> list[Expr]:
+        if clause.type == "implements_clause":
+            return [self.named_type(part, f.INHERITS) for part in children(clause)]
+        is_wrapped = clause.type == "extends_clause"
+        base = self.named(clause.child_by_field_name("value") if is_wrapped else clause, f.INHERITS)
+        self.names[f"{key} extends"] = base
+        return [
+            (
+                "new",
+                base,
+                self.annotations(clause.child_by_field_name("type_arguments")) if is_wrapped else (),
+            )
+        ]
+
+    def _merge(self, key: str, other: str) -> None:
+        """Declarations of one name are one type. The others become bases of the main one."""
+        shape = self.facts.shapes.get(key, Shape())
+        base = ("type", ("class", other), *(("parameter_type", name, None) for name in shape.type_params))
+        self.facts.shapes[key] = shape._replace(bases=(*shape.bases, base))
+
+    def run_interface_declaration(self, node: Node) -> None:
+        name = node.child_by_field_name("name")
+        if name is None:
+            return
+        outside, frame = self.scope, self.frame
+        key = self.define(name, node, "interface")
+        merged = self.names.get(self.declare(keys.TYPE + text(name)))
+        if merged and merged[0] == "class":
+            self._merge(merged[1], key)
+        else:
+            self.bind(keys.TYPE + text(name), ("class", key))
+        self.frame = Frame(outside, key, key, frame.is_local, ("self", key))
+        type_params = self.enter_generic(node, key)
+        clauses = [part for part in children(node) if part.type == "extends_type_clause"]
+        bases = tuple(self.named_type(base, f.INHERITS) for clause in clauses for base in children(clause))
+        self.facts.shapes[key] = Shape(type_params, bases, (), ("interface",))
+        self._members(node.child_by_field_name("body"), key, key)
+        self.scope, self.frame = outside, frame
+
+    def run_type_alias_declaration(self, node: Node) -> None:
+        name = node.child_by_field_name("name")
+        if name is None:
+            return
+        outside, frame = self.scope, self.frame
+        key = self.define(name, node, "type")
+        self.frame = Frame(outside, key, key, frame.is_local)
+        self.facts.shapes[key] = Shape(self.enter_generic(node, key))
+        meaning = self.annotation(node.child_by_field_name("value"))
+        self.scope, self.frame = outside, frame
+        self.bind(keys.TYPE + text(name), ("variable", key, meaning))
+
+    def run_enum_declaration(self, node: Node) -> None:
+        name = node.child_by_field_name("name")
+        if name is None:
+            return
+        key = self.define(name, node, "enum")
+        merged = self.names.get(self.declare(text(name)))
+        key = merged[1] if merged and merged[0] == "class" else key
+        self.bind(text(name), ("class", key))
+        self.bind(keys.TYPE + text(name), ("class", key))
+        self.facts.shapes[key] = Shape(bases=(STRING,))
+        outside = self.scope
+        self.scope = Scope(outside)
+        for part in children(node.child_by_field_name("body")):
+            label = name_of(part.child_by_field_name("name") or part)
+            self.scope.names[label] = Binding(None)
+            self.value(part.child_by_field_name("value"))
+            for prefix in ("", keys.TYPE):
+                self.names[f"{key}{keys.STATIC}.{prefix}{label}"] = field(("literal", f"{key}.{label}"))
+        self.scope = outside
+
+    def new_object(self, title: str, bases: tuple[Expr, ...] = ()) -> tuple[str, Expr]:
+        """A holder with no definition, and its value, which carries the type parameters in scope."""
+        holder, captured = self.facts.slot(self.frame.parent), self.scope.type_params
+        self.titles[holder] = title
+        if captured or bases:
+            self.facts.shapes[holder] = Shape(tuple(param[1] for param in captured if param), bases)
+        return holder, ("object", holder, *captured)
+
+    def type_object_type(self, node: Node) -> Expr:
+        first = first_child(node)
+        if first and (clause := first_child(first)) and clause.type == "mapped_type_clause":
+            return self.mapped_type(first, clause)
+        holder, found = self.new_object(self.frame.parent)
+        self._members(node, holder, self.frame.parent)
+        return found
+
+    def _members(self, body: Node | None, holder: str, parent: str) -> None:
+        groups: dict[tuple[str, str, str], list[Node]] = {}
+        decorators: list[Node] = []
+        decorated: dict[Node, list[Node]] = {}
+        labels = []
+        for part in children(body):
+            kind = part.type
+            if kind == "decorator":
+                decorators.append(part)
+            elif kind in _METHODS:
+                marks = [child.type for child in part.children]
+                static = keys.STATIC if "static" in marks or "static get" in marks else ""
+                accessor = "get" if "get" in marks or "static get" in marks else "set" * ("set" in marks)
+                name = name_of(part.child_by_field_name("name")) or f"[{len(groups)}"
+                groups.setdefault((holder + static, name, accessor), []).append(part)
+                decorated[part], decorators = [*decorators, *part.children_by_field_name("decorator")], []
+                labels.append(name)
+            elif kind in _SIGNATURES:
+                groups.setdefault((holder, _SIGNATURES[kind], ""), []).append(part)
+            elif kind in _FIELDS:
+                self.guarded(self._field, part, holder, parent)
+                labels.append(name_of(part.child_by_field_name("name")))
+            elif kind == "index_signature":
+                self.names[f"{holder}.{keys.INDEX}"] = field(
+                    self.annotation(part.child_by_field_name("type"))
+                )
+            else:
+                self._in_initializer(("class", holder), part)
+        for (side, name, accessor), nodes in groups.items():
+            this = ("class", holder) if side != holder else self.frame.this
+            self.method(nodes, side, parent, name, accessor, this, decorated.get(nodes[-1], []))
+        if self.scope.type_params:
+            self.names[holder + keys.FIELDS] = ("list", *labels)
+
+    def _in_initializer(self, this: Expr, node: Node | None, expected: Expr = None) -> Expr:
+        frame = self.frame
+        self.frame = Frame(self.scope, frame.owner, frame.parent, True, this)
+        found = self.value(node, expected)
+        self.frame = frame
+        return found
+
+    def method(
+        self,
+        nodes: list[Node],
+        holder: str,
+        parent: str,
+        name: str,
+        accessor: str,
+        this: Expr,
+        decorators: list[Node],
+        expected: Expr = None,
+    ) -> None:
+        main = implementation(nodes)
+        label = main.child_by_field_name("name")
+        is_constructor = name == "constructor" and not keys.is_anonymous(holder)
+        if label is None or not name_of(label):
+            self.value(label)
+            key = self.facts.slot(parent)
+        else:
+            extent = (line(decorators[0] if decorators else nodes[0]), span(nodes[-1])[1])
+            role = "constructor" if is_constructor else "local" if self.frame.is_local else ""
+            key = self.facts.define(parent, name, "method", line(label), extent, role)
+        self._decorate(decorators, key if name_of(label) else self.frame.owner)
+        found = self.overloaded(nodes, key, this, expected)
+        if found and not name_of(label):
+            found = ("function", key) if label is None else None
+        entry = f"{holder}.{keys.NEW if is_constructor else name}"
+        if accessor == "get":
+            self.names[entry] = ("variable", key if found else "", ("name", f"{key}()"))
+        elif accessor == "set":
+            self.names.setdefault(entry, ("variable", key if found else "", None))
+        else:
+            self.names[entry] = found
+        if is_constructor and self.is_typed:
+            self._parameter_properties(main, key, holder)
+
+    def _decorate(self, decorators: list[Node], key: str) -> None:
+        owner, self.frame.owner = self.frame.owner, key
+        for decorator in decorators:
+            self.run(decorator)
+        self.frame.owner = owner
+
+    def _parameter_properties(self, node: Node, key: str, holder: str) -> None:
+        declared = {name: held for name, _, _, held in self.facts.shapes[key].params}
+        for part in children(node.child_by_field_name("parameters")):
+            if any(child.type in _PROPERTY_MARKS for child in part.children):
+                name = text(parameter_parts(part)[0])
+                self.names[f"{holder}.{name}"] = field(declared.get(name))
+
+    def _field(self, node: Node, holder: str, parent: str) -> None:
+        name = node.child_by_field_name("name") or node.child_by_field_name("property")
+        is_static = has_token(node, "static")
+        this = ("class", holder) if is_static else self.frame.this
+        # A key such as `[$state]` is known by its spelling.
+        entry = f"{holder}{keys.STATIC * is_static}.{name_of(name) or text(name)[:60]}"
+        annotation, initial = node.child_by_field_name("type"), node.child_by_field_name("value")
+        signature = first_child(annotation)
+        in_interface = "interface" in self.facts.shapes.get(holder, Shape()).flags
+        decorators = node.children_by_field_name("decorator")
+        if name and name_of(name) and in_interface and signature and signature.type == "function_type":
+            # An interface's `run: () => void` is implemented by methods, as `run(): void` is.
+            self.names[entry] = self.function(signature, self.define(name, node, "method", parent))
+            return
+        declared = self.annotation(annotation) or self.documented_type(node)
+        if name and name_of(name) and initial and initial.type in FUNCTIONS:
+            key = self.define(name, node, "method", parent)
+            self._decorate(decorators, key)
+            before, self.frame.this = self.frame.this, this
+            self.names[entry] = self.function_value(initial, key, declared, this)
+            self.frame.this = before
+            return
+        self._decorate(decorators, self.frame.owner)
+        if not name_of(name):
+            self.value(name)
+        held = self._in_initializer(this, initial, declared) if initial else NULL
+        if annotation or declared:
+            self.names[entry] = field(declared)
+        else:
+            self.names[entry] = field(held and ("loose", held) if self.is_typed and held != NULL else held)
+            if held == NULL or not self.is_typed:
+                self.open_members.add(entry)
+
+    def read_object(self, node: Node, expected: Expr) -> Expr:
+        holder, found = self.new_object(self.frame.parent)
+        self.properties(node, holder, found, expected)
+        return found
+
+    def properties(self, node: Node, holder: str, this: Expr, expected: Expr = None) -> None:
+        """Add an object literal's properties to a holder."""
+        parent = self.titles.get(holder, holder.removesuffix(keys.STATIC))
+        expected = (
+            self.keep(expected) if self.source.find(b"(", node.start_byte, node.end_byte) >= 0 else None
+        )
+        this = ("object_this", expected, this) if expected and self.is_typed else this
+        spreads: list[Expr] = []
+        for part in children(node):
+            kind = part.type
+            if kind == "pair":
+                label, inner = part.child_by_field_name("key"), part.child_by_field_name("value")
+                if label and (name := name_of(label)):
+                    held = self.defining(inner, label, part, parent, member_of(expected, name), this)
+                    self._set_property(f"{holder}.{name}", held, inner)
+                else:
+                    self.value(label)
+                    self.value(inner)
+            elif kind == "method_definition":
+                name = name_of(part.child_by_field_name("name"))
+                accessor = "get" if has_token(part, "get") else "set" * has_token(part, "set")
+                self.method([part], holder, parent, name, accessor, this, [], member_of(expected, name))
+            elif kind == "spread_element":
+                spreads.insert(0, self.value(first_child(part)))
+            else:
+                self._set_property(f"{holder}.{text(part)[:100]}", self.value(part), part)
+        for spread in spreads:
+            self.add_base(holder, spread)
+
+    def add_base(self, holder: str, base: Expr) -> None:
+        shape = self.facts.shapes.get(holder, Shape())
+        self.facts.shapes[holder] = shape._replace(bases=(*shape.bases, base))
+
+    def _set_property(self, entry: str, held: Expr, node: Node | None) -> None:
+        if self.stands_for_symbol(held, node):
+            self.names[entry] = held
+        else:
+            self.names[entry] = field(held)
+            if not self.is_typed:
+                self.open_members.add(entry)
+
+    def stands_for_symbol(self, held: Expr, node: Node | None) -> bool:
+        """Whether a property is a definition or another name for one, as in `module.exports = {run}`."""
+        if node is not None and node.type in ("identifier", "shorthand_property_identifier"):
+            binding = self.lookup(text(node))
+            return binding is not None and binding.is_symbol
+        return bool(held and held[0] in ("function", "class")) or self.is_import(held)
+
+    def defining(
+        self, node: Node | None, name: Node, whole: Node, parent: str, expected: Expr, this: Expr = None
+    ) -> Expr:
+        """Read a value that is being given a name. A function or class is then a definition."""
+        kind = node.type if node else ""
+        if node and kind in FUNCTIONS:
+            key = self.define(name, whole, "method" if this else "function", parent)
+            return self.function_value(node, key, expected, this)
+        if node and kind == "class":
+            return self.class_body(node, self.define(name, whole, "class", parent))
+        if node and kind == "object":
+            holder, found = self.new_object(f"{parent}.{name_of(name)}" if parent else name_of(name))
+            self.properties(node, holder, found, expected)
+            return found
+        return self.value(node, expected)
+
+
+def whole(node: Node) -> Node:
+    """A declaration with its `export`, before which its decorators may stand."""
+    parent = node.parent
+    return parent if parent is not None and parent.type == "export_statement" else node

@@ -1,0 +1,39 @@
+"""The names in a file's table that extraction and linking agree on.
+
+Whatever has members is a *holder*, and a member's key is `holder.name`. A class is the holder of its
+instances' members, `Class static` that of its own, and `export` that of the module's. Object literals and
+function types have no definition, and their holder is a slot, with an `@` in it.
+"""
+
+# Types and values are named separately. A type's name has this prefix, in a scope and as a member.
+TYPE = "type "
+STATIC = " static"
+OVERLOADS = " overloads"
+FIELDS = " fields"
+DEFAULTS = " defaults"
+BOUNDS = " bounds"
+GUARD = " guard"
+RECEIVER = " this"
+
+CALL, NEW, INDEX = "<call>", "<new>", "<index>"
+
+EXPORTS = "export"
+GLOBALS = "<global>"
+ASSIGNED = "module.exports ="
+STARS = "export *"
+AUGMENTS = "<augments>"
+
+# How a file exports. Only from an ES module that parsed can a name be known to be absent.
+FORMAT = "<format>"
+ES_MODULE, COMMONJS, UNSURE = ("es",), ("commonjs",), ("unsure",)
+
+# Prefixes of project-wide names.
+GLOBAL_NAME, PACKAGE_NAME, AUGMENTED_NAME = "js global:", "js package:", "js augments:"
+
+
+def is_typed(path: str) -> bool:
+    return path.endswith((".ts", ".tsx", ".mts", ".cts"))
+
+
+def is_anonymous(holder: str) -> bool:
+    return "@" in holder

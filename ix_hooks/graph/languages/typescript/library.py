@@ -1,0 +1,164 @@
+"""The little that the resolver knows of the standard library: where it hands a value back."""
+
+from ix_hooks.graph.link.values import (
+    NULL,
+    OPAQUE,
+    External,
+    Foreign,
+    Signature,
+    TypeParam,
+    Value,
+    either,
+)
+
+# The one type parameter that a built-in signature may have.
+FREE = "<U>"
+_U = TypeParam(FREE)
+STRING, NUMBER = External("string"), External("number")
+PRIMITIVES = frozenset(("string", "number", "boolean", "bigint", "symbol", "literal"))
+ARRAYS = frozenset(("Array", "ReadonlyArray", "tuple", "ArrayLike"))
+MAPS = frozenset(("Map", "ReadonlyMap", "WeakMap"))
+PROMISES = frozenset(("Promise", "PromiseLike"))
+SETS = frozenset(("Set", "ReadonlySet", "WeakSet"))
+ITERATORS = frozenset(
+    "Iterable Iterator IterableIterator Generator AsyncIterable AsyncIterator AsyncIterableIterator "  # noqa: SIM905
+    "AsyncGenerator ArrayIterator MapIterator SetIterator".split()
+)
+ITERABLES = ARRAYS | SETS | ITERATORS
+# Utility types whose members are those of their first argument.
+TRANSPARENT = frozenset(("Partial", "Required", "Readonly", "NonNullable", "Pick", "Omit", "NoInfer"))
+OBJECT_MEMBERS = frozenset(
+    "toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable __proto__".split()  # noqa: SIM905
+)
+FUNCTION_MEMBERS = OBJECT_MEMBERS | {"name", "length", "call", "apply", "bind", "constructor"}
+# Globals that a project may declare again, to add to them or to fill them in, without owning them.
+GLOBALS = (ITERABLES | MAPS | PROMISES | TRANSPARENT) | frozenset(
+    "Object Function String Number Boolean Symbol Error RegExp Date Math JSON Reflect Proxy Record Window "  # noqa: SIM905
+    "window document console process module require globalThis self global navigator location fetch "
+    "setTimeout clearTimeout setInterval clearInterval parseInt parseFloat Element HTMLElement Node Event "
+    "Document URL describe it test expect".split()
+)
+
+
+def ancestry(name: str) -> tuple[str, ...]:
+    """A global type, and those that it is known to extend."""
+    if name.endswith("Element") and name.startswith(("HTML", "SVG", "Element")):
+        return (name, "Element", "Node") if name[0] != "H" else (name, "HTMLElement", "Element", "Node")
+    return (name, "Node") if name in ("Text", "Document", "ChildNode", "ParentNode") else (name,)
+
+
+def argument(value: External, index: int) -> Value:
+    return value.args[index] if index < len(value.args) else None
+
+
+def literal(text: str) -> External:
+    return External("literal", (Foreign(text),))
+
+
+def literal_text(value: Value) -> str | None:
+    if isinstance(value, External) and value.name == "literal" and isinstance(value.args[0], Foreign):
+        return value.args[0].name
+    return None
+
+
+def array(item: Value) -> External:
+    return External("Array", (item,))
+
+
+def promise(result: Value) -> External:
+    return External("Promise", (result,))
+
+
+def pair(first: Value, second: Value) -> External:
+    return External("tuple", (first, second))
+
+
+def element(container: External) -> Value:
+    if container.name == "tuple":
+        return either(container.args)
+    if container.name in MAPS:
+        return pair(argument(container, 0), argument(container, 1))
+    return argument(container, 0) if container.name in ITERABLES else OPAQUE
+
+
+def member(receiver: External, name: str) -> Value:
+    first = argument(receiver, 0)
+    if receiver.name in MAPS:
+        return _keyed(receiver, first, argument(receiver, 1), name)
+    if receiver.name in SETS:
+        return _keyed(receiver, first, first, name)
+    if receiver.name in ITERABLES:
+        return _sequence(element(receiver), name)
+    if receiver.name in PROMISES:
+        if name == "then":
+            return Signature((Signature((first,), either((promise(_U), _U))),), promise(_U))
+        return Signature((), receiver) if name in ("catch", "finally") else OPAQUE
+    if receiver.name == "WeakRef" and name == "deref":
+        return Signature((), first)
+    if (receiver.name, name) in (("IteratorResult", "value"), ("RefObject", "current")):
+        return first
+    return None if receiver.name in ("Object", "Function") and name not in FUNCTION_MEMBERS else OPAQUE
+
+
+def _keyed(receiver: External, key: Value, held: Value, name: str) -> Value:
+    match name:
+        case "get":
+            return Signature((), held)
+        case "set" | "add":
+            return Signature((key, held), receiver)
+        case "forEach":
+            return Signature((Signature((held, key), None),), NULL)
+        case "keys" | "values" | "entries":
+            item = key if name == "keys" else held if name == "values" else pair(key, held)
+            return Signature((), External("Iterator", (item,)))
+    return OPAQUE
+
+
+def _sequence(item: Value, name: str) -> Value:
+    visit = Signature((item, NUMBER), _U)
+    match name:
+        case "pop" | "shift" | "at" | "find" | "findLast":
+            return Signature((visit,), item)
+        case "filter" | "slice" | "splice" | "concat" | "reverse" | "toReversed" | "values" | "toArray":
+            return Signature((visit,), array(item))
+        case "sort" | "toSorted":
+            return Signature((Signature((item, item), None),), array(item))
+        case "forEach" | "some" | "every" | "findIndex" | "findLastIndex":
+            return Signature((visit,), NUMBER)
+        case "map":
+            return Signature((visit,), array(_U))
+        case "flatMap":
+            return Signature((Signature((item,), either((array(_U), _U))),), array(_U))
+        case "flat":
+            is_nested = isinstance(item, External) and item.name in ARRAYS
+            return Signature((), array(element(item) if isinstance(item, External) and is_nested else item))
+        case "reduce" | "reduceRight":
+            return Signature((Signature((_U, item), _U), _U), _U)
+        case "push" | "unshift":
+            return Signature((item,), NUMBER)
+        case "entries":
+            return Signature((), array(pair(NUMBER, item)))
+        case "next":
+            return Signature((), External("IteratorResult", (item,)))
+    return OPAQUE
+
+
+_ITERABLE, _RECORD = External("Iterable", (_U,)), External("Record", (STRING, _U))
+FUNCTIONS = {
+    "Array.from": Signature((_ITERABLE, Signature((_U,), None)), array(_U)),
+    "Array.of": Signature((_U,), array(_U)),
+    "Object.values": Signature((_RECORD,), array(_U)),
+    "Object.entries": Signature((_RECORD,), array(pair(STRING, _U))),
+    "Object.freeze": Signature((_U,), _U),
+    "Object.seal": Signature((_U,), _U),
+    "Object.create": Signature((), None),
+    "JSON.parse": Signature((), None),
+    "structuredClone": Signature((_U,), _U),
+    "Promise.resolve": Signature((either((promise(_U), _U)),), promise(_U)),
+    "Promise.race": Signature((External("Iterable", (promise(_U),)),), promise(_U)),
+}
+CONSTRUCTORS = {
+    "Set": Signature((_ITERABLE,), External("Set", (_U,))),
+    "WeakRef": Signature((_U,), External("WeakRef", (_U,))),
+    "Proxy": Signature((_U,), _U),
+}

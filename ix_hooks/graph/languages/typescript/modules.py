@@ -1,0 +1,212 @@
+"""Finds the file that an import means, by the rules of Node and of the TypeScript compiler."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ix_hooks.graph.languages.typescript import keys
+from ix_hooks.graph.link.lookups import Lookups
+from ix_hooks.graph.link.values import Foreign, Missing, Module, Value, either, guess
+from ix_hooks.graph.source import shared_folders
+
+_ENDING = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
+_ASSET = re.compile(
+    r"\.(json5?|css|s[ac]ss|less|vue|svelte|astro|svg|png|jpe?g|gif|webp|mdx?|html|node|wasm|txt)$"
+)
+_TYPED = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs")
+_PLAIN = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts")
+_BUILD_FOLDERS = frozenset(("dist", "lib", "build", "out", "esm", "cjs", "es", "types", "typings", "umd"))
+# A package below one of these is not what the rest of the repository means by its name.
+_PRIVATE_FOLDERS = frozenset(
+    ("fixtures", "__fixtures__", "testdata", "test", "tests", "__tests__", "__mocks__")
+)
+_NODE_MODULES = frozenset(
+    "assert buffer child_process crypto events fs http https module net os path process querystring "  # noqa: SIM905
+    "readline stream timers tty url util vm zlib".split()
+)
+
+
+class Finder:
+    """Resolves the imports of TypeScript files, or those of JavaScript files."""
+
+    def __init__(self, lookups: Lookups, is_typed: bool) -> None:
+        self.lookups = lookups
+        self._endings = _TYPED if is_typed else _PLAIN
+
+    def find(self, directory: str, spec: str) -> Value:
+        if spec in (".", "..") or spec.startswith(("./", "../")):
+            stem = _join(directory, spec)
+            is_folder = spec.endswith("/") or spec.rpartition("/")[2] in (".", "..")
+            if found := (not is_folder and self._file(stem)) or self._folder(stem) or self._built(stem):
+                return found
+            is_outside = _ASSET.search(spec) or "?" in spec or stem.startswith("..")
+            return Foreign() if is_outside else Missing(stem, "")
+        if found := self._mapped(directory, spec):
+            return found
+        if spec.startswith("#"):
+            root = package_root(self.lookups, directory)
+            return self._first(root, _matches(self._list(_join(root, "package.json"), "imports"), spec))
+        if spec in _NODE_MODULES:
+            return Foreign()
+        # No package has such a name. It is an alias of a bundler, for a file that may well be ours.
+        return None if spec.startswith(("@/", "~/", "/")) else self._workspace(directory, spec)
+
+    def _list(self, path: str, key: str) -> Sequence[Any]:
+        return (self.lookups.name(path, key) or ())[1:]
+
+    def _file(self, path: str) -> Module | None:
+        stem = _ENDING.sub("", path)
+        written = path[len(stem) :]
+        candidates = [stem + ending for ending in self._endings]
+        if written[1:2] in ("m", "c"):
+            sources = [f"{stem}.{written[1]}ts", f"{stem}.d.{written[1]}ts"]
+            candidates = [*sources, path] if self._endings is _TYPED else [path, *sources]
+        elif written and ("t" in written or self._endings is _PLAIN):
+            candidates.insert(0, path)
+        return next((Module(found, found) for found in candidates if self.lookups.exists(found)), None)
+
+    def _folder(self, directory: str) -> Module | None:
+        if directory and not self.lookups.exists(f"{directory}/"):
+            return None
+        entries = self._list(_join(directory, "package.json"), "entries")
+        return self._first(directory, entries) or self._file(_join(directory, "index"))
+
+    def _at(self, path: str) -> Module | None:
+        return self._file(path) or self._file(_join(path, "index"))
+
+    def _first(self, root: str, targets: Sequence[str]) -> Module | None:
+        """The first of a package's entry points that exists, its source being preferred to a build."""
+        for target in targets:
+            for source in self._sources(root, target):
+                if found := self._at(_join(root, source)):
+                    return found
+        return next(filter(None, (self._at(_join(root, target)) for target in targets)), None)
+
+    def _sources(self, root: str, target: str) -> Iterator[str]:
+        parts = _ENDING.sub("", posixpath.normpath(target)).split("/")
+        config = _join(root, "tsconfig.json")
+        out, source = (self._list(config, name) for name in ("outDir", "rootDir"))
+        folder = posixpath.normpath(source[0]) if source else "src"
+        if parts[0] == "lib" and not out and self._at(_join(root, target)):
+            return  # in many packages this is the source
+        if parts[0] in _BUILD_FOLDERS or (out and posixpath.normpath(out[0]).split("/")[0] == parts[0]):
+            for start in range(1, min(len(parts), 4)):
+                yield "/".join((folder, *parts[start:]))
+                if parts[0] != "lib":
+                    yield "/".join(("lib", *parts[start:]))
+            yield "/".join(parts[1:]) or folder
+
+    def _built(self, path: str) -> Module | None:
+        """The source of `../dist/x`, which is how some tests import their package."""
+        root = package_root(self.lookups, posixpath.dirname(path))
+        return self._first(root, [path[len(root) :].lstrip("/") or "."])
+
+    def _mapped(self, directory: str, spec: str) -> Module | None:
+        key = ("compiler options", directory)
+        base, origin, patterns = self.lookups.remember(key, None, self._options, directory)
+        targets = [_join(origin if base is None else base, target) for target in _matches(patterns, spec)]
+        for target in targets if base is None else (*targets, _join(base, spec)):
+            if found := self._file(target) or self._folder(target):
+                return found
+        return None
+
+    def _options(self, directory: str) -> tuple[str | None, str, Sequence[Any]]:
+        """`baseUrl`, the folder of the file that sets `paths`, and its patterns."""
+        for folder in _upward(directory):
+            for name in ("tsconfig.json", "jsconfig.json"):
+                if self.lookups.exists(config := _join(folder, name)):
+                    files = self._extended(config, [])
+                    # A "solution" file leaves the options to the files that it refers to.
+                    for reference in self._list(config, "references"):
+                        if posixpath.dirname(other := _join(folder, reference)) == folder:
+                            self._extended(other, files)
+                    base, paths = (next((f for f in files if self.lookups.has(f, k)), "") for k in _SETTINGS)
+                    url = _join(posixpath.dirname(base), self._list(base, "baseUrl")[0]) if base else None
+                    return url, posixpath.dirname(paths), self._list(paths, "paths") if paths else ()
+        return None, "", ()
+
+    def _extended(self, config: str, files: list[str]) -> list[str]:
+        """Add a configuration file and those that it extends, the one that wins first."""
+        if config not in files:
+            files.append(config)
+            folder = posixpath.dirname(config)
+            for spec in reversed(self._list(config, "extends")):
+                name, inside = _split(spec)
+                roots = [folder] if spec.startswith(".") else self._packages(folder, name)
+                for root in roots[:1]:
+                    path = _join(root, spec if spec.startswith(".") else inside or "tsconfig.json")
+                    self._extended(path if path.endswith(".json") else f"{path}.json", files)
+        return files
+
+    def _packages(self, directory: str, name: str) -> list[str]:
+        """The folders of the nearest packages of a name."""
+        ranked: dict[int, list[str]] = {}
+        for manifest in self.lookups.providers(keys.PACKAGE_NAME + name):
+            shared = shared_folders(f"{directory}/" if directory else "", manifest)
+            if _PRIVATE_FOLDERS.isdisjoint(manifest.split("/")[shared:]):
+                ranked.setdefault(shared, []).append(posixpath.dirname(manifest))
+        return ranked[max(ranked)] if ranked else []
+
+    def _workspace(self, directory: str, spec: str) -> Value:
+        name, inside = _split(spec)
+        found = [self._entry(root, inside) for root in self._packages(directory, name)]
+        return Foreign() if not found else found[0] if len(found) == 1 else guess(either(found))
+
+    def _entry(self, root: str, inside: str) -> Module | None:
+        exported = _matches(
+            self._list(_join(root, "package.json"), "exports"), f"./{inside}" if inside else "."
+        )
+        if found := self._first(root, exported):
+            return found
+        if inside:
+            return (
+                self._first(root, [inside])
+                or self._folder(_join(root, inside))
+                or self._at(_join(root, f"src/{inside}"))
+            )
+        return self._folder(root) or self._at(_join(root, "src"))
+
+
+_SETTINGS = ("baseUrl", "paths")
+
+
+def package_root(lookups: Lookups, directory: str) -> str:
+    return next((at for at in _upward(directory) if lookups.exists(_join(at, "package.json"))), "")
+
+
+def _upward(directory: str) -> Iterator[str]:
+    while directory:
+        yield directory
+        directory = directory.rpartition("/")[0]
+    yield ""
+
+
+def _join(directory: str, path: str) -> str:
+    joined = posixpath.normpath(posixpath.join(directory, path))
+    return "" if joined == "." else joined
+
+
+def _split(spec: str) -> tuple[str, str]:
+    """A package's name, and the path inside it."""
+    parts = spec.split("/")
+    length = 2 if spec.startswith("@") else 1
+    return "/".join(parts[:length]), "/".join(parts[length:])
+
+
+def _matches(patterns: Sequence[Any], spec: str) -> list[str]:
+    """The targets of the pattern that fits best: an exact one, or that with the longest prefix."""
+    best: tuple[int, list[str]] = (-1, [])
+    for pattern, *targets in patterns:
+        prefix, star, suffix = pattern.partition("*")
+        if pattern == spec:
+            return list(targets)
+        if (
+            star
+            and len(prefix) > best[0]
+            and spec.startswith(prefix)
+            and spec[len(prefix) :].endswith(suffix)
+        ):
+            middle = spec[len(prefix) : len(spec) - len(suffix)]
+            best = (len(prefix), [target.replace("*", middle) for target in targets])
+    return best[1]

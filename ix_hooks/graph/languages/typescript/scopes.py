@@ -1,0 +1,220 @@
+"""Scopes, and the state that every part of the extractor shares."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from tree_sitter import Node
+
+from ix_hooks.graph.facts import Expr, Facts, union
+from ix_hooks.graph.languages.syntax import TOO_DEEP, line, span, text
+from ix_hooks.graph.languages.typescript import keys
+
+NULL: Expr = ("null",)
+STRING: Expr = ("external", "string")
+NUMBER: Expr = ("external", "number")
+FUNCTIONS = frozenset(("arrow_function", "function_expression", "generator_function"))
+
+# What tests have shown, by subject: a binding, the count of assignments to it, and any member names.
+Narrowings = dict[tuple[Any, ...], Expr]
+
+
+class Binding:
+    __slots__ = ("assignments", "expr", "is_open", "is_symbol")
+
+    def __init__(self, expr: Expr, is_symbol: bool = False, is_open: bool = False) -> None:
+        self.expr = expr
+        self.is_symbol = is_symbol  # a mention of it is a use of a definition
+        self.is_open = is_open  # it holds whatever is assigned to it, having no declared type
+        self.assignments = 0
+
+
+class Scope:
+    __slots__ = ("names", "outer", "type_params")
+
+    def __init__(self, outer: Scope | None) -> None:
+        self.names: dict[str, Binding] = {}
+        self.outer = outer
+        self.type_params: tuple[Expr, ...] = outer.type_params if outer else ()
+
+
+class Frame:
+    """The function, class, namespace or module being read."""
+
+    def __init__(self, scope: Scope, owner: str, parent: str, is_local: bool, this: Expr = None) -> None:
+        self.scope = scope  # where `var` declares
+        self.owner = owner  # the definition that sites belong to
+        self.parent = parent  # what new definitions are named after
+        self.is_local = is_local
+        self.this = this
+        self.function = ""  # whose `arguments` are in reach
+        self.exports = ""  # the holder that `export` adds to
+        self.exports_all = False
+        self.is_ambient = False  # inside `declare`
+        self.expected: Expr = None  # the type that it should return
+        self.returns: list[Expr] = []
+        self.yields: list[Expr] = []
+
+
+class Reader:
+    """Dispatches on node types: `run_*` reads a statement, `read_*` an expression, `type_*` a type."""
+
+    def __init__(self, facts: Facts, path: str, source: bytes) -> None:
+        self.facts, self.names, self.source = facts, facts.names, source
+        self.path, self.is_typed = path, keys.is_typed(path)
+        self.scope = self.top = Scope(None)
+        self.frame = Frame(self.scope, "", "", False)
+        self.narrowed: Narrowings = {}
+        # Bodies are read after the code around them, so that they see the names that are bound below.
+        self.deferred: deque[tuple[Scope, Frame, Narrowings, Callable[[], object]]] = deque()
+        # What a holder's methods are named after, where that is not the holder itself.
+        self.titles: dict[str, str] = {keys.EXPORTS: ""}
+        self.open_members: set[str] = set()
+        self.runners: dict[str, Callable[[Node], None]] = self._handlers("run_")
+        self.readers: dict[str, Callable[[Node, Expr], Expr]] = self._handlers("read_")
+        self.type_readers: dict[str, Callable[[Node], Expr]] = self._handlers("type_")
+
+    def _handlers(self, prefix: str) -> dict[str, Any]:
+        return {
+            name[len(prefix) :]: getattr(self, name) for name in dir(type(self)) if name.startswith(prefix)
+        }
+
+    def run(self, node: Node | None) -> None:
+        if node is None:
+            return
+        if runner := self.runners.get(node.type):
+            runner(node)
+        else:
+            self.value(node)
+
+    def value(self, node: Node | None, expected: Expr = None) -> Expr:
+        """Note the references in an expression. `expected` is the type that its context asks for."""
+        if node is None:
+            return None
+        if reader := self.readers.get(node.type):
+            return reader(node, expected)
+        for child in node.named_children:
+            self.run(child)
+        return None
+
+    def guarded(self, read: Callable[..., object], *arguments: Any) -> None:
+        """Read something that may be nested too deeply, at no cost to what follows it."""
+        state = self.scope, self.frame, self.narrowed
+        try:
+            read(*arguments)
+        except RecursionError:
+            self.facts.problem = TOO_DEEP
+            self.scope, self.frame, self.narrowed = state
+
+    def defer(self, read: Callable[[], object]) -> None:
+        self.deferred.append((self.scope, self.frame, self.narrowed, read))
+
+    def lookup(self, name: str) -> Binding | None:
+        scope: Scope | None = self.scope
+        while scope:
+            if binding := scope.names.get(name):
+                return binding
+            scope = scope.outer
+        return None
+
+    def resolve(self, name: str) -> Expr:
+        binding = self.lookup(name)
+        return binding.expr if binding else ("global", name)
+
+    def declare(self, name: str, scope: Scope | None = None) -> str:
+        """Make a symbol's name visible, and return the key in the table that says what it is."""
+        scope = scope or self.scope
+        binding = scope.names.get(name)
+        if binding and binding.is_symbol and binding.expr:
+            return str(binding.expr[1])
+        key = name if scope is self.top else self.facts.slot(self.frame.parent)
+        scope.names[name] = Binding(("name", key), is_symbol=True)
+        return key
+
+    def bind(self, name: str, expr: Expr, scope: Scope | None = None) -> None:
+        self.names[self.declare(name, scope)] = expr
+
+    def define(self, name: Node, whole: Node, kind: str, parent: str | None = None, role: str = "") -> str:
+        role = role or ("local" if self.frame.is_local else "")
+        parent = self.frame.parent if parent is None else parent
+        return self.facts.define(parent, name_of(name) or "default", kind, line(name), span(whole), role)
+
+    def refer(self, name: Node, relation: str, expr: Expr) -> None:
+        self.facts.refer(text(name), relation, expr, line(name), self.frame.owner)
+
+    def keep(self, expr: Expr) -> Expr:
+        return self.facts.keep(self.frame.parent, expr)
+
+    def holder_of(self, expr: Expr, depth: int = 0) -> str:
+        """The holder that an expression plainly is, so that assigning to it declares a member."""
+        if expr is None or depth > 12:
+            return ""
+        match expr[0]:
+            case "object" | "self":
+                return str(expr[1])
+            case "function" | "class":
+                return f"{expr[1]}{keys.STATIC}"
+            case "name":
+                return self.holder_of(self.names.get(expr[1]), depth + 1)
+            case "variable":
+                return self.holder_of(expr[2], depth + 1)
+            case "exports":
+                return self.holder_of(self.names.get(keys.ASSIGNED), depth + 1) or keys.EXPORTS
+            case "member":
+                outer = self.holder_of(expr[1], depth + 1)
+                if expr[2] == "prototype" and outer.endswith(keys.STATIC):
+                    return outer.removesuffix(keys.STATIC)
+                return outer and self.holder_of(self.names.get(f"{outer}.{expr[2]}"), depth + 1)
+        return ""
+
+    def widen(self, key: str, assigned: Expr) -> None:
+        """Add to what a variable or field may hold."""
+        held = self.names.get(key, NULL)
+        is_variable = held and held[0] == "variable" and (held[1] or key in self.open_members)
+        before = held[2] if held and is_variable else held
+        if assigned == NULL or (before and before[0] == "union" and len(before) > 20):
+            after = before if assigned == NULL else None
+        else:
+            after = assigned if before == NULL else union((before, assigned))
+        self.names[key] = ("variable", held[1], after) if held and is_variable else after
+
+
+def name_of(node: Node | None) -> str:
+    """The name that a property key or an import spells, or nothing if it is computed."""
+    if node is None:
+        return ""
+    kind, spelled = node.type, text(node)
+    if kind == "string":
+        return spelled[1:-1]
+    if kind == "computed_property_name":
+        return spelled if spelled.startswith("[Symbol.") and len(spelled) < 30 else ""
+    return spelled
+
+
+def has_token(node: Node, token: str) -> bool:
+    return any(child.type == token for child in node.children)
+
+
+def first_child(node: Node | None) -> Node | None:
+    """The first named child that is no comment."""
+    for child in node.named_children if node else ():
+        if not child.is_extra:
+            return child
+    return None
+
+
+def unwrapped(node: Node | None) -> Node | None:
+    while node is not None and node.type in ("parenthesized_expression", "non_null_expression"):
+        node = first_child(node)
+    return node
+
+
+def member_of(owner: Expr, name: str) -> Expr:
+    return owner and ("member", owner, name)
+
+
+def field(value: Expr) -> Expr:
+    """A member that is no symbol."""
+    return ("variable", "", value)
