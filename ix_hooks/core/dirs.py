@@ -28,7 +28,7 @@ def location(kind: str) -> str:
 
 def make_private(directory: str) -> None:
     """Create a directory with mode 0700. Unlike `os.makedirs`, new parents get that mode too."""
-    if os.path.isdir(directory):
+    if not directory or os.path.isdir(directory):
         return
     make_private(os.path.dirname(directory))
     try:

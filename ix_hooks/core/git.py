@@ -17,7 +17,7 @@ class GitError(IxError):
 
 def command(root: str, *arguments: str) -> list[str]:
     # A repository's own config could name a file-system monitor, which is a program to run.
-    safe = ("--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false")
+    safe = ("--no-optional-locks", "-c", "core.fsmonitor=false")
     return ["git", "-C", root, *safe, *arguments]
 
 

@@ -12,13 +12,14 @@ _LAST_LINE = " EXIT ms="
 
 class Log:
     def __init__(self, hook: str, path: str, explain: bool) -> None:
+        self.tool = ""
         self._hook = hook
-        self._path = os.path.abspath(os.path.expanduser(path)) if path else ""
+        self._path = os.path.expanduser(path)
         self._explain = explain
         self._started = time.monotonic() if path else 0.0
 
     def note(self, kind: str, text: str) -> None:
-        """Free text, led by `SKIP`, `RUN`, `DECISION`, `AUTOMAP` or `ERROR`."""
+        """Free text, led by `SKIP`, `MISS`, `AUTOMAP` or `ERROR`."""
         if self._path or self._explain:
             self._emit(kind, _cleaned(text).replace(_LAST_LINE[1:], "EXIT_ms="))
 
@@ -48,10 +49,12 @@ class Log:
             except (OSError, ValueError):
                 self._explain = False
 
-    def exit(self, tool: str) -> None:
+    def exit(self) -> None:
         if self._path:
             elapsed = round((time.monotonic() - self._started) * 1000)
-            name = "".join(c if c.isascii() and c.isalnum() else c if c in "-." else "_" for c in tool[:100])
+            name = "".join(
+                c if c.isascii() and c.isalnum() else c if c in "-." else "_" for c in self.tool[:100]
+            )
             self._write(f"EXIT ms={elapsed} rc=0 tool={name or '-'}")
 
     def _emit(self, kind: str, text: str) -> None:

@@ -27,14 +27,19 @@ class Session:
     def is_spent(self, name: str) -> bool:
         return not self._forgetful and os.path.exists(self._stamp(name))
 
-    def spend(self, name: str) -> bool:
-        """Claim a stamp for this agent. Of several hooks that race for it, one gets True."""
+    def spend(self, name: str, call: str | None = None) -> bool:
+        """Claim a stamp for this agent. Of several hooks that race for it, one gets True.
+
+        With `call`, the tool call that claimed it may do so again: a replayed payload gets the same reply.
+        """
         if self._forgetful:
             return True
+        claimant = b"" if call is None else f"call {call}".encode(errors="replace")
         try:
-            os.close(dirs.open_private(self._stamp(name), os.O_WRONLY | os.O_EXCL))
+            with open(dirs.open_private(self._stamp(name), os.O_WRONLY | os.O_EXCL), "wb") as stamp:
+                stamp.write(claimant)
         except FileExistsError:
-            return False
+            return bool(claimant) and dirs.read_text(self._stamp(name)) == os.fsdecode(claimant)
         return True
 
     def release(self, name: str) -> bool:
@@ -53,11 +58,11 @@ class Session:
         if not self._forgetful:
             dirs.append(self._path("ledger"), os.fsencode(f"{dirs.file_name_for(turn)} {note}\n"))
 
-    def take_notes(self, turn: str, keep: bool = False) -> list[str]:
+    def take_notes(self, turn: str) -> list[str]:
         """Empty the ledger, and return its distinct notes for one turn, oldest first."""
         ledger = self._path("ledger")
         lines = (dirs.read_text(ledger) or "").split("\n")
-        if not keep:
+        if not self._forgetful:
             dirs.remove(ledger)
         turns = {dirs.file_name_for(turn), dirs.file_name_for("")}
         entries = (line.partition(" ") for line in lines if line)

@@ -5,7 +5,7 @@ import os
 from ix_hooks.core import config
 
 _ON = ("on", "1", "true", "yes")
-_OFF = ("off", "0", "false", "no")
+_OFF = ("off", "0", "false", "no", "none")
 SWITCH = ("on", "off")
 NUMBER = ("a number",)
 PATH = ("a path",)
@@ -61,7 +61,6 @@ MAP_DEBOUNCE = Setting(
     "IX_MAP_DEBOUNCE_SECONDS", "3", NUMBER, "The least time between two background maps of a project"
 )
 BRIEFING = Setting("IX_BRIEFING", "on", SWITCH, "`ix-briefing` as a whole")
-BRIEFING_MAX_CHARS = Setting("IX_BRIEFING_MAX_CHARS", "2048", NUMBER, "Where the briefing is cut")
 ISSUE_START = Setting("IX_ISSUE_START", "on", SWITCH, "Starting files for a session's first task")
 ISSUE_START_MIN_CHARS = Setting(
     "IX_ISSUE_START_MIN_CHARS", "40", NUMBER, "The length from which a prompt counts as a task"
@@ -99,10 +98,16 @@ ANNOTATE_MODE = Setting(
 ANNOTATE_CHANNEL = Setting(
     "IX_ANNOTATE_CHANNEL",
     "systemMessage",
-    ("systemMessage", "additionalContext", "modelSuffix", "both", *SWITCH, "none"),
+    ("systemMessage", "additionalContext", "modelSuffix", "both", *SWITCH),
     "`systemMessage`, `additionalContext` and `on` show you a summary; `modelSuffix` asks the model "
     "for a closing Ix section; `both` does the two",
 )
 LEDGER_MODE = Setting(
     "IX_LEDGER_MODE", "on", SWITCH, "Keep the record of injections that the summary is made from"
 )
+
+
+def reference() -> str:
+    """The table in docs/settings.md."""
+    rows = (f"| `{s.name}` | {s.default or 'unset'} | {', '.join(s.accepts)} | {s.meaning} |" for s in ALL)
+    return "\n".join(["| Setting | Default | Values | Meaning |", "|---|---|---|---|", *rows])

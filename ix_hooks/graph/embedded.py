@@ -44,6 +44,9 @@ class EmbeddedGraph:
         database = store.open_snapshot(project.graph_path)
         return cls(project, database) if database else None
 
+    def close(self) -> None:
+        self.database.close()
+
     def _symbols(self, condition: str, *values: str) -> list[Symbol]:
         rows = self.database.execute(
             f"{SYMBOLS} WHERE {condition} ORDER BY path, line, key", _storable(values)
@@ -59,6 +62,9 @@ class EmbeddedGraph:
 
     def symbols_in(self, path: str) -> list[Symbol]:
         return self._symbols("path = ? AND key != ''", path)
+
+    def names(self) -> list[str]:
+        return [name for (name,) in self.database.execute("SELECT DISTINCT name FROM symbols")]
 
     def files_named(self, name: str) -> list[Symbol]:
         return self._symbols("name = ? AND kind = 'file'", name)
@@ -125,6 +131,14 @@ class EmbeddedGraph:
     def unproven_calls(self, name: str) -> int:
         query = f"SELECT count(*) FROM unresolved u WHERE name = ? AND {_OPEN_CALL}"
         return int(self.database.execute(query, (name,)).fetchone()[0])
+
+    def users_of_missing(self, path: str) -> dict[str, list[Site]]:
+        query = """SELECT wanted, name, path, line, relation, caller, 1, is_test
+            FROM unresolved JOIN files ON id = file WHERE wanted_path = ? AND wanted_path != ''"""
+        users: dict[str, list[Site]] = {}
+        for wanted, name, *site in self.database.execute(query, _storable([path])):
+            users.setdefault(wanted.rpartition(".")[2] or name, []).append(Site(*site))
+        return {name: _ranked(sites, path) for name, sites in sorted(users.items())}
 
     def dependent_files(self, path: str) -> list[tuple[str, bool]]:
         query = f"""SELECT path, is_test FROM files WHERE path != :path

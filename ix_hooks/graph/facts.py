@@ -90,6 +90,12 @@ class Facts:
     def refer(self, name: str, relation: str, expr: Expr, line: int, owner: str) -> None:
         self.references.setdefault((name, relation, expr), []).append((line, owner))
 
+    def retract(self, name: str, expr: Expr, owner: str) -> None:
+        """Take back a definition's calls and mentions of a name."""
+        for relation in (CALL, VALUE):
+            if sites := self.references.get((name, relation, expr)):
+                sites[:] = [site for site in sites if site[1] != owner]
+
     def slot(self, owner: str) -> str:
         """A new key in `names` for a local value, to be filled in by the caller."""
         slots = self._slots.setdefault(owner, {})

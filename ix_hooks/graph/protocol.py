@@ -88,6 +88,9 @@ class Graph(Protocol):
     def unproven_calls(self, name: str) -> int:
         """How many method calls by this name have a receiver of unknown type."""
 
+    def users_of_missing(self, path: str) -> dict[str, list[Site]]:
+        """The names that are wanted from a file and are not in it, each with the sites that want it."""
+
     def dependent_files(self, path: str) -> list[tuple[str, bool]]:
         """The other files that provably use a file, each with whether it is a test."""
 
@@ -98,6 +101,8 @@ class Graph(Protocol):
         """Whether a file on disk is as it was when mapped, so that its lines may be cited."""
 
     def snippet(self, path: str, line: int) -> str: ...
+
+    def close(self) -> None: ...
 
 
 def risk_level(dependents: int) -> str:

@@ -10,8 +10,8 @@ MAX_BYTES = 2 * 1024 * 1024
 # A file with lines this long on average was written by a program.
 MINIFIED_LINE = 500
 
-_TEST_FOLDERS = frozenset(("test", "tests", "__tests__", "testdata", "spec", "specs", "e2e"))
-_TEST_ENDINGS = ("_test", "_tests", "_spec", ".test", ".spec", "Test", "Tests")
+_TEST_FOLDERS = frozenset(("test", "tests", "__tests__", "testdata", "e2e"))
+_TEST_ENDINGS = ("_test", "_tests", ".test", ".spec", "Test", "Tests")
 
 
 class Unreadable(Exception):
@@ -88,7 +88,10 @@ def is_minified(path: str, text: str) -> bool:
 def is_test(path: str) -> bool:
     *folders, file = path.split("/")
     stem = file.rpartition(".")[0]
-    named = stem in ("test", "tests", "conftest") or stem.startswith("test_") or stem.endswith(_TEST_ENDINGS)
+    if file.endswith(".py"):
+        # Inside a package, `test` is more often a library for writing tests, as `django.test` is.
+        folders[1:] = [folder for folder in folders[1:] if folder != "test"]
+    named = stem in ("tests", "conftest") or stem.startswith("test_") or stem.endswith(_TEST_ENDINGS)
     return named or not _TEST_FOLDERS.isdisjoint(folders)
 
 

@@ -19,6 +19,7 @@ Key = tuple[str, str]
 EXISTS, PROVIDERS = "\0exists", "\0providers"
 
 MAX_DEPTH = 100
+EXTRA_ROUNDS = 2
 # Past this many tables in memory, the caches are dropped between two files.
 MAX_TABLES = 1200
 _EMPTY = Table({}, {})
@@ -46,7 +47,8 @@ class Lookups:
         self._trail: list[Any] = []
         self._settled: dict[Hashable, tuple[Any, list[Any]]] = {}
         self._unsettled: dict[Hashable, tuple[Any, list[Any]]] = {}
-        self._active: set[Hashable] = set()
+        # What is being worked out, each with the value that stands in for it meanwhile.
+        self._active: dict[Hashable, Any] = {}
         # The active results that were found to need themselves, and how often a cycle has been met.
         self._heads: set[Hashable] = set()
         self._cuts = 0
@@ -75,7 +77,7 @@ class Lookups:
         return self._source.providers(name)
 
     def remember(self, key: Hashable, circular: Any, compute: Callable[..., T], *arguments: Any) -> T:
-        """`compute(*arguments)`, worked out once; or `circular` when it turns out to need itself.
+        """`compute(*arguments)`, worked out once. Where it needs itself, `circular` stands in at first.
 
         A result that ran into a cycle depends on where the evaluation began. It is kept only for the file
         in hand, or a file's edges would depend on which other files happened to be linked before it.
@@ -89,26 +91,37 @@ class Lookups:
         if key in self._active:
             self._heads.add(key)
             self._cuts += 1
-            return circular  # type: ignore[no-any-return]
+            return self._active[key]  # type: ignore[no-any-return]
         if len(self._active) >= MAX_DEPTH:
             raise RecursionError
         outer, cuts, unsettled = self._trail, self._cuts, len(self._unsettled)
         trail: list[Any] = []
         self._trail = trail
         outer.append(trail)
-        self._active.add(key)
+        self._active[key] = circular
         try:
             result = compute(*arguments)
+            # A loop feeds its result back in, as in `node = node.next`. Only the outermost cycle is
+            # repeated, or nested ones would cost exponential time.
+            for _ in range(EXTRA_ROUNDS if self._heads and self._heads == {key} else 0):
+                self._forget_since(unsettled)
+                self._active[key] = result
+                if (result := compute(*arguments)) == self._active[key]:
+                    break
         finally:
-            self._active.discard(key)
+            del self._active[key]
             self._trail = outer
             if key in self._heads:
                 self._heads.discard(key)
-                # What was worked out inside the cycle saw `circular`, and can now be done properly.
-                while not self._heads and len(self._unsettled) > unsettled:
-                    self._unsettled.popitem()
+                if not self._heads:
+                    self._forget_since(unsettled)
         (self._settled if cuts == self._cuts else self._unsettled)[key] = (result, trail)
         return result
+
+    def _forget_since(self, mark: int) -> None:
+        """Drop what was worked out from a stand-in value."""
+        while len(self._unsettled) > mark:
+            self._unsettled.popitem()
 
     def finish_file(self, path: str) -> bytes:
         """The packed keys that were looked up in other files since the last call."""

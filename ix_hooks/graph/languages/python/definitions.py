@@ -169,6 +169,10 @@ class Extractor(Bindings):
         scope.outer = captured()
         self.scope, self.owner = scope, scope.key
         self.run_block(node.child_by_field_name("body"))
+        # A name that is bound anywhere in a function is local to all of it, above the binding too.
+        bound = {name for name, _ in scope.history} - scope.globals - scope.nonlocals
+        for name in bound & scope.read_from_outside:
+            self.facts.retract(name, scope.outer.get(name, ("global", name)), scope.key)
         if returns is None and scope.yields:
             returns = ("external", "Iterator", union(scope.yields))
         elif returns is None and any(value != NULL for value in scope.returns):

@@ -65,6 +65,10 @@ class PythonResolver(Resolver):
                 return submodule
             if not module.path and not spec.startswith(".") and not self._submodule(module, name):
                 return self.op_module(path, f"{spec}.{name}")
+        elif isinstance(module, Foreign) and self.lookups.providers(f"python:{name}"):
+            # `acme` may be a namespace that exists only as the folder above `acme.mail`.
+            inside = self.op_module(path, f"{spec}.{name}")
+            return inside if isinstance(inside, Module) else self.member(module, name)
         return module if isinstance(module, Missing) else self.member(module, name)
 
     def module_member(self, module: Module, name: str) -> Value:

@@ -27,6 +27,9 @@ class Scope:
         self.history: list[tuple[Any, Expr]] = []
         self.declared: dict[str, Expr] = {}
         self.type_params: Env = {}
+        self.read_from_outside: set[str] = set()
+        # Names that are declared `global`, and `nonlocal`.
+        self.nonlocals: set[str] = set()
         self.globals: set[str] = set()
         self.returns: list[Expr] = []
         self.yields: list[Expr] = []
@@ -41,6 +44,7 @@ class Scope:
     def lookup(self, name: str) -> Expr:
         if name in self.env:
             return self.env[name]
+        self.read_from_outside.add(name)
         return self.outer.get(name, ("global", name))
 
     def bind(self, name: Any, value: Expr) -> None:

@@ -72,7 +72,7 @@ class Statements(Expressions):
             self.scope.env[name] = ("global", name)
 
     def run_nonlocal_statement(self, node: Node) -> None:
-        pass
+        self.scope.nonlocals.update(map(text, children(node)))
 
     def _branch(self, start: Env, block: Node | None, ends: list[Env]) -> None:
         """Run a block from a state of its own, and add the state at its end if that is reached."""

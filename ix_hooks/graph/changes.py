@@ -1,0 +1,93 @@
+"""Which symbols the working tree's diff touches."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ix_hooks.core import git
+from ix_hooks.graph import languages
+from ix_hooks.graph.protocol import Graph, Symbol
+
+
+class Hunk(NamedTuple):
+    # The first new line; or, when nothing was added, the line above the gap.
+    start: int
+    removed: list[str]
+    added: list[str]
+
+
+def diff_command(root: str, base: str = "HEAD") -> list[str]:
+    """`diff-index`, because `git diff` rewrites the index and so takes its lock."""
+    options = (
+        "-p",
+        "-U0",
+        "--no-color",
+        "--no-ext-diff",
+        "--no-textconv",
+        "--no-renames",
+        "--ignore-submodules",
+    )
+    sources = (f"*{ending}" for endings in languages.SOURCES.values() for ending in endings)
+    return git.command(root, "diff-index", *options, base, "--", *sources)
+
+
+def read_diff(diff: bytes) -> dict[str, list[Hunk]]:
+    """The hunks of each file that existed before the change."""
+    files: dict[str, list[Hunk]] = {}
+    hunks: list[Hunk] = []
+    in_header = False
+    for line in diff.split(b"\n"):
+        if line.startswith(b"diff --git "):
+            in_header, hunks = True, []
+        elif header := re.match(rb"@@ -\S+ \+(\d+)", line):
+            in_header = False
+            hunks.append(Hunk(int(header[1]), [], []))
+        elif in_header and line.startswith((b"--- a/", b'--- "a/')):
+            files[_unquote(line[4:].removesuffix(b"\t"))[2:]] = hunks
+        elif hunks and line.startswith((b"-", b"+")):
+            side = hunks[-1].added if line.startswith(b"+") else hunks[-1].removed
+            side.append(line[1:].decode(errors="replace"))
+    return files
+
+
+def _unquote(path: bytes) -> str:
+    if path.startswith(b'"'):
+        path = codecs.decode(path[1:-1], "unicode_escape").encode("latin-1")
+    return os.fsdecode(path)
+
+
+def removed_words(hunks: list[Hunk]) -> set[str]:
+    return {word for hunk in hunks for line in hunk.removed for word in re.findall(r"[\w$]+", line)}
+
+
+def changed_symbols(graph: Graph, path: str, hunks: list[Hunk]) -> list[Symbol]:
+    """The innermost definitions around the changed lines, leaving out new ones. The graph must be current."""
+    symbols = [symbol for symbol in graph.symbols_in(path) if symbol.role != "local"]
+    old_words = removed_words(hunks)
+    added = {hunk.start + offset for hunk in hunks for offset in range(len(hunk.added))}
+    changed: dict[str, Symbol] = {}
+    for first, last in (lines for hunk in hunks for lines in _touched(hunk)):
+        around = [symbol for symbol in symbols if symbol.start <= first and last <= symbol.end]
+        if around:
+            symbol = min(around, key=lambda symbol: (symbol.end - symbol.start, -len(symbol.key)))
+            if symbol.line not in added or symbol.name in old_words:
+                changed[symbol.key] = symbol
+    return list(changed.values())
+
+
+def _touched(hunk: Hunk) -> Iterator[tuple[int, int]]:
+    """Ranges of new lines that a definition must span to count as changed."""
+    code = [hunk.start + offset for offset, line in enumerate(hunk.added) if _is_code(line)]
+    yield from zip(code, code, strict=True)
+    gone = [line for line in hunk.removed if _is_code(line)]
+    if gone and not code:
+        # Indented lines that declare nothing came from the body above the gap, even from its very end.
+        is_body = gone[0][0].isspace() and not re.match(r"\s*(@|def |async |class )", gone[0])
+        above = hunk.start - bool(hunk.added)
+        yield above, above if is_body else above + 1
+
+
+def _is_code(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith(("# ", "//"))

@@ -1,0 +1,89 @@
+"""What depends on a symbol or a file. Only proven edges count."""
+
+from typing import NamedTuple
+
+from ix_hooks.graph.protocol import CONTAINERS, Graph, Site, Symbol, risk_level
+
+# Past this many definitions, a walk to the dependents of dependents stops.
+MAX_VISITED = 2000
+
+
+class Impact(NamedTuple):
+    members: list[Symbol]
+    uses: list[Site]  # of the target itself
+    member_uses: list[Site]  # of what it holds, from outside it
+    imports: list[Site]
+    # For a file, the other files that use it. Otherwise the definitions that do, and the files that only
+    # import it. Each is a path and a key.
+    dependents: list[tuple[str, str]]
+
+    @property
+    def risk(self) -> str:
+        return risk_level(len(self.dependents))
+
+
+def impact_of(graph: Graph, target: Symbol) -> Impact:
+    def from_outside(symbol: Symbol) -> list[Site]:
+        sites = graph.callers(symbol, through_bases=True)
+        return [
+            s
+            for s in sites
+            if s.certain and not (s.path == target.path and target.start <= s.line <= target.end)
+        ]
+
+    members = _members(graph, target)
+    imports = graph.importers(target)
+    uses = from_outside(target) if target.key else []
+    direct = {(site.path, site.line) for site in uses}
+    member_uses = [
+        site for member in members for site in from_outside(member) if (site.path, site.line) not in direct
+    ]
+    if not target.key:
+        return Impact(
+            members,
+            uses,
+            member_uses,
+            imports,
+            [(path, "") for path, _ in graph.dependent_files(target.path)],
+        )
+    dependents = dict.fromkeys((site.path, site.caller) for site in uses + member_uses)
+    using = {path for path, _ in dependents}
+    dependents |= dict.fromkeys((site.path, "") for site in imports if site.path not in using)
+    return Impact(members, uses, member_uses, imports, list(dependents))
+
+
+def _members(graph: Graph, target: Symbol) -> list[Symbol]:
+    if target.kind not in (*CONTAINERS, "type"):
+        return []
+    prefix = f"{target.key}." if target.key else ""
+    return [
+        symbol
+        for symbol in graph.symbols_in(target.path)
+        if symbol.key.startswith(prefix) and symbol.role != "local"
+    ]
+
+
+def indirect(
+    graph: Graph, target: Symbol, direct: list[tuple[str, str]], depth: int
+) -> list[tuple[Symbol, int]]:
+    """The dependents of dependents, each with its distance, which is at least 2."""
+    seen = {(target.path, target.key), *direct}
+    found: list[tuple[Symbol, int]] = []
+    frontier = [symbol for path, key in direct if (symbol := graph.symbol(path, key))]
+    for distance in range(2, depth + 1):
+        reached = []
+        for symbol in frontier:
+            for place in _users(graph, symbol, whole_files=not target.key):
+                if place not in seen and len(seen) < MAX_VISITED and (user := graph.symbol(*place)):
+                    seen.add(place)
+                    reached.append(user)
+        found += [(user, distance) for user in reached]
+        frontier = reached
+    return found
+
+
+def _users(graph: Graph, symbol: Symbol, whole_files: bool) -> list[tuple[str, str]]:
+    if whole_files:
+        return [(path, "") for path, _ in graph.dependent_files(symbol.path)]
+    sites = graph.callers(symbol, through_bases=True) if symbol.key else []
+    return [(site.path, site.caller) for site in sites if site.certain]

@@ -1,0 +1,38 @@
+"""Finds what a TARGET means: a path, `name` or `Class.method`."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ix_hooks.graph.protocol import Graph, Symbol
+
+
+def named(graph: Graph, name: str) -> list[Symbol]:
+    """The definitions of a name, which may begin with its module. Local ones come only as a last resort."""
+    found = graph.definitions(name)
+    parts = name.split(".")
+    for split in range(1, len(parts)):
+        if not found:
+            module = "/" + "/".join(parts[:split]) + "/"
+            candidates = graph.definitions(".".join(parts[split:]))
+            found = [symbol for symbol in candidates if module in f"/{os.path.splitext(symbol.path)[0]}/"]
+    # A Java constructor has the name of its class, and the name alone means the class.
+    outer = [
+        s for s in found if s.role != "local" and not (s.role == "constructor" and _is_eponymous(s, name))
+    ]
+    return outer or found
+
+
+def _is_eponymous(constructor: Symbol, name: str) -> bool:
+    return f".{constructor.qualified}".endswith(f".{name}.{constructor.name}")
+
+
+def nearest(symbols: list[Symbol], place: str) -> list[Symbol]:
+    """Those in the smallest part of the project around a file or directory that holds any."""
+    while place:
+        if inside := [symbol for symbol in symbols if f"{symbol.path}/".startswith(f"{place}/")]:
+            return inside
+        place = os.path.dirname(place)
+    return symbols

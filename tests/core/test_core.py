@@ -1,0 +1,100 @@
+import subprocess
+import sys
+
+import pytest
+from platformdirs.macos import MacOS
+from platformdirs.unix import Unix
+
+from ix_hooks.core import dirs, settings
+from ix_hooks.core.redact import redact
+from ix_hooks.core.text import shell_line
+from tests.support.host import CHECKOUT
+
+
+@pytest.mark.parametrize(("platform", "authority"), [("linux", Unix), ("darwin", MacOS)])
+@pytest.mark.parametrize("kind", ["cache", "config", "data", "state"])
+@pytest.mark.parametrize("xdg", ["", "/somewhere"])
+def test_locations_are_those_of_platformdirs(box, monkeypatch, platform, authority, kind, xdg):
+    monkeypatch.delenv("IX_HOOKS_HOME")
+    monkeypatch.setenv(f"XDG_{kind.upper()}_HOME", xdg)
+    expected = getattr(authority("ix-hooks"), f"user_{kind}_dir")
+    monkeypatch.setattr(sys, "platform", platform)
+    assert dirs.location(kind) == expected
+
+
+@pytest.mark.parametrize(
+    ("given", "value"),
+    [
+        *((word, "on") for word in ("on", "1", "TRUE", " Yes")),
+        *((word, "off") for word in ("OFF", "0", "false", "no")),
+        ("Ask", "ask"),
+        ("maybe", "off"),
+    ],
+)
+def test_the_spellings_of_a_switch(box, monkeypatch, given, value):
+    monkeypatch.setenv("IX_PRE_EDIT_GATE", given)
+    assert settings.PRE_EDIT_GATE.value() == value
+
+
+def explained(shop, env=None):
+    return shop.box.run("ix-intercept", "--explain", cwd=shop.path, env=env).stderr
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        b"grep_intercept = true",
+        b'\xef\xbb\xbfIX_GREP_INTERCEPT = "On"\r\n',
+        "grep-intercept = 1\r\n".encode("utf-16"),
+    ],
+)
+def test_the_config_switches_a_hook_on_and_the_environment_beats_it(shop, saved):
+    shop.box.configure(saved)
+    assert "switched off" not in explained(shop)
+    assert "switched off" in explained(shop, {"IX_GREP_INTERCEPT": "off"})
+    shop.box.configure("grep_intercept = false")
+    assert "switched off" in explained(shop)
+
+
+def test_a_bad_config_or_value_is_named_and_a_repository_supplies_none(shop):
+    shop.write(
+        {"config.toml": "grep_intercept = true", ".config/ix-hooks/config.toml": "grep_intercept = true"}
+    )
+    assert "switched off" in explained(shop)
+    assert "IX_GREP_INTERCEPT=onn is not one of: on, off" in explained(shop, {"IX_GREP_INTERCEPT": "onn"})
+    shop.box.configure("grep_intercept = on")
+    assert "config.toml is ignored" in explained(shop)
+    assert "config.toml is ignored" in shop.cli("status").stderr
+
+
+def test_every_setting_is_in_the_docs():
+    page = (CHECKOUT / "docs/settings.md").read_text()
+    assert settings.reference() in page, "paste in the output of settings.reference()"
+
+
+def test_a_logged_command_reads_back_as_its_words():
+    words = ["plain", "", "a b", "it's", "$(x)", "new\nline", "\x1b[31m", "naïve \u202e", "back\\slash\t"]
+    line = shell_line("printf", "%s\\0", *words)
+    assert line.isprintable()
+    assert subprocess.run(["bash", "-c", line], capture_output=True).stdout.decode().split("\0")[:-1] == words
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "sk-ant-{}",
+        "ghp_{}",
+        "Authorization: Bearer {}",
+        "https://me:{}@example.com",
+        "PASSWORD = '{}'",
+        '"api_key": "{}"',
+    ],
+)
+def test_credentials_are_redacted(template):
+    secret = "a1B2c3D4" * 3
+    assert secret not in redact(f"before {template.format(secret)} after")
+
+
+def test_ordinary_code_is_not_redacted():
+    code = 'token = next(tokens); task-runner-for-all-things; key = "name"; get("https://example.com/a:b")'
+    assert redact(code) == code

@@ -1,0 +1,123 @@
+"""Source as people save it, and which files belong in the graph."""
+
+import os
+
+import pytest
+
+TEXT = "# Größe\ndef größe():\n\treturn 'é'\n\ndef user():\n\treturn größe()\n"
+
+
+def reasons(repo, key="skipped"):
+    repo.cli("map")
+    return {row["path"]: row["reason"] for row in repo.json("status")[key]}
+
+
+def files(repo):
+    return {row["path"] for row in repo.json("inventory", "--kind", "file")["byFile"]}
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        TEXT.encode(),
+        TEXT.replace("\n", "\r\n").encode("utf-8-sig"),
+        TEXT.replace("\n", "\r").encode(),
+        TEXT.encode("latin-1"),
+        TEXT.replace("# Größe", "# -*- coding: cp850 -*-").encode("cp850"),
+        TEXT.replace("# Größe", "# coding: no-such-codec").encode(),
+        TEXT.replace("\n", "\r\n").encode("utf-16"),
+        TEXT.encode("utf-16-be"),
+    ],
+)
+def test_encodings_and_line_ends(box, saved):
+    repo = box.repo({"my files/größe.py": saved}, name="a b?#%")
+    (row,) = repo.json("callers", "größe")["results"]
+    assert row["site"] == {"path": "my files/größe.py", "line": 6, "snippet": "return größe()"}
+
+
+@pytest.mark.parametrize(
+    "broken", ["x = target(", "def broken(:\n    pass", "class Broken\n    x = 1", "if x\n    y = [1,"]
+)
+def test_a_call_below_a_syntax_error_is_kept(box, broken):
+    repo = box.repo({"a.py": f"def target(): ...\n{broken}\n\ndef below():\n    target()\n"})
+    assert "below" in [row["name"] for row in repo.json("callers", "target")["results"]]
+    assert reasons(repo, "problems") == {"a.py": "syntax error at line 2"}
+
+
+def test_nothing_is_dropped_silently(box):
+    (box.root / "outside.py").write_text("def secret(): ...\n")
+    repo = box.repo(
+        {
+            "good.py": "x = 1\n",
+            "huge.py": b"x = 1;" * 900_000,
+            "packed.py": b"x = 1;" * 9000,
+            "binary.py": bytes(range(256)) * 40,
+            "node_modules/left/pad.py": "x = 1\n",
+        }
+    )
+    (repo.path / "link.py").symlink_to(box.root / "outside.py")
+    (repo.path / "loop").symlink_to(repo.path)
+    (repo.path / os.fsdecode(b"\xff.py")).write_text("x = 1\n")
+    box.repo({"inner.py": ""}, name="shop/nested")
+    assert "skipped huge.py: larger than 2 MB" in repo.cli("map").stdout
+    assert reasons(repo) == {
+        "\\xff.py": "name is not UTF-8",
+        "binary.py": "binary",
+        "huge.py": "larger than 2 MB",
+        "link.py": "symbolic link",
+        "nested/": "another repository",
+        "node_modules/": "dependencies",
+        "packed.py": "minified",
+    }
+    assert files(repo) == {"good.py"}
+
+
+@pytest.mark.parametrize(
+    "deep",
+    [
+        "x = " + "(\n" * 20_000 + "1" + ")\n" * 20_000,
+        "x = (target" + "\n.a()" * 20_000 + ")",
+        "x = (1" + "\n+ y" * 20_000 + ")",
+        "x = target()\n" + "x = (x, x)\n" * 3000 + "x[0].a()",
+    ],
+    ids=["brackets", "chain", "sum", "doubling"],
+)
+def test_very_deep_nesting_costs_only_its_statement(box, deep):
+    repo = box.repo({"a.py": f"def target(): ...\n{deep}\ndef below():\n    target()\n"})
+    assert "below" in [row["name"] for row in repo.json("callers", "target")["results"]]
+
+
+@pytest.mark.parametrize("git", [True, False])
+def test_ignore_files_with_git_and_without(box, git):
+    sources = ["a.py", "build/b.py", "lib/gen_c.py", "lib/gen_keep.py", "old/d.py", "lib/skip.py"]
+    ignores = {
+        ".gitignore": "build/\n",
+        "lib/.gitignore": "gen_*\n!gen_keep.py\n",
+        "lib/.ixignore": "skip.py\n",
+    }
+    repo = box.repo(
+        {**dict.fromkeys(sources, ""), **ignores, ".ixignore": b"\xef\xbb\xbfold/\r\n!\r\n"}, git=git
+    )
+    (repo.path / "loop").symlink_to(repo.path)
+    repo.cli("map")
+    repo.write({"untracked.py": "", "build/untracked.py": ""})
+    assert files(repo) == {"a.py", "lib/gen_keep.py", "untracked.py"}
+    assert repo.json("status", cwd="lib")["root"] == str(repo.path)
+
+
+def test_submodules_are_part_of_the_project(box):
+    library = box.repo({"tools.py": "def sharpen(): ...\n"}, name="library")
+    repo = box.repo({"main.py": "from lib2.tools import sharpen\nsharpen()\n"})
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", library.path, "lib2")
+    assert repo.callers("sharpen") == ["main.py:2"]
+
+
+def test_the_config_includes_and_excludes_paths_of_one_project(box):
+    repo = box.repo(dict.fromkeys(["web/a.py", "web/generated/b.py", "api/c.py"], ""))
+    box.configure(
+        f'[projects."{repo.path}"]\ninclude = ["web/"]\nexclude = ["generated/"]\n'
+        '[projects."/other"]\nexclude = ["*"]'
+    )
+    assert files(repo) == {"web/a.py"}
+    box.configure("")
+    assert len(files(repo)) == 3
