@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.support.sandbox import Sandbox
+from tests.support.shop import FILES
 
 
 @pytest.fixture
@@ -15,3 +16,11 @@ def box(tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
     yield sandbox
     sandbox.wait_for_maps()
+
+
+@pytest.fixture
+def shop(box):
+    """A committed and mapped repository."""
+    repo = box.repo(FILES)
+    assert repo.cli("map").returncode == 0
+    return repo

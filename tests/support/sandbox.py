@@ -5,11 +5,13 @@ import os
 import subprocess
 import sysconfig
 import textwrap
+import uuid
 from pathlib import Path
 
 from ix_hooks.core import system
 
 BIN = Path(sysconfig.get_path("scripts"))
+CAPTURES = Path(__file__).parent / "captures"
 
 
 class Sandbox:
@@ -22,6 +24,7 @@ class Sandbox:
             "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
             "HOME": str(self.home),
             "IX_HOOKS_HOME": str(self.state),
+            "IX_MAP_DEBOUNCE_SECONDS": "0",
             "LANG": "C.UTF-8",
             "GIT_CONFIG_NOSYSTEM": "1",
         }
@@ -89,6 +92,34 @@ class Repo:
 
     def cli(self, *args, cwd=".", env=None):
         return self.box.run("ix-hooks", *args, cwd=self.path / cwd, env=env)
+
+    def hook(self, name, payload, *args, env=None):
+        """Run a hook, and return its reply: an empty one for silence."""
+        done = self.box.run(name, *args, cwd=self.path, stdin=json.dumps(payload).encode(), env=env)
+        assert done.returncode == 0
+        assert done.stderr == "" or "--explain" in args
+        return json.loads(done.stdout or "{}")
+
+    def context(self, name, payload, *args, env=None):
+        """What the model would receive from a hook."""
+        specific = self.hook(name, payload, *args, env=env).get("hookSpecificOutput")
+        if specific is None:
+            return ""
+        assert specific.keys() == {"hookEventName", "additionalContext"}
+        assert specific["hookEventName"] == payload["hook_event_name"]
+        return specific["additionalContext"]
+
+    def payload(self, capture, tool_input=None, **fields):
+        """A payload that was recorded from Claude Code, moved into this repository."""
+        text = (CAPTURES / f"{capture}.json").read_text()
+        payload = json.loads(text.replace("/home/dev/shop", json.dumps(str(self.path))[1:-1]))
+        payload["session_id"] = "session"
+        if "prompt_id" in payload:
+            payload["prompt_id"] = "turn"
+        if "tool_input" in payload:
+            payload["tool_input"] |= tool_input or {}
+            payload["tool_use_id"] = f"toolu_{uuid.uuid4().hex}"
+        return payload | fields
 
     def json(self, *args, cwd=".", status=0):
         done = self.cli(*args, "--format", "json", cwd=cwd)

@@ -1,0 +1,118 @@
+"""Claude Code's payloads and replies."""
+
+import json
+import os
+
+from ix_hooks.core import settings
+from ix_hooks.core.text import decode_strictly, shorten
+from ix_hooks.events import event as e
+from ix_hooks.events.event import Event, Reply, Silence
+
+# Above this, the host gives the model only the beginning and the path of a file.
+MAX_CONTEXT = 10_000
+
+_KINDS = {
+    "SessionStart": e.SESSION_START,
+    "SubagentStart": e.AGENT_START,
+    "UserPromptSubmit": e.PROMPT,
+    "PreToolUse": e.BEFORE_TOOL,
+    "PostToolUse": e.AFTER_TOOL,
+    "PostToolUseFailure": e.AFTER_TOOL,
+    "Stop": e.STOP,
+}
+# Each tool's action, and the key of its input that holds a path.
+_TOOLS = {
+    "Grep": (e.SEARCH, "path"),
+    "Glob": (e.FIND_FILES, "path"),
+    "Bash": (e.SHELL, ""),
+    "Edit": (e.EDIT, "file_path"),
+    "MultiEdit": (e.EDIT, "file_path"),  # in older hosts
+    "Write": (e.EDIT, "file_path"),
+    "NotebookEdit": (e.EDIT, "notebook_path"),
+}
+# ripgrep's names for file types, where they differ from the ending.
+_TYPE_ENDINGS = {"python": "py", "typescript": "ts", "javascript": "js", "golang": "go"}
+_REMEDY = "Run the hook with --help for a sample payload"
+
+
+def read_event(data: bytes, usual_kind: str) -> Event:
+    """A payload typed by hand may leave out the event's name, the session and the directory."""
+    payload = _parse(data)
+    event = Event()
+    usual_name = next(name for name, kind in _KINDS.items() if kind == usual_kind)
+    event.host_name = _text(payload, "hook_event_name") or usual_name
+    event.kind = _KINDS.get(event.host_name, "")
+    event.session = _text(payload, "session_id")
+    event.agent = _text(payload, "agent_id")
+    event.turn = _text(payload, "prompt_id")
+    event.cwd = _text(payload, "cwd")
+    event.start_directory = os.environ.get("CLAUDE_PROJECT_DIR", "")
+    event.context_was_reset = _text(payload, "source") in ("compact", "clear")
+    event.prompt = _text(payload, "prompt")
+    event.is_from_user = _is_from_user(event.prompt[:1000].lstrip())
+    event.tool = _text(payload, "tool_name")
+    event.call = _text(payload, "tool_use_id")
+    if event.tool in _TOOLS:
+        _read_tool(event, payload.get("tool_input"))
+    return event
+
+
+def _parse(data: bytes) -> dict[str, object]:
+    if not data.strip():
+        raise Silence("stdin is empty", _REMEDY)
+    try:
+        payload = json.loads(decode_strictly(data))
+    except UnicodeError:
+        raise Silence("the payload is not UTF-8", _REMEDY) from None
+    except (ValueError, RecursionError) as error:
+        raise Silence(f"the payload is not valid JSON ({error})", _REMEDY) from None
+    if not isinstance(payload, dict):
+        raise Silence("the payload is not a JSON object", _REMEDY)
+    return payload
+
+
+def _text(table: dict[str, object], key: str) -> str:
+    value = table.get(key)
+    if value is not None and not isinstance(value, str):
+        raise Silence(f"`{key}` in the payload is not a string", _REMEDY)
+    return value or ""
+
+
+def _read_tool(event: Event, given: object) -> None:
+    if not isinstance(given, dict):
+        raise Silence("`tool_input` in the payload is not an object", _REMEDY)
+    event.action, path_key = _TOOLS[event.tool]
+    event.command = _text(given, "command")
+    event.pattern = _text(given, "pattern")
+    file_type = _text(given, "type")
+    event.file_filter = _text(given, "glob") or (file_type and f"*.{_TYPE_ENDINGS.get(file_type, file_type)}")
+    path = _text(given, path_key)
+    event.paths = (path,) if path else ()
+
+
+def _is_from_user(start: str) -> bool:
+    # `/ix-impact x` is a command; `/srv/shop/cart.py fails` is a prompt.
+    first_word = start.split(maxsplit=1)[0] if start else ""
+    is_command = first_word.startswith("/") and "/" not in first_word[1:] and "." not in first_word
+    return not is_command and not start.startswith("<task-notification>")
+
+
+def write_reply(event: Event, reply: Reply) -> str:
+    """Never `allow`, which would skip the user's permission prompt, and never context at a Stop, which
+    would cost another model call. Context outside `hookSpecificOutput` is dropped by the host."""
+    output: dict[str, object] = {}
+    specific = {}
+    if reply.context and event.kind != e.STOP:
+        specific["additionalContext"] = shorten(reply.context, MAX_CONTEXT)
+    if reply.deny and settings.OUTPUT_STYLE.value() == "legacy":
+        output |= {"decision": "block", "reason": reply.deny}
+    elif reason := reply.deny or reply.ask:
+        specific |= {
+            "permissionDecision": "deny" if reply.deny else "ask",
+            "permissionDecisionReason": reason,
+        }
+    if specific:
+        output["hookSpecificOutput"] = {"hookEventName": event.host_name, **specific}
+    if reply.message:
+        output["systemMessage"] = reply.message
+    return json.dumps(output)

@@ -1,0 +1,51 @@
+"""The one event type that every host's input becomes, and the one type of reply."""
+
+SESSION_START, AGENT_START, PROMPT, STOP = "session start", "agent start", "prompt", "stop"
+BEFORE_TOOL, AFTER_TOOL = "before tool", "after tool"
+
+# What a tool does, whatever the host calls it.
+SEARCH, FIND_FILES, SHELL, EDIT = "search", "find files", "shell", "edit"
+
+
+class Event:
+    """Fields that do not apply to an event are empty."""
+
+    kind = ""
+    host_name = ""  # the host's own name for the event
+    session = ""
+    agent = ""  # set inside a subagent
+    turn = ""
+    cwd = ""
+    start_directory = ""  # where the session began, if the host says
+
+    context_was_reset = False  # by a compaction, for one
+
+    prompt = ""
+    is_from_user = True  # False for a slash command or a notification
+
+    tool = ""  # the host's own name for it
+    action = ""
+    call = ""  # the identity of this tool call
+    command = ""
+    pattern = ""
+    file_filter = ""  # a glob that limits a search
+    paths: tuple[str, ...] = ()  # searched or edited, as the tool was given them
+
+
+class Reply:
+    """`context` is for the model and `message` for the user. `deny` and `ask` hold a reason.
+
+    `note` says in a few words what was injected, for the summary at the end of the turn.
+    """
+
+    def __init__(
+        self, *, context: str = "", message: str = "", deny: str = "", ask: str = "", note: str = ""
+    ) -> None:
+        self.context, self.message, self.deny, self.ask, self.note = context, message, deny, ask, note
+
+
+class Silence(Exception):
+    """Raised to say nothing. The reason goes to the debug log, and the remedy to `--explain` too."""
+
+    def __init__(self, reason: str, remedy: str = "") -> None:
+        super().__init__(f"{reason}. {remedy}" if remedy else reason)

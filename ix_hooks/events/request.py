@@ -1,0 +1,52 @@
+"""What a hook is handed: the event, its session and its project."""
+
+import os
+
+from ix_hooks.core import settings
+from ix_hooks.core.log import Log
+from ix_hooks.core.project import Project, find_project
+from ix_hooks.core.session import Session
+from ix_hooks.core.text import printable
+from ix_hooks.events.event import Event, Reply, Silence
+
+
+class Request:
+    def __init__(self, event: Event, log: Log, force: bool) -> None:
+        self.event = event
+        self.log = log
+        self.force = force
+        self.session = Session(event.session, event.agent, force)
+        try:
+            event.cwd = os.path.abspath(event.cwd or event.start_directory)
+        except OSError:
+            raise Silence("the current directory is gone") from None
+        if not os.path.isdir(event.cwd):
+            raise Silence(f"the directory {event.cwd} does not exist")
+        self.project = self._project()
+        if not force and self.project.is_disabled():
+            raise Silence(f"disabled for {self.project.root}", "Run `ix-hooks enable` there")
+
+    def _project(self) -> Project:
+        """A session keeps the project that it started in, wherever the model goes."""
+        for directory in (self.session.project_root(), self.event.start_directory, self.event.cwd):
+            project = find_project(directory) if directory else None
+            if project and not project.is_too_wide():
+                return project
+        if project:
+            raise Silence(f"the repository at {project.root} holds the home directory, and is never mapped")
+        raise Silence(
+            f"{self.event.cwd} is not in a git repository", "Run `ix-hooks map` there to map it anyway"
+        )
+
+    def delivered(self, reply: Reply) -> None:
+        """Record a reply that has been written."""
+        for channel, text in (
+            ("additionalContext", reply.context),
+            ("systemMessage", reply.message),
+            ("deny", reply.deny),
+            ("ask", reply.ask),
+        ):
+            if text:
+                self.log.inject(channel, text)
+        if reply.note and settings.LEDGER_MODE.is_on():
+            self.session.record(self.event.turn, printable(reply.note))

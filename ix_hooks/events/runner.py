@@ -1,0 +1,147 @@
+"""The one way to run a hook: switch, read stdin, handle, reply, log. Whatever happens, it exits 0."""
+
+from __future__ import annotations
+
+import os
+import select
+import sys
+
+from ix_hooks.core import config, settings
+from ix_hooks.core.log import Log
+from ix_hooks.events.event import Reply, Silence
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import NoReturn
+
+    from ix_hooks.events.request import Request
+
+MAX_PAYLOAD = 64 * 1024 * 1024
+
+
+class Hook:
+    """`kinds` are the events that it answers, the usual one first. It runs if any of its `switches` is
+    on, or if it has none. Its `deadline`, in seconds, is below its `timeout` in hooks.json."""
+
+    def __init__(
+        self,
+        name: str,
+        summary: str,
+        *,
+        kinds: tuple[str, ...],
+        sample: str,
+        switches: tuple[settings.Setting, ...] = (),
+        deadline: float = 3,
+    ) -> None:
+        self.name, self.summary, self.kinds, self.sample = name, summary, kinds, sample
+        self.switches, self.deadline = switches, deadline
+
+
+class Interrupted(BaseException):
+    """Not an Exception, so that nothing on the way up mistakes it for a fault of its own."""
+
+
+def run(hook: Hook, handle: Callable[[Request], Reply]) -> NoReturn:
+    flags = sys.argv[1:]
+    try:
+        log = Log(hook.name, settings.DEBUG_LOG.value(), explain="--explain" in flags)
+        try:
+            _run(hook, handle, log, flags)
+        except Silence as reason:
+            log.note("SKIP", str(reason))
+        except BaseException as error:
+            log.note("ERROR", _describe(error))
+        finally:
+            for complaint in filter(None, (config.problem(), *settings.complaints.values())):
+                log.note("ERROR", complaint)
+            log.exit()
+    finally:
+        os._exit(0)  # all output is unbuffered, and the interpreter's own shutdown would add a tenth
+
+
+def _run(hook: Hook, handle: Callable[[Request], Reply], log: Log, flags: list[str]) -> None:
+    if "--help" in flags or "-h" in flags or os.isatty(0):
+        _write(_usage(hook))
+        raise Silence("printed the usage")
+    for flag in set(flags) - {"--explain", "--force"}:
+        log.note("ERROR", f"unknown argument {flag}; see --help")
+    force = "--force" in flags
+    if not force and (off := _switched_off(hook)):
+        _read_stdin(patience=0.1)  # or the host would write into a closed pipe
+        raise off
+
+    # Nothing below is loaded by a hook that is switched off.
+    from ix_hooks.core import system
+    from ix_hooks.events import claude_code
+    from ix_hooks.events.request import Request
+
+    system.interrupt_after(hook.deadline, _interrupt)
+    try:
+        event = claude_code.read_event(_read_stdin(patience=None), hook.kinds[0])
+        log.tool = event.tool
+        if event.kind not in hook.kinds:
+            raise Silence(f"{event.host_name} is not an event for this hook", "See --help")
+        request = Request(event, log, force)
+        reply = handle(request)
+    finally:
+        system.stop_interrupts()
+    _write(claude_code.write_reply(event, reply) + "\n")
+    request.delivered(reply)
+
+
+def _switched_off(hook: Hook) -> Silence | None:
+    if not settings.HOOKS.is_on():
+        return Silence("switched off by IX_HOOKS", "Unset it, or pass --force")
+    if hook.switches and not any(switch.is_on() for switch in hook.switches):
+        return Silence("switched off", f"Set {hook.switches[0].name}=on, or pass --force")
+    return None
+
+
+def _read_stdin(patience: float | None) -> bytes:
+    chunks: list[bytes] = []
+    size = 0
+    try:
+        while select.select([0], [], [], patience)[0] and (chunk := os.read(0, 1 << 20)):
+            chunks.append(chunk)
+            if (size := size + len(chunk)) > MAX_PAYLOAD:
+                raise Silence(f"the payload is larger than {MAX_PAYLOAD >> 20} MB")
+    except OSError as error:
+        raise Silence(f"cannot read stdin: {error.strerror}") from None
+    return b"".join(chunks)
+
+
+def _write(text: str) -> None:
+    data = text.encode()
+    while data:
+        data = data[os.write(1, data) :]
+
+
+def _interrupt(cause: str) -> None:
+    raise Interrupted(cause)
+
+
+def _describe(error: BaseException) -> str:
+    frame = error.__traceback__
+    while frame and frame.tb_next:
+        frame = frame.tb_next
+    place = f" ({os.path.basename(frame.tb_frame.f_code.co_filename)}:{frame.tb_lineno})" if frame else ""
+    return f"{type(error).__name__}: {error}{place}"
+
+
+def _usage(hook: Hook) -> str:
+    switches = "".join(f"  {s.name} (now {s.value()})\n" for s in (*hook.switches, settings.HOOKS))
+    return f"""Usage: {hook.name} [--explain] [--force] < PAYLOAD
+
+{hook.summary}
+It reads one JSON payload on stdin, and prints one JSON reply or nothing.
+
+Options:
+  --explain  Say on stderr why it spoke or did not, and the remedy.
+  --force    Ignore switches and once-per-session stamps, and spend none.
+
+Switches:
+{switches}
+Sample payload, for the project in the current directory:
+  echo '{hook.sample}' | {hook.name} --force --explain
+"""

@@ -1,0 +1,161 @@
+"""Finds the searches in a shell line, and the names that a search pattern asks for."""
+
+import os
+
+from ix_hooks.core import settings
+from ix_hooks.events.shell import Command, Line, git_subcommand
+
+MAX_LINE = 20_000
+
+_GREPS = ("grep", "egrep", "fgrep", "rg")
+# A grep that reads a pipe is about the project's code only when one of these fills the pipe.
+_SOURCE_READERS = ("cat", "head", "tail", "sed", "nl", "awk", "git", *_GREPS)
+_SHORT_WITH_VALUE = {"rg": "ABCEMTdefgjmrt", "grep": "ABCDdefm"}
+_LONG_WITH_VALUE = """
+    regexp file include exclude exclude-dir glob iglob type type-not max-count max-depth max-columns context
+    after-context before-context replace sort threads encoding"""
+_DECLARING = """
+    def class function func async export default const let var type interface enum struct new import public
+    private protected static final abstract void extends implements"""
+_NOT_NAMES = """
+    todo fixme hack note xxx deprecated self this super return from for while else none null true false try
+    except catch raise throw yield await lambda with pass and not package"""
+_TOKEN_BEGINNINGS = ("sk-", "sk_live_", "ghp_", "ghs_", "gho_", "github_pat_", "glpat-", "eyJ", "AKIA")
+
+
+class Search:
+    """`paths` are absolute. `filters` are globs on the names of the files searched."""
+
+    def __init__(self, patterns: list[str], paths: list[str], filters: list[str]) -> None:
+        self.patterns, self.paths, self.filters = patterns, paths, filters
+
+
+def searches_in(line: str, cwd: str) -> list[Search]:
+    found = []
+    directories = [cwd]  # one for each open subshell
+    previous = Command("")
+    for command in Line(line[:MAX_LINE]).commands:
+        if command.after == "(":
+            directories.append(directories[-1])
+        elif command.after == ")" and len(directories) > 1:
+            directories.pop()
+        while command.program in ("if", "then", "else", "do", "while"):
+            del command.words[0]
+        if command.program in ("cd", "pushd"):
+            directories[-1] = _absolute(directories[-1], command.words[-1] if command.words[1:] else "~")
+        elif search := _search(command, previous, directories[-1]):
+            found.append(search)
+        previous = command
+    return found
+
+
+def _absolute(directory: str, path: str) -> str:
+    # What a variable holds is unknown; the directory at hand is the best guess.
+    return directory if "$" in path or path == "{}" else os.path.join(directory, os.path.expanduser(path))
+
+
+def _search(command: Command, previous: Command, directory: str) -> Search | None:
+    words = command.words
+    reads_pipe = command.after in ("|", "|&") and "xargs" not in command.wrappers
+    if command.program == "git":
+        directory = _absolute(directory, words[2]) if words[1:2] == ["-C"] and words[2:] else directory
+        words = git_subcommand(words)
+    elif command.program == "find" and "-exec" in words:
+        directory = directory if words[1].startswith("-") else _absolute(directory, words[1])
+        words = [word for word in words[words.index("-exec") + 1 :] if word not in (";", "+")]
+    program = words[0].rpartition("/")[2] if words else ""
+    if program not in _GREPS:
+        return None
+    options, operands = _read_arguments(words[1:], _SHORT_WITH_VALUE["rg" if program == "rg" else "grep"])
+    if any(name in ("v", "invert-match", "f", "file", "files") for name, _ in options):
+        return None
+    patterns = [value for name, value in options if name in ("e", "regexp")] or operands[:1]
+    if not any(name in ("e", "regexp") for name, _ in options):
+        operands = operands[1:]
+    if reads_pipe and not operands and previous.program not in _SOURCE_READERS:
+        return None
+    filters = [value for name, value in options if name in ("include", "g", "glob") and value[:1] != "!"]
+    filters += [f"*.{value}" for name, value in options if name in ("t", "type")]
+    return Search(patterns, [_absolute(directory, path) for path in operands] or [directory], filters)
+
+
+def _read_arguments(words: list[str], short_with_value: str) -> tuple[list[tuple[str, str]], list[str]]:
+    options = []
+    operands: list[str] = []
+    remaining = iter(words)
+    for word in remaining:
+        if word == "--":
+            operands += remaining
+        elif word.startswith("--"):
+            name, equals, value = word[2:].partition("=")
+            takes_next = not equals and name in _LONG_WITH_VALUE.split()
+            options.append((name, next(remaining, "") if takes_next else value))
+        elif word.startswith("-") and len(word) > 1:
+            for at, letter in enumerate(word[1:], 2):
+                if letter in short_with_value:
+                    options.append((letter, word[at:] or next(remaining, "")))
+                    break
+                options.append((letter, ""))
+        else:
+            operands.append(word)
+    return options, operands
+
+
+def names_in(pattern: str) -> list[str]:
+    """The names that a pattern asks for, one for each alternative that is a name and nothing more."""
+    if len(pattern) > 500:
+        return []
+    for mark, plain in (
+        ("\\|", "|"),
+        ("\\s+", " "),
+        ("\\s\\+", " "),
+        ("\\s*", " "),
+        ("\\.", "."),
+        ("(?:", "("),
+    ):
+        pattern = pattern.replace(mark, plain)
+    for anchor in ("\\b", "\\<", "\\>"):
+        pattern = pattern.replace(anchor, "")
+    names = (_name(alternative) for alternative in _alternatives(pattern))
+    return list(dict.fromkeys(name for name in names if name))
+
+
+def _alternatives(pattern: str) -> list[str]:
+    """`def (a|b)` and `a|b` both give two."""
+    opening, closing = (
+        ("\\(", "\\)") if "\\)" in pattern and "|" in pattern.partition("\\)")[0] else ("(", ")")
+    )
+    before, _, rest = pattern.partition(opening)
+    group, closed, after = rest.partition(closing)
+    if (
+        closed
+        and group
+        and "|" not in before + after
+        and not before.endswith("\\")
+        and not before[-1:].isalnum()
+    ):
+        return [before + choice + after for choice in group.split("|")]
+    if closed and "|" in group and opening not in group:
+        return []  # `get(A|B)` and the like: the pieces are no names
+    return pattern.split("|")
+
+
+def _name(alternative: str) -> str:
+    words = alternative.strip().removeprefix("^").removesuffix("$").split()
+    if not words or any(word not in _DECLARING.split() for word in words[:-1]):
+        return ""
+    name = words[-1]
+    for ending in ("\\(\\)", "()", "\\(", "[(]", "("):
+        name = name.removesuffix(ending)
+    name = name.removesuffix(":") if words[1:] else name
+    name = name.removeprefix("@").removeprefix("self.").removeprefix("this.").removeprefix(".")
+    if not 3 <= len(name) <= 60 or not all(part.replace("$", "_").isidentifier() for part in name.split(".")):
+        return ""
+    is_word = name in _DECLARING.split() or (name.lower() in _NOT_NAMES.split() and not name.istitle())
+    return "" if is_word or (_is_token_like(name) and settings.SKIP_SECRET_PATTERNS.is_on()) else name
+
+
+def _is_token_like(name: str) -> bool:
+    """A name that is looked up also goes to the debug log, where a credential must not."""
+    is_random = sum(map(str.isdigit, name)) > 3 or (name.isalpha() and name.islower())
+    return name.startswith(_TOKEN_BEGINNINGS) or (len(name) >= 32 and "_" not in name and is_random)

@@ -1,0 +1,35 @@
+"""`ix-annotate`: tells the user what was injected this turn."""
+
+from __future__ import annotations
+
+from ix_hooks.core import settings
+from ix_hooks.events.event import STOP, Reply, Silence
+from ix_hooks.events.runner import Hook, run
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ix_hooks.events.request import Request
+
+HOOK = Hook(
+    "ix-annotate",
+    "At the end of a turn, shows the user what the hooks injected. The model is not told.",
+    kinds=(STOP,),
+    sample='{"hook_event_name": "Stop", "session_id": "a-session-that-got-a-hint"}',
+    switches=(settings.ANNOTATE_CHANNEL,),
+)
+SHOWN = 3
+
+
+def handle(request: Request) -> Reply:
+    notes = request.session.take_notes(request.event.turn)
+    is_wanted = settings.ANNOTATE_MODE.is_on() and settings.ANNOTATE_CHANNEL.value() != "modelSuffix"
+    if not is_wanted and not request.force:
+        raise Silence("the summary is switched off", "See IX_ANNOTATE_MODE and IX_ANNOTATE_CHANNEL")
+    if not notes:
+        raise Silence("nothing was injected this turn")
+    rest = [f"and {len(notes) - SHOWN} more"] if len(notes) > SHOWN else []
+    return Reply(message=f"[ix] This turn: {'; '.join(notes[:SHOWN] + rest)}.")
+
+
+def main() -> None:
+    run(HOOK, handle)

@@ -1,0 +1,43 @@
+"""`ix-dependents`: after an edit, names the users of what changed."""
+
+from __future__ import annotations
+
+from ix_hooks.core import settings
+from ix_hooks.events.event import AFTER_TOOL, EDIT, SHELL, Reply, Silence
+from ix_hooks.events.runner import Hook, run
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ix_hooks.events.request import Request
+
+HOOK = Hook(
+    "ix-dependents",
+    "After an edit, by tool or through the shell, gives the callers, importers and tests of what changed.",
+    kinds=(AFTER_TOOL,),
+    sample='{"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": {"file_path": "cart.py"}}',
+    switches=(settings.EDIT_DEPENDENTS,),
+    deadline=8,
+)
+# A report is capped, so the command after it is checked whatever it is: more may be waiting.
+_JUST_REPORTED = "dependents just reported"
+
+
+def handle(request: Request) -> Reply:
+    from ix_hooks.events.shell_effects import may_write
+
+    event = request.event
+    if event.action not in (EDIT, SHELL):
+        raise Silence("the tool does not edit")
+    follows_report = request.session.release(_JUST_REPORTED)
+    if event.action == SHELL and not follows_report and not may_write(event.command):
+        raise Silence("the command can only read", "IX_BASH_EDIT_CLASSIFIER=off checks after every command")
+
+    from ix_hooks.hooks.change_report import report
+
+    reply = report(request)
+    request.session.spend(_JUST_REPORTED)
+    return reply
+
+
+def main() -> None:
+    run(HOOK, handle)

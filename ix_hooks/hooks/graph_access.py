@@ -1,0 +1,53 @@
+"""What the graph hooks share: opening the graph, asking for a map, and citing a site."""
+
+from __future__ import annotations
+
+from ix_hooks.core.redact import redact
+from ix_hooks.core.text import printable, shorten
+from ix_hooks.events.event import Silence
+from ix_hooks.graph import open_graph
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ix_hooks.events.request import Request
+    from ix_hooks.graph.protocol import Graph, Site
+
+SNIPPET = 60
+
+
+def refresh(request: Request) -> None:
+    from ix_hooks.graph.background import request_map
+
+    request.log.note("AUTOMAP", request_map(request.project))
+
+
+def ready_graph(request: Request) -> Graph:
+    """The graph as it stands. If there is none, one is started, and the hook stays silent."""
+    graph = open_graph(request.project)
+    if graph is None:
+        refresh(request)
+        raise Silence("the graph is not built yet", "`ix-hooks map` returns when it is")
+    return graph
+
+
+def require_current(request: Request, graph: Graph, paths: Iterable[str]) -> None:
+    """Stay silent rather than cite a line that may have moved."""
+    for path in dict.fromkeys(paths):
+        if not graph.is_current(path):
+            refresh(request)
+            raise Silence(
+                f"{path} has changed since the last map", "`ix-hooks map` returns when it is current"
+            )
+
+
+def place(site: Site) -> str:
+    return f"{printable(site.path)}:{site.line}"
+
+
+def cite(graph: Graph, site: Site) -> str:
+    # Redacted first: a token that is cut short would no longer be recognised.
+    code = shorten(printable(redact(graph.snippet(site.path, site.line)[:1000])), SNIPPET)
+    # The source must not close our quotes, nor the tags that the host wraps context in.
+    return f"{place(site)} `{code.replace('`', chr(39)).replace('</', '< /')}`"

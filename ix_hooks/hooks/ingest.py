@@ -1,0 +1,37 @@
+"""`ix-ingest`: asks for the guarded map after an edit."""
+
+from __future__ import annotations
+
+from ix_hooks.events.event import AFTER_TOOL, EDIT, SHELL, Reply, Silence
+from ix_hooks.events.runner import Hook, run
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ix_hooks.events.request import Request
+
+HOOK = Hook(
+    "ix-ingest",
+    "After an edit, or a shell command that may have written, asks for a background map of the project.",
+    kinds=(AFTER_TOOL,),
+    sample='{"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": {"file_path": "cart.py"}}',
+)
+
+
+def handle(request: Request) -> Reply:
+    from ix_hooks.events.shell_effects import may_write
+    from ix_hooks.graph.languages import language_of
+    from ix_hooks.hooks.graph_access import refresh
+
+    event = request.event
+    if event.action == EDIT:
+        paths = filter(None, (request.project.relative(path, event.cwd) for path in event.paths))
+        if not any(language_of(path) or path.endswith((".gitignore", ".ixignore")) for path in paths):
+            raise Silence("the file is not source code of this project")
+    elif event.action != SHELL or not may_write(event.command):
+        raise Silence("the tool can only have read")
+    refresh(request)
+    raise Silence("a map has nothing to say")
+
+
+def main() -> None:
+    run(HOOK, handle)

@@ -1,0 +1,62 @@
+"""`ix-intercept`: answers the Grep and Glob tools from the graph."""
+
+from __future__ import annotations
+
+from ix_hooks.core import settings
+from ix_hooks.events.event import BEFORE_TOOL, FIND_FILES, SEARCH, Reply, Silence
+from ix_hooks.events.runner import Hook, run
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ix_hooks.events.request import Request
+
+HOOK = Hook(
+    "ix-intercept",
+    "Before a Grep for one name, gives its definition and call sites. Before a Glob, the matching files.",
+    kinds=(BEFORE_TOOL,),
+    sample='{"hook_event_name": "PreToolUse", "tool_name": "Grep", "tool_input": {"pattern": "cart_total"}}',
+    switches=(settings.GREP_INTERCEPT, settings.BLOCK_ON_HIGH_CONFIDENCE),
+)
+MAX_DENIED = 20
+
+
+def handle(request: Request) -> Reply:
+    if request.event.action == SEARCH:
+        return _search(request)
+    if request.event.action == FIND_FILES:
+        from ix_hooks.hooks.file_inventory import inventory
+
+        return inventory(request)
+    raise Silence("the tool is not a search")
+
+
+def _search(request: Request) -> Reply:
+    from ix_hooks.events.searches import names_in
+
+    event = request.event
+    names = names_in(event.pattern)
+    if len(names) != 1 or "|" in event.pattern:
+        raise Silence("the pattern is not one name")
+
+    from ix_hooks.hooks.graph_access import ready_graph, require_current
+    from ix_hooks.hooks.search_hints import Answer, searched_place
+
+    graph = ready_graph(request)
+    place = searched_place(request, graph, [*event.paths] or [event.cwd], event.file_filter.split())
+    answer = Answer(request, graph, names[0], place)
+    is_sure = event.pattern == answer.symbol.name and not answer.namesakes and not answer.unproven
+    if is_sure and settings.BLOCK_ON_HIGH_CONFIDENCE.is_on():
+        imports = graph.importers(answer.symbol)
+        if len(answer.calls + answer.others + imports) <= MAX_DENIED:
+            require_current(request, graph, [site.path for site in imports])
+            if not request.session.spend(f"denied {names[0]}", event.call):
+                raise Silence(f"a search for {names[0]} was denied once, so this one runs")
+            closing = "That is every resolved use. For comments, strings or other files, repeat the search."
+            return Reply(deny=f"{answer.in_full(imports)}\n{closing}", note=answer.note())
+    if not request.session.spend(answer.subject, event.call):
+        raise Silence(f"{names[0]} was already answered in this session", "--force answers again")
+    return Reply(context=answer.hint(), note=answer.note())
+
+
+def main() -> None:
+    run(HOOK, handle)

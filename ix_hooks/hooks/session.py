@@ -1,0 +1,75 @@
+"""`ix-session`: starts the index, and teaches the agent the graph commands."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from ix_hooks.core import dirs, settings
+from ix_hooks.events.event import AGENT_START, SESSION_START, Reply, Silence
+from ix_hooks.events.runner import Hook, run
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ix_hooks.events.request import Request
+
+HOOK = Hook(
+    "ix-session",
+    "At the start of a session or subagent, starts the index and teaches the agent the graph commands.",
+    kinds=(SESSION_START, AGENT_START),
+    sample='{"hook_event_name": "SessionStart", "source": "startup"}',
+)
+LESSON = (
+    "[ix] This project has a code graph, which resolves imports and types where grep cannot. In Bash: "
+    "`ix-hooks callers NAME` (real call sites), `ix-hooks locate NAME`, `ix-hooks impact FILE|NAME` "
+    "(what a change affects). NAME may be Class.method."
+)
+
+
+def handle(request: Request) -> Reply:
+    from ix_hooks.core.session import prune_sessions
+    from ix_hooks.graph import open_graph
+    from ix_hooks.hooks.graph_access import refresh
+
+    event, session = request.event, request.session
+    if event.kind == SESSION_START:
+        session.keep_project(request.project.root)
+        if event.context_was_reset:
+            session.forget_told()
+        refresh(request)
+        _put_command_on_path()
+        prune_sessions()
+    graph = open_graph(request.project)
+    if graph is None and not settings.AUTO_INDEX.is_on():
+        raise Silence("the project is not mapped, and IX_AUTO_INDEX is off", "Run `ix-hooks map`")
+    if graph and not graph.covers(""):
+        raise Silence("the project has no code in an indexed language")
+    if not session.spend("commands"):
+        raise Silence("the agent already knows the commands")
+    return Reply(context=LESSON)
+
+
+def _put_command_on_path() -> None:
+    """The Bash tool runs the lines of CLAUDE_ENV_FILE before each command.
+
+    A directory with one link goes on its PATH, since our own also holds a `python` that is not the user's.
+    """
+    from ix_hooks.core.text import shell_line
+
+    script = os.environ.get("CLAUDE_ENV_FILE")
+    command = os.path.join(os.path.dirname(os.path.realpath(sys.argv[0])), "ix-hooks")
+    if not script or not os.path.exists(command):
+        return
+    directory = os.path.join(dirs.location("state"), "bin", dirs.file_name_for(command))
+    dirs.make_private(directory)
+    try:
+        os.symlink(command, os.path.join(directory, "ix-hooks"))
+    except FileExistsError:
+        pass
+    line = f'export PATH="$PATH":{shell_line(directory)}\n'
+    if line not in (dirs.read_text(script) or ""):
+        dirs.append(script, os.fsencode(line))
+
+
+def main() -> None:
+    run(HOOK, handle)
