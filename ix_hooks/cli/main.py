@@ -10,10 +10,18 @@ from ix_hooks import __version__
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.text import printable
 
-# Each command, and the module of this package that defines it under the same name.
+# Each command, and the module of this package that defines it as `<name>_command`.
 COMMANDS = {
+    "callers": "callers",
+    "disable": "disable",
+    "enable": "disable",
     "export": "export",
+    "impact": "impact",
+    "inventory": "inventory",
+    "locate": "locate",
     "map": "map",
+    "setup": "setup",
+    "status": "status",
 }
 
 

@@ -1,15 +1,12 @@
 """`ix-hooks map`."""
 
-import os
 import time
 
 import click
 
 from ix_hooks.cli.output import format_option, print_json, print_record, progress_bar, say, warn
-from ix_hooks.cli.workspace import current_directory, mapped_graph
+from ix_hooks.cli.workspace import mapped_graph, project_at
 from ix_hooks.core import config
-from ix_hooks.core.errors import IxError
-from ix_hooks.core.project import Project, find_project
 from ix_hooks.core.text import count
 from ix_hooks.graph.status import status
 from ix_hooks.graph.update import update
@@ -27,7 +24,7 @@ def map_command(directory: str | None, full: bool, silent: bool, style: str) -> 
 
     DIR stands for its git repository. Outside git, the folder itself becomes a project.
     """
-    project = _project_at(directory)
+    project = project_at(directory)
     started = time.monotonic()
     if config.problem():
         warn(config.problem())
@@ -63,15 +60,3 @@ def map_command(directory: str | None, full: bool, silent: bool, style: str) -> 
             say(f"  skipped {path}: {reason}")
         if len(state.skipped) > SHOWN:
             say(f"  and {len(state.skipped) - SHOWN} more, which `ix-hooks status` lists")
-
-
-def _project_at(given: str | None) -> Project:
-    directory = given or current_directory()
-    if not os.path.isdir(directory):
-        raise IxError(f"{directory} is not a directory. Give the folder of a project")
-    project = find_project(directory)
-    if project is None or project.is_too_wide():
-        project = Project(directory)
-    if project.is_too_wide():
-        raise IxError(f"{project.root} holds your home directory. Give the folder of a project")
-    return project

@@ -31,14 +31,27 @@ def fail(style: str, code: str, message: str, **extra: object) -> SystemExit:
     return SystemExit(1)
 
 
-def current_project(style: str = "text") -> Project:
-    directory = current_directory()
+def current_project(style: str = "text", directory: str | None = None) -> Project:
+    directory = directory or current_directory()
     if config.problem():
         warn(config.problem())
     if project := find_project(directory):
         return project
     message = f"{directory} is not in a git repository. Run `ix-hooks map` there to map it as a plain folder"
     raise fail(style, "workspace_not_mapped", message, dir=directory)
+
+
+def project_at(given: str | None) -> Project:
+    """The repository that a DIR argument is in; outside git, the folder itself."""
+    directory = given or current_directory()
+    if not os.path.isdir(directory):
+        raise IxError(f"{directory} is not a directory. Give the folder of a project")
+    project = find_project(directory)
+    if project is None or project.is_too_wide():
+        project = Project(directory)
+    if project.is_too_wide():
+        raise IxError(f"{project.root} holds your home directory. Give the folder of a project")
+    return project
 
 
 def fresh_graph(style: str = "text") -> EmbeddedGraph:

@@ -1,0 +1,24 @@
+"""`ix-hooks disable` and `ix-hooks enable`."""
+
+import click
+
+from ix_hooks.cli.output import say
+from ix_hooks.cli.workspace import project_at
+
+
+@click.command("disable")
+@click.argument("directory", metavar="[DIR]", required=False)
+def disable_command(directory: str | None) -> None:
+    """Silence every hook for one project. Commands still work there."""
+    project = project_at(directory)
+    project.set_disabled(True)
+    say(f"Hooks are disabled for {project.root}. `ix-hooks enable` undoes that.")
+
+
+@click.command("enable")
+@click.argument("directory", metavar="[DIR]", required=False)
+def enable_command(directory: str | None) -> None:
+    """Undo `disable`."""
+    project = project_at(directory)
+    project.set_disabled(False)
+    say(f"Hooks are enabled for {project.root}.")
