@@ -1,0 +1,77 @@
+"""Registers the plugin with Claude Code, through the host's own plugin commands."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import ix_hooks
+from ix_hooks.core import dirs
+from ix_hooks.core.errors import IxError
+
+MARKETPLACE = "ix-hooks"
+PLUGIN = f"ix-hooks@{MARKETPLACE}"
+_FILES = (".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", "hooks.json", "scripts/launch")
+_TIMEOUT = 120
+
+
+def plugin_directory() -> Path:
+    """The host runs the plugin from here. Our own directory would move with every new Python."""
+    return Path(dirs.location("data"), "claude-code-plugin")
+
+
+def install() -> None:
+    """Safe to repeat. It also replaces a copy that came from the marketplace, which has the same name."""
+    remove()
+    package = Path(ix_hooks.__file__).parent
+    shipped = package / "plugin" if (package / "plugin" / "hooks.json").exists() else package.parent
+    target = plugin_directory()
+    for name in _FILES:
+        dirs.write_whole(str(target / name), (shipped / name).read_bytes())
+    # The launcher reads this, because the host's PATH need not be the user's.
+    dirs.write_whole(str(target / "entry-points"), os.fsencode(Path(sys.argv[0]).resolve().parent) + b"\n")
+    _claude("marketplace", "add", str(target))
+    _claude("install", PLUGIN)
+
+
+def remove() -> bool:
+    """Returns whether there was anything to remove."""
+    is_installed = any(plugin.get("id") == PLUGIN for plugin in _listed("list"))
+    is_known = any(market.get("name") == MARKETPLACE for market in _listed("marketplace", "list"))
+    if is_installed:
+        _claude("uninstall", PLUGIN)
+    if is_known:
+        _claude("marketplace", "remove", MARKETPLACE)
+    shutil.rmtree(plugin_directory(), ignore_errors=True)
+    return is_installed or is_known
+
+
+def is_plugins_own_command() -> bool:
+    """Whether this `ix-hooks` lives in the plugin's data directory, which uninstalling deletes."""
+    return (Path(sys.prefix).parent / "build.lock").exists()
+
+
+def _listed(*arguments: str) -> list[dict[str, Any]]:
+    try:
+        return [dict(entry) for entry in json.loads(_claude(*arguments, "--json"))]
+    except (ValueError, TypeError):
+        raise IxError("cannot read Claude Code's list of plugins. Update Claude Code") from None
+
+
+def _claude(*arguments: str) -> str:
+    command = ["claude", "plugin", *arguments]
+    try:
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=_TIMEOUT
+        )
+    except FileNotFoundError:
+        raise IxError("`claude` is not on PATH. Install Claude Code first") from None
+    except subprocess.TimeoutExpired:
+        raise IxError(f"`{' '.join(command)}` did not finish. Run it yourself to see why") from None
+    if done.returncode:
+        complaint = " ".join((done.stderr or done.stdout).split())
+        raise IxError(f"`{' '.join(command)}` failed: {complaint}. Correct that and run setup again")
+    return done.stdout
