@@ -5,6 +5,7 @@ Methods, fields and member types have separate name spaces in Java, so each has 
 
 from ix_hooks.graph.facts import Expr
 
+# Holds the package's name. With that name after it, it is also provided by each of the package's files.
 PACKAGE = "package "
 # The name under which wildcard imports are listed.
 ON_DEMAND = "*"

@@ -74,15 +74,12 @@ class Names(Types):
         outer = self.op_qualified(path, holder)
         if isinstance(outer, TypeOf):
             return self.absent(outer.instance, name)
-        # The file that would hold it, if the package is in this source tree.
-        own = f"{self.package_of(path).replace('.', '/')}/"
-        root, _, rest = path.rpartition(own)
+        # It is missing only if its package is in this source tree, and the file was not merely skipped.
+        root = path.rpartition(f"{self.package_of(path).replace('.', '/')}/")[0]
         folder = f"{root}{holder.replace('.', '/')}/"
-        return (
-            Missing(f"{folder}{name}.java", name)
-            if "/" not in rest and self.lookups.exists(folder)
-            else found
-        )
+        home = f"{folder}{name}.java"
+        is_ours = any(each.startswith(folder) for each in self.lookups.providers(table.PACKAGE + holder))
+        return Missing(home, name) if is_ours and not self.lookups.exists(home) else found
 
     # Simple names of types.
 
@@ -111,16 +108,17 @@ class Names(Types):
             return found
         for is_static in (False, True):
             for full in self.listed(path, table.imports_key(table.ON_DEMAND, is_static)):
-                if found := self._imported_on_demand(path, self.op_qualified(path, full), name):
+                if found := self._imported_on_demand(path, full, name, is_static):
                     return found
         return _outside(name) if name[:1].isupper() else Module(name)
 
-    def _imported_on_demand(self, path: str, holder: Value, name: str) -> Value:
-        found = None
+    def _imported_on_demand(self, path: str, full: str, name: str, is_static: bool) -> Value:
+        holder, found = self.op_qualified(path, full), None
         if isinstance(holder, Module):
             found = self.top_level(path, holder.name, name)
         elif isinstance(holder, TypeOf) and isinstance(holder.instance, Instance):
-            found = self.member_type(holder.instance, name)
+            # javac takes inherited types only from a static import.
+            found = (self.member_type if is_static else self._own_type)(holder.instance, name)
         if isinstance(found, TypeOf) and isinstance(instance := found.instance, Instance):
             is_near = self.package_of(instance.path) == self.package_of(path)
             return found if is_near or self.has_flag(instance, table.PUBLIC) else None

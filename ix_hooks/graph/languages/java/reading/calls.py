@@ -97,7 +97,12 @@ class CallReader(ExpressionReader):
         self.types(child(node, "type_arguments"), scope)
         if name.type == "new":
             return ("reference", ("type_of", self.type(first, scope, VALUE)), table.CONSTRUCTOR, None)
-        site = (self.qualifier(first, scope), text(name), self.keep(expected, scope))
+        # The grammar reads `Outer.super::run` as if `super` were the name of a type.
+        if first.type == "scoped_type_identifier" and text(first.children[-1]) == "super":
+            receiver: Expr = ("super_of", self.type_name(first.children[0], scope))
+        else:
+            receiver = self.qualifier(first, scope)
+        site = (receiver, text(name), self.keep(expected, scope))
         self.refer(name, VALUE, ("referred", *site), scope)
         return ("reference", *site)
 

@@ -53,6 +53,7 @@ class DeclarationReader(StatementReader):
     def on_package_declaration(self, node: Node, scope: Scope, expected: Expr) -> None:
         self._package = ".".join(map(_dotted, self.parts(node, scope)))
         self.facts.names[table.PACKAGE] = ("list", self._package)
+        self.facts.provides.add(table.PACKAGE + self._package)
 
     def on_import_declaration(self, node: Node, scope: Scope, expected: Expr) -> None:
         written = child(node, "scoped_identifier") or child(node, "identifier")
