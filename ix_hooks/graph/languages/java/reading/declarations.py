@@ -1,17 +1,16 @@
 """Reads a file's package, imports, classes and their members."""
 
 from collections import Counter
-from functools import cache
 
-import tree_sitter_java
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from ix_hooks.graph.facts import IMPORT, INHERITS, POSITIONAL, REST, TYPE, Expr, Facts, Param, Shape
 from ix_hooks.graph.languages.java import table
+from ix_hooks.graph.languages.java.reading.parsing import parse_tolerantly
 from ix_hooks.graph.languages.java.reading.scopes import Exits, Scope
 from ix_hooks.graph.languages.java.reading.statements import StatementReader
 from ix_hooks.graph.languages.java.reading.types import child, dimensions, last_name
-from ix_hooks.graph.languages.syntax import children, line, parse, span, text
+from ix_hooks.graph.languages.syntax import children, line, span, text
 
 _KINDS = {
     "class_declaration": "class",
@@ -24,14 +23,9 @@ _ACCESS = (table.PUBLIC, table.PROTECTED, table.PRIVATE)
 _FLAGS = (*_ACCESS, table.STATIC, table.ABSTRACT, table.FINAL)
 
 
-@cache
-def _parser() -> Parser:
-    return Parser(Language(tree_sitter_java.language()))
-
-
 def read_file(source: bytes, facts: Facts) -> None:
-    root = parse(_parser(), source, facts)
-    DeclarationReader(facts, is_open=root.has_error).program(root)
+    root = parse_tolerantly(source, facts)
+    DeclarationReader(facts, is_open=bool(facts.problem)).program(root)
 
 
 class DeclarationReader(StatementReader):
@@ -47,8 +41,8 @@ class DeclarationReader(StatementReader):
         top = Scope()
         for node in children(root):
             # After a stray `}`, the rest of a class's methods appear to stand outside it.
-            is_stray = root.has_error and node.type == "method_declaration"
-            self.read_all([node], (is_stray and self._last_body) or top)
+            is_stray = self.facts.problem and node.type == "method_declaration"
+            self.read_all([node], self._last_body or top if is_stray else top)
 
     def on_package_declaration(self, node: Node, scope: Scope, expected: Expr) -> None:
         self._package = ".".join(map(_dotted, self.parts(node, scope)))
@@ -69,12 +63,15 @@ class DeclarationReader(StatementReader):
         elif is_static:
             table.append(self.facts.names, table.imports_key(name, True), holder)
             meaning = ("static_import", holder, name)
-            if outer := written.child_by_field_name("scope"):
-                self.refer(last_name(outer), IMPORT, ("qualified", holder), scope)
         else:
             table.append(self.facts.names, table.imports_key(name, False), full)
             meaning = ("single_import", full)
         self.refer(last_name(written), IMPORT, meaning, scope)
+        # The classes around what is imported. By convention, only they start with a capital.
+        outer = written.child_by_field_name("scope")
+        while outer and text(last_name(outer))[:1].isupper():
+            self.refer(last_name(outer), IMPORT, ("qualified", _dotted(outer)), scope)
+            outer = outer.child_by_field_name("scope")
 
     def on_module_declaration(self, node: Node, scope: Scope, expected: Expr) -> None:
         for directive in children(node.child_by_field_name("body")):
