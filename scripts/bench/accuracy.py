@@ -15,14 +15,31 @@ SETS = {
     "jsoup": ("jsoup", 85),
 }
 PRECISION = 98
+FROM_DEBIAN = {
+    "goldmark": "the library source of Debian 12's golang-github-yuin-goldmark-dev 1.5.4",
+    "jsoup": "src/main/java of Debian 12's jsoup 1.15.3",
+}
 
 
-def score(answers, source, show=False):
+def run(bench):
+    if bench.data is None:
+        print("  skipped: give the data folder as an argument")
+        return
+    for name, (folder, least_recall) in SETS.items():
+        if name in FROM_DEBIAN and not (bench.sources / folder).exists():
+            print(f"  {name} skipped: unpack {FROM_DEBIAN[name]} as {bench.sources / folder}")
+            continue
+        answers = bench.data / "calls" / f"{name}.jsonl"
+        precision, recall, sites = score(answers, bench.repo(folder), bench.bin / "ix-hooks", bench.env)
+        bench.report(f"{name}, precision", precision, least=PRECISION, note=f"{sites} sites")
+        bench.report(f"{name}, recall", recall, least=least_recall)
+
+
+def score(answers, source, command, env=None, show=False):
     """Precision and recall, in percent, and the number of sites."""
-    command = Path(sys.executable).with_name("ix-hooks")
-    subprocess.run([command, "map", "--silent"], cwd=source, check=True)
+    subprocess.run([command, "map", "--silent"], cwd=source, env=env, check=True)
     lines = subprocess.run(
-        [command, "export"], cwd=source, check=True, capture_output=True
+        [command, "export"], cwd=source, env=env, check=True, capture_output=True
     ).stdout.splitlines()
     ours = {}
     for edge in map(json.loads, lines):
@@ -43,6 +60,7 @@ def score(answers, source, show=False):
 
 if __name__ == "__main__":
     # accuracy.py ANSWERS.jsonl SOURCE lists the sites that are wrong or missed.
-    print(
-        "precision {:.1f}, recall {:.1f}, {} sites".format(*score(Path(sys.argv[1]), Path(sys.argv[2]), True))
+    figures = score(
+        Path(sys.argv[1]), Path(sys.argv[2]), Path(sys.executable).with_name("ix-hooks"), show=True
     )
+    print("precision {:.1f}, recall {:.1f}, {} sites".format(*figures))

@@ -87,7 +87,7 @@ def test_a_deleted_line_changes_the_definition_that_held_it(shop):
 
 
 def test_a_changed_override_reaches_the_callers_of_its_base(shop):
-    gift = "from shop.cart import Basket\nclass Gift(Basket):\n    def add_item(self, item):\n        return {}\n"
+    gift = "from shop.cart import Basket\nclass Gift(Basket):\n    def add_item(self, item): return {}\n"
     shop.write({"shop/gift.py": gift.format(1)})
     shop.commit()
     shop.write({"shop/gift.py": gift.format(2)})

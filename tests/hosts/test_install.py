@@ -83,8 +83,8 @@ def test_setup_from_a_wheel(bare_host, box, shop, plugin):
     (tool / "ix-session").unlink()
     (tool / "ix-bash").write_text("#!/bin/sh\nexit 2\n")
     first, second = (bare_host.session(shop, [use("Bash", command=SEARCH)], plugin=None) for _ in range(2))
-    assert "ix-session does not start" in first.shown()
-    assert "ix-hooks" not in second.shown()
+    assert "ix-session does not start" in first.said_at_start()
+    assert "ix-hooks" not in second.said_at_start()
     assert not first.failed_hooks()
     assert not first.tool_results()[0].get("is_error")
 
@@ -107,16 +107,11 @@ def test_the_marketplace_alone(bare_host, box, shop, plugin):
 
     first = bare_host.session(shop, plugin=None, env={**ALL_ON, "PYTHONPATH": ".", "PIP_TARGET": "elsewhere"})
     data = wait_for_build(box)
-    assert f"Its command will be {data}/bin/ix-hooks" in first.shown()
+    assert f"Its command will be {data}/bin/ix-hooks" in first.said_at_start()
     assert "[ix]" not in first.received()
     assert list(data.glob("*/ready")), next(data.glob("*.log")).read_text()
     assert_works(bare_host, shop)
-    assert (
-        "nothing to set up"
-        in subprocess.run(
-            [data / "bin/ix-hooks", "setup", "claude-code"], env=bare_host.env, capture_output=True, text=True
-        ).stderr
-    )
+    assert "nothing to set up" in bare_host.command(data / "bin/ix-hooks", "setup", "claude-code", status=1)
 
 
 def test_a_failed_build_is_reported_once_and_blocks_nothing(bare_host, box, shop, plugin):
@@ -127,7 +122,7 @@ def test_a_failed_build_is_reported_once_and_blocks_nothing(bare_host, box, shop
         data = wait_for_build(box)
         assert not session.failed_hooks()
         assert not session.tool_results()[0].get("is_error")
-        shown.append(session.shown())
+        shown.append(session.said_at_start())
     assert "building its environment" in shown[0]
     assert "pip could not install the locked packages" in shown[1]
     assert "ix-hooks" not in shown[2]

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import threading
 import uuid
+from contextlib import contextmanager
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -107,6 +108,15 @@ class Session:
             text for e in self.events if e.get("subtype") == "informational" for text in strings(e)
         )
 
+    def said_at_start(self):
+        """A SessionStart hook's message. A terminal shows it; a headless run only reports it."""
+        rows = [
+            e
+            for e in self.events
+            if e.get("subtype") == "hook_response" and e["hook_event"] == "SessionStart"
+        ]
+        return "".join(json.loads(row["stdout"] or "{}").get("systemMessage", "") for row in rows)
+
     def tool_results(self):
         contents = [message["content"] for message in self.requests[None][-1]["messages"]]
         return [
@@ -143,18 +153,23 @@ class Host:
             "DISABLE_TELEMETRY": "1",
         }
 
-    def command(self, *argv):
-        done = subprocess.run(
-            argv,
-            env=self.env,
-            cwd=self.box.root,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=120,
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
+    @contextmanager
+    def _model(self, scripts):
+        """The scripted model, and an environment that sends every API request to it."""
+        with Model(scripts) as model:
+            threading.Thread(target=model.serve_forever, args=(0.02,), daemon=True).start()
+            try:
+                yield model, {**self.env, "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{model.server_port}"}
+            finally:
+                model.shutdown()
+
+    def command(self, *argv, status=0):
+        with self._model({None: []}) as (_, env):
+            done = subprocess.run(
+                argv, env=env, cwd=self.box.root, input="", capture_output=True, text=True, timeout=120
+            )
+        assert done.returncode == status, done.stdout + done.stderr
+        return done.stderr if status else done.stdout
 
     def session(
         self,
@@ -174,13 +189,11 @@ class Host:
         argv += ["--allowedTools", ",".join(allowed)] if allowed else []
         output = self.box.root / "host-output"
         # A file and not a pipe, which a hook's detached child could hold open.
-        with Model({None: steps, **(subagents or {})}) as model, output.open("w") as file:
-            threading.Thread(target=model.serve_forever, args=(0.02,), daemon=True).start()
-            environment = {
-                **self.env,
-                "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{model.server_port}",
-                **(env or {}),
-            }
+        with (
+            self._model({None: steps, **(subagents or {})}) as (model, environment),
+            output.open("w") as file,
+        ):
+            environment |= env or {}
             streams = {"stdin": subprocess.DEVNULL, "stdout": file, "stderr": file}
             process = subprocess.Popen(
                 argv, cwd=repo.path, env=environment, start_new_session=True, **streams
@@ -190,7 +203,6 @@ class Host:
             finally:
                 if process.poll() is None:
                     os.killpg(process.pid, signal.SIGKILL)
-                model.shutdown()
         assert process.returncode == 0, output.read_text()[-2000:]
         lines = output.read_text().split("\n")
         return Session(model.requests, [json.loads(line) for line in lines if line.startswith("{")])

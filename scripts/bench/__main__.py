@@ -1,0 +1,48 @@
+"""Measures ix-hooks against its budgets. Every figure is a ratio within one run.
+
+python3 scripts/bench [DATA] [--only PART...] [--work DIR] [--sources DIR]
+
+DATA is the folder of public benchmark data; only `accuracy` needs it. The checkout is installed by uv in an
+environment of its own, and sources and the peer are downloaded into the work directory.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import accuracy
+import hooks
+import index
+from bench import Bench
+
+PARTS = {
+    "hooks": hooks.run,
+    "index": index.run,
+    "peer": index.peer,
+    "scale": index.scale,
+    "accuracy": accuracy.run,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", nargs="?", type=Path, metavar="DATA")
+    parser.add_argument(
+        "--only", nargs="+", choices=PARTS, default=list(PARTS), metavar="PART", help=", ".join(PARTS)
+    )
+    parser.add_argument(
+        "--work", type=Path, default=Path(tempfile.gettempdir(), f"ix-hooks-bench-{os.getuid()}")
+    )
+    parser.add_argument("--sources", type=Path, help="unpacked sources (default: WORK/sources)")
+    parser.add_argument("--rounds", type=int, default=41, help="runs behind each median of a short command")
+    options = parser.parse_args()
+    bench = Bench(options.work.resolve(), options.sources, options.data, options.rounds)
+    for name in options.only:
+        print(f"\n{name}", flush=True)
+        PARTS[name](bench)
+    sys.exit(1 if bench.misses else 0)
+
+
+main()

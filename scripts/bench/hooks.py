@@ -1,0 +1,82 @@
+"""Each hook as a whole process, on Django, as a multiple of a bare Python start."""
+
+import json
+import sys
+import uuid
+
+from bench import DJANGO
+
+ON = {"IX_GREP_INTERCEPT": "on", "IX_PRE_EDIT_GATE": "on", "IX_EDIT_DEPENDENTS": "on"}
+TASK = "parse_etags in django/utils/http.py accepts a malformed header. " * 40
+
+
+def tool(event, name, **given):
+    return {"hook_event_name": event, "tool_name": name, "tool_input": given}
+
+
+def grep(pattern):
+    return tool("PreToolUse", "Grep", pattern=pattern)
+
+
+def shell(command, event="PreToolUse"):
+    return tool(event, "Bash", command=command)
+
+
+def edit(path, event="PreToolUse"):
+    return tool(event, "Edit", file_path=path)
+
+
+# The row, its budget, the hook, its payload, and what it must print: nothing, or something with this in it.
+ROWS = [
+    ("off: ix-intercept", 1.3, "ix-intercept", grep("parse_etags"), ""),
+    ("off: ix-bash", 1.3, "ix-bash", shell("grep -rn parse_etags ."), ""),
+    ("off: ix-dependents", 1.3, "ix-dependents", shell("ls", "PostToolUse"), ""),
+    ("silent: Grep for a phrase", 2.5, "ix-intercept", grep("weak etag"), ""),
+    ("silent: Grep for an unknown name", 2.5, "ix-intercept", grep("no_such_name"), ""),
+    ("silent: shell grep for an ambiguous name", 2.5, "ix-bash", shell("grep -rn 'def save' ."), ""),
+    ("silent: edit of a low-risk file", 2.5, "ix-pre-edit", edit("django/utils/lorem_ipsum.py"), ""),
+    ("silent: after a reading command", 2.5, "ix-dependents", shell("cat setup.cfg", "PostToolUse"), ""),
+    ("silent: ix-annotate", 2.5, "ix-annotate", {"hook_event_name": "Stop"}, ""),
+    ("hint: Grep", 3.5, "ix-intercept", grep("parse_etags"), "django/utils/http.py:197"),
+    ("hint: shell grep", 3.5, "ix-bash", shell("cd django && grep -rn parse_etags . | head"), "5 call sites"),
+    ("hint: a name with over 1,000 uses", 3.5, "ix-intercept", grep("override_settings"), "call sites"),
+    (
+        "hint: Glob",
+        3.5,
+        "ix-intercept",
+        tool("PreToolUse", "Glob", pattern="**/*.py", path="django/db"),
+        "files",
+    ),
+    ("hint: pre-edit warning", 3.5, "ix-pre-edit", edit("django/db/models/base.py"), "dependent files"),
+    ("starting files", 10, "ix-briefing", {"hook_event_name": "UserPromptSubmit", "prompt": TASK}, "http.py"),
+]
+
+
+def call(bench, cwd, hook, payload, expected, env=ON):
+    """One run in a new session. A hook that says the wrong thing, however fast, stops the benchmark."""
+    payload = {"session_id": uuid.uuid4().hex, "cwd": str(cwd), **payload}
+    seconds, output = bench.run([hook], cwd, json.dumps(payload).encode(), env)
+    if expected not in output or bool(output) != bool(expected):
+        sys.exit(f"{hook} printed {output!r}; expected {expected!r}")
+    return seconds
+
+
+def measure(bench, cwd, rows):
+    for what, budget, hook, payload, expected in rows:
+        env = {} if what.startswith("off") else ON
+        bench.report_ratio(what, lambda _, row=(hook, payload, expected, env): call(bench, cwd, *row), budget)
+
+
+def run(bench):
+    root = bench.repo(DJANGO)
+    bench.run(["ix-hooks", "map"], root)
+    measure(bench, root, ROWS)
+    path = root / "django/utils/http.py"
+    original = path.read_text()
+
+    def after_edit(number):
+        path.write_text(original.replace("etag_str.strip() ==", f"etag_str.strip({number}) =="))
+        return call(bench, root, "ix-dependents", edit(str(path), "PostToolUse"), "parse_etags")
+
+    bench.report_ratio("ix-dependents after an edit, re-index included", after_edit, 15, rounds=15)
+    path.write_text(original)
