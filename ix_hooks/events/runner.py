@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import select
 import sys
@@ -43,6 +44,7 @@ class Interrupted(BaseException):
 
 
 def run(hook: Hook, handle: Callable[[Request], Reply]) -> NoReturn:
+    gc.disable()  # the process is short, and collecting during imports costs it a twentieth
     flags = sys.argv[1:]
     try:
         log = Log(hook.name, settings.DEBUG_LOG.value(), explain="--explain" in flags)

@@ -88,8 +88,13 @@ class EmbeddedGraph:
         sites = self._sites(symbol, "target = :key AND relation != 'import'")
         if symbol.role == "constructor":
             owner = symbol.key.rpartition(".")[0]
-            sites += self._sites(symbol, "target = :key AND relation = 'call'", key=owner)
-        if symbol.kind == "method":
+            made = self._sites(symbol, "target = :key AND relation = 'call'", key=owner)
+            # The edge names the class, so it does not say which of several overloads is meant.
+            is_only = len(self._symbols("path = ? AND qualified = ?", symbol.path, symbol.qualified)) == 1
+            for site in made:
+                site.certain &= is_only
+            sites += made
+        elif symbol.kind == "method":
             query = f"""SELECT DISTINCT site.path, u.line, u.relation, u.caller, 0, site.is_test {GUESSES}
                 AND u.name = ? AND home.path = ? AND s.key = ?"""
             sites += [

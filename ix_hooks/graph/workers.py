@@ -26,7 +26,7 @@ def count_for(items: int, least_each: int) -> int:
 
 def run(job: Callable[[T], R], items: Iterable[T], workers: int) -> Iterator[R]:
     """`map(job, items)`, in order. Each worker has its own copy of `job`."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+    _tune_interpreter()
     if workers == 1:
         yield from map(job, items)
         return
@@ -45,6 +45,12 @@ def run(job: Callable[[T], R], items: Iterable[T], workers: int) -> Iterator[R]:
                 yield from queue.popleft().result()
 
 
+def _tune_interpreter() -> None:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+    # Facts are millions of small tuples that all stay alive, which the collector would scan again and again.
+    gc.set_threshold(100_000, 50, 100)
+
+
 def _start_worker(job: Callable[[Any], Any]) -> None:
     import multiprocessing
     import signal
@@ -52,11 +58,9 @@ def _start_worker(job: Callable[[Any], Any]) -> None:
 
     global _job
     _job = job
-    sys.setrecursionlimit(RECURSION_LIMIT)
+    _tune_interpreter()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Facts are millions of small tuples that all stay alive, which the collector would scan again and again.
-    gc.freeze()
-    gc.set_threshold(200_000, 50, 100)
+    gc.freeze()  # or the collector would copy every page that the fork shares
 
     def die_with_parent() -> None:
         """A worker that outlived a killed map would hold the map's lock for ever."""

@@ -227,7 +227,7 @@ def test_what_a_switched_off_hook_loads(shop, hook):
     loaded, modules = loaded_by(shop, hook, {}, {"IX_HOOKS": "off"})
     ours = "core core.config core.dirs core.log core.settings events events.event events.runner hooks"
     expected = {f"ix_hooks.{name}" for name in ours.split()} | {"ix_hooks", SCRIPTS[hook].partition(":")[0]}
-    assert loaded - modules("-c", "import __future__, select") == expected
+    assert loaded - modules("-c", "import __future__, gc, select") == expected
 
 
 @pytest.mark.parametrize(
@@ -249,7 +249,7 @@ def test_what_a_working_hook_loads(shop, hook, capture, tool_input):
     shop.box.configure("grep_intercept = true")
     shop.cli("status")  # the config is parsed once, and then cached
     loaded, modules = loaded_by(shop, hook, shop.payload(capture, tool_input), ALL_ON)
-    cheap = modules("-c", "import __future__, select, json, sqlite3, signal, fcntl, zlib")
+    cheap = modules("-c", "import __future__, gc, select, json, sqlite3, signal, fcntl, zlib")
     assert "json" in loaded
     assert not {name for name in loaded - cheap if not name.startswith("ix_hooks")}
 
