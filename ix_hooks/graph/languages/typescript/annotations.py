@@ -22,9 +22,9 @@ _MAX_LITERALS = 6
 
 
 def predefined(name: str) -> Expr:
-    if name in ("any", "unknown", "object"):
-        return None
-    return NULL if name in ("void", "never", "null", "undefined") else ("external", name)
+    if name in ("void", "never", "null", "undefined"):
+        return NULL
+    return ("external", name) if name in ("string", "number", "boolean", "bigint", "symbol") else None
 
 
 class Annotations(Reader):

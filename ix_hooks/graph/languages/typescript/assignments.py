@@ -23,14 +23,14 @@ from ix_hooks.graph.languages.typescript.scopes import (
 class Assignments(Classes):
     def run_lexical_declaration(self, node: Node) -> None:
         scope = self.frame.scope if node.type == "variable_declaration" else self.scope
-        is_constant = node.children[0].type == "const"
+        is_constant = node.children[0].type not in ("var", "let")
         for part in node.named_children:
             if part.type == "variable_declarator":
                 self._declarator(part, scope, is_constant)
             else:
                 self.run(part)
 
-    run_variable_declaration = run_lexical_declaration
+    run_variable_declaration = run_using_declaration = run_lexical_declaration
 
     def _declarator(self, node: Node, scope: Scope, is_constant: bool) -> None:
         name, initial = node.child_by_field_name("name"), node.child_by_field_name("value")
@@ -40,7 +40,10 @@ class Assignments(Classes):
         is_simple, core = name.type == "identifier", _core(initial)
         if is_simple and core and (core.type in FUNCTIONS or core.type == "class"):
             declared = self.annotation(annotation) or self.documented_type(node)
-            self.bind(text(name), self._through(initial, core, name, node, declared), scope)
+            held = self._through(initial, core, name, node, declared)
+            self.bind(text(name), held, scope)
+            if declared and held and held[0] == "function":
+                self.names[held[1] + keys.DECLARED] = declared
             return
         is_import = self._loads(initial)
         is_symbol = not frame.is_local and scope is frame.scope and not is_import
@@ -214,7 +217,7 @@ class Assignments(Classes):
         holder = self.holder_of(owner)
         if self.is_typed:  # only functions and exports can grow
             key = holder.removesuffix(keys.STATIC)
-            is_function = key != holder and not self.frame.is_local and f"{key} extends" not in self.names
+            is_function = key != holder and key + keys.EXTENDS not in self.names
             return holder if is_function or holder == keys.EXPORTS else ""
         return holder
 
@@ -325,7 +328,7 @@ class Assignments(Classes):
 
     def add_star(self, module: Expr) -> None:
         self.names.setdefault(keys.FORMAT, keys.COMMONJS)
-        self.names[keys.STARS] = (*(self.names.get(keys.STARS) or ("list",)), module)
+        self.stars.append(module)
 
 
 _BUILDERS = frozenset(

@@ -14,6 +14,7 @@ from ix_hooks.graph.link.values import (
     Foreign,
     Function,
     Instance,
+    Missing,
     Signature,
     TypeOf,
     TypeParam,
@@ -38,6 +39,9 @@ class Calls(Members):
         value = self.settle(value)
         match value:
             case Function():
+                declared = self.declared_type(value)
+                if isinstance(declared, Instance) and (through := self.signatures(declared, kind)):
+                    return through
                 listed = self.lookups.name(value.path, value.key + keys.OVERLOADS)
                 return (
                     [Function(value.path, key, value.bindings) for key in listed[1:]] if listed else [value]
@@ -49,6 +53,8 @@ class Calls(Members):
                 return self.signatures(found) if isinstance(found, Function) else []
             case TypeOf():
                 return self.signatures(value.instance, keys.NEW)
+            case External("react.FC" | "react.FunctionComponent", (props,)):
+                return [Signature((props,), OPAQUE)]
             case External("function" | "&") | Union():
                 return [found for part in parts(value) for found in self.signatures(part, kind)]
             case Foreign() if value.name in (
@@ -89,12 +95,10 @@ class Calls(Members):
         match callee:
             case Union():
                 return each(callee, lambda option: self._invoke(option, path, type_args, args))
-            case External("function.bind"):
-                return callee.args[0]
-            case External("function.call" | "function.apply"):
-                return self._invoke(
-                    callee.args[0], path, type_args, args[1:] if "call" in callee.name else ()
-                )
+            case External("function.bind", (bound,)):
+                return bound
+            case External("function.call" | "function.apply", (applied,)):
+                return self._invoke(applied, path, type_args, args[1:] if "call" in callee.name else ())
             case Foreign("Object.assign"):
                 return External("&", tuple(self.evaluate(path, arg) for arg in args))
             case Foreign("Promise.all") if args:
@@ -174,10 +178,16 @@ class Calls(Members):
         if one == other == "class":
             return self.is_a(given, wanted)
         if other == "object":
-            return one not in ("primitive", "function")
+            return one not in ("primitive", "function") and not self._lacks_required(given, wanted)
         return (
             not one or not other or one == other or (one, other) in (("class", "array"), ("object", "array"))
         )
+
+    def _lacks_required(self, given: Value, wanted: Value) -> bool:
+        if not isinstance(wanted, Instance) or not isinstance(given, Instance):
+            return False
+        required = (self.lookups.name(wanted.path, wanted.key + keys.REQUIRED) or ())[1:]
+        return any(isinstance(self.member(given, name), Missing) for name in required)
 
     def category(self, value: Value) -> str:
         """The broad kind of a value, or nothing if there is no telling."""

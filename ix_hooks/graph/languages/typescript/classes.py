@@ -76,7 +76,7 @@ class Classes(Functions):
             return [self.named_type(part, f.INHERITS) for part in children(clause)]
         is_wrapped = clause.type == "extends_clause"
         base = self.named(clause.child_by_field_name("value") if is_wrapped else clause, f.INHERITS)
-        self.names[f"{key} extends"] = base
+        self.names[key + keys.EXTENDS] = base
         return [
             (
                 "new",
@@ -89,7 +89,7 @@ class Classes(Functions):
         """Declarations of one name are one type. The others become bases of the main one."""
         shape = self.facts.shapes.get(key, Shape())
         base = ("type", ("class", other), *(("parameter_type", name, None) for name in shape.type_params))
-        self.facts.shapes[key] = shape._replace(bases=(*shape.bases, base))
+        self.facts.shapes[key] = shape._replace(bases=(*shape.bases, base), flags=(*shape.flags, "merged"))
 
     def run_interface_declaration(self, node: Node) -> None:
         name = node.child_by_field_name("name")
@@ -156,6 +156,9 @@ class Classes(Functions):
             return self.mapped_type(first, clause)
         holder, found = self.new_object(self.frame.parent)
         self._members(node, holder, self.frame.parent)
+        parts = [part for part in children(node) if part.type == "property_signature"]
+        required = [name_of(part.child_by_field_name("name")) for part in parts if not has_token(part, "?")]
+        self.names[holder + keys.REQUIRED] = ("list", *filter(None, required))
         return found
 
     def _members(self, body: Node | None, holder: str, parent: str) -> None:

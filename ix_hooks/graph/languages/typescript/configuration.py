@@ -27,9 +27,7 @@ def extract_configuration(path: str, source: bytes, facts: Facts) -> None:
 
 
 def _package(settings: dict[str, Any], facts: Facts) -> None:
-    if isinstance(name := settings.get("name"), str):
-        facts.names["name"] = ("list", name)
-        facts.provides.add(keys.PACKAGE_NAME + name.encode(errors="replace").decode())
+    facts.provides.update(keys.PACKAGE_NAME + name for name in _strings(settings.get("name")))
     facts.names["entries"] = ("list", *_strings([settings.get(field) for field in _ENTRY_FIELDS]))
     if exports := settings.get("exports"):
         has_subpaths = any(key.startswith(".") for key in _mapping(exports))
@@ -59,6 +57,6 @@ def _mapping(value: Any) -> dict[str, Any]:
 def _strings(value: Any) -> list[str]:
     """Every string in a value. All of an export's conditions lead to builds of the same source."""
     if isinstance(value, str):
-        return [value]
+        return [value.encode(errors="replace").decode()]  # an escape can spell a lone surrogate
     inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     return [found for item in inner for found in _strings(item)]

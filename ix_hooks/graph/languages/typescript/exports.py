@@ -21,6 +21,8 @@ from ix_hooks.graph.link.values import (
 )
 from ix_hooks.graph.source import shared_folders
 
+_FEW_STARS = 16
+
 
 class Exports(Resolver):
     def find_module(self, path: str, spec: str) -> Value:
@@ -33,7 +35,8 @@ class Exports(Resolver):
     def op_imported(self, path: str, spec: str, name: str) -> Value:
         module = self.op_module(path, spec)
         if isinstance(module, Foreign):
-            return Foreign(f"{spec}:{name.removeprefix(keys.TYPE)}")
+            bare = name.removeprefix(keys.TYPE)
+            return module if bare == "default" else Foreign(f"{spec}.{bare}")
         return module if isinstance(module, Missing) else self.member(module, name)
 
     def op_present(self, path: str, *meanings: Expr) -> Value:
@@ -80,8 +83,15 @@ class Exports(Resolver):
         return None if isinstance(found, Missing) and form != keys.ES_MODULE else found
 
     def _starred(self, path: str, name: str) -> Value:
-        """A name from `export *`. The search is a loop because barrels may form cycles."""
-        result: Value = Missing(path, name.removeprefix(keys.TYPE))
+        """A name from `export *`."""
+        bare = name.removeprefix(keys.TYPE)
+        result: Value = Missing(path, bare)
+        if not self.lookups.has(path, keys.STARS):
+            return result
+        if origins := self.lookups.remember(("js origins", path, bare), [], self._origins, path, bare):
+            exporting = (at for at in origins if self.lookups.has(at, f"{keys.EXPORTS}.{name}"))
+            meanings = (self.member(Module(at, at), name) for at in exporting)
+            return next((found for found in meanings if not isinstance(found, Missing)), result)
         for source in self.lookups.remember(("js stars", path), [], self._star_sources, path):
             if not isinstance(source, Module):
                 result = None
@@ -94,12 +104,46 @@ class Exports(Resolver):
                 result = None
         return result
 
+    def _origins(self, barrel: str, name: str) -> list[str]:
+        """The files behind a barrel that export a name, nearest first.
+
+        They are found from below. To search from above would make each user of a barrel depend on every
+        file behind it, which is quadratic.
+        """
+        tops = {barrel: 0}
+        specs = (self.lookups.name(barrel, keys.STARS) or ())[1:]
+        for spec in specs if len(specs) <= _FEW_STARS else ():
+            if spec and isinstance(source := self.op_module(barrel, spec), Module):
+                tops.setdefault(source.path, 1)  # a package's name says nothing of its entry point's
+        ranked = []
+        for origin in self.lookups.providers(keys.EXPORTED_NAME + name):
+            distances, pending = {origin: 0}, [origin]
+            for at in pending:
+                if at in tops and origin != barrel:
+                    ranked.append((distances[at] + tops[at], origin))
+                    break
+                for above in self.lookups.remember(("js barrels", at), [], self._barrels_of, at):
+                    if above not in distances:
+                        distances[above] = distances[at] + 1
+                        pending.append(above)
+        return [origin for _, origin in sorted(ranked)]
+
+    def _barrels_of(self, path: str) -> list[str]:
+        word = keys.module_word(path)
+        return [
+            barrel
+            for barrel in self.lookups.providers(keys.STARRED_NAME + word)
+            for spec in (self.lookups.name(barrel, f"{keys.STARS} {word}") or ())[1:]
+            if self.op_module(barrel, spec) == Module(path, path)
+        ]
+
     def _star_sources(self, path: str) -> list[Value]:
+        """Every module behind a barrel. This is a loop because barrels may form cycles."""
         found: dict[Value, None] = {Module(path, path): None}
         pending = [path]
         for at in pending:
-            for star in (self.lookups.name(at, keys.STARS) or ())[1:]:
-                source = self.op_module(at, star[1]) if star and star[0] in ("module", "require") else None
+            for spec in (self.lookups.name(at, keys.STARS) or ())[1:]:
+                source = self.op_module(at, spec) if spec else None
                 if source not in found and isinstance(source, Module):
                     pending.append(source.path)
                 found[source] = None

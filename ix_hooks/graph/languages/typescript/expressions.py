@@ -102,7 +102,7 @@ class Expressions(Conditions):
         return self.narrowed.get(("this", this), this) if self.narrowed else this
 
     def read_super(self, node: Node, expected: Expr) -> Expr:
-        this = self.frame.this
+        this = self.frame.home
         if this and this[0] == "self":
             return ("super", this[1])
         return ("base_class", this[1]) if this and this[0] == "class" else None
@@ -193,7 +193,7 @@ class Expressions(Conditions):
         function = node.child_by_field_name("function")
         kind = function.type if function else ""
         if function and kind == "super":
-            this = self.frame.this
+            this = self.frame.home
             base = ("base_class", this[1]) if this and this[0] == "self" else None
             if base:
                 self.refer(function, f.CALL, base)

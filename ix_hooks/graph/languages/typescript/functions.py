@@ -88,6 +88,7 @@ class Functions(Expressions):
         inner = Frame(
             outside, owner, key if is_named else frame.parent, True, frame.this if is_arrow else this
         )
+        inner.home = frame.home if is_arrow else this
         inner.function = frame.function if is_arrow else key
         self.frame = inner
         tags = self.tags(node) if self.has_jsdoc else []

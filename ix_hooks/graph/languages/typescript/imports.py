@@ -1,5 +1,7 @@
 """A whole file: its imports, exports, namespaces and globals."""
 
+import posixpath
+
 from tree_sitter import Node
 
 from ix_hooks.graph import facts as f
@@ -51,6 +53,22 @@ class Extractor(Statements):
                     self.names.setdefault(f"{keys.EXPORTS}.{name}", binding.expr)
         if root.has_error and self.names.get(keys.FORMAT) == keys.ES_MODULE:
             self.names[keys.FORMAT] = keys.UNSURE
+        self._advertise()
+
+    def _advertise(self) -> None:
+        """Let a name be traced from the file that exports it up to a barrel, without reading the barrel."""
+        for entry in self.names:
+            holder, _, name = entry.partition(".")
+            if holder == keys.EXPORTS and (name := name.removeprefix(keys.TYPE)) != "default":
+                self.facts.provides.add(keys.EXPORTED_NAME + name)
+        specs = [star[1] if star and star[0] in ("module", "require") else None for star in self.stars]
+        if specs:
+            self.names[keys.STARS] = ("list", *specs)
+        for spec in filter(None, specs):
+            word = keys.module_word(posixpath.normpath(posixpath.join(self.path, "..", spec)))
+            entry = f"{keys.STARS} {word}"
+            self.names[entry] = (*(self.names.get(entry) or ("list",)), spec)
+            self.facts.provides.add(keys.STARRED_NAME + word)
 
     def _declarations(self, statements: list[Node]) -> None:
         self.statements(statements)

@@ -10,8 +10,11 @@ TYPE = "type "
 STATIC = " static"
 OVERLOADS = " overloads"
 FIELDS = " fields"
+REQUIRED = " required"
 DEFAULTS = " defaults"
 BOUNDS = " bounds"
+DECLARED = " declared"
+EXTENDS = " extends"
 GUARD = " guard"
 RECEIVER = " this"
 
@@ -29,10 +32,18 @@ ES_MODULE, COMMONJS, UNSURE = ("es",), ("commonjs",), ("unsure",)
 
 # Prefixes of project-wide names.
 GLOBAL_NAME, PACKAGE_NAME, AUGMENTED_NAME = "js global:", "js package:", "js augments:"
+EXPORTED_NAME, STARRED_NAME = "js exports:", "js stars:"
 
 
 def is_typed(path: str) -> bool:
     return path.endswith((".ts", ".tsx", ".mts", ".cts"))
+
+
+def module_word(path: str) -> str:
+    """The word that a file's path and every usual way to import it have in common."""
+    *_, folder, file = f"/{path.rstrip('/')}".split("/")
+    stem = file.partition(".")[0]
+    return folder if stem == "index" else stem
 
 
 def is_anonymous(holder: str) -> bool:

@@ -56,9 +56,8 @@ def literal(text: str) -> External:
 
 
 def literal_text(value: Value) -> str | None:
-    if isinstance(value, External) and value.name == "literal" and isinstance(value.args[0], Foreign):
-        return value.args[0].name
-    return None
+    spelled = argument(value, 0) if isinstance(value, External) and value.name == "literal" else None
+    return spelled.name if isinstance(spelled, Foreign) else None
 
 
 def array(item: Value) -> External:
@@ -95,7 +94,7 @@ def member(receiver: External, name: str) -> Value:
         return Signature((), receiver) if name in ("catch", "finally") else OPAQUE
     if receiver.name == "WeakRef" and name == "deref":
         return Signature((), first)
-    if (receiver.name, name) in (("IteratorResult", "value"), ("RefObject", "current")):
+    if (receiver.name, name) in (("IteratorResult", "value"), ("react.RefObject", "current")):
         return first
     return None if receiver.name in ("Object", "Function") and name not in FUNCTION_MEMBERS else OPAQUE
 
@@ -155,6 +154,13 @@ FUNCTIONS = {
     "JSON.parse": Signature((), None),
     "structuredClone": Signature((_U,), _U),
     "Promise.resolve": Signature((either((promise(_U), _U)),), promise(_U)),
+    # React's hooks are how most values reach a component.
+    "react.useState": Signature((either((Signature((), _U), _U)),), pair(_U, OPAQUE)),
+    "react.useRef": Signature((_U,), External("react.RefObject", (_U,))),
+    "react.useMemo": Signature((Signature((), _U),), _U),
+    "react.useCallback": Signature((_U,), _U),
+    "react.createContext": Signature((_U,), External("react.Context", (_U,))),
+    "react.useContext": Signature((External("react.Context", (_U,)),), _U),
     "Promise.race": Signature((External("Iterable", (promise(_U),)),), promise(_U)),
 }
 CONSTRUCTORS = {

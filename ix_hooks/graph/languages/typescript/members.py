@@ -44,6 +44,10 @@ class Members(Exports):
             return self.lookups.remember(("js reduced", value), None, lambda: self.settle(self.reduce(value)))
         return each(value, self.settle) if isinstance(value, Union) else value
 
+    def op_list(self, path: str, *items: object) -> Value:
+        """The table's own list of methods, reached by asking for a member named `*`."""
+        return None
+
     def op_literal(self, path: str, text: str) -> Value:
         return library.literal(text)
 
@@ -66,7 +70,7 @@ class Members(Exports):
         return each(self.evaluate(path, value), hidden)
 
     def op_base_class(self, path: str, key: str) -> Value:
-        return self.denote(path, self.lookups.name(path, f"{key} extends"))
+        return self.denote(path, self.lookups.name(path, key + keys.EXTENDS))
 
     def op_written(self, path: str, target: Expr) -> Value:
         """The target of an assignment. Only a setter or a variable is used by being written to."""
@@ -109,7 +113,8 @@ class Members(Exports):
         found: list[Value] = []
         for base in super().bases(instance):
             found += self._conjuncts(base)
-        if "interface" in self.lookups.shape(instance.path, instance.key).flags:
+        if {"interface", "merged"}.intersection(self.lookups.shape(instance.path, instance.key).flags):
+            # What the project declares comes before whatever an outside base may have.
             found.sort(key=lambda base: not isinstance(base, Instance))
         return found if keys.is_anonymous(instance.key) else found + self.augmentations(instance)
 
@@ -152,17 +157,18 @@ class Members(Exports):
 
     def external_member(self, receiver: External, name: str) -> Value:
         if receiver.name == "&":
-            found = [self.member(part, name) for part in receiver.args]
-            ours = [value for value in found if not isinstance(value, Missing | Foreign | None)]
+            offered = [self.member(part, name) for part in receiver.args]
+            ours = [value for value in offered if not isinstance(value, Missing | Foreign | None)]
             if ours and all(isinstance(value, Variable) for value in ours):
                 held = tuple(map(self.contents, ours))
                 return ours[0] if len(ours) == 1 else External("&", held)
-            present = [value for value in found if not isinstance(value, Missing)]
-            return next(iter(ours or present or found), None)
+            present = [value for value in offered if not isinstance(value, Missing)]
+            return next(iter(ours or present or offered), None)
         if receiver.name == "Record":
             return OPAQUE if name in library.OBJECT_MEMBERS else each(library.argument(receiver, 1), hidden)
         if receiver.name == "function":
-            return self._applied(receiver, name)
+            found = self.member(library.argument(receiver, 0), name)
+            return found if isinstance(found, Function | Variable) else self._applied(receiver, name)
         found = library.member(receiver, name)
         return self._added_globally(receiver, name) if found == OPAQUE else found
 
@@ -191,7 +197,16 @@ class Members(Exports):
         entry = f"{function.key}{keys.STATIC}.{name}"
         if self.lookups.has(function.path, entry):
             return self.op_name(function.path, entry)
+        if name not in library.FUNCTION_MEMBERS and (declared := self.declared_type(function)):
+            return self.member(declared, name)
         return self._applied(function, name)
+
+    def declared_type(self, function: Function) -> Value:
+        """The `T` of `const f: T = () => {}`."""
+        key = function.key + keys.DECLARED
+        if not self.lookups.has(function.path, key):
+            return None
+        return substitute(self.op_name(function.path, key), function.bindings)
 
     def static_member(self, owner: TypeOf, name: str) -> Value:
         made = upper_bound(owner.instance)
@@ -203,7 +218,7 @@ class Members(Exports):
         if self.lookups.has(made.path, entry):
             return self.op_name(made.path, entry)
         found: Value = Missing(made.path, f"{made.key}.{name.removeprefix(keys.TYPE)}")
-        if self.lookups.has(made.path, f"{made.key} extends"):
+        if self.lookups.has(made.path, made.key + keys.EXTENDS):
             above = self.lookups.remember(("js static", made, name), None, self._static_above, made, name)
             found = found if isinstance(above, Missing) else above
         if isinstance(found, Missing) and (name in library.FUNCTION_MEMBERS or not keys.is_typed(made.path)):

@@ -151,7 +151,7 @@ class Finder:
     def _workspace(self, directory: str, spec: str) -> Value:
         name, inside = _split(spec)
         found = [self._entry(root, inside) for root in self._packages(directory, name)]
-        return Foreign() if not found else found[0] if len(found) == 1 else guess(either(found))
+        return Foreign(spec) if not found else found[0] if len(found) == 1 else guess(either(found))
 
     def _entry(self, root: str, inside: str) -> Module | None:
         exported = _matches(

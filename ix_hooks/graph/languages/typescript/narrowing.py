@@ -97,7 +97,8 @@ class Conditions(Comments):
         # A long sum is a deep tree.
         while left is not None and left.type == "binary_expression" and _operator(left) == operator:
             self.value(right)
-            left, right = left.child_by_field_name("left"), left.child_by_field_name("right")
+            right = left.child_by_field_name("right")
+            left = left.child_by_field_name("left")
         self.value(left)
         self.value(right)
         return NUMBER, known, known

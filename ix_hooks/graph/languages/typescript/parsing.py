@@ -9,32 +9,39 @@ from ix_hooks.graph.facts import Facts
 from ix_hooks.graph.languages.syntax import parse
 from ix_hooks.graph.languages.typescript.keys import is_typed
 
+_GAP = rb"(?:\s|//[^\n]*+|/\*(?:[^*]|\*(?!/)){0,4000}+\*/)"
+_TYPE_PARAMETERS = rb"<(?:\n|(?:const )?[A-Z]\w*(?:>\(|,| extends | =))"
+# The grammar takes `using x = y` for an assignment, and reports no error.
+_USING = re.compile(rb"\b(?:await )?using (?=[\w$]+\s*(?:[:=]|of\b))")
 # Each repair keeps every name on its line.
 _REPAIRS = (
     # Variance, as in `interface Box<out T>`.
-    (re.compile(rb"([<,]\s*)(?:in out|in|out) (?=[\w$]+\s*(?:[,>=]|extends\b))"), rb"\1"),
-    (re.compile(rb"\bexport type \*"), rb"export *"),
-    (re.compile(rb"\baccessor (?=[\w$#]+[!?]?\s*[:=;])"), rb""),
+    (rb"([<,/]\s*+)(?:in out|in|out) (?=[\w$]+\s*(?:[,>=]|extends\b))", rb"\1"),
+    (rb"\bexport type \*", rb"export *"),
+    (rb"\baccessor (?=[\w$#]+[!?]?\s*[:=;])", rb""),
     # A generic call signature below a member that ends without a semicolon.
     (
-        re.compile(rb"(?m)([\w\])}>])(?<!=>)((?:[ \t]*(?://.*)?\n)+[ \t]*<[A-Z]\w*(?:[, ][^\n]*?)?>\()"),
+        rb"([\w\])}>])(?<!=>)([ \t]*+(?://[^\n]*+)?\n%b{0,200}+%b)" % (_GAP, _TYPE_PARAMETERS),
         rb"\1;\2",
     ),
-    # The grammar reads the name in `(any) => void` as a type.
-    (re.compile(rb"\((any|string|number|boolean)\) =>"), rb"(_\1) =>"),
-    # It also takes no type arguments or brackets after an imported type.
-    (re.compile(rb"(:\s*)import\((['\"][^'\"\n]*['\"])\)\.(?=[\w.]+[<\[])"), rb"\1__imported."),
+    # The name in `(any) => void` is read as a type.
+    (rb"\((any|string|number|boolean)\) =>", rb"(_\1) =>"),
+    # An imported type can have no type arguments or brackets after it.
+    (rb"(:\s*)import\(['\"][^'\"\n]*['\"]\)\.(?=[\w.]+[<\[])", rb"\1__imported."),
 )
 
 
 def parse_tolerantly(path: str, source: bytes, facts: Facts) -> tuple[Node, bytes]:
     """The root of the tree, and the text that it was made from."""
-    parser = _parser(is_typed(path), path.endswith(".tsx"))
+    typed = is_typed(path)
+    parser = _parser(typed, path.endswith(".tsx"))
+    if typed and b"using " in source:
+        source = _USING.sub(b"const ", source)
     root = parse(parser, source, facts)
-    if root.has_error and is_typed(path):
+    if root.has_error and typed:
         repaired = source
         for pattern, replacement in _REPAIRS:
-            repaired = pattern.sub(replacement, repaired)
+            repaired = re.sub(pattern, replacement, repaired)
         if repaired != source:
             facts.problem = ""
             return parse(parser, repaired, facts), repaired

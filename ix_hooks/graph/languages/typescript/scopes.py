@@ -49,6 +49,7 @@ class Frame:
         self.parent = parent  # what new definitions are named after
         self.is_local = is_local
         self.this = this
+        self.home = this  # what `super` is relative to, which a declared `this` does not change
         self.function = ""  # whose `arguments` are in reach
         self.exports = ""  # the holder that `export` adds to
         self.exports_all = False
@@ -71,6 +72,7 @@ class Reader:
         self.deferred: deque[tuple[Scope, Frame, Narrowings, Callable[[], object]]] = deque()
         # What a holder's methods are named after, where that is not the holder itself.
         self.titles: dict[str, str] = {keys.EXPORTS: ""}
+        self.stars: list[Expr] = []  # the modules whose exports are exported again
         self.open_members: set[str] = set()
         self.runners: dict[str, Callable[[Node], None]] = self._handlers("run_")
         self.readers: dict[str, Callable[[Node, Expr], Expr]] = self._handlers("read_")

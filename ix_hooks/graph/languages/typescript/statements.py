@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from ix_hooks.graph.facts import Expr, union
+from ix_hooks.graph.facts import CALL, Expr, union
 from ix_hooks.graph.languages.syntax import children, text
 from ix_hooks.graph.languages.typescript import keys
 from ix_hooks.graph.languages.typescript.assignments import Assignments
@@ -12,6 +12,7 @@ from ix_hooks.graph.languages.typescript.scopes import NULL, STRING, Scope, firs
 
 FUNCTION_DECLARATIONS = ("function_declaration", "generator_function_declaration", "function_signature")
 NAMESPACES = ("internal_module", "module")
+_ASSERTIONS = ("assert", "assert.ok", "invariant")
 # The prefixes of the names that each kind of declaration binds.
 _DECLARES = {
     **dict.fromkeys((*FUNCTION_DECLARATIONS, *NAMESPACES), ("",)),
@@ -82,11 +83,24 @@ class Statements(Assignments):
         for inner in node.named_children:
             if inner.type in NAMESPACES or inner.type == "ERROR":
                 self.run(inner)
-            elif (found := self.value(inner)) and self.is_typed and found[0] == "call":
-                # Any call could be an assertion, but following them all would cost more than it finds.
-                name = text(inner.child_by_field_name("function"))[-40:].lower()
-                if "assert" in name or "ensure" in name:
-                    self.narrowed = self.after_guard(inner, found, "asserts")
+            elif self.is_typed and inner.type == "call_expression":
+                self._call_statement(inner)
+            else:
+                self.value(inner)
+
+    def _call_statement(self, node: Node) -> None:
+        """Any call could be an assertion, but following them all would cost more than it finds."""
+        function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
+        name = text(function)[-40:]
+        condition, *others = children(listed) or [node]
+        if name in _ASSERTIONS and condition is not node:
+            self.named(function, CALL)
+            _, shown, _ = self.test(condition)
+            for other in others:
+                self.value(other)
+            self.narrowed = shown
+        elif (found := self.value(node)) and ("assert" in name.lower() or "ensure" in name):
+            self.narrowed = self.after_guard(node, found, "asserts")
 
     def run_return_statement(self, node: Node) -> None:
         found = [self.value(inner, self.frame.expected) for inner in children(node)]

@@ -1,0 +1,137 @@
+"""What the annotated examples cannot say about TypeScript and JavaScript."""
+
+import pytest
+
+from ix_hooks.graph.extract import extract_file, facts_of
+from ix_hooks.graph.facts import POSITIONAL, REST
+from ix_hooks.graph.languages.syntax import TOO_DEEP
+from ix_hooks.graph.link.linker import Linker, with_directories
+
+
+class Project:
+    """Links files without a database."""
+
+    root_name = "project"
+
+    def __init__(self, root, files):
+        for path, text in files.items():
+            (root / path).write_text(text)
+        self.files = {path: extract_file(str(root.resolve()), path) for path in files}
+        self.paths = with_directories(files)
+
+    def table(self, path):
+        return self.files[path].table if path in self.files else None
+
+    def providers(self, name):
+        return sorted(path for path, file in self.files.items() if name in file.provides)
+
+    def links(self, path):
+        return Linker(self)((path, self.files[path].references))
+
+
+def test_definitions_have_kinds_and_roles():
+    source = """
+        import { other } from "./other";
+        const loaded = require("./other");
+        export const LIMIT = 3, run = () => { const step = () => {}; let count = 0; };
+        export class Shop { stock = 0; constructor() {} open = () => {}; get size() { return 0; } }
+        interface Rule { applies(): boolean; name: string }
+        enum Colour { Red }
+        type Rules = Rule[];
+        function pick(a: string): void;
+        function pick(a: unknown) {}
+    """
+    found = {d.qualified: (d.kind, d.role, d.line) for d in facts_of("a.ts", source).definitions}
+    assert found == {
+        "LIMIT": ("variable", "", 4),
+        "run": ("function", "", 4),
+        "run.step": ("function", "local", 4),
+        "Shop": ("class", "", 5),
+        "Shop.constructor": ("method", "constructor", 5),
+        "Shop.open": ("method", "", 5),
+        "Shop.size": ("method", "", 5),
+        "Rule": ("interface", "", 6),
+        "Rule.applies": ("method", "", 6),
+        "Colour": ("enum", "", 7),
+        "Rules": ("type", "", 8),
+        "pick": ("function", "", 10),
+    }
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.ts", "function f(this: Date, a: string, b?: number, ...rest: string[]) {}"),
+        ("a.js", "function f(a, b = 1, ...rest) {}"),
+        ("a.js", "/** @param {number} [b] */\nfunction f(a, b) { return arguments[2]; }"),
+    ],
+)
+def test_parameters_say_how_they_are_passed(path, source):
+    params = facts_of(path, source).shapes["f"].params
+    assert [param[1:3] for param in params] == [(POSITIONAL, False), (POSITIONAL, True), (REST, True)]
+
+
+def test_a_callback_has_no_sites_of_its_own():
+    facts = facts_of("a.js", "it('works', () => top());\nfunction outer() { each(() => inner()); }")
+    owners = {name: sites[0][1] for (name, _, _), sites in facts.references.items()}
+    assert (owners["top"], owners["inner"]) == ("", "outer")
+    assert [definition.key for definition in facts.definitions] == ["outer"]
+
+
+def test_only_what_is_surely_absent_is_missing(tmp_path):
+    files = {
+        "shop.ts": "export class Shop {}\nexport class Stall extends Map {}",
+        "open.ts": "export * from 'dependency';",
+        "loose.js": "exports.Cart = class {};",
+        "main.ts": """
+            import { Shop, Stall, gone } from "./shop";
+            import { maybe } from "./open";
+            import { Cart, perhaps } from "./loose";
+            import "./style.css";
+            new Shop().closed(new Shop().toString(), new Stall().get(), new Cart().added());
+        """,
+    }
+    unresolved = Project(tmp_path, files).links("main.ts").unresolved
+    assert {row[4:] for row in unresolved if row[4]} == {("shop.ts", "gone"), ("shop.ts", "Shop.closed")}
+
+
+def test_the_user_of_a_barrel_does_not_depend_on_all_of_it(tmp_path):
+    def keys_looked_up(size):
+        files = {f"m{n}.ts": f"export function f{n}() {{}}" for n in range(size)}
+        files["index.ts"] = "\n".join(f"export * from './m{n}';" for n in range(size))
+        files["main.ts"] = "import { f19 } from '.';\nf19();"
+        links = Project(tmp_path, files).links("main.ts")
+        assert (2, "f19", "call", "", "m19.ts", "f19", True) in links.edges
+        return len(links.keys)
+
+    assert keys_looked_up(20) == keys_looked_up(80)
+
+
+@pytest.mark.parametrize("deep", ["(\n" * 3000 + "1" + ")" * 3000, "start()" + ".next()\n" * 3000], ids=len)
+def test_deep_nesting_costs_one_statement(deep):
+    facts = facts_of("a.ts", f"const deep = {deep};\nfunction after() {{ kept(); }}")
+    assert facts.problem == TOO_DEEP
+    assert "kept" in {name for name, _, _ in facts.references}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "interface Box<in out T, /** why */ out U = T> {}",
+        "export type * from './other';",
+        "class Box { accessor size = 1 }",
+        "interface Make {\n  (): void\n  /** Or this. */\n  <T>(seed: T): T\n}",
+        "function f() { for (using item of items) {} }",
+    ],
+)
+def test_syntax_that_the_grammar_lacks_is_no_error(source):
+    assert facts_of("a.ts", source).problem == ""
+
+
+@pytest.mark.parametrize(
+    "text", ["[]", '{"name": 1, "exports": [null], "imports": "x"}', '{"name": "\\ud800"}']
+)
+def test_an_odd_manifest_is_harmless(tmp_path, text):
+    project = Project(tmp_path, {"package.json": text, "a.js": "import x from 'x';\nimport y from '#y';"})
+    assert project.files["package.json"].problem == ""
+    assert project.links("a.js").edges == []
