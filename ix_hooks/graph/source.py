@@ -43,7 +43,7 @@ def current_checksum(root: str, path: str) -> str | None:
 
 def read(root: str, path: str) -> bytes:
     full = os.path.join(root, path)
-    if os.path.realpath(full) != full:
+    if _is_behind_link(root, path):
         raise Unreadable("symbolic link")  # it may lead out of the project, or to a file indexed already
     try:
         with open(os.open(full, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
@@ -52,6 +52,12 @@ def read(root: str, path: str) -> bytes:
             return file.read() or b""
     except OSError as error:
         raise Unreadable(f"unreadable: {error.strerror}") from None
+
+
+def _is_behind_link(root: str, path: str) -> bool:
+    while path and not os.path.islink(f"{root}/{path}"):
+        path = path.rpartition("/")[0]
+    return bool(path)
 
 
 def decode(data: bytes) -> str:

@@ -23,6 +23,8 @@ def status(graph: EmbeddedGraph) -> Status:
     unlisted = meta["skipped"].decode().split("\0")
     skipped = dict(zip(unlisted[::2], unlisted[1::2], strict=False))
     skipped.update(ask("SELECT path, problem FROM files WHERE skipped"))
+    problems = dict(ask("SELECT path, problem FROM files WHERE problem != '' AND NOT skipped"))
+    problems.update(ask("SELECT path, fault FROM lookups JOIN files ON id = file WHERE fault != ''"))
     return Status(
         meta["revision"],
         meta["mapped_at"],
@@ -30,7 +32,7 @@ def status(graph: EmbeddedGraph) -> Status:
         ask("SELECT count(*) FROM symbols WHERE key != ''").fetchone()[0],
         ask("SELECT count(*) FROM edges").fetchone()[0],
         dict(sorted(skipped.items())),
-        dict(ask("SELECT path, problem FROM files WHERE problem != '' AND NOT skipped ORDER BY path")),
+        dict(sorted(problems.items())),
     )
 
 

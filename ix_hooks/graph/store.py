@@ -16,7 +16,7 @@ TABLES = (
     # What extraction found, packed: the part that other files look into, and the references to link.
     "CREATE TABLE tables (file INTEGER PRIMARY KEY, packed BLOB)",
     "CREATE TABLE refs (file INTEGER PRIMARY KEY, packed BLOB)",
-    "CREATE TABLE lookups (file INTEGER PRIMARY KEY, keys BLOB)",
+    "CREATE TABLE lookups (file INTEGER PRIMARY KEY, keys BLOB, fault TEXT)",
     "CREATE TABLE provides (file INTEGER, name TEXT, PRIMARY KEY (file, name)) WITHOUT ROWID",
     """CREATE TABLE symbols (
         file INTEGER, key TEXT, name TEXT, qualified TEXT, kind TEXT, line INTEGER, start INTEGER,

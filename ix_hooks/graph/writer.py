@@ -119,4 +119,4 @@ class Writer:
         insert(f"INSERT INTO edges VALUES ({file_id}, ?, ?, ?, ?, ?, ?, ?)", edges)
         insert(f"INSERT INTO unresolved VALUES ({file_id}, ?, ?, ?, ?, ?, ?)", links.unresolved)
         insert(f"INSERT INTO overrides VALUES ({file_id}, ?, ?, ?, ?)", overrides)
-        self._database.execute("INSERT INTO lookups VALUES (?, ?)", (file_id, links.keys))
+        self._database.execute("INSERT INTO lookups VALUES (?, ?, ?)", (file_id, links.keys, links.fault))

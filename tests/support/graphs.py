@@ -5,6 +5,7 @@ from contextlib import closing
 from ix_hooks.core.project import Project
 from ix_hooks.graph.embedded import EmbeddedGraph
 from ix_hooks.graph.export import records
+from ix_hooks.graph.status import status
 from ix_hooks.graph.update import update
 
 
@@ -13,4 +14,5 @@ def exported(path, full=False):
     update(project, full=full)
     graph = EmbeddedGraph.open(project)
     with closing(graph.database):
+        assert not [text for text in status(graph).problems.values() if "internal error" in text]
         return list(records(graph))

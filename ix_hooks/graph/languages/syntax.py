@@ -22,6 +22,14 @@ def text(node: Node | None) -> str:
     return (node.text or b"").decode("utf-8", "replace") if node else ""
 
 
+class Words(dict[bytes, str]):
+    """Decodes each different name of a file once."""
+
+    def __missing__(self, raw: bytes) -> str:
+        word = self[raw] = raw.decode("utf-8", "replace")
+        return word
+
+
 def line(node: Node) -> int:
     return node.start_point[0] + 1
 

@@ -10,11 +10,15 @@ from ix_hooks.graph.link.values import (
     Missing,
     Module,
     TypeOf,
+    Union,
     Value,
     Variable,
     options,
     upper_bound,
 )
+
+_INDIRECT = (Union, Variable)
+_DEFINED = (Function, Variable)
 
 
 class Links(NamedTuple):
@@ -26,6 +30,7 @@ class Links(NamedTuple):
     unresolved: list[tuple[int, str, str, str, str, str]]
     overrides: list[tuple[Symbol, Symbol]]
     keys: bytes
+    fault: str
 
 
 def link_file(
@@ -33,26 +38,42 @@ def link_file(
 ) -> Links:
     edges: dict[tuple[int, str, str, str, str, str], bool] = {}
     unresolved: set[tuple[int, str, str, str, str, str]] = set()
+    fault = ""
     for (name, relation, expr), sites in references.items():
         try:
             meanings = _meanings(resolver, path, expr, relation)
-        except RecursionError:
-            meanings = [None]
-        certain = None not in meanings
-        targets = [target for meaning in meanings if (target := _target(meaning, relation))]
-        for target in targets:
-            for line, owner in sites:
-                edge = (line, name, relation, owner, *target)
-                edges[edge] = certain or edges.get(edge, False)
-        if not targets and (wanted := _wanted(meanings, relation, expr)):
-            unresolved.update((line, name, relation, owner, *wanted) for line, owner in sites)
-    overrides = {pair for key in classes for pair in _overrides(resolver, path, key)}
+        except Exception as error:  # a fault in a language's rules costs one reference, and `status` names it
+            meanings, fault = [None], fault or _describe(error)
+        certain, found = all(meanings), False
+        for meaning in meanings:
+            if target := _target(meaning, relation):
+                found = True
+                target_path, key = target
+                for line, owner in sites:
+                    edge = (line, name, relation, owner, target_path, key)
+                    edges[edge] = certain or edges.get(edge, False)
+        if not found and (wanted := _wanted(meanings, relation, expr, certain)):
+            unresolved.update([(line, name, relation, owner, *wanted) for line, owner in sites])
+    overrides: set[tuple[Symbol, Symbol]] = set()
+    for key in classes:
+        try:
+            overrides.update(resolver.overrides(path, key))
+        except Exception as error:
+            fault = fault or _describe(error)
     rows = [(*edge, certain) for edge, certain in edges.items()]
-    return Links(path, rows, list(unresolved), list(overrides), resolver.lookups.finish_file(path))
+    return Links(path, rows, list(unresolved), list(overrides), resolver.lookups.finish_file(path), fault)
+
+
+def _describe(error: Exception) -> str:
+    # A chain too long to follow is no fault: it is only unknown.
+    return "" if isinstance(error, RecursionError) else f"linked in part, after an internal error: {error!r}"
 
 
 def _meanings(resolver: Resolver, path: str, expr: Expr, relation: str) -> list[Value]:
-    meanings = list(options(resolver.denote(path, expr)))
+    denoted = resolver.denote(path, expr)
+    if not isinstance(denoted, _INDIRECT):
+        return [denoted]
+    meanings = list(options(denoted))
     if relation in (CALL, DECORATOR, INHERITS):
         # To call a variable that holds a definition is to call that definition.
         for variable in [meaning for meaning in meanings if isinstance(meaning, Variable)]:
@@ -63,7 +84,7 @@ def _meanings(resolver: Resolver, path: str, expr: Expr, relation: str) -> list[
 
 
 def _target(meaning: Value, relation: str) -> Symbol | None:
-    if isinstance(meaning, Function | Variable):
+    if isinstance(meaning, _DEFINED):
         return (meaning.path, meaning.key) if meaning.key else None
     if isinstance(meaning, TypeOf):
         # `cls()` constructs the class, but a mention of `cls` or of a type parameter is no use of it.
@@ -74,16 +95,9 @@ def _target(meaning: Value, relation: str) -> Symbol | None:
     return None
 
 
-def _wanted(meanings: list[Value], relation: str, expr: Expr) -> tuple[str, str] | None:
+def _wanted(meanings: list[Value], relation: str, expr: Expr, certain: bool) -> tuple[str, str] | None:
     for meaning in meanings:
         if isinstance(meaning, Missing):
             return meaning.path, meaning.name
     is_method_call = relation == CALL and (expr is None or expr[0] == "member")
-    return ("", "") if is_method_call and None in meanings else None
-
-
-def _overrides(resolver: Resolver, path: str, key: str) -> list[tuple[Symbol, Symbol]]:
-    try:
-        return list(resolver.overrides(path, key))
-    except RecursionError:
-        return []
+    return ("", "") if is_method_call and not certain else None

@@ -21,7 +21,7 @@ EXISTS, PROVIDERS = "\0exists", "\0providers"
 MAX_DEPTH = 100
 EXTRA_ROUNDS = 2
 # Past this many tables in memory, the caches are dropped between two files.
-MAX_TABLES = 1200
+MAX_TABLES = 1500
 _EMPTY = Table({}, {})
 _NO_SHAPE = Shape()
 

@@ -38,6 +38,7 @@ from ix_hooks.graph.link.values import (
 
 # A definition's file and key.
 Symbol = tuple[str, str]
+_FLAT = frozenset((type(None), Function, Variable, Module, Foreign, Missing))
 
 
 class Resolver:
@@ -87,7 +88,10 @@ class Resolver:
 
     def evaluate(self, path: str, expr: Expr) -> Value:
         """What an expression's value is."""
-        return None if expr is None else self.contents(self._operations[expr[0]](path, *expr[1:]))
+        if expr is None:
+            return None
+        value = self._operations[expr[0]](path, *expr[1:])
+        return self.contents(value) if type(value) is Variable or type(value) is Union else value
 
     def contents(self, value: Value) -> Value:
         if isinstance(value, Variable):
@@ -102,18 +106,20 @@ class Resolver:
 
     def op_name(self, path: str, key: str) -> Value:
         """An entry of the file's own table."""
-        return self.lookups.remember((path, key), NULL, self._entry, path, key)
+        return self.lookups.remember((path, key), NULL, self._table_entry, path, key)
 
-    def _entry(self, path: str, key: str) -> Value:
+    def _table_entry(self, path: str, key: str) -> Value:
         value = self.denote(path, self.lookups.name(path, key))
-        return None if is_oversized(value) else value
+        return value if type(value) in _FLAT or not is_oversized(value) else None
 
     def op_global(self, path: str, name: str) -> Value:
         """A name that no enclosing function binds."""
         return self.lookups.remember(("global", path, name), None, self._global, path, name)
 
     def _global(self, path: str, name: str) -> Value:
-        return self.op_name(path, name) if self.lookups.has(path, name) else self.unbound_name(path, name)
+        return (
+            self._table_entry(path, name) if self.lookups.has(path, name) else self.unbound_name(path, name)
+        )
 
     def op_module(self, path: str, spec: str) -> Value:
         return self.lookups.remember(("module", path, spec), None, self.find_module, path, spec)
@@ -244,11 +250,14 @@ class Resolver:
     def member(self, owner: Value, name: str) -> Value:
         """`owner.name`."""
         holder = upper_bound(owner)
+        if holder is None:
+            return None
+        if type(holder) is Instance:
+            return self.inherited(holder, name, owner)
         match holder:
-            case Instance():
-                return self.inherited(holder, name, owner)
             case Module():
-                return self.lookups.remember((holder, name), NULL, self.module_member, holder, name)
+                key = ("in module", holder.name, holder.path, name)
+                return self.lookups.remember(key, NULL, self.module_member, holder, name)
             case Foreign():
                 return Foreign(f"{holder.name}.{name}") if holder.name else OPAQUE
             case External():
@@ -274,7 +283,7 @@ class Resolver:
         return Missing(instance.path, key)
 
     def inherited(self, instance: Instance, name: str, receiver: Value, skip: int = 0) -> Value:
-        key = ("inherited", instance, name, skip)
+        key = ("inherited", instance.path, instance.key, instance.args, name, skip)
         owner, found = self.lookups.remember(key, (None, NULL), self._search, instance, name, skip)
         if owner is None:
             return found
@@ -296,13 +305,12 @@ class Resolver:
         return None, Missing(instance.path, f"{instance.key}.{name}")
 
     def bind(self, member: Value, bindings: Bindings) -> Value:
-        match member:
-            case Function():
-                return Function(member.path, member.key, bindings)
-            case Variable():
-                return Variable(member.path, member.key, member.expr, bindings)
-            case Union():
-                return each(member, lambda option: self.bind(option, bindings))
+        if isinstance(member, Function):
+            return Function(member.path, member.key, bindings)
+        if isinstance(member, Variable):
+            return Variable(member.path, member.key, member.expr, bindings)
+        if isinstance(member, Union):
+            return each(member, lambda option: self.bind(option, bindings))
         return member
 
     # Calls.

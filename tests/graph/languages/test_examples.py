@@ -36,7 +36,6 @@ def test_example(box, example):
     known = places(records)
     wanted = list(expectations(files))
     assert wanted
-    assert not [r for r in records if "internal error" in r.get("problem", "")]
     wrong = []
     for path, line, relation, name, targets in wanted:
         actual = targets_at(records, path, line, relation, name)

@@ -14,7 +14,8 @@ def extract(path: str, source: bytes, facts: Facts) -> None:
         extract_configuration(path, source, facts)
         return
     facts.provides.add(importable_name(path))
-    Extractor(facts).module(parse_tolerantly(source, facts))
+    root, parsed = parse_tolerantly(source, facts)
+    Extractor(facts, parsed).module(root)
 
 
 def resolver(lookups: Lookups) -> Resolver:

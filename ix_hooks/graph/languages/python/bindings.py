@@ -14,8 +14,8 @@ STARS, EXPORTS = "import *", "__all__ names"
 
 
 class Bindings(Statements):
-    def __init__(self, facts: Facts) -> None:
-        super().__init__(facts)
+    def __init__(self, facts: Facts, source: bytes) -> None:
+        super().__init__(facts, source)
         self.variables: dict[str, str] = {}
         # By class and name: the declared type of a field, and the values that methods give it.
         self.field_types: dict[tuple[str, str], Expr] = {}
@@ -24,8 +24,13 @@ class Bindings(Statements):
         self.global_values: dict[str, list[Expr]] = {}
 
     def read_assignment(self, node: Node) -> Expr:
-        target, type_node = node.named_children[0], node.child_by_field_name("type")
-        right, owner = node.child_by_field_name("right"), self.owner
+        target, right, owner = node.child(0), node.child_by_field_name("right"), self.owner
+        assert target
+        if node.child_count == 3 and right and self.scope.kind != MODULE:  # the usual case, kept short
+            value = self.value(right)
+            self.assign(target, value)
+            return value
+        type_node = node.child_by_field_name("type")
         is_variable = self.scope.kind == MODULE and target.type == "identifier"
         name = text(target) if is_variable else ""
         if name == "__all__":
@@ -59,7 +64,7 @@ class Bindings(Statements):
         ):
             arguments = children(children(node)[0].child_by_field_name("arguments"))
             self._export(arguments[0] if arguments else None, replace=False)
-        for child in node.named_children:
+        for child in (node.child(0),) if node.child_count == 1 else node.named_children:
             self.value(child)
 
     def _export(self, node: Node | None, replace: bool) -> None:
@@ -89,12 +94,12 @@ class Bindings(Statements):
 
     def _is_receiver(self, node: Node) -> bool:
         receiver = self.scope.receiver
-        return bool(receiver) and node.type == "identifier" and self.scope.lookup(text(node)) == receiver
+        return bool(receiver) and node.type == "identifier" and self.scope.lookup(self.word(node)) == receiver
 
     def assign(self, target: Node, value: Expr) -> None:
         kind = target.type
         if kind == "identifier":
-            self._assign_name(text(target), value)
+            self._assign_name(self.word(target), value)
         elif kind == "attribute":
             self._assign_attribute(target, value)
         elif parts := unpacked(target, self.keep(value) if kind != "subscript" else None):
@@ -124,7 +129,7 @@ class Bindings(Statements):
 
     def _assign_attribute(self, target: Node, value: Expr) -> None:
         parts = target.named_children
-        owner, name = self.value(parts[0]), text(parts[-1])
+        owner, name = self.value(parts[0]), self.word(parts[-1])
         if owner is None:
             return
         value = self.keep(value)

@@ -44,9 +44,9 @@ class Extractor(Bindings):
                 self.named(decorator, f.DECORATOR)
 
     def _define(self, node: Node, whole: Node, kind: str, role: str = "") -> str:
-        name = node.named_children[0]
+        name = node.child_by_field_name("name") or node
         role = role or ("local" if self.scope.is_local else "")
-        return self.facts.define(self.scope.key, text(name), kind, line(name), span(whole), role)
+        return self.facts.define(self.scope.key, self.word(name), kind, line(name), span(whole), role)
 
     def _type_params(self, node: Node | None) -> Env:
         params: Env = {}
@@ -69,7 +69,7 @@ class Extractor(Bindings):
         self.scope.bind(text(name), ("variable", key, self.given(params, self.annotation, right)))
 
     def run_class_definition(self, node: Node, whole: Node | None = None) -> None:
-        outside, owner, name = self.scope, self.owner, text(node.named_children[0])
+        outside, owner, name = self.scope, self.owner, self.word(node.child_by_field_name("name") or node)
         key = self.owner = self._define(node, whole or node, "class")
         self._decorate(_decorators(whole))
         type_params = self._type_params(node.child_by_field_name("type_parameters"))
@@ -102,7 +102,7 @@ class Extractor(Bindings):
             self.facts.names[f"{body.key}.field order"] = ("list", *body.declared)
 
     def run_function_definition(self, node: Node, whole: Node | None = None) -> None:
-        outside, owner, name = self.scope, self.owner, text(node.named_children[0])
+        outside, owner, name = self.scope, self.owner, self.word(node.child_by_field_name("name") or node)
         decorators = _decorators(whole)
         flags = tuple(_last_name(decorator) for decorator in decorators)
         is_method = outside.kind == CLASS
@@ -128,7 +128,8 @@ class Extractor(Bindings):
                 returns = ("of_receiver", returns, declared) if declared and returns else returns
         body.env = outside.type_params | type_params | env
         body.declared = {name: env[name] for name, _, _, declared in params if declared}
-        self.facts.shapes[key] = Shape((), (), tuple(params), flags)
+        if params or flags:
+            self.facts.shapes[key] = Shape((), (), tuple(params), flags)
         captured = outside.frame.capture()
         outside.frame.deferred.append(lambda: self._body(node, body, captured, returns, flags))
         self.owner = owner
@@ -143,7 +144,7 @@ class Extractor(Bindings):
         for part in children(node.child_by_field_name("parameters")):
             kind = part.type
             if kind == "identifier":
-                params.append((text(part), passing, False, None))
+                params.append((self.word(part), passing, False, None))
             elif kind == "positional_separator":
                 params = [(name, f.POSITIONAL, optional, declared) for name, _, optional, declared in params]
             elif kind == "keyword_separator":
@@ -170,9 +171,9 @@ class Extractor(Bindings):
         self.scope, self.owner = scope, scope.key
         self.run_block(node.child_by_field_name("body"))
         # A name that is bound anywhere in a function is local to all of it, above the binding too.
-        bound = {name for name, _ in scope.history} - scope.globals - scope.nonlocals
-        for name in bound & scope.read_from_outside:
-            self.facts.retract(name, scope.outer.get(name, ("global", name)), scope.key)
+        for name in scope.read_from_outside.intersection(scope.env) - scope.globals - scope.nonlocals:
+            if any(name == bound for bound, _ in scope.history):
+                self.facts.retract(name, scope.outer.get(name, ("global", name)), scope.key)
         if returns is None and scope.yields:
             returns = ("external", "Iterator", union(scope.yields))
         elif returns is None and any(value != NULL for value in scope.returns):

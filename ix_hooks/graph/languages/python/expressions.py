@@ -7,15 +7,15 @@ from typing import Any
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import CALL, TYPE, VALUE, Expr, Facts, union
-from ix_hooks.graph.languages.python.parsing import PARSER
+from ix_hooks.graph.languages.python.parsing import KINDS, PARSER, handlers
 from ix_hooks.graph.languages.python.scopes import MODULE, Env, Scope
 from ix_hooks.graph.languages.python.targets import SPLATS, bound_names, unpacked
-from ix_hooks.graph.languages.syntax import children, text
+from ix_hooks.graph.languages.syntax import Words, children, text
 
 NULL: Expr = ("null",)
 STR: Expr = ("external", "str")
 BOOL: Expr = ("external", "bool")
-_CONSTANTS: dict[str, Expr] = {
+_LITERALS: dict[str, Expr] = {
     "none": NULL,
     "true": BOOL,
     "false": BOOL,
@@ -24,6 +24,12 @@ _CONSTANTS: dict[str, Expr] = {
     "ellipsis": None,
     "comment": None,
 }
+# The commonest nodes are told apart by number, which spares making a string of each one's kind.
+_CONSTANTS = {KINDS[kind]: value for kind, value in _LITERALS.items()}
+_IDENTIFIER, _ATTRIBUTE, _COMMENT = KINDS["identifier"], KINDS["attribute"], KINDS["comment"]
+_ARGUMENT_LIST, _KEYWORD_ARGUMENT = KINDS["argument_list"], KINDS["keyword_argument"]
+_SPLAT_KINDS = frozenset(KINDS[kind] for kind in SPLATS)
+_COMPUTED = frozenset(("union", "narrow", "exclude"))
 # Operations under which a name stands for a definition, and not for a local value.
 _NAMED = frozenset(("global", "member", "class", "function", "variable", "union", "imported"))
 # Generic types whose arguments are types even outside an annotation, so that a string there names one.
@@ -53,28 +59,31 @@ MAX_ITEMS = 8
 
 
 class Expressions:
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, source: bytes) -> None:
         self.facts = facts
+        self.source = source
         self.scope = Scope(MODULE, "", {})
         # The definition that sites belong to. It is set ahead of the scope for decorators and signatures.
         self.owner = ""
         self.in_type = False
         # The line of the string annotation that is being read.
         self._string_line = 0
-        self._readers: dict[str, Callable[[Node], Expr]] = {
-            name[5:]: getattr(self, name) for name in dir(self) if name.startswith("read_")
-        }
-        self._readers |= dict.fromkeys(_COMPREHENSIONS, self._comprehension)
+        self._words = Words()
+        self._readers = handlers(self, "read_")
 
     def assign(self, target: Node, value: Expr) -> None:
         raise NotImplementedError
 
+    def word(self, node: Node) -> str:
+        """`text`, for an identifier: twice as fast, and equal names share one string."""
+        return self._words[self.source[node.start_byte : node.end_byte]]
+
     def value(self, node: Node | None) -> Expr:
         if node is None:
             return None
-        kind = node.type
+        kind = node.kind_id
         if reader := self._readers.get(kind):
-            return reader(node)
+            return reader(self, node)  # type: ignore[no-any-return]
         if kind in _CONSTANTS:
             return _CONSTANTS[kind]
         for child in node.named_children:
@@ -97,54 +106,55 @@ class Expressions:
 
     def named(self, node: Node, relation: str) -> Expr:
         """Read a node that is called, inherited from or used as a decorator."""
-        kind = node.type
-        if kind == "identifier":
-            return self.read_identifier(node, relation)
-        if kind == "attribute":
+        kind = node.kind_id
+        if kind == _ATTRIBUTE:
             return self.read_attribute(node, relation)
-        if kind == "subscript":
-            return self.read_subscript(node, relation)
-        return self.value(node)
+        if kind == _IDENTIFIER:
+            return self.read_identifier(node, relation)
+        return self.read_subscript(node, relation) if node.type == "subscript" else self.value(node)
 
     def read_identifier(self, node: Node, relation: str = VALUE) -> Expr:
-        name = text(node)
-        expr = self.scope.lookup(name)
+        name = self._words[self.source[node.start_byte : node.end_byte]]
+        env = self.scope.env
+        expr = env[name] if name in env else self.scope.lookup(name)
         if expr is None:
             return None
+        operation = expr[0]
         if relation != VALUE:
             self.refer(name, node, relation, expr)
-        elif expr[0] in _NAMED and (expr[0] != "union" or _is_named(expr[1])):
+        elif operation in _NAMED and (operation != "union" or _is_named(expr[1])):
             self.refer(name, node, TYPE if self.in_type else VALUE, expr)
-        elif expr[0] in ("union", "narrow", "exclude"):
+        elif operation in _COMPUTED:
             return self.keep(expr)
         return expr
 
     def read_attribute(self, node: Node, relation: str = VALUE) -> Expr:
-        parts = node.named_children
-        owner, attribute = self.value(parts[0]), parts[-1]
+        left, attribute = node.child(0), node.child(node.child_count - 1)
+        assert left and attribute
+        owner = self.read_identifier(left) if left.kind_id == _IDENTIFIER else self.value(left)
         if owner is None:
             if relation == CALL:
-                self.refer(text(attribute), attribute, CALL, None)
+                self.refer(self.word(attribute), attribute, CALL, None)
             return None
-        name = text(attribute)
+        name = self._words[self.source[attribute.start_byte : attribute.end_byte]]
         expr = ("member", self.keep(owner) if owner[0] == "call" else owner, name)
-        if owner != STR:
+        if owner is not STR:
             self.refer(name, attribute, TYPE if self.in_type and relation == VALUE else relation, expr)
         return self.scope.env.get(expr, expr) if self.scope.knows_attributes else expr
 
     def read_call(self, node: Node, relation: str = CALL) -> Expr:
-        parts = node.named_children
-        function, arguments = parts[0], parts[-1]
+        function, arguments = node.child(0), node.child(node.child_count - 1)
+        assert function and arguments
         was, self.in_type = self.in_type, False
         callee = self.named(function, relation)
-        if arguments.type != "argument_list":
+        if arguments.kind_id != _ARGUMENT_LIST:
             args = [self.value(arguments)]
         elif callee and callee[-1] in ("cast", "TypeVar", "super"):
             special = self._special_call(callee, children(arguments))
             self.in_type = was
             return special
         else:
-            args = self._arguments(arguments.named_children)
+            args = self._arguments(arguments.named_children) if arguments.child_count > 2 else []
         self.in_type = was
         return callee and ("call", callee, *args[:MAX_ARGUMENTS])
 
@@ -153,12 +163,14 @@ class Expressions:
         args = []
         positional = True
         for node in nodes:
-            kind = node.type
-            if kind == "keyword_argument":
-                self.value(node.named_children[-1])
-            elif kind != "comment":
+            kind = node.kind_id
+            if kind == _KEYWORD_ARGUMENT:
+                self.value(node.child(node.child_count - 1))
+            elif kind in _SPLAT_KINDS:
+                self.value(node)
+                positional = False
+            elif kind != _COMMENT:
                 value = self.value(node)
-                positional = positional and kind not in SPLATS
                 if positional:
                     args.append(value)
         return args
@@ -180,7 +192,7 @@ class Expressions:
     def read_string(self, node: Node) -> Expr:
         if self.in_type:
             return self._quoted_type(node)
-        if node.child_count > 2 and b"{" in (node.text or b""):
+        if self.source[node.start_byte] not in b"'\"":  # it has a prefix, which may be `f`
             for part in node.named_children:
                 if part.type == "interpolation":
                     self.value(part)
@@ -188,14 +200,15 @@ class Expressions:
 
     def _quoted_type(self, node: Node) -> Expr:
         source = "".join(text(part) for part in node.named_children if part.type == "string_content")
-        root = PARSER.parse(f"({source})".encode()).root_node
+        inner, outer = f"({source})".encode(), self.source
+        root = PARSER.parse(inner).root_node
         if root.has_error or self._string_line or root.named_child_count != 1:
             return None
-        self._string_line = node.start_point[0] + 1
+        self._string_line, self.source = node.start_point[0] + 1, inner
         try:
             return self.value(root.named_children[0].named_children[0])
         finally:
-            self._string_line = 0
+            self._string_line, self.source = 0, outer
 
     def read_concatenated_string(self, node: Node) -> Expr:
         for part in node.named_children:
@@ -377,9 +390,9 @@ class Expressions:
     def read_dictionary(self, node: Node) -> Expr:
         keys, values = [], []
         for part in children(node):
-            sides = part.named_children
-            keys.append(self.value(sides[0]) if part.type == "pair" else None)
-            values.append(self.value(sides[-1] if part.type == "pair" else part))
+            is_pair = part.type == "pair"
+            keys.append(self.value(part.child(0)) if is_pair else None)
+            values.append(self.value(part.child(part.child_count - 1) if is_pair else part))
         return ("external", "dict", _any_of(keys), _any_of(values))
 
     def _comprehension(self, node: Node) -> Expr:
@@ -389,6 +402,9 @@ class Expressions:
         # Its own names must not leak, and the first iterable still sees the outer ones.
         outer = {name: self.scope.lookup(name) for name in own}
         return self.given(outer, lambda _: self._clauses(node.type, body, clauses), node)  # type: ignore[no-any-return]
+
+    read_list_comprehension = read_set_comprehension = _comprehension
+    read_generator_expression = read_dictionary_comprehension = _comprehension
 
     def _clauses(self, kind: str, body: Node, clauses: list[Node]) -> Expr:
         if not clauses:

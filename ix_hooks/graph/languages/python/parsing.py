@@ -1,6 +1,9 @@
 """Parses Python, and gets past a syntax error with the rest of the file intact."""
 
 import re
+from collections.abc import Callable
+from functools import cache
+from typing import Any, cast
 
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser
@@ -8,15 +11,33 @@ from tree_sitter import Language, Node, Parser
 from ix_hooks.graph.facts import Facts
 from ix_hooks.graph.languages.syntax import parse
 
-PARSER = Parser(Language(tree_sitter_python.language()))
+_GRAMMAR = Language(tree_sitter_python.language())
+PARSER = Parser(_GRAMMAR)
+_NAMES = {_GRAMMAR.node_kind_for_id(number) or "" for number in range(_GRAMMAR.node_kind_count)} | {"ERROR"}
+# The number of each kind of named node.
+KINDS = {name: number for name in _NAMES if (number := _GRAMMAR.id_for_node_kind(name, True))}
 MAX_REPAIRS = 8
 
 
-def parse_tolerantly(source: bytes, facts: Facts) -> Node:
-    """tree-sitter lets one open bracket swallow the definitions below it; Python's parser names its line."""
+def handlers(walker: object, prefix: str) -> dict[int, Callable[..., Any]]:
+    """A walker's methods called `<prefix><kind of node>`, unbound, by the number of that kind."""
+    return _handlers_of(cast(Any, type(walker)), prefix)
+
+
+@cache
+def _handlers_of(walker: type, prefix: str) -> dict[int, Callable[..., Any]]:
+    names = (name for name in dir(walker) if name.startswith(prefix))
+    return {KINDS[name.removeprefix(prefix)]: getattr(walker, name) for name in names}
+
+
+def parse_tolerantly(source: bytes, facts: Facts) -> tuple[Node, bytes]:
+    """The tree, and the source that it was made from.
+
+    tree-sitter lets one open bracket swallow the definitions below it; Python's parser names its line.
+    """
     root = parse(PARSER, source, facts)
     if not root.has_error:
-        return root
+        return root, source
     lines = source.decode().split("\n")
     for attempt in range(MAX_REPAIRS):
         number = _faulty_line("\n".join(lines))
@@ -25,10 +46,11 @@ def parse_tolerantly(source: bytes, facts: Facts) -> Node:
         if attempt == 0:
             facts.problem = f"syntax error at line {number}"
         lines[number - 1] = _stand_in(lines[number - 1], lines[number:])
-        repaired = PARSER.parse("\n".join(lines).encode()).root_node
+        mended = "\n".join(lines).encode()
+        repaired = PARSER.parse(mended).root_node
         if not repaired.has_error:
-            return repaired
-    return root
+            return repaired, mended
+    return root, source
 
 
 def _faulty_line(source: str) -> int | None:

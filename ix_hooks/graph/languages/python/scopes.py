@@ -20,8 +20,6 @@ class Scope:
         self.parent = parent
         self.env: Env = {}
         self.outer = outer
-        # The function or module whose end the bodies of inner functions wait for.
-        self.frame: Scope = parent.frame if parent and kind == CLASS else self
         self.is_local: bool = kind == FUNCTION or bool(parent and parent.is_local)
         self.deferred: list[Callable[[], None]] = []
         self.history: list[tuple[Any, Expr]] = []
@@ -40,6 +38,11 @@ class Scope:
         # In a method: its class, and what stands for its first parameter.
         self.class_key: str = parent.class_key if parent else ""
         self.receiver: Expr = parent.receiver if parent else None
+
+    @property
+    def frame(self) -> Scope:
+        """The function or module whose end the bodies of inner functions wait for."""
+        return self.parent.frame if self.parent and self.kind == CLASS else self
 
     def lookup(self, name: str) -> Expr:
         if name in self.env:

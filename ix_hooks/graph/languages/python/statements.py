@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from ix_hooks.graph.facts import TYPE, VALUE, Expr, Facts, union
 from ix_hooks.graph.languages.python.expressions import NULL, Expressions
+from ix_hooks.graph.languages.python.parsing import handlers
 from ix_hooks.graph.languages.python.scopes import MODULE, Env
 from ix_hooks.graph.languages.python.targets import bound_names
 from ix_hooks.graph.languages.syntax import TOO_DEEP, children, text
@@ -14,11 +15,9 @@ _COMPOUND = ("_statement", "_clause", "block", "with_item", "as_pattern")
 
 
 class Statements(Expressions):
-    def __init__(self, facts: Facts) -> None:
-        super().__init__(facts)
-        self._statements: dict[str, Callable[[Node], None]] = {
-            name[4:]: getattr(self, name) for name in dir(self) if name.startswith("run_")
-        }
+    def __init__(self, facts: Facts, source: bytes) -> None:
+        super().__init__(facts, source)
+        self._statements = handlers(self, "run_")
 
     def run_block(self, block: Node | None) -> None:
         for node in block.named_children if block else ():
@@ -30,12 +29,12 @@ class Statements(Expressions):
     def statement(self, node: Node) -> None:
         state = self.scope, self.owner
         try:
-            self._statements.get(node.type, self.value)(node)
+            self._statements.get(node.kind_id, Expressions.value)(self, node)
         except RecursionError:
             self.scope, self.owner = state
             self.in_type = False
             self.facts.problem = TOO_DEEP
-        except (IndexError, ValueError):
+        except (AssertionError, IndexError, ValueError):
             # A node that holds a syntax error may lack parts that its kind otherwise always has.
             if not node.has_error:
                 raise
