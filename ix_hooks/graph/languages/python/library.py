@@ -31,6 +31,8 @@ COLLECTIONS = frozenset(
     "Reversible Generator AsyncIterable AsyncIterator AsyncGenerator KeysView ValuesView UserList Counter "
     "weakref.WeakSet".split()
 )
+# The parameters of a method that may return its second argument.
+TAKES_DEFAULT = (External("key"), External("default"))
 # Generic types that hold one value, and the methods that hand it out.
 _HOLDERS = {
     "contextvars.ContextVar": ("get",),
@@ -95,9 +97,10 @@ def member(receiver: External, name: str) -> Value:
     first, second = argument(receiver, 0), argument(receiver, 1)
     results: dict[str, Value] = {}
     if receiver.name in MAPPINGS:
+        if name in ("get", "pop", "setdefault"):
+            return Signature(TAKES_DEFAULT, second)
         pair = External("tuple", (first, second))
-        results = dict.fromkeys(("get", "pop", "setdefault", "__getitem__"), second)
-        results |= {"copy": receiver, "popitem": pair, "items": _iterator(pair)}
+        results = {"__getitem__": second, "copy": receiver, "popitem": pair, "items": _iterator(pair)}
         results |= {"keys": _iterator(first), "values": _iterator(second)}
     elif receiver.name in COLLECTIONS or receiver.name == "tuple":
         results = dict.fromkeys(("pop", "popleft", "__getitem__", "__next__"), element(receiver))

@@ -1,14 +1,12 @@
-"""Python's rules for modules, member lookup and types."""
+"""Python's rules for types, member lookup and calls."""
 
-import builtins
-import posixpath
 from collections.abc import Sequence
 from functools import partial
 
 from ix_hooks.graph.facts import Expr
-from ix_hooks.graph.languages.python import library, modules
-from ix_hooks.graph.languages.python.bindings import EXPORTS, STARS
-from ix_hooks.graph.link.resolver import Resolver, identity
+from ix_hooks.graph.languages.python import library
+from ix_hooks.graph.languages.python.imports import Imports
+from ix_hooks.graph.link.resolver import Symbol, identity
 from ix_hooks.graph.link.values import (
     NULL,
     OPAQUE,
@@ -18,7 +16,6 @@ from ix_hooks.graph.link.values import (
     Function,
     Instance,
     Missing,
-    Module,
     Signature,
     TypeOf,
     TypeParam,
@@ -33,85 +30,10 @@ from ix_hooks.graph.link.values import (
     upper_bound,
 )
 
-_BUILTINS = frozenset(dir(builtins))
 _WRAPPERS = ("Optional", "Union", "ClassVar", "Final", "Required", "NotRequired", "dataclasses.InitVar")
 
 
-class PythonResolver(Resolver):
-    # Modules.
-
-    def find_module(self, path: str, spec: str) -> Value:
-        directory = posixpath.dirname(path)
-        key = ("python module", directory, spec)
-        found = self.lookups.remember(key, None, modules.find, self.lookups, directory, spec)
-        # `import yaml` in `yaml.py` means the library.
-        return (
-            Foreign(spec) if isinstance(found, Module) and found.path == path and "." not in spec else found
-        )
-
-    def op_top_module(self, path: str, spec: str) -> Value:
-        """The `a` that `import a.b.c` binds."""
-        found = self.op_module(path, spec)
-        if isinstance(found, Module):
-            parts = found.name.split("/")
-            return modules.module_at(self.lookups, "/".join(parts[: len(parts) - spec.count(".")]))
-        return self.op_module(path, spec.partition(".")[0])
-
-    def op_imported(self, path: str, spec: str, name: str) -> Value:
-        module = self.op_module(path, spec)
-        if isinstance(module, Module):
-            # `from . import tax` in `__init__.py` names the submodule, not itself.
-            if module.path == path and (submodule := self._submodule(module, name)):
-                return submodule
-            if not module.path and not spec.startswith(".") and not self._submodule(module, name):
-                return self.op_module(path, f"{spec}.{name}")
-        elif isinstance(module, Foreign) and self.lookups.providers(f"python:{name}"):
-            # `acme` may be a namespace that exists only as the folder above `acme.mail`.
-            inside = self.op_module(path, f"{spec}.{name}")
-            return inside if isinstance(inside, Module) else self.member(module, name)
-        return module if isinstance(module, Missing) else self.member(module, name)
-
-    def module_member(self, module: Module, name: str) -> Value:
-        if module.path and self.lookups.has(module.path, name):
-            found = self.op_name(module.path, name)
-            return found if found != NULL else self._submodule(module, name) or found
-        found = self._starred(module.path, name) if module.path else Missing(module.name, name)
-        if isinstance(found, Missing | None) and (submodule := self._submodule(module, name)):
-            return submodule
-        if name.startswith("__") and isinstance(found, Missing):
-            return OPAQUE
-        return None if isinstance(found, Missing) and self.lookups.has(module.path, "__getattr__") else found
-
-    def _submodule(self, module: Module, name: str) -> Module | None:
-        is_package = not module.path or posixpath.basename(module.path) == "__init__.py"
-        return modules.module_at(self.lookups, posixpath.join(module.name, name)) if is_package else None
-
-    def unbound_name(self, path: str, name: str) -> Value:
-        found = self._starred(path, name)
-        if isinstance(found, Missing | None) and (name in _BUILTINS or name.startswith("__")):
-            return Foreign(name)
-        return found
-
-    def _starred(self, path: str, name: str) -> Value:
-        """A name from the file's star imports, of which the last one wins."""
-        result: Value = Missing(path, name)
-        seen, pending = {path}, self._star_sources(path)
-        while pending:
-            module = pending.pop()
-            if not isinstance(module, Module):
-                result = None
-            elif module.path and module.path not in seen:
-                seen.add(module.path)
-                exports = self.lookups.name(module.path, EXPORTS)
-                if name in exports[1:] if exports else not name.startswith("_"):
-                    if exports or self.lookups.has(module.path, name):
-                        return self.member(module, name)
-                    pending += self._star_sources(module.path)
-        return result
-
-    def _star_sources(self, path: str) -> list[Value]:
-        return [self.op_module(path, spec) for spec in (self.lookups.name(path, STARS) or ())[1:]]
-
+class PythonResolver(Imports):
     # Types.
 
     def instance_of(self, type_value: Value) -> Value:
@@ -200,8 +122,10 @@ class PythonResolver(Resolver):
     # Members.
 
     def bases(self, instance: Instance) -> list[Value]:
-        bases = (upper_bound(base) for base in super().bases(instance))
-        return [b if isinstance(b, Instance | External) else None for b in bases if b != External("object")]
+        # A mixin's base may be a real class for type checkers, and `object` when it runs.
+        plain = External("object")
+        bases = (either(o for o in options(upper_bound(b)) if o != plain) for b in super().bases(instance))
+        return [b if isinstance(b, Instance | External) else None for b in bases if b != NULL]
 
     def linearize(self, lineages: list[list[Value]]) -> list[Value]:
         """The C3 order. A hierarchy that has none cannot run, and is searched depth first."""
@@ -236,6 +160,10 @@ class PythonResolver(Resolver):
         if name.startswith("__") and name.endswith("__"):
             return OPAQUE
         return None if isinstance(super().inherited(instance, "__getattr__", receiver), Function) else found
+
+    def _methods(self, instance: Instance, name: str) -> list[Symbol]:
+        # A name like `__check` is mangled with its class's, so it overrides nothing.
+        return [] if name.startswith("__") and not name.endswith("__") else super()._methods(instance, name)
 
     def op_declared(self, path: str, declared: Expr) -> Value:
         return each(self.evaluate(path, declared), self._through_descriptor)
@@ -279,6 +207,9 @@ class PythonResolver(Resolver):
             return super().call(method, path, args) if isinstance(method, Function) else None
         if isinstance(callee, TypeParam):
             return self.call(callee.bound, path, args)
+        if len(args) == 2 and isinstance(callee, Signature) and callee.params == library.TAKES_DEFAULT:
+            default = self.evaluate(path, args[1])
+            return either((callee.returns, default)) if _is_ours(default) else callee.returns
         made = callee.instance if isinstance(callee, TypeOf) else None
         if args and isinstance(made, Instance) and not made.args and (names := self.type_params(made)):
             constructor = self.member(made, "__init__")
@@ -288,8 +219,10 @@ class PythonResolver(Resolver):
 
     def call_foreign(self, callee: Foreign, path: str, args: Sequence[Expr]) -> Value:
         name = library.canonical(callee.name)
-        if name == "cast" and args:
+        if name in ("cast", "object.__new__") and args:
             return self.op_instance(path, args[0])
+        if name == "NewType" and len(args) == 2:
+            return self.evaluate(path, args[1])
         if name == "functools.partial" and args:
             return Signature((), self.op_call(path, args[0]))
         if name == "property" and args:
@@ -325,6 +258,8 @@ class PythonResolver(Resolver):
                     if isinstance(iterator, External)
                     else self._special(iterator, step)
                 )
+        if isinstance(self.member(container, "__next__"), Function):
+            return self._special(container, "__next__")
         return next(
             (
                 library.element(base)
