@@ -120,7 +120,10 @@ def union(options: Iterable[Expr]) -> Expr:
     """An expression that is any one of several."""
     flat: dict[Expr, None] = {}
     for option in options:
-        flat.update(dict.fromkeys(option[1:] if option and option[0] == "union" else (option,)))
+        if option and option[0] == "union":
+            flat.update(dict.fromkeys(option[1:]))
+        else:
+            flat[option] = None
     return next(iter(flat), None) if len(flat) < 2 else ("union", *flat)
 
 

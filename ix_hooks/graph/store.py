@@ -72,6 +72,7 @@ def open_for_writing(path: str) -> sqlite3.Connection:
         os.close(dirs.open_private(path, os.O_RDWR))  # SQLite gives its side files the same mode
     database = sqlite3.connect(path, isolation_level=None, timeout=2)
     try:
+        database.execute("PRAGMA page_size = 8192")
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = NORMAL")
         database.execute("PRAGMA cache_size = -20000")

@@ -1,7 +1,7 @@
 """Applies changed files to the graph, inside the caller's transaction."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from ix_hooks.graph import languages, source, workers
@@ -74,10 +74,12 @@ class Writer:
         if file and not file.skipped:
             database.execute("INSERT INTO tables VALUES (?, ?)", (file_id, file.table))
             database.execute("INSERT INTO refs VALUES (?, ?)", (file_id, file.references))
-            database.executemany(f"INSERT INTO provides VALUES ({file_id}, ?)", zip(file.provides))
-            database.executemany(
-                f"REPLACE INTO symbols VALUES ({file_id}, ?, ?, ?, ?, ?, ?, ?, ?)", file.definitions
-            )
+            self._insert("provides", [(file_id, name) for name in file.provides])
+            self._insert("symbols", [(file_id, *definition) for definition in file.definitions])
+
+    def _insert(self, table: str, rows: Sequence[tuple[object, ...]]) -> None:
+        if rows:
+            self._database.executemany(f"REPLACE INTO {table} VALUES (?{', ?' * (len(rows[0]) - 1)})", rows)
 
     def _delete(self, file_id: int, tables: tuple[str, ...]) -> None:
         for table in tables:
@@ -111,12 +113,13 @@ class Writer:
                 yield path, packed
 
     def _store_links(self, links: Links) -> None:
-        ids, file_id, insert = self._ids, self._ids[links.path], self._database.executemany
-        edges = [(*edge[:4], ids[edge[4]], *edge[5:]) for edge in links.edges]
-        overrides = [
-            (ids[path], key, ids[base_path], base) for (path, key), (base_path, base) in links.overrides
+        ids, file_id = self._ids, self._ids[links.path]
+        edges = [
+            (file_id, line, name, relation, caller, ids[path], key, certain)
+            for (line, name, relation, caller, path, key), certain in links.edges.items()
         ]
-        insert(f"INSERT INTO edges VALUES ({file_id}, ?, ?, ?, ?, ?, ?, ?)", edges)
-        insert(f"INSERT INTO unresolved VALUES ({file_id}, ?, ?, ?, ?, ?, ?)", links.unresolved)
-        insert(f"INSERT INTO overrides VALUES ({file_id}, ?, ?, ?, ?)", overrides)
-        self._database.execute("INSERT INTO lookups VALUES (?, ?, ?)", (file_id, links.keys, links.fault))
+        self._insert("edges", edges)
+        self._insert("unresolved", [(file_id, *row) for row in links.unresolved])
+        pairs = [(file_id, ids[own[0]], own[1], ids[base[0]], base[1]) for own, base in links.overrides]
+        self._insert("overrides", pairs)
+        self._insert("lookups", [(file_id, links.keys, links.fault)])

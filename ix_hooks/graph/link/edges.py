@@ -23,8 +23,8 @@ _DEFINED = (Function, Variable)
 
 class Links(NamedTuple):
     path: str
-    # Line, name, relation, the definition around the site, target file, target key, certain.
-    edges: list[tuple[int, str, str, str, str, str, bool]]
+    # Line, name, relation, the definition around the site, target file and key: 1 if certain, else 0.
+    edges: dict[tuple[int, str, str, str, str, str], int]
     # Line, name, relation, the definition around the site, and the file and name that were wanted. Those
     # two are empty for a method call on an unknown receiver, which is what guesses by name are made from.
     unresolved: list[tuple[int, str, str, str, str, str]]
@@ -36,7 +36,7 @@ class Links(NamedTuple):
 def link_file(
     resolver: Resolver, path: str, references: dict[Reference, list[tuple[int, str]]], classes: list[str]
 ) -> Links:
-    edges: dict[tuple[int, str, str, str, str, str], bool] = {}
+    edges: dict[tuple[int, str, str, str, str, str], int] = {}
     unresolved: set[tuple[int, str, str, str, str, str]] = set()
     fault = ""
     for (name, relation, expr), sites in references.items():
@@ -51,7 +51,7 @@ def link_file(
                 target_path, key = target
                 for line, owner in sites:
                     edge = (line, name, relation, owner, target_path, key)
-                    edges[edge] = certain or edges.get(edge, False)
+                    edges[edge] = 1 if certain else edges.get(edge, 0)  # SQLite binds a bool slowly
         if not found and (wanted := _wanted(meanings, relation, expr, certain)):
             unresolved.update([(line, name, relation, owner, *wanted) for line, owner in sites])
     overrides: set[tuple[Symbol, Symbol]] = set()
@@ -60,8 +60,7 @@ def link_file(
             overrides.update(resolver.overrides(path, key))
         except Exception as error:
             fault = fault or _describe(error)
-    rows = [(*edge, certain) for edge, certain in edges.items()]
-    return Links(path, rows, list(unresolved), list(overrides), resolver.lookups.finish_file(path), fault)
+    return Links(path, edges, list(unresolved), list(overrides), resolver.lookups.finish_file(path), fault)
 
 
 def _describe(error: Exception) -> str:

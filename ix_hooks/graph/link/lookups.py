@@ -52,6 +52,9 @@ class Lookups:
         # The active results that were found to need themselves, and how often a cycle has been met.
         self._heads: set[Hashable] = set()
         self._cuts = 0
+        # What was loaded and settled for the file in hand.
+        self._loaded_now: list[str] = []
+        self._settled_now: list[Hashable] = []
 
     def name(self, path: str, key: str) -> Expr:
         self._trail.append((path, key))
@@ -115,7 +118,11 @@ class Lookups:
                 self._heads.discard(key)
                 if not self._heads:
                     self._forget_since(unsettled)
-        (self._settled if cuts == self._cuts else self._unsettled)[key] = (result, trail)
+        if cuts == self._cuts:
+            self._settled[key] = (result, trail)
+            self._settled_now.append(key)
+        else:
+            self._unsettled[key] = (result, trail)
         return result
 
     def _forget_since(self, mark: int) -> None:
@@ -137,12 +144,23 @@ class Lookups:
                     pending.append(item)
         self._trail = []
         self._unsettled.clear()
+        if path in self._loaded_now:
+            self._forget_file(path)
+        self._loaded_now, self._settled_now = [], []
         if len(self._tables) > MAX_TABLES:
             self._tables.clear()
             self._settled.clear()
         return array("I", fingerprints(key for key in keys if key[0] != path)).tobytes()
 
+    def _forget_file(self, path: str) -> None:
+        """Most files, tests above all, are of use to no other, and keeping them would only fill memory."""
+        self._tables.pop(path, None)
+        for key in self._settled_now:
+            if isinstance(key, tuple) and path in key[:2]:
+                self._settled.pop(key, None)
+
     def _load(self, path: str) -> Table:
+        self._loaded_now.append(path)
         blob = self._source.table(path)
         table = self._tables[path] = unpack_table(blob) if blob else _EMPTY
         return table

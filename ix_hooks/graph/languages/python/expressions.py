@@ -431,7 +431,10 @@ class Expressions:
 
 
 def _any_of(values: list[Expr]) -> Expr:
-    return union(values) if len(set(values)) <= MAX_ITEMS else None
+    if len(values) < 2:
+        return values[0] if values else None
+    different = dict.fromkeys(values)
+    return union(different) if len(different) <= MAX_ITEMS else None
 
 
 def _is_named(expr: Expr) -> bool:
