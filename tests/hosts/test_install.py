@@ -89,7 +89,8 @@ def test_setup_from_a_wheel(bare_host, box, shop, plugin):
     assert not first.tool_results()[0].get("is_error")
 
     assert "Removed" in bare_host.command(tool / "ix-hooks", "setup", "claude-code", "--remove")
-    assert json.loads(bare_host.command(bare_host.claude, "plugin", "list", "--json")) == []
+    for listing in (["list"], ["marketplace", "list"]):
+        assert "ix-hooks" not in bare_host.command(bare_host.claude, "plugin", *listing, "--json")
     assert "not installed" in bare_host.command(tool / "ix-hooks", "setup", "claude-code", "--remove")
 
 

@@ -101,7 +101,7 @@ def test_the_user_of_a_barrel_does_not_depend_on_all_of_it(tmp_path):
         files["index.ts"] = "\n".join(f"export * from './m{n}';" for n in range(size))
         files["main.ts"] = "import { f19 } from '.';\nf19();"
         links = Project(tmp_path, files).links("main.ts")
-        assert (2, "f19", "call", "", "m19.ts", "f19", True) in links.edges
+        assert links.edges[2, "f19", "call", "", "m19.ts", "f19"]
         return len(links.keys)
 
     assert keys_looked_up(20) == keys_looked_up(80)
@@ -134,4 +134,4 @@ def test_syntax_that_the_grammar_lacks_is_no_error(source):
 def test_an_odd_manifest_is_harmless(tmp_path, text):
     project = Project(tmp_path, {"package.json": text, "a.js": "import x from 'x';\nimport y from '#y';"})
     assert project.files["package.json"].problem == ""
-    assert project.links("a.js").edges == []
+    assert project.links("a.js").edges == {}
