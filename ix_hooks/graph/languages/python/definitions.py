@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from ix_hooks.graph import facts as f
 from ix_hooks.graph.facts import Expr, Param, Shape, union
+from ix_hooks.graph.languages.python import fixtures
 from ix_hooks.graph.languages.python.bindings import Bindings
 from ix_hooks.graph.languages.python.expressions import NULL, STR
 from ix_hooks.graph.languages.python.scopes import CLASS, FUNCTION, Env, Scope
@@ -126,6 +127,8 @@ class Extractor(Bindings):
                     body.receiver = ("type_of", body.receiver)
                 env[first] = body.receiver
                 returns = ("of_receiver", returns, declared) if declared and returns else returns
+        if (decorators or (params and name.startswith("test"))) and not outside.is_local:
+            env |= self._fixtures(node, name, params, decorators)
         body.env = outside.type_params | type_params | env
         body.declared = {name: env[name] for name, _, _, declared in params if declared}
         if params or flags:
@@ -137,6 +140,22 @@ class Extractor(Bindings):
             outside.bind(name, ("variable", key, ("name", f"{key}()")))
         elif not (name in outside.env and {"setter", "deleter", "getter"}.intersection(flags)):
             outside.bind(name, ("function", key))
+
+    def _fixtures(self, node: Node, name: str, params: list[Param], decorators: list[Node]) -> Env:
+        """Record a pytest fixture or test's use of fixtures, and return the parameters that they fill."""
+        offered = fixtures.offered_name(name, decorators)
+        if offered:
+            self.facts.names[fixtures.table_key(self.scope.key, offered)] = ("function", self.owner)
+        elif not name.startswith("test"):
+            return {}
+        untyped = {param[0] for param in params if param[3] is None}
+        filled: Env = {}
+        for wanted in fixtures.requested(params, decorators):
+            fixture = ("fixture", self.scope.key, wanted, self.owner if wanted == offered else "")
+            self.refer(wanted, node, f.VALUE, fixture)
+            if wanted in untyped:
+                filled[wanted] = self.keep(("provided", fixture))
+        return filled
 
     def _signature(self, node: Node) -> tuple[list[Param], Expr]:
         params: list[Param] = []

@@ -34,6 +34,12 @@ _WRAPPERS = ("Optional", "Union", "ClassVar", "Final", "Required", "NotRequired"
 
 
 class PythonResolver(Imports):
+    def op_fixture(self, path: str, owner: str, name: str, asker: str) -> Value:
+        return fixtures.find(self, path, owner, name, asker)
+
+    def op_provided(self, path: str, fixture: Expr) -> Value:
+        return fixtures.provided(self, self.evaluate(path, fixture))
+
     # Types.
 
     def instance_of(self, type_value: Value) -> Value:
