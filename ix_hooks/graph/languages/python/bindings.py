@@ -1,5 +1,7 @@
 """Python's assignments and imports: variables, fields, and what a module exports."""
 
+import re
+
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import IMPORT, Expr, Facts, union
@@ -11,6 +13,7 @@ from ix_hooks.graph.languages.syntax import children, line, span, text
 
 # Keys in a module's table that no identifier can collide with.
 STARS, EXPORTS = "import *", "__all__ names"
+_NONLOCAL = re.compile(rb"nonlocal ([\w, ]+)")
 
 
 class Bindings(Statements):
@@ -22,6 +25,8 @@ class Bindings(Statements):
         self.field_values: dict[tuple[str, str], list[Expr]] = {}
         # What functions assign to module variables, through `global`.
         self.global_values: dict[str, list[Expr]] = {}
+        # By function and variable: the slot for what inner functions assign to it, through `nonlocal`.
+        self.shared: dict[tuple[str, str], str] = {}
 
     def read_assignment(self, node: Node) -> Expr:
         target, right, owner = node.child(0), node.child_by_field_name("right"), self.owner
@@ -114,18 +119,39 @@ class Bindings(Statements):
         scope = self.scope
         earlier = scope.env.get(name)
         is_definition = earlier and earlier[0] in ("function", "class") and not scope.is_local
-        if is_definition and value and value[0] == "call" and earlier in value[2:]:
+        if is_definition and value and _wraps(value, earlier):
             if value[1] != ("global", "property"):
                 return  # `f = decorate(f)`
             value = ("call", earlier)
         if declared := scope.declared.get(name):
             value = ("assigned", value, declared) if value and value != NULL else declared
+        if name in scope.nonlocals:
+            self._assign_nonlocal(name, value)
         if name in scope.globals:
             self.global_values.setdefault(name, []).append(value)
         elif scope.kind == MODULE and name in self.variables:
             scope.bind(name, ("variable", self.variables[name], self.keep(value)))
         else:
             scope.bind(name, self.keep(value))
+
+    def share_nonlocals(self, function: Node) -> None:
+        """From an inner function's definition on, a variable may hold what that function assigns to it."""
+        frame = self.scope.frame
+        for listed in _NONLOCAL.findall(self.source, function.start_byte, function.end_byte):
+            for name in listed.decode().replace(",", " ").split():
+                if name in frame.env and name not in frame.nonlocals:
+                    if (frame.key, name) not in self.shared:
+                        self.shared[frame.key, name] = self.facts.slot(frame.key)
+                        self.facts.names[self.shared[frame.key, name]] = NULL
+                    frame.bind(name, union((frame.env[name], ("name", self.shared[frame.key, name]))))
+
+    def _assign_nonlocal(self, name: str, value: Expr) -> None:
+        scope = self.scope.parent
+        while scope and (scope.key, name) not in self.shared:
+            scope = scope.parent
+        if scope:
+            slot = self.shared[scope.key, name]
+            self.facts.names[slot] = union((self.facts.names[slot], value))
 
     def _assign_attribute(self, target: Node, value: Expr) -> None:
         parts = target.named_children
@@ -157,6 +183,9 @@ class Bindings(Statements):
         for part in names:
             if part.type == "wildcard_import":
                 self.facts.names[STARS] = (*(self.facts.names.get(STARS) or ("list",)), spec)
+                for bound, value in list(self.scope.env.items()):
+                    if isinstance(bound, str) and value and value[0] in ("function", "class", "overlaid"):
+                        self.scope.bind(bound, ("overlaid", spec, bound, value))
             elif part.type in ("dotted_name", "aliased_import"):
                 name = part.child_by_field_name("name") or part
                 imported = ("imported", spec, text(name))
@@ -199,6 +228,12 @@ class Bindings(Statements):
             own = names.get(f"{owner}.{name}")
             if not own or own[:2] == ("variable", ""):
                 names[f"{owner}.{name}"] = ("variable", "", ("declared", declared))
+
+
+def _wraps(value: Expr, definition: Expr) -> bool:
+    """Whether a value is what one call, or several nested ones, make of a definition."""
+    args = value[2:] if value and value[0] == "call" else ()
+    return definition in args or (bool(args) and _wraps(args[0], definition))
 
 
 def _is_assigned(target: Node) -> bool:

@@ -14,6 +14,7 @@ from ix_hooks.graph.languages.python.targets import bound_names
 from ix_hooks.graph.languages.syntax import children, line, span, text
 
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
+_KNOWN_DECORATORS = ("property", "reify", "staticmethod", "classmethod", "abstractmethod", "setter", "wraps")
 
 
 class Extractor(Bindings):
@@ -37,12 +38,11 @@ class Extractor(Bindings):
         elif definition.type == "function_definition":
             self.run_function_definition(definition, node)
 
-    def _decorate(self, decorators: list[Node]) -> None:
-        for decorator in decorators:
-            if decorator.type == "call":
-                self.read_call(decorator, f.DECORATOR)
-            else:
-                self.named(decorator, f.DECORATOR)
+    def _decorate(self, decorators: list[Node]) -> list[Expr]:
+        return [
+            self.read_call(node, f.DECORATOR) if node.type == "call" else self.named(node, f.DECORATOR)
+            for node in decorators
+        ]
 
     def _define(self, node: Node, whole: Node, kind: str, role: str = "") -> str:
         name = node.child_by_field_name("name") or node
@@ -77,8 +77,10 @@ class Extractor(Bindings):
         bases, flags = [], [_last_name(decorator) for decorator in _decorators(whole)]
         for base in children(node.child_by_field_name("superclasses")):
             if base.type == "keyword_argument":
-                self.value(base)
+                value = self.value(base)
                 flags.append(text(base.named_children[0]))
+                if flags[-1] == "metaclass":
+                    self.facts.names[f"{key} metaclass"] = ("instance", value)
             else:
                 bases.append(("instance", self.given(type_params, lambda n: self.named(n, f.INHERITS), base)))
         self.facts.shapes[key] = Shape(tuple(type_params), tuple(bases), (), tuple(flags))
@@ -109,13 +111,19 @@ class Extractor(Bindings):
         is_method = outside.kind == CLASS
         if "overload" in flags:  # the implementation below is the definition
             self._decorate(decorators)
-            self._signature(node)
+            outside.overloads.setdefault(name, []).append(self._signature(node)[1])
             return
         role = "constructor" if is_method and name in ("__init__", "__new__") else ""
         key = self.owner = self._define(node, whole or node, "method" if is_method else "function", role)
-        self._decorate(decorators)
+        if decorators:
+            outermost = self._decorate(decorators)[0]
+            if not name.startswith("test") and not flags[0].lower().endswith(_KNOWN_DECORATORS):
+                self.facts.names[f"{key} decorated"] = ("call", outermost, ("function", key))
         type_params = self._type_params(node.child_by_field_name("type_parameters"))
         params, returns = self.given(type_params, self._signature, node)
+        if outside.overloads and (overloads := outside.overloads.pop(name, None)) and not returns:
+            # Which overload applies is not worked out, so their results are certain only if they agree.
+            returns = overloads[0] if len(set(overloads)) == 1 else union((*overloads, None))
         env: Env = {param[0]: self.keep(param[3]) for param in params}
         body = Scope(FUNCTION, key, {}, outside)
         if is_method:
@@ -129,6 +137,8 @@ class Extractor(Bindings):
                 returns = ("of_receiver", returns, declared) if declared and returns else returns
         if (decorators or (params and name.startswith("test"))) and not outside.is_local:
             env |= self._fixtures(node, name, params, decorators)
+        if outside.is_local:
+            self.share_nonlocals(node)
         body.env = outside.type_params | type_params | env
         body.declared = {name: env[name] for name, _, _, declared in params if declared}
         if params or flags:
@@ -191,8 +201,8 @@ class Extractor(Bindings):
         self.run_block(node.child_by_field_name("body"))
         # A name that is bound anywhere in a function is local to all of it, above the binding too.
         for name in scope.read_from_outside.intersection(scope.env) - scope.globals - scope.nonlocals:
-            if any(name == bound for bound, _ in scope.history):
-                self.facts.retract(name, scope.outer.get(name, ("global", name)), scope.key)
+            if values := [value for bound, value in scope.history if bound == name]:
+                self._make_local(scope, name, union(values))
         if returns is None and scope.yields:
             returns = ("external", "Iterator", union(scope.yields))
         elif returns is None and any(value != NULL for value in scope.returns):
@@ -200,9 +210,21 @@ class Extractor(Bindings):
             returns = union(scope.returns)
         if any(flag.endswith("contextmanager") for flag in flags):
             returns = ("external", "ContextManager", ("element", returns))
+        if flags and f"{scope.key} decorated" in self.facts.names:
+            returns = ("replaced", ("name", f"{scope.key} decorated"), returns)
         if returns:
             self.facts.names[f"{scope.key}()"] = returns
         self._finish(scope)
+
+    def _make_local(self, scope: Scope, name: str, value: Expr) -> None:
+        """Correct the calls of a name above its binding, which a lambda may well make."""
+        outer = scope.outer.get(name, ("global", name))
+        calls = [
+            line for line, owner in self.facts.references.get((name, f.CALL, outer), ()) if owner == scope.key
+        ]
+        self.facts.retract(name, outer, scope.key)
+        for number in calls if value else ():
+            self.facts.refer(name, f.CALL, value, number, scope.key)
 
 
 def _decorators(whole: Node | None) -> list[Node]:

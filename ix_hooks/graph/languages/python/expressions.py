@@ -9,7 +9,7 @@ from tree_sitter import Node
 from ix_hooks.graph.facts import CALL, TYPE, VALUE, Expr, Facts, union
 from ix_hooks.graph.languages.python.parsing import KINDS, PARSER, handlers
 from ix_hooks.graph.languages.python.scopes import MODULE, Env, Scope
-from ix_hooks.graph.languages.python.targets import SPLATS, bound_names, unpacked
+from ix_hooks.graph.languages.python.targets import SPLATS
 from ix_hooks.graph.languages.syntax import Words, children, text
 
 NULL: Expr = ("null",)
@@ -31,7 +31,7 @@ _ARGUMENT_LIST, _KEYWORD_ARGUMENT = KINDS["argument_list"], KINDS["keyword_argum
 _SPLAT_KINDS = frozenset(KINDS[kind] for kind in SPLATS)
 _COMPUTED = frozenset(("union", "narrow", "exclude"))
 # Operations under which a name stands for a definition, and not for a local value.
-_NAMED = frozenset(("global", "member", "class", "function", "variable", "union", "imported"))
+_NAMED = frozenset(("global", "member", "class", "function", "variable", "union", "imported", "overlaid"))
 # Generic types whose arguments are types even outside an annotation, so that a string there names one.
 _TYPE_FORMS = frozenset(
     "Union Optional Type List Dict Set Tuple Callable Iterable Iterator Sequence Mapping Generic "  # noqa: SIM905
@@ -46,12 +46,6 @@ _OPERATORS = {
     "&": "and",
     "|": "or",
     "@": "matmul",
-}
-_COMPREHENSIONS = {
-    "list_comprehension": "list",
-    "set_comprehension": "set",
-    "generator_expression": "Iterator",
-    "dictionary_comprehension": "dict",
 }
 # Only this many arguments of a call, or different items of a literal, bear on its value.
 MAX_ARGUMENTS = 4
@@ -68,6 +62,8 @@ class Expressions:
         self.in_type = False
         # The line of the string annotation that is being read.
         self._string_line = 0
+        # By argument list: the slot of each lambda in it, and its position or keyword.
+        self.lambdas: dict[int, list[tuple[str, int | str]]] = {}
         self._words = Words()
         self._readers = handlers(self, "read_")
 
@@ -155,6 +151,10 @@ class Expressions:
             return special
         else:
             args = self._arguments(arguments.named_children) if arguments.child_count > 2 else []
+            if self.lambdas:
+                for slot, where in self.lambdas.pop(arguments.id, ()):
+                    others = [None if arg and arg[0] == "signature" else arg for arg in args[:MAX_ARGUMENTS]]
+                    self.facts.names[slot] = callee and ("expected", callee, where, *others)
         self.in_type = was
         return callee and ("call", callee, *args[:MAX_ARGUMENTS])
 
@@ -359,19 +359,6 @@ class Expressions:
         self.assign(parts[0], value)
         return value
 
-    def read_lambda(self, node: Node) -> Expr:
-        names: Env = {}
-        for parameter in children(node.child_by_field_name("parameters")):
-            self.value(parameter.child_by_field_name("value"))
-            names.update(dict.fromkeys(bound_names(parameter)))
-        return ("signature", self.given(names, self.value, node.named_children[-1]))
-
-    def read_yield(self, node: Node) -> Expr:
-        value = self.read_parenthesized_expression(node)
-        delegates = node.child_count > 1 and node.children[1].type == "from"
-        self.scope.yields.append(("element", value) if delegates else value)
-        return None
-
     def read_tuple(self, node: Node) -> Expr:
         parts = children(node)
         values = [self.value(part) for part in parts]
@@ -394,40 +381,6 @@ class Expressions:
             keys.append(self.value(part.child(0)) if is_pair else None)
             values.append(self.value(part.child(part.child_count - 1) if is_pair else part))
         return ("external", "dict", _any_of(keys), _any_of(values))
-
-    def _comprehension(self, node: Node) -> Expr:
-        body, *clauses = children(node)
-        loops = [clause.child_by_field_name("left") for clause in clauses]
-        own = {name for target in loops if target for name in bound_names(target)}
-        # Its own names must not leak, and the first iterable still sees the outer ones.
-        outer = {name: self.scope.lookup(name) for name in own}
-        return self.given(outer, lambda _: self._clauses(node.type, body, clauses), node)  # type: ignore[no-any-return]
-
-    read_list_comprehension = read_set_comprehension = _comprehension
-    read_generator_expression = read_dictionary_comprehension = _comprehension
-
-    def _clauses(self, kind: str, body: Node, clauses: list[Node]) -> Expr:
-        if not clauses:
-            parts = children(body) if body.type == "pair" else [body]
-            return ("external", _COMPREHENSIONS[kind], *(self.value(part) for part in parts))
-        parts = children(clauses[0])
-        known: Env = {}
-        if clauses[0].type == "for_in_clause":
-            iterable = [self.value(part) for part in parts[1:]]
-            mark = len(self.scope.history)
-            self.bind_locally(parts[0], ("element", iterable[0]) if iterable and iterable[0] else None)
-            del self.scope.history[mark:]
-        elif parts:
-            known = self.condition(parts[0])[1]
-        return self.given(known, lambda _: self._clauses(kind, body, clauses[1:]), body)  # type: ignore[no-any-return]
-
-    def bind_locally(self, target: Node, value: Expr) -> None:
-        """Bind the names of a comprehension's target, which are no variables of the scope around it."""
-        if target.type == "identifier":
-            self.scope.env[text(target)] = self.keep(value)
-        else:
-            for part, item in unpacked(target, self.keep(value)):
-                self.bind_locally(part, item)
 
 
 def _any_of(values: list[Expr]) -> Expr:

@@ -4,6 +4,7 @@ import builtins
 import posixpath
 import typing
 
+from ix_hooks.graph.facts import Expr
 from ix_hooks.graph.languages.python import modules
 from ix_hooks.graph.languages.python.bindings import EXPORTS, STARS
 from ix_hooks.graph.link.resolver import Resolver
@@ -65,10 +66,15 @@ class Imports(Resolver):
             return Foreign(name)
         return found
 
-    def _starred(self, path: str, name: str) -> Value:
+    def op_overlaid(self, path: str, spec: str, name: str, earlier: Expr) -> Value:
+        """A definition that a star import below it may replace."""
+        found = self._starred(path, name, [self.op_module(path, spec)])
+        return self.denote(path, earlier) if isinstance(found, Missing | None) or found == NULL else found
+
+    def _starred(self, path: str, name: str, sources: list[Value] | None = None) -> Value:
         """A name from the file's star imports, of which the last one wins."""
         result: Value = Missing(path, name)
-        seen, pending = {path}, self._star_sources(path)
+        seen, pending = {path}, sources or self._star_sources(path)
         while pending:
             module = pending.pop()
             if module == Foreign("typing") and name in typing.__all__:

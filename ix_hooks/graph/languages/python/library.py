@@ -139,6 +139,18 @@ def call(name: str, args: Sequence[Callable[[], Value]], items: Callable[[Value]
             return items(arg(0)) if len(args) == 1 else either(each_arg() for each_arg in args)
         case "copy.copy" | "copy.deepcopy" | "copy.replace" | "dataclasses.replace" | "weakref.proxy":
             return arg(0)
+        case "asyncio.run" | "asyncio.wait_for" | "asyncio.shield":
+            return arg(0)
+        case "asyncio.create_task" | "asyncio.ensure_future":
+            return External("asyncio.Task", (arg(0),))
+        case "weakref.ref":
+            return Signature((), arg(0))
+        case "heapq.heappop":
+            return items(arg(0))
+        case "itertools.chain.from_iterable":
+            return _iterator(items(items(arg(0))))
+        case "itertools.groupby":
+            return _iterator(External("tuple", (None, _iterator(items(arg(0))))))
         case "closing" | "aclosing" | "nullcontext":
             return External("ContextManager", (arg(0),))
         case "type" if len(args) == 1:
@@ -151,6 +163,20 @@ def call(name: str, args: Sequence[Callable[[], Value]], items: Callable[[Value]
         case "getattr" | "eval" | "type" | "map" | "functools.reduce" | "pickle.loads" | "dataclasses.field":
             return None
     return External(name)
+
+
+def callback_params(name: str, where: int | str, items: list[Value]) -> tuple[Value, ...]:
+    """What a standard function passes to a callable, given the items of each positional argument."""
+    match name, where:
+        case ("sorted" | "min" | "max", "key") if len(items) == 1:
+            return (items[0],)
+        case ("itertools.groupby", "key" | 1):
+            return tuple(items[:1])
+        case ("map" | "filter" | "itertools.takewhile" | "itertools.dropwhile" | "itertools.filterfalse", 0):
+            return tuple(items[1:])
+        case ("functools.reduce", 0):
+            return (None, *items[1:2])
+    return ()
 
 
 def _iterator(item: Value) -> External:

@@ -5,7 +5,7 @@ from functools import partial
 
 from ix_hooks.graph.facts import Expr
 from ix_hooks.graph.languages.python import library
-from ix_hooks.graph.languages.python.imports import Imports
+from ix_hooks.graph.languages.python.indirect import Indirect
 from ix_hooks.graph.link.resolver import Symbol, identity
 from ix_hooks.graph.link.values import (
     NULL,
@@ -33,7 +33,7 @@ from ix_hooks.graph.link.values import (
 _WRAPPERS = ("Optional", "Union", "ClassVar", "Final", "Required", "NotRequired", "dataclasses.InitVar")
 
 
-class PythonResolver(Imports):
+class PythonResolver(Indirect):
     def op_fixture(self, path: str, owner: str, name: str, asker: str) -> Value:
         return fixtures.find(self, path, owner, name, asker)
 
@@ -66,7 +66,9 @@ class PythonResolver(Imports):
 
     def _standard_generic(self, name: str, path: str, indexes: Sequence[Expr]) -> Value:
         if name == "Callable":
-            return TypeOf(Signature((), self.op_instance(path, indexes[-1])))
+            listed = indexes[0][2:] if indexes[0] and indexes[0][:2] == ("external", "tuple") else ()
+            params = tuple(self.op_instance(path, param) for param in listed)
+            return TypeOf(Signature(params, self.op_instance(path, indexes[-1])))
         args = tuple(self.op_instance(path, index) for index in indexes)
         if name in _WRAPPERS:
             return TypeOf(either(args))
@@ -167,6 +169,18 @@ class PythonResolver(Imports):
             return OPAQUE
         return None if isinstance(super().inherited(instance, "__getattr__", receiver), Function) else found
 
+    def static_member(self, owner: TypeOf, name: str) -> Value:
+        found, instance = self.member(owner.instance, name), upper_bound(owner.instance)
+        if isinstance(found, Missing) and isinstance(instance, Instance):
+            key = ("python metaclass", instance.path, instance.key)
+            above = self.member(self.lookups.remember(key, None, self._metaclass, instance), name)
+            return above if isinstance(above, Function | Variable) else found
+        return found
+
+    def _metaclass(self, instance: Instance) -> Value:
+        family = (kin for kin in self.lineage(instance) if isinstance(kin, Instance))
+        return next(filter(None, (self.op_name(kin.path, f"{kin.key} metaclass") for kin in family)), None)
+
     def _methods(self, instance: Instance, name: str) -> list[Symbol]:
         # A name like `__check` is mangled with its class's, so it overrides nothing.
         return [] if name.startswith("__") and not name.endswith("__") else super()._methods(instance, name)
@@ -196,6 +210,8 @@ class PythonResolver(Imports):
     def _through_descriptor(self, value: Value) -> Value:
         if isinstance(value, Instance) and isinstance(getter := self.member(value, "__get__"), Function):
             return self.call(getter, "", ())
+        if isinstance(value, External) and value.name == "sqlalchemy.orm.Mapped":
+            return library.argument(value, 0)
         return value
 
     def _is_enum(self, instance: Value) -> bool:

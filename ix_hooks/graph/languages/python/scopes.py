@@ -25,6 +25,8 @@ class Scope:
         self.history: list[tuple[Any, Expr]] = []
         self.declared: dict[str, Expr] = {}
         self.type_params: Env = {}
+        # What the overloads of a function return, until its implementation is reached.
+        self.overloads: dict[str, list[Expr]] = {}
         self.read_from_outside: set[str] = set()
         # Names that are declared `global`, and `nonlocal`.
         self.nonlocals: set[str] = set()
@@ -49,6 +51,11 @@ class Scope:
             return self.env[name]
         self.read_from_outside.add(name)
         return self.outer.get(name, ("global", name))
+
+    def outside_class(self) -> Env:
+        """What a class body's names mean in a lambda or a comprehension, which cannot see them."""
+        names = [name for name in self.env if isinstance(name, str)] if self.kind == CLASS else []
+        return {name: self.outer.get(name, ("global", name)) for name in names}
 
     def bind(self, name: Any, value: Expr) -> None:
         self.env[name] = value

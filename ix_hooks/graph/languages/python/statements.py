@@ -1,20 +1,24 @@
 """Follows Python's control flow, so that a name has the value that reaches each use of it."""
 
+import builtins
+import re
 from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import TYPE, VALUE, Expr, Facts, union
+from ix_hooks.graph.languages.python.closures import Closures
 from ix_hooks.graph.languages.python.expressions import NULL, Expressions
 from ix_hooks.graph.languages.python.parsing import handlers
 from ix_hooks.graph.languages.python.scopes import MODULE, Env
 from ix_hooks.graph.languages.python.targets import bound_names
 from ix_hooks.graph.languages.syntax import TOO_DEEP, children, text
 
+_WALRUS = re.compile(r"\b(\w+) *:=")
 _COMPOUND = ("_statement", "_clause", "block", "with_item", "as_pattern")
 
 
-class Statements(Expressions):
+class Statements(Closures):
     def __init__(self, facts: Facts, source: bytes) -> None:
         super().__init__(facts, source)
         self._statements = handlers(self, "run_")
@@ -70,6 +74,15 @@ class Statements(Expressions):
             self.scope.globals.add(name)
             self.scope.env[name] = ("global", name)
 
+    def run_delete_statement(self, node: Node) -> None:
+        """Only a name that hid a built-in is forgotten: any other stays what the code above `del` saw."""
+        self.run_expression_statement(node)
+        if self.scope.kind == MODULE:
+            for target in children(node):
+                for name in map(text, children(target) if target.type == "expression_list" else [target]):
+                    if hasattr(builtins, name):
+                        self.scope.bind(name, ("foreign", name))
+
     def run_nonlocal_statement(self, node: Node) -> None:
         self.scope.nonlocals.update(map(text, children(node)))
 
@@ -111,6 +124,8 @@ class Statements(Expressions):
         scope, body = self.scope, node.child_by_field_name("body")
         before, mark, outer_jumps = dict(scope.env), len(scope.history), scope.jumps
         assigned = dict.fromkeys(_assigned_in(body)) if body else {}
+        if body and self.source.find(b":=", body.start_byte, body.end_byte) >= 0:
+            assigned.update((name, None) for name in _WALRUS.findall(text(body)) if name in before)
         slots = {name: self.facts.slot(self.owner) for name in assigned if name not in scope.globals}
         scope.env.update({name: ("name", slot) for name, slot in slots.items()})
         ends: list[Env] = []
