@@ -89,6 +89,7 @@ class Extractor(Bindings):
         visible = frame.outer | frame.env | {name: ("class", key)} if frame.is_local else frame.env
         body = self.scope = Scope(CLASS, key, visible | type_params if type_params else visible, outside)
         body.type_params = outside.type_params | type_params
+        body.decorators = (*outside.decorators, *_decorators(whole))
         self.run_block(node.child_by_field_name("body"))
         self._export_members(body)
         self.scope, self.owner = outside, owner
@@ -160,7 +161,9 @@ class Extractor(Bindings):
             return {}
         untyped = {param[0] for param in params if param[3] is None}
         filled: Env = {}
-        for wanted in fixtures.requested(params, decorators):
+        for wanted in fixtures.requested(
+            params, decorators if offered else [*decorators, *self.scope.decorators]
+        ):
             fixture = ("fixture", self.scope.key, wanted, self.owner if wanted == offered else "")
             self.refer(wanted, node, f.VALUE, fixture)
             if wanted in untyped:

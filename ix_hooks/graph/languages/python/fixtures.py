@@ -32,7 +32,7 @@ def requested(params: list[Param], decorators: list[Node]) -> list[str]:
     )
     for decorator in map(text, decorators):
         called, _, arguments = decorator.partition("(")
-        if "patch" in called:
+        if "patch" in called or called.rpartition(".")[2] == "given":  # these fill parameters by position
             return []
         if called.endswith("usefixtures"):
             names += re.findall(r"\w+", arguments)
@@ -53,6 +53,12 @@ def find(resolver: Resolver, path: str, owner: str, name: str, asker: str) -> Va
         fixture: Expr = resolver.lookups.name(file, table_key(key, name))
         if fixture and (file, fixture[1]) != (path, asker):
             return Function(file, fixture[1])
+        if not fixture and not key and resolver.lookups.exists(file):
+            imported = resolver.op_global(file, name)
+            if isinstance(imported, Function) and resolver.lookups.has(
+                imported.path, table_key("", imported.key)
+            ):
+                return imported
     return None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from ix_hooks.graph.facts import Expr
-from ix_hooks.graph.languages.python import library
+from ix_hooks.graph.languages.python import fixtures, library
 from ix_hooks.graph.languages.python.indirect import Indirect
 from ix_hooks.graph.link.resolver import Symbol, identity
 from ix_hooks.graph.link.values import (

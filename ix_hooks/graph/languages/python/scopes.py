@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from tree_sitter import Node
+
 from ix_hooks.graph.facts import Expr, union
 
 MODULE, CLASS, FUNCTION = "module", "class", "function"
@@ -25,6 +27,8 @@ class Scope:
         self.history: list[tuple[Any, Expr]] = []
         self.declared: dict[str, Expr] = {}
         self.type_params: Env = {}
+        # In a class: its decorators and those of the classes around it, which apply to every test inside.
+        self.decorators: tuple[Node, ...] = ()
         # What the overloads of a function return, until its implementation is reached.
         self.overloads: dict[str, list[Expr]] = {}
         self.read_from_outside: set[str] = set()
