@@ -7,11 +7,16 @@ import click
 from ix_hooks.cli.callers import print_site_record, print_site_table, site_row
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say
 from ix_hooks.cli.target import Query, described, resolve, target_options, title
+from ix_hooks.cli.tests import print_test_record, print_test_table, test_row
 from ix_hooks.cli.workspace import fresh_graph
 from ix_hooks.core.text import count
 from ix_hooks.graph import source
+from ix_hooks.graph.embedded import EmbeddedGraph
 from ix_hooks.graph.impact import Impact, impact_of, indirect
 from ix_hooks.graph.protocol import CONTAINERS, Graph, Symbol
+from ix_hooks.graph.reach import command_for, tests_reaching
+
+TESTS = 5
 
 
 @click.command("impact")
@@ -34,7 +39,7 @@ def impact_command(depth: int, limit: int, style: str, **query: Any) -> None:
         _print_text(target, report)
 
 
-def _report(graph: Graph, target: Symbol, depth: int, limit: int) -> dict[str, Any]:
+def _report(graph: EmbeddedGraph, target: Symbol, depth: int, limit: int) -> dict[str, Any]:
     impact = impact_of(graph, target)
     tests = list(dict.fromkeys(path for path, _ in impact.dependents if source.is_test(path)))
     dependents = sorted(impact.dependents, key=lambda place: source.is_test(place[0]))
@@ -44,6 +49,7 @@ def _report(graph: Graph, target: Symbol, depth: int, limit: int) -> dict[str, A
         if target.key
         else count(files, "dependent file")
     )
+    nearest = tests_reaching(graph, [target], min(limit, TESTS), effort=300)
     further = indirect(graph, target, dependents, depth) if depth > 1 else []
     summary, lists = (_of_container if target.kind in CONTAINERS else _of_callable)(
         graph, target, impact, limit
@@ -64,6 +70,8 @@ def _report(graph: Graph, target: Symbol, depth: int, limit: int) -> dict[str, A
         "dependentList": [described(user) for place in dependents[:limit] if (user := graph.symbol(*place))],
         "indirectList": [{**described(user), "distance": distance} for user, distance in further[:limit]],
         "testFiles": tests[:limit],
+        "tests": [test_row(reached) for reached in nearest],
+        "testCommand": command_for(graph.project.root, [reached.test for reached in nearest]),
     }
 
 
@@ -105,8 +113,8 @@ def _print_records(target: Symbol, report: dict[str, Any]) -> None:
         print_record(
             "dependent", name=user["qualifiedName"], path=user["path"], distance=user.get("distance")
         )
-    for path in report["testFiles"]:
-        print_record("test", path=path)
+    for row in report["tests"]:
+        print_test_record(row)
 
 
 def _print_text(target: Symbol, report: dict[str, Any]) -> None:
@@ -127,8 +135,8 @@ def _print_text(target: Symbol, report: dict[str, Any]) -> None:
                 ("File", "Name"),
                 [(u["path"], "" if u["kind"] == "file" else u["qualifiedName"]) for u in report[key]],
             )
-    if report["testFiles"]:
-        say("Tests:")
-        print_table(("File",), zip(report["testFiles"]))
+    if report["tests"]:
+        say("Nearest tests:")
+        print_test_table(report["tests"])
     if report["summary"]["dependents"] > len(report["dependentList"]):
         say("The lists are cut; raise --limit to see more")

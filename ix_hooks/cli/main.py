@@ -21,6 +21,7 @@ COMMANDS = {
     "locate": "locate",
     "map": "map",
     "setup": "setup",
+    "tests": "tests",
     "status": "status",
 }
 

@@ -27,11 +27,14 @@ class Query(NamedTuple):
 
 def target_options(command: F) -> F:
     """Adds the fields of a Query to a command."""
+    return click.argument("target")(choice_options(command))
+
+
+def choice_options(command: F) -> F:
     for add in (
         click.option("--pick", type=click.IntRange(1), metavar="N", help="Take the Nth of several matches."),
         click.option("--path", metavar="TEXT", help="Only matches whose path contains this."),
         click.option("--kind", metavar="KIND", help="Only matches of this kind, such as class or method."),
-        click.argument("target"),
     ):
         command = add(command)
     return command

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ix_hooks.core import git
 from ix_hooks.graph import languages
-from ix_hooks.graph.protocol import Graph, Symbol
+from ix_hooks.graph.protocol import Graph, Site, Symbol
 
 
 class Hunk(NamedTuple):
@@ -58,23 +58,47 @@ def _unquote(path: bytes) -> str:
     return os.fsdecode(path)
 
 
-def removed_words(hunks: list[Hunk]) -> set[str]:
+def _removed_words(hunks: list[Hunk]) -> set[str]:
     return {word for hunk in hunks for line in hunk.removed for word in re.findall(r"[\w$]+", line)}
 
 
-def changed_symbols(graph: Graph, path: str, hunks: list[Hunk]) -> list[Symbol]:
-    """The innermost definitions around the changed lines, leaving out new ones. The graph must be current."""
+def changed_symbols(graph: Graph, path: str, hunks: list[Hunk], new_too: bool = False) -> list[Symbol]:
+    """The innermost definitions around the changed lines. The graph must be current."""
     symbols = [symbol for symbol in graph.symbols_in(path) if symbol.role != "local"]
-    old_words = removed_words(hunks)
+    old_words = _removed_words(hunks)
     added = {hunk.start + offset for hunk in hunks for offset in range(len(hunk.added))}
     changed: dict[str, Symbol] = {}
     for first, last in (lines for hunk in hunks for lines in _touched(hunk)):
         around = [symbol for symbol in symbols if symbol.start <= first and last <= symbol.end]
         if around:
             symbol = min(around, key=lambda symbol: (symbol.end - symbol.start, -len(symbol.key)))
-            if symbol.line not in added or symbol.name in old_words:
+            if new_too or symbol.line not in added or symbol.name in old_words:
                 changed[symbol.key] = symbol
     return list(changed.values())
+
+
+def users_of_removed(graph: Graph, path: str, hunks: list[Hunk]) -> dict[str, list[Site]]:
+    """The names that the hunks took out of a file and that are still wanted from it."""
+    gone = _removed_words(hunks)
+    return {name: sites for name, sites in graph.users_of_missing(path).items() if name in gone}
+
+
+def uncommitted(graph: Graph, root: str) -> tuple[list[Symbol], list[Site]]:
+    """What differs from HEAD, new files included; and the sites that use something which is gone."""
+    symbols: list[Symbol] = []
+    broken: list[Site] = []
+    for path, hunks in read_diff(git.run(diff_command(root))).items():
+        file = graph.symbol(path)
+        changed = changed_symbols(graph, path, hunks, new_too=True)
+        users = [site for sites in users_of_removed(graph, path, hunks).values() for site in sites]
+        # A change outside every definition, to an import for one, may affect all of them.
+        is_loose = not changed and not users and any(lines for hunk in hunks for lines in _touched(hunk))
+        symbols += [file] if file and is_loose else changed
+        broken += users
+    new = git.run(git.command(root, "ls-files", "-z", "--others", "--exclude-standard"))
+    new += git.run(git.command(root, "diff-index", "-z", "--name-only", "--diff-filter=A", "HEAD"))
+    paths = filter(languages.source_language, os.fsdecode(new).split("\0"))
+    return symbols + [file for path in paths if (file := graph.symbol(path))], broken
 
 
 def _touched(hunk: Hunk) -> Iterator[tuple[int, int]]:

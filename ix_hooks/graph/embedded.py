@@ -38,6 +38,7 @@ class EmbeddedGraph:
         self.project = project
         self.database = database
         self._lines: dict[str, list[str]] = {}
+        self._known: dict[tuple[str, str], Symbol | None] = {}
 
     @classmethod
     def open(cls, project: Project) -> EmbeddedGraph | None:
@@ -58,7 +59,9 @@ class EmbeddedGraph:
         return [symbol for symbol in found if f".{symbol.qualified}".endswith(f".{name}")]
 
     def symbol(self, path: str, key: str = "") -> Symbol | None:
-        return next(iter(self._symbols("path = ? AND key = ?", path, key)), None)
+        if (path, key) not in self._known:
+            self._known[path, key] = next(iter(self._symbols("path = ? AND key = ?", path, key)), None)
+        return self._known[path, key]
 
     def symbols_in(self, path: str) -> list[Symbol]:
         return self._symbols("path = ? AND key != ''", path)
@@ -169,13 +172,19 @@ class EmbeddedGraph:
             return False
         return bool(row) and (row[0] == stamp or row[1] == source.current_checksum(self.project.root, path))
 
+    def text(self, path: str) -> str:
+        return "\n".join(self._lines_of(path))
+
     def snippet(self, path: str, line: int) -> str:
+        return "".join(self._lines_of(path)[line - 1 : line]).strip()
+
+    def _lines_of(self, path: str) -> list[str]:
         if path not in self._lines:
             try:
                 self._lines[path] = source.decode(source.read(self.project.root, path)).split("\n")
             except source.Unreadable:
                 self._lines[path] = []
-        return "".join(self._lines[path][line - 1 : line]).strip()
+        return self._lines[path]
 
 
 _LAST = "\U0010ffff"

@@ -22,21 +22,22 @@ class Impact(NamedTuple):
         return risk_level(len(self.dependents))
 
 
-def impact_of(graph: Graph, target: Symbol) -> Impact:
-    def from_outside(symbol: Symbol) -> list[Site]:
-        sites = graph.callers(symbol, through_bases=True)
-        return [
-            s
-            for s in sites
-            if s.certain and not (s.path == target.path and target.start <= s.line <= target.end)
-        ]
+def outside_uses(graph: Graph, symbol: Symbol, around: Symbol) -> list[Site]:
+    """The proven uses of a symbol, through its bases too, that are not inside another."""
+    sites = (site for site in graph.callers(symbol, through_bases=True) if site.certain)
+    return [site for site in sites if site.path != around.path or not around.start <= site.line <= around.end]
 
-    members = _members(graph, target)
+
+def impact_of(graph: Graph, target: Symbol) -> Impact:
+    members = members_of(graph, target)
     imports = graph.importers(target)
-    uses = from_outside(target) if target.key else []
+    uses = outside_uses(graph, target, target) if target.key else []
     direct = {(site.path, site.line) for site in uses}
     member_uses = [
-        site for member in members for site in from_outside(member) if (site.path, site.line) not in direct
+        site
+        for member in members
+        for site in outside_uses(graph, member, target)
+        if (site.path, site.line) not in direct
     ]
     if not target.key:
         return Impact(
@@ -52,7 +53,7 @@ def impact_of(graph: Graph, target: Symbol) -> Impact:
     return Impact(members, uses, member_uses, imports, list(dependents))
 
 
-def _members(graph: Graph, target: Symbol) -> list[Symbol]:
+def members_of(graph: Graph, target: Symbol) -> list[Symbol]:
     if target.kind not in (*CONTAINERS, "type"):
         return []
     prefix = f"{target.key}." if target.key else ""

@@ -100,9 +100,16 @@ class Graph(Protocol):
     def is_current(self, path: str) -> bool:
         """Whether a file on disk is as it was when mapped, so that its lines may be cited."""
 
+    def text(self, path: str) -> str: ...
+
     def snippet(self, path: str, line: int) -> str: ...
 
     def close(self) -> None: ...
+
+
+def subclasses(graph: Graph, base: Symbol) -> list[Symbol]:
+    sites = [site for site in graph.callers(base) if site.relation == "inherits" and site.certain]
+    return [child for site in sites if (child := graph.symbol(site.path, site.caller))]
 
 
 def risk_level(dependents: int) -> str:

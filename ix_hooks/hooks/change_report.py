@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ix_hooks.core import git
-from ix_hooks.core.text import count, printable
+from ix_hooks.core.redact import redact
+from ix_hooks.core.text import count, printable, shorten
 from ix_hooks.events.event import Reply, Silence
 from ix_hooks.graph import changes, source
+from ix_hooks.graph.impact import outside_uses
+from ix_hooks.graph.reach import Reached, tests_reaching
 from ix_hooks.graph.update import Busy, update
 from ix_hooks.hooks.graph_access import cite, place, ready_graph
 
@@ -19,6 +22,8 @@ if TYPE_CHECKING:
 MAX_SYMBOLS = 3
 MAX_FILES = 50
 CALLERS, IMPORTERS, TESTS = 2, 2, 1
+# How many definitions the search for a test may visit.
+EFFORT = 60
 # How long to wait for the background map that the same edit has just started.
 PATIENCE = 3
 
@@ -45,6 +50,8 @@ def report(request: Request) -> Reply:
         request.session.spend(settled)
         raise Silence("no changed symbol has users that were not already reported")
     context = "\n".join(["[ix] Users of what has changed since HEAD:", *told])
+    if "nearest test" in context and request.session.spend("the tests command"):
+        context += "\n`ix-hooks tests` prints a command that runs the tests for these changes."
     return Reply(context=context, note=f"listed the users of {', '.join(told.values())}")
 
 
@@ -71,45 +78,42 @@ def _entries(
     request: Request, graph: Graph, path: str, hunks: list[changes.Hunk]
 ) -> Iterator[tuple[str, str, str]]:
     """For each changed symbol with users: its name, its stamp, and the text about it."""
-    gone = changes.removed_words(hunks)
-    for name, sites in graph.users_of_missing(path).items():
-        if name in gone:
+    for name, sites in changes.users_of_removed(graph, path, hunks).items():
+        subject = f"gone {path} {name}"
+        if not request.session.is_spent(subject):
             uses = [site for site in sites if site.relation != "import"]
             imports = [site for site in sites if site.relation == "import"]
-            yield name, f"gone {path} {name}", _text(graph, f"{name} (gone from {path})", uses, imports)
+            tests = tests_reaching(graph, [], TESTS, sites=uses, proven=True, effort=EFFORT)
+            yield name, subject, _text(graph, f"{name} (gone from {path})", uses, imports, tests)
     for symbol in changes.changed_symbols(graph, path, hunks):
         subject = f"changed {path} {symbol.key}"
         if request.session.is_spent(subject):
             continue
         request.log.command("ix-hooks", "impact", symbol.qualified, "--path", path)
-        uses = [site for site in graph.callers(symbol, through_bases=True) if site.certain]
-        uses = [site for site in uses if site.path != path or not symbol.start <= site.line <= symbol.end]
-        imports = graph.importers(symbol)
+        uses, imports = outside_uses(graph, symbol, symbol), graph.importers(symbol)
         if uses or imports:
-            yield (
-                symbol.qualified,
-                subject,
-                _text(graph, f"{symbol.qualified} ({path}:{symbol.line})", uses, imports),
-            )
+            tests = tests_reaching(graph, [symbol], TESTS, proven=True, effort=EFFORT)
+            title = f"{symbol.qualified} ({path}:{symbol.line})"
+            yield symbol.qualified, subject, _text(graph, title, uses, imports, tests)
 
 
-def _text(graph: Graph, title: str, uses: list[Site], imports: list[Site]) -> str:
+def _text(graph: Graph, title: str, uses: list[Site], imports: list[Site], tests: list[Reached]) -> str:
     callers = [site for site in uses if not site.is_test]
-    tests = list({(site.path, site.caller): site for site in reversed(uses) if site.is_test}.values())[::-1]
     # An import is news only in a file that is not cited anyway.
-    cited = {site.path for site in callers[:CALLERS] + tests[:TESTS]}
+    cited = {site.path for site in callers[:CALLERS]} | {reached.test.path for reached in tests}
     importers = [site for site in imports if site.path not in cited]
-    groups = (
-        ("caller", callers, [_caller(graph, site) for site in callers[:CALLERS]]),
-        (
-            "other importer" if len(importers) < len(imports) else "importer",
-            importers,
-            [place(site) for site in importers[:IMPORTERS]],
-        ),
-        ("test", tests, [printable(f"{place(site)} {site.caller}".rstrip()) for site in tests[:TESTS]]),
-    )
-    lines = [f"  {count(len(sites), noun)}: {'; '.join(rows)}" for noun, sites, rows in groups if sites]
-    return "\n".join([printable(title), *lines])
+    lines = [printable(title)]
+    if callers:
+        rows = "; ".join(_caller(graph, site) for site in callers[:CALLERS])
+        lines.append(f"  {count(len(callers), 'caller')}: {rows}")
+    if importers:
+        noun = "other importer" if len(importers) < len(imports) else "importer"
+        lines.append(f"  {count(len(importers), noun)}: {'; '.join(map(place, importers[:IMPORTERS]))}")
+    for test in (reached.test for reached in tests):
+        lines.append(printable(f"  nearest test: {test.path}:{test.line} {shorten(redact(test.name), 80)}"))
+    if not tests and len(callers) < len(uses):
+        lines.append(f"  {count(len(uses) - len(callers), 'use')} in tests: {place(uses[len(callers)])}")
+    return "\n".join(lines)
 
 
 def _caller(graph: Graph, site: Site) -> str:

@@ -15,6 +15,7 @@ from pathlib import Path
 import accuracy
 import hooks
 import index
+import tests_to_run
 from bench import Bench
 
 PARTS = {
@@ -23,6 +24,7 @@ PARTS = {
     "peer": index.peer,
     "scale": index.scale,
     "accuracy": accuracy.run,
+    "tests": tests_to_run.run,
 }
 
 

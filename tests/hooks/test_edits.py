@@ -67,7 +67,8 @@ def test_the_users_of_a_changed_symbol_are_reported_once(shop):
         "cart_total (shop/cart.py:1)\n"
         "  5 callers: shop/checkout.py:6 `return cart_total(basket.items)`; "
         "reports/report_0.py:5 `return cart.cart_total([])`\n"
-        "  1 test: tests/test_cart.py:5 test_empty"
+        "  nearest test: tests/test_cart.py:4 test_empty\n"
+        "`ix-hooks tests` prints a command that runs the tests for these changes."
     )
     replace(shop, "shop/cart.py", "1 + ", "2 + ")
     assert after_edit(shop) == ""
