@@ -22,7 +22,7 @@ SHOWN = 10
 def map_command(directory: str | None, full: bool, silent: bool, style: str) -> None:
     """Bring the graph up to date.
 
-    DIR stands for its git repository. Outside git, the folder itself becomes a project.
+    DIR stands for its git repository. A folder outside git, or one that git ignores, becomes a project.
     """
     project = project_at(directory)
     started = time.monotonic()

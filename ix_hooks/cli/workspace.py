@@ -3,7 +3,7 @@
 import os
 
 from ix_hooks.cli.output import print_json, print_record, progress_bar, warn
-from ix_hooks.core import config, settings
+from ix_hooks.core import config, git, settings
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.project import Project, find_project
 from ix_hooks.graph.embedded import EmbeddedGraph
@@ -42,16 +42,24 @@ def current_project(style: str = "text", directory: str | None = None) -> Projec
 
 
 def project_at(given: str | None) -> Project:
-    """The repository that a DIR argument is in; outside git, the folder itself."""
+    """The repository that a DIR argument is in; the folder itself if git does not know it."""
     directory = given or current_directory()
     if not os.path.isdir(directory):
         raise IxError(f"{directory} is not a directory. Give the folder of a project")
     project = find_project(directory)
-    if project is None or project.is_too_wide():
-        project = Project(directory)
+    if project is None or project.is_too_wide() or _is_ignored(project, directory):
+        project = Project(os.path.realpath(directory))
     if project.is_too_wide():
         raise IxError(f"{project.root} holds your home directory. Give the folder of a project")
     return project
+
+
+def _is_ignored(project: Project, directory: str) -> bool:
+    path = project.relative(os.path.abspath(directory))
+    try:
+        return bool(path and git.run(git.command(project.root, "check-ignore", "--", path)))
+    except git.GitError:
+        return False  # which is also how git says no
 
 
 def fresh_graph(style: str = "text") -> EmbeddedGraph:

@@ -6,10 +6,10 @@ from ix_hooks.core import dirs
 
 
 class Project:
-    """A git work tree, or a plain folder that was mapped by hand."""
+    """A git work tree, or a plain folder that was mapped by hand. `root` is a real path, free of links."""
 
     def __init__(self, root: str) -> None:
-        self.root = os.path.realpath(root)
+        self.root = root
         self.key = dirs.file_name_for(self.root)
         self.cache = os.path.join(dirs.location("cache"), "graphs", self.key)
         self.graph_path = os.path.join(self.cache, "graph.db")
@@ -23,7 +23,8 @@ class Project:
         return real[len(prefix) :] if real.startswith(prefix) else None
 
     def is_git(self) -> bool:
-        return _is_git_root(self.root)
+        marker = os.path.join(self.root, ".git")  # a file in a linked work tree or a submodule
+        return os.path.isfile(marker) or os.path.isfile(os.path.join(marker, "HEAD"))
 
     def is_too_wide(self) -> bool:
         """Whether this is the home directory or one above it, which is never mapped unasked."""
@@ -43,23 +44,16 @@ class Project:
 
 
 def find_project(directory: str) -> Project | None:
-    """The nearest git work tree at or above a directory, or a nearer folder that was mapped by hand."""
+    """The nearest git work tree, or folder that was mapped by hand, at or above a directory."""
     if not os.path.isdir(directory):
         return None
-    ancestors = _ancestors(os.path.realpath(directory))
-    work_tree = next((Project(path) for path in ancestors if _is_git_root(path)), None)
-    if work_tree and not work_tree.is_too_wide():
-        return work_tree
-    # A repository of dotfiles in the home directory does not own the folders below it.
-    mapped = (project for project in map(Project, ancestors) if os.path.exists(project.graph_path))
-    return next(mapped, work_tree)
+    for path in _ancestors(os.path.realpath(directory)):
+        project = Project(path)
+        if project.is_git() or os.path.exists(project.graph_path):
+            return project
+    return None
 
 
 def _ancestors(directory: str) -> list[str]:
     parent = os.path.dirname(directory)
     return [directory] if parent == directory else [directory, *_ancestors(parent)]
-
-
-def _is_git_root(directory: str) -> bool:
-    marker = os.path.join(directory, ".git")  # a file in a linked work tree or a submodule
-    return os.path.isfile(marker) or os.path.isfile(os.path.join(marker, "HEAD"))

@@ -185,3 +185,27 @@ def test_a_terminal_gets_a_progress_bar_and_source_is_never_markup(shop):
     shop.write({"odd.py": "from shop.cart import unused_helper\nunused_helper('[/bold] \x1b[2J')\n"})
     assert "41/41" in on_a_terminal(shop, "map")
     assert "[/bold] \\x1b[2J" in on_a_terminal(shop, "callers", "unused_helper")
+
+
+@pytest.mark.parametrize("target", ["Mailer", "Address", "Smtp.send", "Socket.Send", "Pigeon.fly"])
+def test_types_and_implementations_have_an_impact_in_every_language(box, target):
+    repo = box.repo(
+        {
+            "mail.ts": """
+                export type Address = string;
+                export interface Mailer { send(to: Address): void }
+                export class Smtp implements Mailer { send() {} }
+                """,
+            "user.ts": """
+                import type { Address, Mailer } from './mail';
+                export function notify(mailer: Mailer, to: Address) { mailer.send(to) }
+                """,
+            "wire/wire.go": "package wire\ntype Wire interface { Send() }\n"
+            "type Socket struct{}\nfunc (Socket) Send() {}\n",
+            "wire/user.go": "package wire\nfunc notify(wire Wire) { wire.Send() }\n",
+            "Bird.java": "interface Bird { void fly(); }\n"
+            "class Pigeon implements Bird { public void fly() {} }\n",
+            "User.java": "class User {\n  void notify(Bird bird) { bird.fly(); }\n}\n",
+        }
+    )
+    assert "notify" in [row["name"] for row in repo.json("impact", target)["dependentList"]]

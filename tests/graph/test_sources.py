@@ -121,3 +121,10 @@ def test_the_config_includes_and_excludes_paths_of_one_project(box):
     assert files(repo) == {"web/a.py"}
     box.configure("")
     assert len(files(repo)) == 3
+
+
+def test_an_ignored_folder_that_is_mapped_by_hand_is_a_project_of_its_own(box):
+    repo = box.repo({".gitignore": "downloads/\n", "a.py": "", "downloads/lib/b.py": "", "sub/c.py": ""})
+    assert repo.json("map", "sub")["root"] == str(repo.path)
+    assert repo.json("map", "downloads/lib")["file_count"] == 1
+    assert repo.json("status", cwd="downloads/lib")["root"] == str(repo.path / "downloads/lib")
