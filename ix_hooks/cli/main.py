@@ -45,11 +45,9 @@ def cli() -> None:
     """A code graph for coding agents, and for you. Commands find the project from the current directory."""
 
 
-def main() -> None:
+def main(is_retry: bool = False) -> None:
     try:
-        sys.exit(cli(prog_name="ix-hooks", standalone_mode=False))
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
+        sys.exit(cli(sys.argv[1:] or ["--help"], prog_name="ix-hooks", standalone_mode=False))
     except click.UsageError as error:
         where = error.ctx.command_path if error.ctx else "ix-hooks"
         _fail(f"{' '.join(error.format_message().split()).rstrip('.')}. See `{where} --help`", 2)
@@ -60,9 +58,19 @@ def main() -> None:
     except OSError as error:
         _fail(f"{error}. Check that the path exists and that you may use it")
     except Exception as error:
+        if not is_retry and _discarded_graph(error):
+            main(is_retry=True)
         if os.environ.get("IX_DEBUG"):
             raise
         _fail(f"unexpected {error!r}. Try `ix-hooks map --full`; IX_DEBUG=1 shows the traceback")
+
+
+def _discarded_graph(error: Exception) -> bool:
+    from ix_hooks.core.project import find_project
+    from ix_hooks.graph.background import discard_if_corrupt
+
+    project = find_project(".")
+    return project is not None and discard_if_corrupt(project, error)
 
 
 def _fail(message: str, status: int = 1) -> None:

@@ -6,7 +6,7 @@ import click
 
 from ix_hooks.cli.output import format_option, print_json, print_record, progress_bar, say, warn
 from ix_hooks.cli.workspace import mapped_graph, project_at
-from ix_hooks.core import config
+from ix_hooks.core import settings
 from ix_hooks.core.text import count
 from ix_hooks.graph.status import status
 from ix_hooks.graph.update import update
@@ -26,8 +26,8 @@ def map_command(directory: str | None, full: bool, silent: bool, style: str) -> 
     """
     project = project_at(directory)
     started = time.monotonic()
-    if config.problem():
-        warn(config.problem())
+    for problem in settings.config_problems():
+        warn(problem)
     with progress_bar(not silent) as progress:
         outcome = update(project, full=full, progress=progress)
     if silent:

@@ -56,6 +56,8 @@ def title(symbol: Symbol) -> str:
 
 def resolve(graph: EmbeddedGraph, query: Query, style: str, **on_failure: object) -> Symbol:
     """The one symbol that a query means. A miss or an ambiguity ends the command."""
+    if query.path and query.path.startswith(("/", "./", "../")) and os.path.exists(query.path):
+        query = query._replace(path=graph.project.relative(query.path, current_directory()) or query.path)
     found = _files(graph, query.target) or targets.named(graph, query.target)
     found = [
         symbol for symbol in found if query.kind in (None, symbol.kind) and (query.path or "") in symbol.path

@@ -3,7 +3,7 @@
 import os
 
 from ix_hooks.cli.output import print_json, print_record, progress_bar, warn
-from ix_hooks.core import config, git, settings
+from ix_hooks.core import git, settings
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.project import Project, find_project
 from ix_hooks.graph.embedded import EmbeddedGraph
@@ -33,8 +33,8 @@ def fail(style: str, code: str, message: str, **extra: object) -> SystemExit:
 
 def current_project(style: str = "text", directory: str | None = None) -> Project:
     directory = directory or current_directory()
-    if config.problem():
-        warn(config.problem())
+    for problem in settings.config_problems():
+        warn(problem)
     if project := find_project(directory):
         return project
     message = f"{directory} is not in a git repository. Run `ix-hooks map` there to map it as a plain folder"

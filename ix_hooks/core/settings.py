@@ -107,6 +107,21 @@ LEDGER_MODE = Setting(
 )
 
 
+def config_problems() -> list[str]:
+    """Why `config.toml`, or a key in it, has no effect."""
+    given = config.values()
+    known = {"projects", *(setting.key for setting in ALL)}
+    unknown = [key for key in given if key not in known]
+    projects = given.get("projects")
+    for table in projects.values() if isinstance(projects, dict) else ():
+        keys = table if isinstance(table, dict) else ()
+        unknown += [f"{key} (under a project)" for key in keys if key.lower() not in ("include", "exclude")]
+    problems = [
+        f"{key} in {config.path()} is not a setting, and is ignored. Check its spelling" for key in unknown
+    ]
+    return [config.problem()] if config.problem() else problems
+
+
 def reference() -> str:
     """The table in docs/settings.md."""
     rows = (f"| `{s.name}` | {s.default or 'unset'} | {', '.join(s.accepts)} | {s.meaning} |" for s in ALL)

@@ -84,6 +84,7 @@ def _read_tool(event: Event, given: object) -> None:
     event.action, path_key = _TOOLS[event.tool]
     event.command = _text(given, "command")
     event.pattern = _text(given, "pattern")
+    event.wants_more_than_lines = any(map(given.get, ("-i", "-A", "-B", "-C", "context", "multiline")))
     file_type = _text(given, "type")
     event.file_filter = _text(given, "glob") or (file_type and f"*.{_TYPE_ENDINGS.get(file_type, file_type)}")
     path = _text(given, path_key)

@@ -28,6 +28,7 @@ class Event:
     call = ""  # the identity of this tool call
     command = ""
     pattern = ""
+    wants_more_than_lines = False  # a search that ignores case, or asks for the lines around each match
     file_filter = ""  # a glob that limits a search
     paths: tuple[str, ...] = ()  # searched or edited, as the tool was given them
 

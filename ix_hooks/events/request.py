@@ -10,11 +10,16 @@ from ix_hooks.core.text import printable
 from ix_hooks.events.event import Event, Reply, Silence
 
 
+def _carry_on(error: Exception) -> None:
+    pass
+
+
 class Request:
     def __init__(self, event: Event, log: Log, force: bool) -> None:
         self.event = event
         self.log = log
         self.force = force
+        self.after_crash = _carry_on
         self.session = Session(event.session, event.agent, force)
         try:
             event.cwd = os.path.abspath(event.cwd or event.start_directory)

@@ -7,7 +7,7 @@ import os
 import select
 import sys
 
-from ix_hooks.core import config, settings
+from ix_hooks.core import settings
 from ix_hooks.core.log import Log
 from ix_hooks.events.event import Reply, Silence
 
@@ -55,7 +55,7 @@ def run(hook: Hook, handle: Callable[[Request], Reply]) -> NoReturn:
         except BaseException as error:
             log.note("ERROR", _describe(error))
         finally:
-            for complaint in filter(None, (config.problem(), *settings.complaints.values())):
+            for complaint in filter(None, (*settings.config_problems(), *settings.complaints.values())):
                 log.note("ERROR", complaint)
             log.exit()
     finally:
@@ -85,7 +85,12 @@ def _run(hook: Hook, handle: Callable[[Request], Reply], log: Log, flags: list[s
         if event.kind not in hook.kinds:
             raise Silence(f"{event.host_name} is not an event for this hook", "See --help")
         request = Request(event, log, force)
-        reply = handle(request)
+        try:
+            reply = handle(request)
+        except Exception as error:
+            if not isinstance(error, Silence):
+                request.after_crash(error)
+            raise
     finally:
         system.stop_interrupts()
     _write(claude_code.write_reply(event, reply) + "\n")

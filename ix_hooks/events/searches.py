@@ -8,8 +8,9 @@ from ix_hooks.events.shell import Command, Line, git_subcommand
 MAX_LINE = 20_000
 
 _GREPS = ("grep", "egrep", "fgrep", "rg")
-# A grep that reads a pipe is about the project's code only when one of these fills the pipe.
-_SOURCE_READERS = ("cat", "head", "tail", "sed", "nl", "awk", "git", *_GREPS)
+# A grep that reads a pipe is about the project's code only when the pipeline begins by reading some.
+_FILE_READERS = ("cat", "head", "tail", "sed", "nl", "awk")
+_GIT_READERS = ("diff", "show", "blame")
 _SHORT_WITH_VALUE = {"rg": "ABCEMTdefgjmrt", "grep": "ABCDdefm"}
 _LONG_WITH_VALUE = """
     regexp file include exclude exclude-dir glob iglob type type-not max-count max-depth max-columns context
@@ -33,8 +34,9 @@ class Search:
 def searches_in(line: str, cwd: str) -> list[Search]:
     found = []
     directories = [cwd]  # one for each open subshell
-    previous = Command("")
+    piped: Search | None = None  # the files that the pipeline's first command reads or lists
     for command in Line(line[:MAX_LINE]).commands:
+        is_piped = command.after in ("|", "|&")
         if command.after == "(":
             directories.append(directories[-1])
         elif command.after == ")" and len(directories) > 1:
@@ -43,26 +45,29 @@ def searches_in(line: str, cwd: str) -> list[Search]:
             del command.words[0]
         if command.program in ("cd", "pushd"):
             directories[-1] = _absolute(directories[-1], command.words[-1] if command.words[1:] else "~")
-        elif search := _search(command, previous, directories[-1]):
+        search = _search(command, directories[-1], is_piped, piped)
+        if search:
             found.append(search)
-        previous = command
+        if not is_piped:
+            piped = search or _files_of(command, directories[-1])
+        elif "xargs" in command.wrappers and search:
+            piped = search
     return found
 
 
 def _absolute(directory: str, path: str) -> str:
     # What a variable holds is unknown; the directory at hand is the best guess.
-    return directory if "$" in path or path == "{}" else os.path.join(directory, os.path.expanduser(path))
+    return directory if "$" in path else os.path.join(directory, os.path.expanduser(path))
 
 
-def _search(command: Command, previous: Command, directory: str) -> Search | None:
+def _search(command: Command, directory: str, is_piped: bool, piped: Search | None) -> Search | None:
     words = command.words
-    reads_pipe = command.after in ("|", "|&") and "xargs" not in command.wrappers
     if command.program == "git":
         directory = _absolute(directory, words[2]) if words[1:2] == ["-C"] and words[2:] else directory
         words = git_subcommand(words)
     elif command.program == "find" and "-exec" in words:
-        directory = directory if words[1].startswith("-") else _absolute(directory, words[1])
-        words = [word for word in words[words.index("-exec") + 1 :] if word not in (";", "+")]
+        is_piped, piped = True, _files_of(command, directory)
+        words = [word for word in words[words.index("-exec") + 1 :] if word not in (";", "+", "{}")]
     program = words[0].rpartition("/")[2] if words else ""
     if program not in _GREPS:
         return None
@@ -72,11 +77,36 @@ def _search(command: Command, previous: Command, directory: str) -> Search | Non
     patterns = [value for name, value in options if name in ("e", "regexp")] or operands[:1]
     if not any(name in ("e", "regexp") for name, _ in options):
         operands = operands[1:]
-    if reads_pipe and not operands and previous.program not in _SOURCE_READERS:
-        return None
+    if is_piped and not set(operands) - {"{}", "-"}:
+        if piped:
+            return Search(patterns, piped.paths, piped.filters)
+        if "xargs" not in command.wrappers:
+            return None
+        operands = []
     filters = [value for name, value in options if name in ("include", "g", "glob") and value[:1] != "!"]
     filters += [f"*.{value}" for name, value in options if name in ("t", "type")]
     return Search(patterns, [_absolute(directory, path) for path in operands] or [directory], filters)
+
+
+def _files_of(command: Command, directory: str) -> Search | None:
+    """The files that a command prints, or for `find` lists."""
+    words = command.words[1:]
+    if command.program == "git":
+        return (
+            Search([], [directory], [])
+            if "".join(git_subcommand(command.words)[:1]) in _GIT_READERS
+            else None
+        )
+    if command.program == "find":
+        roots = [_absolute(directory, word) for word in words[:1] if not word.startswith("-")]
+        names = [
+            value
+            for option, value in zip(words, [*words[1:], ""], strict=False)
+            if option in ("-name", "-iname")
+        ]
+        return Search([], roots or [directory], [] if {"!", "-not", "-prune"} & set(words) else names)
+    files = [_absolute(directory, word) for word in words if "." in word and not word.startswith("-")]
+    return Search([], files, []) if files and command.program in _FILE_READERS else None
 
 
 def _read_arguments(words: list[str], short_with_value: str) -> tuple[list[tuple[str, str]], list[str]]:
@@ -129,7 +159,7 @@ def _alternatives(pattern: str) -> list[str]:
     group, closed, after = rest.partition(closing)
     if (
         closed
-        and group
+        and "|" in group
         and "|" not in before + after
         and not before.endswith("\\")
         and not before[-1:].isalnum()
@@ -141,7 +171,12 @@ def _alternatives(pattern: str) -> list[str]:
 
 
 def _name(alternative: str) -> str:
-    words = alternative.strip().removeprefix("^").removesuffix("$").split()
+    text = alternative.strip().removeprefix("^").removesuffix("$").replace(" \\(", "\\(")
+    if text.startswith(("func (", "func\\(")) and ") " in text:
+        text = text.partition(") ")[2]  # Go's receiver
+    words = text.split()
+    if words[:1] == ["type"] and words[2:3] in (["struct"], ["interface"], ["="]):
+        del words[2:]
     if not words or any(word not in _DECLARING.split() for word in words[:-1]):
         return ""
     name = words[-1]

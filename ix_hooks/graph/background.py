@@ -12,11 +12,11 @@ from ix_hooks.core import dirs, settings, system
 from ix_hooks.core.project import Project
 
 
-def request_map(project: Project) -> str:
+def request_map(project: Project, edited: tuple[str, ...] = ()) -> str:
     """Ask for the graph to be brought up to date, without waiting. Returns what was done, for the log."""
     if not os.path.exists(project.graph_path) and not settings.AUTO_INDEX.is_on():
         return "not started: the project is not mapped and IX_AUTO_INDEX is off. Run `ix-hooks map`"
-    os.close(dirs.open_private(_file(project, "requested"), os.O_WRONLY))
+    dirs.append(_file(project, "requested"), os.fsencode("".join(f"{path}\0" for path in edited)))
     lock = system.try_lock(_file(project, "background.lock"))
     if lock is None:
         return f"queued behind the map of {project.root}"
@@ -29,9 +29,29 @@ def request_map(project: Project) -> str:
     return f"started for {project.root}" + (f"; the last one failed: {failure}" if failure else "")
 
 
+def awaiting_map(project: Project) -> set[str]:
+    """The files that are known to have been edited since the last map began."""
+    return set((dirs.read_text(_file(project, "requested")) or "").split("\0")[:-1])
+
+
 def last_failure(project: Project) -> str:
     """Why the last background map failed, if it did."""
     return dirs.read_text(_file(project, "last-run")) or ""
+
+
+def discard_if_corrupt(project: Project, error: BaseException) -> bool:
+    """A map reads too little of a graph to notice all damage, so a reader that meets some reports it."""
+    import sqlite3
+
+    from ix_hooks.graph import store
+
+    if not isinstance(error, sqlite3.DatabaseError) or not store.is_corruption(error):
+        return False
+    if (lock := system.try_lock(_file(project, "write.lock"))) is None:
+        return False
+    store.discard(project.graph_path)
+    os.close(lock)
+    return True
 
 
 def _file(project: Project, name: str) -> str:

@@ -106,11 +106,17 @@ def _touched(hunk: Hunk) -> Iterator[tuple[int, int]]:
     code = [hunk.start + offset for offset, line in enumerate(hunk.added) if _is_code(line)]
     yield from zip(code, code, strict=True)
     gone = [line for line in hunk.removed if _is_code(line)]
-    if gone and not code:
+    if gone and not code and gone[0].lstrip().startswith("@") and not any(map(_declares, gone)):
+        yield hunk.start + 1, hunk.start + 1  # a decorator belongs to the definition below the gap
+    elif gone and not code:
         # Indented lines that declare nothing came from the body above the gap, even from its very end.
-        is_body = gone[0][0].isspace() and not re.match(r"\s*(@|def |async |class )", gone[0])
+        is_body = gone[0][0].isspace() and not re.match(r"\s*(@|async def |def |class )", gone[0])
         above = hunk.start - bool(hunk.added)
         yield above, above if is_body else above + 1
+
+
+def _declares(line: str) -> bool:
+    return bool(re.match(r"\s*(async def|def|class) ", line)) or line.rstrip().endswith("{")
 
 
 def _is_code(line: str) -> bool:

@@ -132,9 +132,15 @@ class EmbeddedGraph:
         return _ranked([Site(*row) for row in rows], symbol.path)
 
     def callees(self, symbol: Symbol) -> list[Symbol]:
+        return self._targets(symbol, "call")
+
+    def bases(self, symbol: Symbol) -> list[Symbol]:
+        return self._targets(symbol, "inherits")
+
+    def _targets(self, symbol: Symbol, relation: str) -> list[Symbol]:
         targets = """SELECT target_file, target FROM edges JOIN files ON id = file
-            WHERE path = ? AND caller = ? AND relation = 'call' AND certain"""
-        return self._symbols(f"(file, key) IN ({targets})", symbol.path, symbol.key)
+            WHERE path = ? AND caller = ? AND relation = ? AND certain"""
+        return self._symbols(f"(file, key) IN ({targets})", symbol.path, symbol.key, relation)
 
     def unproven_calls(self, name: str) -> int:
         query = f"SELECT count(*) FROM unresolved u WHERE name = ? AND {_OPEN_CALL}"

@@ -8,6 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ix_hooks.graph.protocol import Graph, Symbol
 
+MAX_ANCESTRY = 20
+
 
 def named(graph: Graph, name: str) -> list[Symbol]:
     """The definitions of a name, which may begin with its module. Local ones come only as a last resort."""
@@ -18,11 +20,24 @@ def named(graph: Graph, name: str) -> list[Symbol]:
             module = "/" + "/".join(parts[:split]) + "/"
             candidates = graph.definitions(".".join(parts[split:]))
             found = [symbol for symbol in candidates if module in f"/{os.path.splitext(symbol.path)[0]}/"]
+    if not found and 1 < len(parts) < 8:
+        found = _inherited(graph, named(graph, name.rpartition(".")[0]), parts[-1])
     # A Java constructor has the name of its class, and the name alone means the class.
     outer = [
         s for s in found if s.role != "local" and not (s.role == "constructor" and _is_eponymous(s, name))
     ]
     return outer or found
+
+
+def _inherited(graph: Graph, owners: list[Symbol], member: str) -> list[Symbol]:
+    """A member of the nearest bases that have one by this name."""
+    for _ in range(MAX_ANCESTRY):
+        owners = list(
+            {(base.path, base.key): base for owner in owners for base in graph.bases(owner)}.values()
+        )
+        if found := [own for base in owners if (own := graph.symbol(base.path, f"{base.key}.{member}"))]:
+            return found
+    return []
 
 
 def _is_eponymous(constructor: Symbol, name: str) -> bool:

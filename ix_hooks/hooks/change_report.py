@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from ix_hooks.graph.protocol import Graph, Site
 
 MAX_SYMBOLS = 3
-MAX_FILES = 50
 CALLERS, IMPORTERS, TESTS = 2, 2, 1
 # How many definitions the search for a test may visit.
 EFFORT = 60
@@ -40,7 +39,7 @@ def report(request: Request) -> Reply:
     # The file that the tool has just edited comes first.
     edited = {request.project.relative(path, request.event.cwd) for path in request.event.paths}
     told: dict[str, str] = {}
-    for path in sorted(files, key=lambda path: path not in edited)[:MAX_FILES]:
+    for path in sorted(files, key=lambda path: path not in edited):
         for name, subject, text in _entries(request, graph, path, files[path]):
             if len(told) < MAX_SYMBOLS and request.session.spend(subject):
                 told[text] = name

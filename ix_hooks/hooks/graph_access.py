@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 SNIPPET = 60
 
 
-def refresh(request: Request) -> None:
+def refresh(request: Request, edited: tuple[str, ...] = ()) -> None:
     from ix_hooks.graph.background import request_map
 
-    request.log.note("AUTOMAP", request_map(request.project))
+    request.log.note("AUTOMAP", request_map(request.project, edited))
 
 
 def ready_graph(request: Request) -> Graph:
@@ -29,7 +29,15 @@ def ready_graph(request: Request) -> Graph:
     if graph is None:
         refresh(request)
         raise Silence("the graph is not built yet", "`ix-hooks map` returns when it is")
+    request.after_crash = lambda error: _rebuild_if_corrupt(request, error)
     return graph
+
+
+def _rebuild_if_corrupt(request: Request, error: Exception) -> None:
+    from ix_hooks.graph.background import discard_if_corrupt
+
+    if discard_if_corrupt(request.project, error):
+        refresh(request)
 
 
 def require_current(request: Request, graph: Graph, paths: Iterable[str]) -> None:

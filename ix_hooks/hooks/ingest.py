@@ -23,13 +23,13 @@ def handle(request: Request) -> Reply:
     from ix_hooks.hooks.graph_access import refresh
 
     event = request.event
+    paths = tuple(filter(None, (request.project.relative(path, event.cwd) for path in event.paths)))
     if event.action == EDIT:
-        paths = filter(None, (request.project.relative(path, event.cwd) for path in event.paths))
         if not any(language_of(path) or path.endswith((".gitignore", ".ixignore")) for path in paths):
             raise Silence("the file is not source code of this project")
     elif event.action != SHELL or not may_write(event.command):
         raise Silence("the tool can only have read")
-    refresh(request)
+    refresh(request, paths)
     raise Silence("a map has nothing to say")
 
 

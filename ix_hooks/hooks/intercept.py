@@ -17,7 +17,6 @@ HOOK = Hook(
     sample='{"hook_event_name": "PreToolUse", "tool_name": "Grep", "tool_input": {"pattern": "cart_total"}}',
     switches=(settings.GREP_INTERCEPT, settings.BLOCK_ON_HIGH_CONFIDENCE),
 )
-MAX_DENIED = 20
 
 
 def handle(request: Request) -> Reply:
@@ -38,21 +37,19 @@ def _search(request: Request) -> Reply:
     if len(names) != 1 or "|" in event.pattern:
         raise Silence("the pattern is not one name")
 
-    from ix_hooks.hooks.graph_access import ready_graph, require_current
+    from ix_hooks.hooks.graph_access import ready_graph
     from ix_hooks.hooks.search_hints import Answer, searched_place
 
     graph = ready_graph(request)
     place = searched_place(request, graph, [*event.paths] or [event.cwd], event.file_filter.split())
     answer = Answer(request, graph, names[0], place)
-    is_sure = event.pattern == answer.symbol.name and not answer.namesakes and not answer.unproven
-    if is_sure and settings.BLOCK_ON_HIGH_CONFIDENCE.is_on():
-        imports = graph.importers(answer.symbol)
-        if len(answer.calls + answer.others + imports) <= MAX_DENIED:
-            require_current(request, graph, [site.path for site in imports])
+    if settings.BLOCK_ON_HIGH_CONFIDENCE.is_on():
+        from ix_hooks.hooks.denial import complete_answer
+
+        if reason := complete_answer(request, answer, place):
             if not request.session.spend(f"denied {names[0]}", event.call):
                 raise Silence(f"a search for {names[0]} was denied once, so this one runs")
-            closing = "That is every resolved use. For comments, strings or other files, repeat the search."
-            return Reply(deny=f"{answer.in_full(imports)}\n{closing}", note=answer.note())
+            return Reply(deny=reason, note=answer.note())
     if not request.session.spend(answer.subject, event.call):
         raise Silence(f"{names[0]} was already answered in this session", "--force answers again")
     return Reply(context=answer.hint(), note=answer.note())

@@ -47,6 +47,13 @@ def _may_match_source(glob: str) -> bool:
     return any(e in _TYPE_NAMES or languages.source_language(f".{e}") for e in endings.strip("{}").split(","))
 
 
+def _new_users(request: Request, graph: Graph, name: str) -> list[str]:
+    """Files that mention a name, and whose edit a map has yet to see."""
+    from ix_hooks.graph.background import awaiting_map
+
+    return [path for path in awaiting_map(request.project) if name in graph.text(path)]
+
+
 class Answer:
     """Where the one definition of a name is, and who uses it. Silence if the name has none, or several."""
 
@@ -72,7 +79,9 @@ class Answer:
         self.others = [site for site in sites if site.relation not in ("call", "decorator")]
         self.unproven = graph.unproven_calls(symbol.name) if symbol.kind == "method" else 0
         users = list(dict.fromkeys(site.path for site in self.calls + self.others))
-        require_current(request, graph, [symbol.path, *users[:MAX_CHECKED]])
+        require_current(
+            request, graph, [symbol.path, *users[:MAX_CHECKED], *_new_users(request, graph, symbol.name)]
+        )
 
     def note(self) -> str:
         return f"located {self.symbol.qualified} ({count(len(self.calls), 'call site')})"

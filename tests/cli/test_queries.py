@@ -209,3 +209,9 @@ def test_types_and_implementations_have_an_impact_in_every_language(box, target)
         }
     )
     assert "notify" in [row["name"] for row in repo.json("impact", target)["dependentList"]]
+
+
+def test_an_inherited_method_is_found_under_the_subclass(shop):
+    shop.write({"gift.py": "from shop.cart import Basket\nclass Gift(Basket): ...\n"})
+    found = shop.json("locate", "Gift.add_item", "--path", "./shop/cart.py")
+    assert found["resolvedTarget"]["qualifiedName"] == "Basket.add_item"

@@ -62,6 +62,9 @@ def test_a_bad_config_or_value_is_named_and_a_repository_supplies_none(shop):
     )
     assert "switched off" in explained(shop)
     assert "IX_GREP_INTERCEPT=onn is not one of: on, off" in explained(shop, {"IX_GREP_INTERCEPT": "onn"})
+    shop.box.configure('grep_intercep = true\npre_edit_gate = "on"\n[projects."/x"]\nexcludes = []')
+    for output in (explained(shop), shop.cli("status").stderr):
+        assert output.count("is not a setting") == 2
     shop.box.configure("grep_intercept = on")
     assert "config.toml is ignored" in explained(shop)
     assert "config.toml is ignored" in shop.cli("status").stderr

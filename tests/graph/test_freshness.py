@@ -119,3 +119,21 @@ def test_a_damaged_or_older_graph_is_rebuilt(shop, damage):
             file.write(b"garbage" * 999) if damage == "garbage" else file.truncate(6000)
     assert not shop.context("ix-bash", shop.payload("PreToolUse.Bash.grep"), env=ALL_ON)
     assert len(shop.callers("cart_total")) == 6
+
+
+@pytest.mark.parametrize("first_reader", ["hook", "command"])
+def test_damage_that_only_a_reader_meets_is_repaired(shop, first_reader):
+    path = Project(str(shop.path)).graph_path
+    database = sqlite3.connect(path)
+    query = "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name = 'symbols_name'"
+    page, size = database.execute(query).fetchone()
+    database.close()
+    with open(path, "r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(bytes(size))
+    if first_reader == "hook":
+        assert not shop.context("ix-bash", shop.payload("PreToolUse.Bash.grep"), env=ALL_ON)
+        shop.box.wait_for_maps()
+    else:
+        assert len(shop.callers("cart_total")) == 6
+    assert shop.context("ix-bash", shop.payload("PreToolUse.Bash.grep"), env=ALL_ON)

@@ -136,3 +136,10 @@ def test_the_diff_reader_takes_odd_names_and_lines_that_look_like_headers(shop):
     shop.write(dict.fromkeys(names, "keep\n++ b/y\n"))
     files = read_diff(shop.git("diff-index", "-p", "-U0", "HEAD").encode())
     assert files == {name: [(0, ["-- a/x"], []), (2, [], ["++ b/y"])] for name in names}
+
+
+def test_a_removed_decorator_changes_the_definition_below_it(shop):
+    replace(shop, "shop/cart.py", "    def add_item", "    @logged\n    def add_item")
+    shop.commit()
+    replace(shop, "shop/cart.py", "    @logged\n", "")
+    assert after_edit(shop).split("\n")[1] == "Basket.add_item (shop/cart.py:9)"

@@ -1,7 +1,11 @@
 """ix-intercept and ix-bash."""
 
+import os
+
 import pytest
 
+from ix_hooks.core import system
+from ix_hooks.core.project import Project
 from tests.support.shop import ALL_ON, FILES
 
 BLOCK = {"IX_BLOCK_ON_HIGH_CONFIDENCE": "1"}
@@ -149,3 +153,39 @@ def test_a_glob_is_denied_only_when_the_graph_knows_every_match(shop):
     shop.write({"reports/notes.txt": "not indexed"})
     assert "reports/report_3.py" in glob("**/*.py")["reason"]
     assert "decision" not in glob("**/*")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cat README.md | grep cart_total",
+        "find . -name '*.md' | xargs grep cart_total",
+        "grep cart_total *.md",
+    ],
+)
+def test_a_shell_search_of_other_files_is_silence(shop, command):
+    assert bash(shop, command) == ""
+
+
+def test_no_count_is_given_while_an_edit_that_mentions_the_name_awaits_its_map(shop):
+    lock = system.try_lock(os.path.join(Project(str(shop.path)).cache, "background.lock"))
+    shop.write({"new.py": "from shop.cart import cart_total\ncart_total([])\n"})
+    shop.hook("ix-ingest", shop.payload("PostToolUse.Edit", {"file_path": "new.py"}))
+    assert (bool(grep(shop, "cart_total")), bool(grep(shop, "add_item"))) == (False, True)
+    os.close(lock)
+    shop.cli("map")
+    assert "7 call sites" in grep(shop, "cart_total")
+
+
+@pytest.mark.parametrize(
+    ("given", "unseen"),
+    [
+        ({"-C": 10}, {}),
+        ({"-i": True}, {}),
+        ({"path": "reports"}, {}),
+        ({"pattern": "checkout"}, {"new.py": "from shop.checkout import checkout\n"}),
+    ],
+)
+def test_a_search_that_could_show_more_gets_a_hint_and_no_denial(shop, given, unseen):
+    shop.write(unseen)
+    assert shop.context("ix-intercept", shop.payload("PreToolUse.Grep", given), env=BLOCK)
