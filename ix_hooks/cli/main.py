@@ -13,6 +13,7 @@ from ix_hooks.core.text import printable
 # Each command, and the module of this package that defines it as `<name>_command`.
 COMMANDS = {
     "callers": "callers",
+    "context": "context",
     "disable": "disable",
     "enable": "disable",
     "export": "export",
