@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from ix_hooks.graph import languages, source
 from ix_hooks.graph.facts import Facts, pack, pack_table
 from ix_hooks.graph.languages.syntax import TOO_DEEP
+from ix_hooks.graph.ranking.index import FileText, read_text
 
 TYPE_KINDS = ("class", "interface", "enum", "type")
 
@@ -18,6 +19,7 @@ class Extracted(NamedTuple):
     provides: set[str]
     table: bytes
     references: bytes
+    text: FileText | None = None
 
 
 def facts_of(path: str, text: str) -> Facts:
@@ -53,7 +55,10 @@ def extract_file(root: str, path: str) -> Extracted:
         last_line = max(1, text.count("\n") + (not text.endswith("\n")))
         name = path.rpartition("/")[2]
         definitions.append(("", name, name, "file", 1, 1, last_line, ""))
-    return Extracted(path, checksum, False, facts.problem, definitions, facts.provides, table, references)
+    words = read_text(path, text, facts.definitions) if is_source and not source.is_test(path) else None
+    return Extracted(
+        path, checksum, False, facts.problem, definitions, facts.provides, table, references, words
+    )
 
 
 def _packed(facts: Facts) -> tuple[bytes, bytes]:

@@ -9,6 +9,7 @@ from ix_hooks.graph.extract import Extracted, extract_file
 from ix_hooks.graph.link import lookups
 from ix_hooks.graph.link.edges import Links
 from ix_hooks.graph.link.linker import Linker, LoadedFacts, StoredFacts, with_directories
+from ix_hooks.graph.ranking import index
 
 # The stage's name, how much of it is done, and how much there is.
 Progress = Callable[[str, int, int], None]
@@ -71,11 +72,14 @@ class Writer:
             provided ^= file.provides if file else set()
             self._changed_keys.update((lookups.PROVIDERS, name) for name in provided)
             self._delete(file_id, _FACT_TABLES)
+            index.remove(database, file_id)
         if file and not file.skipped:
             database.execute("INSERT INTO tables VALUES (?, ?)", (file_id, file.table))
             database.execute("INSERT INTO refs VALUES (?, ?)", (file_id, file.references))
             self._insert("provides", [(file_id, name) for name in file.provides])
             self._insert("symbols", [(file_id, *definition) for definition in file.definitions])
+            if file.text:
+                index.add(database, file_id, file.text)
 
     def _insert(self, table: str, rows: Sequence[tuple[object, ...]]) -> None:
         if rows:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from ix_hooks.core import settings
 from ix_hooks.events.event import PROMPT, Reply, Silence
 from ix_hooks.events.runner import Hook, run
@@ -12,7 +14,7 @@ if TYPE_CHECKING:
 
 HOOK = Hook(
     "ix-briefing",
-    "On a session's first task-sized prompt, gives the files and definitions that the prompt names.",
+    "On a session's first task-sized prompt, gives the files and definitions in which it probably starts.",
     kinds=(PROMPT,),
     sample='{"hook_event_name": "UserPromptSubmit", '
     '"prompt": "cart_total is wrong when the basket is empty"}',
@@ -46,25 +48,36 @@ def _starting_files(request: Request) -> Reply:
         raise Silence("the prompt is too short to be a task", "See IX_ISSUE_START_MIN_CHARS")
     if request.session.is_spent(_TRIED):
         raise Silence("this session's first task has passed", "--force tries again")
+    return _ranked_files(request)
 
-    from ix_hooks.core.text import printable
-    from ix_hooks.graph.starts import trusted_starts
-    from ix_hooks.hooks.graph_access import ready_graph
+
+def _ranked_files(request: Request) -> Reply:
+    from ix_hooks.graph.embedded import EmbeddedGraph
+    from ix_hooks.hooks.graph_access import ready_graph, refresh
 
     graph = ready_graph(request)  # before the try is spent, as the graph may still be building
     request.session.spend(_TRIED)
-    starts = trusted_starts(graph, event.prompt)
-    if not starts:
-        raise Silence("the prompt names no file and no specific definition")
-    rows = []
-    for start in starts:
-        request.log.command(
-            "ix-hooks", "locate", *([start.qualified, "--path"] if start.key else []), start.path
+    if not isinstance(graph, EmbeddedGraph):
+        raise Silence("only the embedded graph has a text index", "Set IX_BACKEND=auto")
+
+    from ix_hooks.graph.ranking.rank import Ranking
+    from ix_hooks.hooks.starting_files import hint
+
+    request.log.command("ix-hooks", "context", "--from-issue", "-", "--lean")
+    ranking = Ranking(graph, request.event.prompt)
+    if ranking.doubt:
+        raise Silence(ranking.doubt, "`ix-hooks context --from-issue -` ranks the files all the same")
+    if not all(graph.is_current(file.path) for file in ranking.starts):
+        refresh(request)
+    # An edited file is still named, without its lines. One that is gone is not.
+    files = [file for file in ranking.starts if os.path.exists(os.path.join(graph.project.root, file.path))]
+    if not files or (files[0] is not ranking.starts[0] and not any(file.is_named for file in files)):
+        raise Silence(
+            "the best file has gone since the last map", "`ix-hooks map` returns when it is current"
         )
-        detail = f":{start.line}-{start.end} {start.qualified} ({start.kind})" if start.key else ""
-        rows.append(printable(f"  {start.path}{detail}"))
-    note = f"pointed to {', '.join(start.path for start in starts)}"
-    return Reply(context="\n".join(["[ix] Starting points named in the task:", *rows]), note=note)
+    starts = {file.path: file.symbols(graph) for file in files}
+    named = [file.path for file in files if file.is_named]
+    return Reply(context=hint(starts, named), note=f"pointed to {', '.join(named) or files[0].path}")
 
 
 def main() -> None:

@@ -60,17 +60,55 @@ def test_old_sessions_are_pruned(shop):
     ("prompt", "starts"),
     [
         (TASK, ["shop/cart.py:1-2 cart_total (function)"]),
-        ('It fails in File "/srv/app/shop/checkout.py", line 6, every time.', ["shop/checkout.py"]),
+        (
+            'It fails in File "/srv/app/shop/checkout.py", line 6, every time.',
+            ["shop/checkout.py:4-6 checkout (function)"],
+        ),
         (
             "Please look at report_2.py and at Basket.add_item for me.",
             ["reports/report_2.py", "shop/cart.py:9-11 Basket.add_item (method)"],
         ),
-        ("The basket at checkout should describe itself much better.", []),
-        ("test_empty and `describe` are both broken since yesterday.", []),
     ],
 )
-def test_only_paths_and_specific_names_are_trusted(shop, prompt, starts):
-    assert [line.strip() for line in brief(shop, prompt).split("\n")[1:]] == starts
+def test_what_a_prompt_names_comes_first(shop, prompt, starts):
+    rows = [line.strip().partition(",")[0] for line in brief(shop, prompt).split("\n")[1:]]
+    assert sorted(rows[: len(starts)]) == starts
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "The basket at checkout should describe itself much better.",
+        "test_empty and `describe` are both broken since yesterday.",
+        "thanks, now write a commit message for all of this",
+    ],
+)
+def test_chat_and_loose_words_get_silence(shop, prompt):
+    assert brief(shop, prompt) == ""
+
+
+def test_a_test_file_is_given_when_it_is_named(shop):
+    assert "\n  tests/test_cart.py" in brief(shop, "Please turn tests/test_cart.py into a table of cases.")
+
+
+def test_an_edited_file_is_named_without_lines_and_a_deleted_one_not_at_all(shop):
+    shop.write({"shop/cart.py": "\n# moved\n" + (shop.path / "shop/cart.py").read_text()})
+    assert brief(shop, TASK).split("\n")[1] == "  shop/cart.py"
+    shop.box.wait_for_maps()
+    assert "shop/cart.py:2-3 cart_total" in brief(shop, TASK, session_id="second")
+    shop.write({"shop/cart.py": None})
+    assert brief(shop, TASK, session_id="third") == ""
+
+
+def test_the_hint_stays_short(box):
+    folder = "/".join(["accounts_receivable"] * 7)
+    body = "".join(f"def settle_overdue_invoice_{word}(): ...\n" for word in ("early", "late", "twice"))
+    repo = box.repo({f"{folder}/ledger_{number}.py": body for number in range(9)})
+    repo.cli("map")
+    hint = brief(repo, "ledger_7.py and ledger_8.py must not settle an overdue invoice twice.")
+    assert "ledger_7.py:3-3 settle_overdue_invoice_twice (function)" in hint
+    assert "ledger_8.py:3-3 settle_overdue_invoice_twice (function)" in hint
+    assert len(hint) <= 500
 
 
 def test_only_the_first_task_sized_prompt_is_tried(shop):

@@ -1,0 +1,157 @@
+"""Gathers what speaks for each file. A signal is between 0 and about 1; `rank.py` weighs them."""
+
+from math import log
+
+from ix_hooks.graph.embedded import EmbeddedGraph
+from ix_hooks.graph.protocol import Symbol
+from ix_hooks.graph.ranking import messages
+from ix_hooks.graph.ranking.mentions import Mentions
+from ix_hooks.graph.ranking.paths import is_aside, module_of
+from ix_hooks.graph.ranking.task import Name, Place, Task, is_specific
+from ix_hooks.graph.ranking.terms import terms_of
+from ix_hooks.graph.ranking.words import Words
+
+# How many files are scored passage by passage.
+SHORTLIST = 40
+# A file's second and third passages count for less, or the largest file would always win.
+PASSAGE_SHARES = (1, 0.6, 0.4)
+# With this many dependents, a file is as central as any.
+CENTRAL = 150
+
+
+class Candidate:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.signals: dict[str, float] = {}
+        self.score = 0.0
+        # The definitions that the text points to, each with the strength of the pointer.
+        self.pointed: list[tuple[float, Symbol]] = []
+        self.passages: list[tuple[float, float, str]] = []
+
+    def note(self, signal: str, value: float) -> None:
+        self.signals[signal] = max(self.signals.get(signal, 0), value)
+
+
+class Evidence:
+    def __init__(self, graph: EmbeddedGraph, task: Task) -> None:
+        self._graph = graph
+        self.words = Words(graph.database, task)
+        self.ids = {path: file for file, path in self.words.paths.items()}
+        self.candidates: dict[str, Candidate] = {}
+        # The files that the author names outright, by path or by a definition that only they hold.
+        self.named: list[str] = []
+        self._mentions = Mentions(graph, list(self.ids))
+        self._read_places(task)
+        self._read_names(task)
+        self.named = list(dict.fromkeys(self.named))
+        for path in self.named:  # the fewer that are named, the more it means
+            self._of(path).note("named", 1 / len(self.named))
+        self._read_words(task)
+
+    def unscored(self, path: str) -> Candidate:
+        """A file from beyond the shortlist."""
+        candidate = Candidate(path)
+        candidate.passages = self.words.passage_scores(self.ids[path]) if path in self.ids else []
+        return candidate
+
+    def _of(self, path: str) -> Candidate:
+        return self.candidates.get(path) or self.candidates.setdefault(path, Candidate(path))
+
+    def _read_places(self, task: Task) -> None:
+        frames: dict[str, float] = {}
+        for place in task.places:
+            file = self._mentions.file(place.path)
+            if file is None or (file.is_test and place.depth is not None):
+                continue
+            if place.depth is None:
+                self._point(place, file, "path", 0.3 if file.is_test else 1)
+                self.named.append(file.path)
+            elif file.path not in frames:
+                frames[file.path] = 1 / (1 + len(frames))
+                self._point(place, file, "frame", frames[file.path])
+        self.named += list(frames)[:1]
+
+    def _point(self, place: Place, file: Symbol, signal: str, value: float) -> None:
+        self._of(file.path).note(signal, value)
+        if (place.line or place.function) and (symbol := self._mentions.at(place, file)):
+            self._of(file.path).pointed.append((value, symbol))
+
+    def _read_names(self, task: Task) -> None:
+        # A definition counts once, however many ways it is spelt.
+        strengths: dict[str, dict[str, float]] = {}
+        given = set(self.named)  # a path in the text settles which of several definitions is meant
+        for name in task.likely_names():
+            parts = name.text.split(".")
+            # `query.only.all` may name three things, but what qualifies a name is no further name.
+            for end in range(len(parts), 0, -1):
+                found, is_qualified = self._mentions.resolve(parts[:end])
+                found = [symbol for symbol in found if symbol.path in given] or found
+                by_path = {symbol.path: symbol for symbol in reversed(found)}
+                for path, symbol in by_path.items():
+                    strength = self._strength(name, parts[end - 1], is_qualified) / len(by_path)
+                    strengths.setdefault(path, {}).setdefault(symbol.key, strength)
+                    if len(by_path) == 1 and _is_outright(name, parts[end - 1], is_qualified):
+                        self.named.append(path)
+                        self._of(path).pointed += [(1 + strength, symbol)] if symbol.key else []
+                if is_qualified:
+                    break
+        for path, by_key in strengths.items():
+            self._of(path).note("name", log(1 + sum(by_key.values())))
+
+    def _strength(self, name: Name, last: str, is_qualified: bool) -> float:
+        where = 1 if name.in_title else 0.6 if name.in_prose else 0.2
+        if is_qualified:
+            return 2 * where
+        rarity = self.words.rarity(terms[0]) if (terms := terms_of(last)) else 0
+        return where * rarity * (1 if name.is_code else 0.5)
+
+    def _read_words(self, task: Task) -> None:
+        words = self.words
+        body, title = _scaled(words.file_scores(words.body)), _scaled(words.file_scores(words.title))
+        rough = {words.paths[file]: score + title.get(file, 0) / 2 for file, score in body.items()}
+        for path, candidate in self.candidates.items():
+            rough[path] = rough.get(path, 0) + min(1, 0.2 + sum(candidate.signals.values()))
+        self.rough_order = sorted(rough, key=lambda path: (is_aside(path) / 2 - rough[path], path))
+        shortlist = self.rough_order[:SHORTLIST] + self.named
+        files = [self.ids[path] for path in self.rough_order if path in self.ids]
+        for file, (share, line) in messages.holders(
+            self._graph.project.root, words, task.messages, files
+        ).items():
+            if whole := self._graph.symbol(words.paths[file]):
+                self._point(Place(whole.path, line, "", None), whole, "message", share)
+                shortlist.append(whole.path)
+        self.candidates = {path: self._of(path) for path in shortlist}
+        indexed = {self.ids[path]: one for path, one in self.candidates.items() if path in self.ids}
+        for file, candidate in indexed.items():
+            candidate.passages = words.passage_scores(file)
+            in_path = sorted(set(terms_of(module_of(candidate.path))))
+            best = zip(PASSAGE_SHARES, candidate.passages, strict=False)
+            candidate.signals |= {
+                "file words": body.get(file, 0),
+                "passage words": sum(share * passage[0] for share, passage in best),
+                "title words": max((passage[1] for passage in candidate.passages), default=0),
+                "path words": sum(words.title.get(t, 0) + words.body.get(t, 0) / 4 for t in in_path),
+                "central": log(1 + self._dependents(file)) / log(1 + CENTRAL),
+                "aside": is_aside(candidate.path),
+            }
+        # A word that is in every path, as the project's name is, must not be scaled up to a full match.
+        for signal, least in (("passage words", 1e-9), ("title words", 1e-9), ("path words", 0.8)):
+            top = max([least, *(candidate.signals[signal] for candidate in indexed.values())])
+            for candidate in indexed.values():
+                candidate.signals[signal] /= top
+
+    def _dependents(self, file: int) -> int:
+        query = f"""SELECT count(*) FROM (SELECT DISTINCT file FROM edges
+            WHERE target_file = ? AND certain AND file != target_file AND +file IN (SELECT file FROM lengths)
+            LIMIT {CENTRAL})"""
+        return int(self._graph.database.execute(query, (file,)).fetchone()[0])
+
+
+def _is_outright(name: Name, last: str, is_qualified: bool) -> bool:
+    """Common words mislead, and pasted code is full of names that are not its subject."""
+    return name.in_prose and (is_qualified or is_specific(last) or (name.is_quoted and len(last) >= 8))
+
+
+def _scaled(scores: dict[int, float]) -> dict[int, float]:
+    top = max(scores.values(), default=0) or 1
+    return {file: score / top for file, score in scores.items()}

@@ -1,0 +1,107 @@
+"""Finds the files and definitions that a task's paths and names stand for."""
+
+from ix_hooks.graph.embedded import SYMBOLS, EmbeddedGraph
+from ix_hooks.graph.protocol import Symbol
+from ix_hooks.graph.ranking.paths import is_aside, module_of
+from ix_hooks.graph.ranking.task import Place
+
+# A name with more definitions than this, such as `get`, points nowhere.
+MAX_DEFINITIONS = 24
+MAX_MODULES, MAX_BASES = 3, 12
+
+
+class Mentions:
+    def __init__(self, graph: EmbeddedGraph, paths: list[str]) -> None:
+        self._graph = graph
+        self._defined: dict[str, list[Symbol]] = {}
+        self._files: dict[str, Symbol | None] = {}
+        self._modules: dict[str, list[str]] = {}
+        for path in paths:
+            self._modules.setdefault(module_of(path).rpartition("/")[2], []).append(path)
+
+    def file(self, path: str) -> Symbol | None:
+        """The one file that a path can mean. Tests count here, and only here."""
+        if path not in self._files:
+            self._files[path] = _meant(path, self._graph.files_named(path.rpartition("/")[2]))
+        return self._files[path]
+
+    def at(self, place: Place, file: Symbol) -> Symbol | None:
+        """The definition at a place. Its name beats its line, which may be from another version."""
+        outer = "path = ? AND key != '' AND role != 'local'"
+        if place.function:
+            found = self._symbols(f"{outer} AND +name = ?", file.path, place.function)
+        else:
+            found = self._symbols(f"{outer} AND ? BETWEEN start AND stop", file.path, place.line)
+        found.sort(key=lambda s: (max(s.start - place.line, place.line - s.end, 0), -s.start))
+        return found[0] if found else None
+
+    def resolve(self, parts: list[str]) -> tuple[list[Symbol], bool]:
+        """What a dotted name may mean, and whether its qualifier confirmed that."""
+        *qualifiers, name = parts
+        if qualifiers:
+            found = self._in_package(qualifiers, name) or self._members(qualifiers[-1], name)
+            if found := found or self._modules_called(parts):
+                return found, True
+        return self._definitions(name), False
+
+    def _definitions(self, name: str) -> list[Symbol]:
+        if name not in self._defined:
+            condition = "name = ? AND kind != 'file' AND role != 'local' AND NOT is_test"
+            found = self._symbols(f"{condition} LIMIT {MAX_DEFINITIONS + 1}", name)
+            self._defined[name] = [] if len(found) > MAX_DEFINITIONS else _without_asides(found)
+        return self._defined[name]
+
+    def _modules_called(self, parts: list[str]) -> list[Symbol]:
+        ending = "/" + "/".join(parts)
+        found = [path for path in self._modules.get(parts[-1], ()) if f"/{module_of(path)}".endswith(ending)]
+        files = map(self._graph.symbol, sorted(found) if len(found) <= MAX_MODULES else ())
+        return _without_asides([file for file in files if file])
+
+    def _in_package(self, qualifiers: list[str], name: str) -> list[Symbol]:
+        """Defined in that module, or else anywhere in that package, whose front door will import it."""
+        found = [symbol for symbol in self._definitions(name) if "." not in symbol.key]
+        module = "/" + "/".join(qualifiers)
+        inside = [symbol for symbol in found if f"/{module_of(symbol.path)}".endswith(module)]
+        return inside or [symbol for symbol in found if f"{module}/" in f"/{symbol.path}"]
+
+    def _members(self, owner: str, name: str) -> list[Symbol]:
+        """A type's own member, or the nearest that it inherits."""
+        holders = list(self._definitions(owner))
+        if not holders:
+            return []
+        # By its qualified name, since a Go method need not be in its type's file.
+        if own := self._symbols("name = ? AND qualified = ? AND NOT is_test", name, f"{owner}.{name}"):
+            return _without_asides(own)
+        for holder in (holders[number] for number in range(MAX_BASES) if number < len(holders)):
+            if member := self._graph.symbol(holder.path, f"{holder.key}.{name}"):
+                return [member]
+            holders += self._bases(holder)
+        return []
+
+    def _bases(self, holder: Symbol) -> list[Symbol]:
+        targets = """SELECT target_file, target FROM edges JOIN files ON id = file
+            WHERE path = ? AND relation = 'inherits' AND certain AND (caller = ? OR line = ?)"""
+        return self._symbols(f"(file, key) IN ({targets})", holder.path, holder.key, holder.line)
+
+    def _symbols(self, condition: str, *values: object) -> list[Symbol]:
+        rows = self._graph.database.execute(f"{SYMBOLS} WHERE {condition}", values)
+        return sorted((Symbol(*row) for row in rows), key=lambda s: (s.path, s.line, s.key))
+
+
+def _without_asides(symbols: list[Symbol]) -> list[Symbol]:
+    return [symbol for symbol in symbols if not is_aside(symbol.path)]
+
+
+def _meant(path: str, same_name: list[Symbol]) -> Symbol | None:
+    # A stack trace has more than the project's path, and a person often types less.
+    longer = [file for file in same_name if f"/{path}".endswith(f"/{file.path}")]
+    installed = path.rpartition("-packages/")[2].rpartition("node_modules/")[2]
+    is_foreign = installed != path or "/lib/python" in path
+    if longer and (not is_foreign or any("/" in file.path for file in longer)):
+        return max(longer, key=lambda file: len(file.path))
+    # An installed copy lacks the `src` above its package, and another checkout may keep only the last folder.
+    for ending in [installed] if is_foreign else [path, "/".join(path.split("/")[-2:])]:
+        shorter = [file for file in same_name if f"/{file.path}".endswith(f"/{ending}")]
+        if len(shorter) == 1:
+            return shorter[0]
+    return None

@@ -1,0 +1,18 @@
+"""What a file's path says about it."""
+
+_COPIED = frozenset(("vendor", "vendored", "_vendor", "third_party", "node_modules"))
+_BESIDE = frozenset(("doc", "docs", "example", "examples", "samples", "tutorials", "benchmarks", "dist"))
+# Below one of these, folders are the names of packages, as in `src/main/java/com/example`.
+_SOURCE_ROOTS = frozenset(("src", "com", "org", "net", "internal", "pkg"))
+
+
+def is_aside(path: str) -> bool:
+    """Whether it is in documentation, examples, vendored or built code, where a task seldom starts."""
+    folders = path.split("/")[:-1]
+    outer = next((folders[:depth] for depth, name in enumerate(folders) if name in _SOURCE_ROOTS), folders)
+    return folders[:1] == ["build"] or not _COPIED.isdisjoint(folders) or not _BESIDE.isdisjoint(outer)
+
+
+def module_of(path: str) -> str:
+    """The path as an import would spell it, with slashes."""
+    return path.rpartition(".")[0].removesuffix("/__init__").removesuffix("/index")

@@ -1,0 +1,84 @@
+"""Weighs the evidence into an order of files, with the best definitions in each."""
+
+from math import exp
+
+from ix_hooks.graph.embedded import EmbeddedGraph
+from ix_hooks.graph.protocol import Symbol
+from ix_hooks.graph.ranking import confidence
+from ix_hooks.graph.ranking.evidence import Candidate, Evidence
+from ix_hooks.graph.ranking.task import Task
+
+# A score is a log of odds, so the scores of a shortlist give each file's chance of being the right one.
+WEIGHTS = {
+    "passage words": 4.0,
+    "title words": 2.5,
+    "path words": 2.5,
+    "file words": 1.5,
+    "path": 3.0,
+    "frame": 2.5,
+    "message": 1.5,
+    "name": 1.0,
+    "named": 1.5,
+    "central": 2.0,
+    "aside": -4.0,
+}
+MAX_STARTS, MAX_NAMED, MAX_SYMBOLS = 6, 3, 3
+# The starts are drawn from this many of the best files, and from those that are named.
+LEADING = 5
+# A file with less of a chance than this is not worth its tokens.
+LEAST_CHANCE = 0.002
+_REASONS = {
+    "path": "path in issue",
+    "frame": "stack frame in issue",
+    "message": "message in issue",
+}
+
+
+class RankedFile:
+    def __init__(self, candidate: Candidate, chance: float, is_named: bool) -> None:
+        self.path, self.score, self.chance, self.is_named = candidate.path, candidate.score, chance, is_named
+        reasons = [reason for signal, reason in _REASONS.items() if signal in candidate.signals]
+        self.reason = reasons[0] if reasons else "identifier in issue" if is_named else "words in issue"
+        self._candidate = candidate
+
+    def symbols(self, graph: EmbeddedGraph) -> list[Symbol]:
+        """Those that the text points to, then those that match it. None if their lines may have moved."""
+        if not graph.is_current(self.path):
+            return []
+        pointed, passages = self._candidate.pointed, self._candidate.passages
+        found = {symbol.key: symbol for _, symbol in sorted(pointed, key=lambda pair: -pair[0])}
+        matches = sorted(((body + title, key) for body, title, key in passages if key), reverse=True)
+        for score, key in matches[:MAX_SYMBOLS]:
+            if score > 0.7 * matches[0][0] and (symbol := graph.symbol(self.path, key)):
+                found.setdefault(key, symbol)
+        return list(found.values())[:MAX_SYMBOLS]
+
+
+class Ranking:
+    """`starts` are the few best files, or none if there is a `doubt`."""
+
+    def __init__(self, graph: EmbeddedGraph, text: str) -> None:
+        task = Task(text)
+        evidence = Evidence(graph, task)
+        shortlist = list(evidence.candidates.values())
+        for candidate in shortlist:
+            candidate.score = sum(WEIGHTS[signal] * value for signal, value in candidate.signals.items())
+        shortlist.sort(key=lambda candidate: (-candidate.score, candidate.path))
+        total = sum(exp(candidate.score) for candidate in shortlist)
+        files = [RankedFile(c, exp(c.score) / total, c.path in evidence.named) for c in shortlist]
+        # What the author names outright is always among the starts, whatever else the words suggest.
+        named = [file for file in files if file.is_named][:MAX_NAMED]
+        others = [file for file in files[:LEADING] if file not in named][: MAX_STARTS - len(named)]
+        best = [file for file in files if file in named or (file in others and file.chance >= LEAST_CHANCE)]
+        self.doubt = confidence.doubt(task, evidence, [(file.path, file.chance) for file in best])
+        self.starts = [] if self.doubt else best
+        self._shortlist = best + [file for file in files if file not in best]
+        self._evidence = evidence
+
+    def files(self, limit: int) -> list[RankedFile]:
+        """The best files, beginning with the starts. A higher limit only adds to the end."""
+        files = self._shortlist[:limit]
+        rest = [path for path in self._evidence.rough_order if path not in self._evidence.candidates]
+        return files + [
+            RankedFile(self._evidence.unscored(path), 0, False) for path in rest[: limit - len(files)]
+        ]

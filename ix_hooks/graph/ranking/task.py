@@ -1,0 +1,128 @@
+"""What a task's text offers to search with: a title, paths, stack frames, names and messages."""
+
+import re
+
+from ix_hooks.graph import languages
+
+# Of a longer text, only the beginning and the end are read.
+MAX_TEXT = 16_000
+MAX_TITLE = 200
+MAX_PLACES, MAX_NAMES, MAX_PARTS, MAX_MESSAGES = 60, 50, 8, 12
+
+_PATH = re.compile(r"(?<![\w.@+/\\-])[\w.@+/\\-]+\.[a-z]{2,4}\b")
+# What follows a path in Python's frames, in those of other languages and of pytest, and in a web link.
+_PLACE = re.compile(r'", line (\d{1,7})(?:, in (\w+))?|(?::|#L)(\d{1,7})(?:: in (\w+))?| in (\w+)\(')
+# What comes before it in Java's and JavaScript's.
+_CALLER = re.compile(r"\bat (?:async |new )?([\w.$<>/]+) ?\((?:\w+:)?$")
+_NAME = re.compile(r"(?<![\w/.\\-])\.?([^\W\d]\w*(?:(?:\.|::|#)[^\W\d]\w*)*)(?![\w/\\])")
+_MESSAGE = re.compile(
+    r"""(?:Error|Exception|Warning|error|panic|[EW]\d{3})\)?: (.{12,})|["'`“]([^"'`”\n]{12,200})["'`”]"""
+)
+
+
+class Place:
+    """A path in the text, with the line and the function that stand beside it, if any do."""
+
+    def __init__(self, path: str, line: int, function: str, depth: int | None) -> None:
+        self.path, self.line, self.function = path, line, function
+        # For a stack frame, a number that is lowest for the innermost.
+        self.depth = depth
+
+
+class Name:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.in_title = False
+        self.in_prose = False  # as opposed to pasted code or output
+        self.is_quoted = False
+        self.is_code = False  # written as only code is: called, quoted, dotted or specific
+
+
+class Task:
+    def __init__(self, text: str) -> None:
+        text = text.strip()
+        if len(text) > MAX_TEXT:
+            text = f"{text[: MAX_TEXT // 2]}\n{text[-MAX_TEXT // 2 :]}"
+        # Comments are an issue template's instructions, not its author's words.
+        text = re.sub(r"(?s)<!--.{0,1000}?-->", " ", text.encode(errors="replace").decode()).strip()
+        lines = text.splitlines() or [""]
+        self.title = lines[0][:MAX_TITLE]
+        self.places: list[Place] = []
+        self.names: dict[str, Name] = {}
+        body, prose = [], []
+        is_fenced = False
+        for number, line in enumerate(lines):
+            is_fenced ^= line.count("```") % 2 == 1
+            places = _places(line, number)
+            self.places += places
+            if len(line) < 300 and number and any(place.depth is not None for place in places):
+                # A frame's folders, such as `site-packages`, say nothing about the task.
+                body += [place.function for place in places]
+                continue
+            line = re.sub(r"https?://\S+", " ", line)
+            is_prose = not number or (not is_fenced and _is_prose(line))
+            self._read_names(line, not number, is_prose)
+            body.append(line)
+            if is_prose:
+                prose.append(line)
+        # Paths in the author's own words first, then frames from the innermost out.
+        self.places.sort(key=lambda place: (place.depth is not None, place.depth or 0))
+        self.places = list({(p.path, p.line, p.function, p.depth is None): p for p in self.places}.values())[
+            :MAX_PLACES
+        ]
+        self.body, self.prose = "\n".join(body), "\n".join(prose)
+        found = (error or quoted for error, quoted in _MESSAGE.findall(text))
+        self.messages = list(dict.fromkeys(m[:200] for m in found if m.count(" ") > 1))[:MAX_MESSAGES]
+
+    def _read_names(self, line: str, is_first: bool, is_prose: bool) -> None:
+        for match in _NAME.finditer(line):
+            text = match[1].replace("::", ".").replace("#", ".")
+            if not 2 < len(text) < 200 or text.count(".") >= MAX_PARTS or languages.source_language(text):
+                continue
+            name = self.names.get(text) or self.names.setdefault(text, Name(text))
+            before, after = line[match.start() - 1 : match.start()], line[match.end() : match.end() + 1]
+            name.in_title |= is_first and match.start() < MAX_TITLE
+            name.in_prose |= is_prose
+            name.is_quoted |= before == "`"
+            name.is_code |= (
+                before == "`" or after == "(" or "." in match[0] or "." in text or is_specific(text)
+            )
+
+    def likely_names(self) -> list[Name]:
+        """Those that may mean a definition, with the author's own words ahead of what was pasted."""
+        names = [n for n in self.names.values() if n.is_code or n.in_title or n.text[0].isupper()]
+        return sorted(names, key=lambda n: (not n.in_title, not n.is_code, not n.in_prose))[:MAX_NAMES]
+
+
+def is_specific(name: str) -> bool:
+    """Whether it has an inner capital or an underscore, as no English word does."""
+    has_inner_capital = not name.isupper() and name[1:] != name[1:].lower()
+    return len(name) > 3 and (has_inner_capital or ("_" in name and not name.startswith("__")))
+
+
+def _is_prose(line: str) -> bool:
+    words = line.split()
+    plain = sum(word.rstrip(".,:?!").isalpha() for word in words)
+    return plain > 3 and 2 * plain > len(words) and not line.startswith(("    ", ">>>", "from "))
+
+
+def _places(line: str, number: int) -> list[Place]:
+    places = []
+    for match in _PATH.finditer(line):
+        path = match[0].replace("\\", "/")
+        if not languages.source_language(path):
+            continue
+        after = _PLACE.match(line, match.end())
+        given = [group or "" for group in after.groups()] if after else [""] * 5
+        function, depth = given[1] or given[3] or given[4], None
+        if caller := _CALLER.search(line[max(0, match.start() - 200) : match.start()]):
+            *owner, function = caller[1].rpartition("/")[2].split(".")
+            if "/" not in path:  # only the class's package tells the folder
+                path = "/".join([*owner[:-1], path])
+            depth = number
+        elif given[0] or function or (after and line.startswith(("File ", "~/"))):
+            depth = -number  # Python prints the innermost frame last
+        elif after and line[: match.start()].strip() in ("", "at") and number:
+            depth = number
+        places.append(Place(path, int(given[0] or given[2] or 0), function, depth))
+    return places

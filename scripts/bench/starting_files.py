@@ -1,0 +1,79 @@
+"""Starting files against the files that real fixes changed, and the hook's silence and speed."""
+
+import json
+import subprocess
+import tarfile
+import tempfile
+import uuid
+from pathlib import Path
+
+from bench import CHECKOUT, DJANGO
+
+# Prompts that are not about a project's code, written by a model. The hook should answer none of them.
+CHAT = Path(__file__).with_name("chat_prompts.txt")
+
+
+def run(bench):
+    if bench.data is None:
+        print("  skipped: give the data folder as an argument")
+        return
+    issues = [json.loads(line) for line in (bench.data / "issues/swe-bench-lite.jsonl").open()]
+    roots = {spec: _release(bench, spec) for spec in sorted({issue["sdist"] for issue in issues})}
+    for root in roots.values():
+        bench.run(["ix-hooks", "map", root, "--silent"], root)
+    ranks, hints = [], []
+    for issue in issues:
+        root = roots[issue["sdist"]]
+        ranked = _ranked(bench, root, issue["text"])
+        ranks.append(next((n for n, path in enumerate(ranked, 1) if path in issue["files"]), 99))
+        if hint := _hook(bench, root, issue["text"])[1]:
+            named = {row.strip().partition(":")[0] for row in hint.split("\n")[1:]}
+            hints.append((not named.isdisjoint(issue["files"]), len(named), len(hint)))
+    for top, least in ((1, 60), (3, None), (5, 85)):
+        share = 100 * sum(rank <= top for rank in ranks) / len(ranks)
+        bench.report(f"right file in the top {top}, %", share, least=least, note=f"{len(ranks)} issues")
+    right, files, characters = zip(*hints, strict=True)
+    bench.report("the hook speaks, %", 100 * len(hints) / len(issues), least=50)
+    note = f"{sum(files) / len(files):.1f} files on average, {max(characters)} characters at most"
+    bench.report("it then names the right file, %", 100 * sum(right) / len(right), least=85, note=note)
+    newest = {spec.partition("==")[0]: root for spec, root in roots.items()}
+    chat = [_hook(bench, root, text)[1] for root in newest.values() for text in CHAT.read_text().splitlines()]
+    bench.report("it speaks on chat, %", 100 * sum(map(bool, chat)) / len(chat), note=f"{len(chat)} prompts")
+    speed(bench, [issue["text"] for issue in issues if issue["sdist"].startswith("django")])
+
+
+def speed(bench, texts):
+    root = bench.repo(DJANGO)
+    bench.run(["ix-hooks", "map"], root)
+    bench.report_ratio("an issue", lambda n: _hook(bench, root, texts[n % len(texts)])[0], 10)
+    long = "\n".join(texts)
+    bench.report_ratio(f"a prompt of {len(long) // 1000} kB", lambda _: _hook(bench, root, long)[0], 10)
+
+
+def _ranked(bench, root, text):
+    command = ["ix-hooks", "context", "--from-issue", "-", "--limit", "5", "--format", "json"]
+    answer = json.loads(bench.run(command, root, text.encode())[1])
+    return [file["path"] for file in answer["startingPoints"] + answer["alsoRanked"]]
+
+
+def _hook(bench, root, prompt):
+    """The seconds and the hint for the first prompt of a new session."""
+    payload = {"hook_event_name": "UserPromptSubmit", "prompt": prompt, "cwd": str(root)}
+    payload["session_id"] = uuid.uuid4().hex
+    seconds, output = bench.run(["ix-briefing"], root, json.dumps(payload).encode())
+    return seconds, output and json.loads(output)["hookSpecificOutput"]["additionalContext"]
+
+
+def _release(bench, spec):
+    """pip would run an old release's setup.py to learn its name. unearth only downloads it."""
+    target = bench.sources / spec.replace("==", "-")
+    if not target.exists():
+        with tempfile.TemporaryDirectory(dir=bench.sources) as scratch:
+            unearth = [CHECKOUT / ".venv/bin/uv", "tool", "run", "--quiet", "unearth>=0.17,<1"]
+            fetch = [*unearth, "--no-binary", "--download", scratch, spec]
+            subprocess.run(fetch, check=True, stdout=subprocess.DEVNULL)
+            with tarfile.open(next(Path(scratch).iterdir())) as archive:
+                files = [member for member in archive if member.isfile()]
+                archive.extractall(Path(scratch, "unpacked"), files, filter="data")
+            next(Path(scratch, "unpacked").iterdir()).rename(target)
+    return target
