@@ -24,6 +24,7 @@ COMMANDS = {
     "setup": "setup",
     "tests": "tests",
     "status": "status",
+    "verify": "verify",
 }
 
 
