@@ -24,6 +24,20 @@ class Session:
         if not self._forgetful:
             dirs.write_whole(self._path("project"), os.fsencode(root))
 
+    def load(self, name: str, *, per_agent: bool = False) -> bytes | None:
+        """What `save` kept. That of one agent is forgotten with its stamps."""
+        if self._forgetful:
+            return None
+        try:
+            with open(self._stamp(name) if per_agent else self._path(name), "rb") as file:
+                return file.read()
+        except FileNotFoundError:
+            return None
+
+    def save(self, name: str, data: bytes, *, per_agent: bool = False) -> None:
+        if not self._forgetful:
+            dirs.write_whole(self._stamp(name) if per_agent else self._path(name), data)
+
     def is_spent(self, name: str) -> bool:
         return not self._forgetful and os.path.exists(self._stamp(name))
 

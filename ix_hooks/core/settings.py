@@ -86,6 +86,7 @@ PRE_EDIT_GATE = Setting(
     "IX_PRE_EDIT_GATE", "off", (*SWITCH, "ask"), "`ix-pre-edit`: `on` warns the model, `ask` asks you first"
 )
 EDIT_DEPENDENTS = Setting("IX_EDIT_DEPENDENTS", "off", SWITCH, "`ix-dependents`")
+VERIFY = Setting("IX_VERIFY", "on", SWITCH, "`ix-verify`")
 BASH_EDIT_CLASSIFIER = Setting(
     "IX_BASH_EDIT_CLASSIFIER", "on", SWITCH, "`off` treats every shell command as one that may write"
 )

@@ -18,6 +18,7 @@ _KINDS = {
     "PreToolUse": e.BEFORE_TOOL,
     "PostToolUse": e.AFTER_TOOL,
     "PostToolUseFailure": e.AFTER_TOOL,
+    "PostToolBatch": e.AFTER_BATCH,
     "Stop": e.STOP,
 }
 # Each tool's action, and the key of its input that holds a path.
@@ -30,6 +31,8 @@ _TOOLS = {
     "Write": (e.EDIT, "file_path"),
     "NotebookEdit": (e.EDIT, "notebook_path"),
 }
+_MAY_WRITE = ("Agent", "Task", "PowerShell")
+_NOTIFICATION = "<task-notification>"
 # ripgrep's names for file types, where they differ from the ending.
 _TYPE_ENDINGS = {"python": "py", "typescript": "ts", "javascript": "js", "golang": "go"}
 _REMEDY = "Run the hook with --help for a sample payload"
@@ -50,10 +53,21 @@ def read_event(data: bytes, usual_kind: str) -> Event:
     event.context_was_reset = _text(payload, "source") in ("compact", "clear")
     event.prompt = _text(payload, "prompt")
     event.is_from_user = _is_from_user(event.prompt[:1000].lstrip())
-    event.tool = _text(payload, "tool_name")
-    event.call = _text(payload, "tool_use_id")
+    event.is_notification = event.prompt[:1000].lstrip().startswith(_NOTIFICATION)
+    calls = payload.get("tool_calls") or []
+    if not isinstance(calls, list) or not all(isinstance(call, dict) for call in calls):
+        raise Silence("`tool_calls` in the payload is not a list of objects", _REMEDY)
+    event.batch = tuple(_read_call(Event(), call) for call in calls)
+    return _read_call(event, payload)
+
+
+def _read_call(event: Event, call: dict[str, object]) -> Event:
+    event.tool = _text(call, "tool_name")
+    event.call = _text(call, "tool_use_id")
     if event.tool in _TOOLS:
-        _read_tool(event, payload.get("tool_input"))
+        _read_tool(event, call.get("tool_input"))
+    elif event.tool.startswith("mcp__") or event.tool in _MAY_WRITE:
+        event.action = e.OTHER_WRITER
     return event
 
 
@@ -95,7 +109,7 @@ def _is_from_user(start: str) -> bool:
     # `/ix-impact x` is a command; `/srv/shop/cart.py fails` is a prompt.
     first_word = start.split(maxsplit=1)[0] if start else ""
     is_command = first_word.startswith("/") and "/" not in first_word[1:] and "." not in first_word
-    return not is_command and not start.startswith("<task-notification>")
+    return not is_command and not start.startswith(_NOTIFICATION)
 
 
 def write_reply(event: Event, reply: Reply) -> str:

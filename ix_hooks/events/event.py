@@ -1,10 +1,11 @@
 """The one event type that every host's input becomes, and the one type of reply."""
 
 SESSION_START, AGENT_START, PROMPT, STOP = "session start", "agent start", "prompt", "stop"
-BEFORE_TOOL, AFTER_TOOL = "before tool", "after tool"
+BEFORE_TOOL, AFTER_TOOL, AFTER_BATCH = "before tool", "after tool", "after batch"
 
 # What a tool does, whatever the host calls it.
 SEARCH, FIND_FILES, SHELL, EDIT = "search", "find files", "shell", "edit"
+OTHER_WRITER = "other writer"  # it may change files, in ways that its input does not show
 
 
 class Event:
@@ -22,6 +23,7 @@ class Event:
 
     prompt = ""
     is_from_user = True  # False for a slash command or a notification
+    is_notification = False  # the host's news of a background task, which continues the user's request
 
     tool = ""  # the host's own name for it
     action = ""
@@ -31,6 +33,8 @@ class Event:
     wants_more_than_lines = False  # a search that ignores case, or asks for the lines around each match
     file_filter = ""  # a glob that limits a search
     paths: tuple[str, ...] = ()  # searched or edited, as the tool was given them
+
+    batch: tuple["Event", ...] = ()  # the tool calls of one model reply, with only their tool fields set
 
 
 class Reply:

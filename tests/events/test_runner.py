@@ -243,6 +243,7 @@ def test_what_a_switched_off_hook_loads(shop, hook):
         ("ix-session", "SessionStart.startup", {}),
         ("ix-annotate", "Stop", {}),
         ("ix-map", "Stop", {}),
+        ("ix-verify", "PostToolUse.Bash.sed", {"command": "ls"}),
     ],
 )
 def test_what_a_working_hook_loads(shop, hook, capture, tool_input):

@@ -1,10 +1,15 @@
 """What a language's module provides."""
 
-from typing import Protocol
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Protocol
 
 from ix_hooks.graph.facts import Facts
 from ix_hooks.graph.link.lookups import Lookups
 from ix_hooks.graph.link.resolver import Resolver
+
+if TYPE_CHECKING:
+    from ix_hooks.graph.verify.checker import Checker
 
 
 class Language(Protocol):
@@ -12,3 +17,6 @@ class Language(Protocol):
         """Add one file's facts. The source is UTF-8 with `\\n` line ends; no other file may be read."""
 
     def resolver(self, lookups: Lookups) -> Resolver: ...
+
+    def checker_class(self) -> type[Checker]:
+        """The rules by which `verify` judges a site. They load only when asked for."""

@@ -11,7 +11,7 @@ from ix_hooks.graph.facts import Facts
 from ix_hooks.graph.languages.syntax import children, parse
 
 _GO = Language(tree_sitter_go.language())
-_PARSER = Parser(_GO)
+PARSER = Parser(_GO)
 
 # Comments and strings are matched only so that their contents are passed over.
 _TEXT = rb"""//[^\n]*|/\*.*?\*/|`[^`]*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
@@ -28,10 +28,10 @@ _MAX_REPAIRS = 50
 def declarations(source: bytes, facts: Facts) -> list[Node]:
     """The top-level nodes of a file."""
     source += b"\n"  # the grammar wants one after the last declaration
-    root = _PARSER.parse(source).root_node
+    root = PARSER.parse(source).root_node
     if root.has_error:
         source = _NEW_VALUE.sub(b"   ", source)
-        root = parse(_PARSER, source, facts)
+        root = parse(PARSER, source, facts)
     return list(_one_by_one(source)) if root.has_error else children(root)
 
 
@@ -45,7 +45,7 @@ def _one_by_one(source: bytes) -> Iterator[Node]:
         root = Parser(_GO, included_ranges=[only]).parse(source).root_node
         if root.has_error and repairs < _MAX_REPAIRS:
             repairs += 1
-            root = _PARSER.parse(b"\n" * row + _closed(source[start:end])).root_node
+            root = PARSER.parse(b"\n" * row + _closed(source[start:end])).root_node
         yield from children(root)
         row += rows
 

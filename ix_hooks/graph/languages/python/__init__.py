@@ -1,5 +1,9 @@
 """Python."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from ix_hooks.graph.facts import Facts
 from ix_hooks.graph.languages.python.definitions import Extractor
 from ix_hooks.graph.languages.python.modules import extract_configuration, importable_name
@@ -7,6 +11,9 @@ from ix_hooks.graph.languages.python.parsing import parse_tolerantly
 from ix_hooks.graph.languages.python.rules import PythonResolver
 from ix_hooks.graph.link.lookups import Lookups
 from ix_hooks.graph.link.resolver import Resolver
+
+if TYPE_CHECKING:
+    from ix_hooks.graph.verify.checker import Checker
 
 
 def extract(path: str, source: bytes, facts: Facts) -> None:
@@ -20,3 +27,9 @@ def extract(path: str, source: bytes, facts: Facts) -> None:
 
 def resolver(lookups: Lookups) -> Resolver:
     return PythonResolver(lookups)
+
+
+def checker_class() -> type[Checker]:
+    from ix_hooks.graph.languages.python.checker import PythonChecker
+
+    return PythonChecker

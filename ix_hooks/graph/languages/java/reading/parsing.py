@@ -22,13 +22,13 @@ _STARTS_MEMBER = (b"@", b"public", b"protected", b"private", b"static", b"void")
 
 
 @cache
-def _parser() -> Parser:
+def parser() -> Parser:
     return Parser(Language(tree_sitter_java.language()))
 
 
 def parse_tolerantly(source: bytes, facts: Facts) -> Node:
-    root = parse(_parser(), source, facts)
-    return _parser().parse(_mended(source)).root_node if root.has_error else root
+    root = parse(parser(), source, facts)
+    return parser().parse(_mended(source)).root_node if root.has_error else root
 
 
 def _mended(source: bytes) -> bytes:

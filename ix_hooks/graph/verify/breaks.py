@@ -1,0 +1,109 @@
+"""Compares the work tree with a base, and gathers what is needed to judge the sites that may be affected."""
+
+import os
+from contextlib import closing
+from typing import NamedTuple
+
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.project import Project
+from ix_hooks.graph import languages, source
+from ix_hooks.graph.link import lookups
+from ix_hooks.graph.link.linker import with_directories
+from ix_hooks.graph.link.values import Instance
+from ix_hooks.graph.scan import scan
+from ix_hooks.graph.update import pending
+from ix_hooks.graph.verify.base import Base, Changes
+from ix_hooks.graph.verify.delta import GONE, Delta, words
+from ix_hooks.graph.verify.index import Index
+from ix_hooks.graph.verify.judge import Break, Judge
+from ix_hooks.graph.verify.world import World
+
+# Up to this many files that the graph has not seen yet are read here, so that no map need be waited for.
+MAX_UNMAPPED = 150
+
+
+class NeedsMap(IxError):
+    """The graph is absent, or too far behind."""
+
+
+class Suspects(NamedTuple):
+    files: set[str]
+    # The names to look at in them; None for all.
+    names: set[str] | None
+
+
+def find_breaks(project: Project, base: Base, changes: Changes) -> list[Break]:
+    """The sites that are certainly broken, by a definition that was removed or changed since the base."""
+    with closing(Index(project)) as index:
+        deltas = {
+            path: Delta(index.version(path, before), GONE if after is None else index.version(path, after))
+            for path, (before, after) in changes.items()
+        }
+        # Most edits change only bodies, and end here.
+        if not any(map(_may_break, deltas, deltas.values())):
+            return []
+        now = _present(project, index, deltas)
+        found: set[Break] = set()
+        for language in {languages.language_of(path) or "" for path in deltas}:
+            own = {
+                path: delta
+                for path, delta in deltas.items()
+                if languages.language_of(path) == language and (delta.after is GONE or path in now.paths)
+            }
+            judge = Judge(language, base, now, own)
+            suspects = _suspects(index, now, judge)
+            files = (path for path in suspects.files if languages.source_language(path) == language)
+            found.update(judge.breaks(sorted(files), suspects.names))
+    return sorted(found)
+
+
+def _may_break(path: str, delta: Delta) -> bool:
+    if delta.before.problem or delta.after.problem:
+        return False
+    checker = languages.load(languages.language_of(path) or "").checker_class()
+    return bool(
+        delta.lost
+        or delta.lost_inner
+        or delta.withdrawn
+        or delta.orphaned
+        or delta.reshaped
+        or checker.reconstructed(delta)
+    )
+
+
+def _present(project: Project, index: Index, deltas: dict[str, Delta]) -> World:
+    listing = scan(project)
+    unmapped = pending(index.database, project, listing).changed if index.database else listing.stamps
+    if len(unmapped) > MAX_UNMAPPED:
+        raise NeedsMap("the graph is not built yet, or is far behind. Run `ix-hooks map`")
+    overlay = {path: delta.after for path, delta in deltas.items() if path in listing.stamps}
+    for path in unmapped.keys() - overlay.keys():
+        try:
+            overlay[path] = index.version(path, source.read(project.root, path))
+        except source.Unreadable as reason:
+            overlay[path] = GONE._replace(problem=str(reason))
+    return World(project.root, index, with_directories(listing.stamps), overlay)
+
+
+def _suspects(index: Index, now: World, judge: Judge) -> Suspects:
+    """Where to look. The graph may be from before the change or after it, and both must lead to the same."""
+    files, names = set(now.overlay), {"default"}
+    keys: set[lookups.Key] = set()
+    for path, delta in judge.deltas.items():
+        names |= delta.names()
+        keys.update((path, key) for key in delta.lost | delta.orphaned)
+        keys.update((lookups.PROVIDERS, name) for name in delta.withdrawn)
+        if delta.after is GONE:
+            keys.update((lookups.EXISTS, gone) for gone in with_directories([path]) if gone not in now.paths)
+            names.add(os.path.splitext(os.path.basename(path))[0])
+        targets = [(path, key) for key in delta.reshaped]
+        for key in judge.now.reconstructed(delta):
+            targets += [(path, key), *((kin.path, kin.key) for kin in now.descendants(Instance(path, key)))]
+            names.update(("cls", "super", "this"))
+        for target in targets:
+            names.update(words(target[1]))
+            for user, name in index.users(*target):
+                files.add(user)
+                names.add(name)
+    is_sweeping = any(delta.is_sweeping() for delta in judge.deltas.values())
+    return Suspects(files | index.readers(keys), None if is_sweeping else names)

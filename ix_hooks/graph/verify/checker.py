@@ -1,0 +1,153 @@
+"""What each language says about a site. Every answer may be "there is no telling", which means silence."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ix_hooks.core.text import count
+from ix_hooks.graph.facts import EITHER, KEYWORD, KEYWORD_REST, POSITIONAL, REST, Expr, Param
+from ix_hooks.graph.link.values import Missing, Value
+from ix_hooks.graph.verify.delta import Delta
+from ix_hooks.graph.verify.world import World
+
+# Name, how it is passed, and whether it may be left out.
+Parameters = tuple[tuple[str, str, bool], ...]
+
+
+class Arguments(NamedTuple):
+    positional: int
+    keywords: tuple[str, ...] = ()
+
+
+class Callee(NamedTuple):
+    """A function, or with `is_class` a class that is constructed."""
+
+    path: str
+    key: str
+    is_class: bool = False
+    # How it is reached, in the language's own terms.
+    route: str = ""
+
+
+class Checker:
+    """One language's view of one world."""
+
+    language = ""
+    # The endings of files that are not indexed, and that an import may mean all the same.
+    other_endings: tuple[str, ...] = ()
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.resolver = world.resolver(self.language)
+        self._trees: dict[str, tuple[Node, list[bytes]]] = {}
+
+    # The rules that a language plugs in.
+
+    def parse(self, path: str, source: bytes) -> Node:
+        raise NotImplementedError
+
+    def is_well_formed(self, before: str, after: str) -> bool:
+        """For a changed file that the grammar accepts, whether the language does too."""
+        return True
+
+    @staticmethod
+    def reconstructed(delta: Delta) -> set[str]:
+        """The classes of a changed file that may now be constructed differently."""
+        return set()
+
+    def meaning(self, path: str, expr: Expr) -> Value:
+        return self.resolver.denote(path, expr)
+
+    def may_be_absent(self, expr: Expr, meaning: Value) -> bool:
+        """Whether this is how a name looks when the project does not define it."""
+        return isinstance(meaning, Missing)
+
+    def is_gone(self, path: str, expr: Expr, meaning: Value, was: Value, undone: "Checker") -> bool:
+        """Whether nothing else can provide a name that would mean `was` with the removals undone."""
+        return True
+
+    def callee(self, path: str, name: str, expr: Expr) -> Callee | None:
+        raise NotImplementedError
+
+    def signatures(self, callee: Callee) -> list[Parameters] | None:
+        """Every list of parameters that a call may fit."""
+        raise NotImplementedError
+
+    def call_of(self, name: Node) -> Node | None:
+        """The call whose callee ends in this name."""
+        raise NotImplementedError
+
+    def arguments(self, call: Node) -> Arguments | None:
+        raise NotImplementedError
+
+    def is_excused(self, path: str, node: Node) -> bool:
+        """Whether the code around a site expects it to fail, or tests for that first."""
+        return False
+
+    # Shared by all languages.
+
+    def tree(self, path: str) -> Node:
+        if path not in self._trees:
+            source = self.world.text(path).encode()
+            self._trees[path] = self.parse(path, source), source.split(b"\n")
+        return self._trees[path][0]
+
+    def mentions(self, path: str, line: int, name: str) -> Iterator[Node]:
+        """The smallest node around each place where a line spells a name."""
+        root, word = self.tree(path), name.encode()
+        written = b"".join(self._trees[path][1][line - 1 : line])
+        column = written.find(word)
+        while column >= 0 and word:
+            if node := root.descendant_for_point_range((line - 1, column), (line - 1, column + len(word))):
+                yield node
+            column = written.find(word, column + len(word))
+
+    def parameters(self, path: str, key: str) -> Parameters:
+        return outline(self.resolver.lookups.shape(path, key).params)
+
+
+def outline(params: Sequence[Param]) -> Parameters:
+    return tuple(param[:3] for param in params)
+
+
+def ancestors(node: Node) -> Iterator[tuple[Node, Node]]:
+    """Each node above one, with the child that leads down to it."""
+    while parent := node.parent:
+        yield parent, node
+        node = parent
+
+
+def misfit(params: Parameters, given: Arguments, was: Parameters = ()) -> str:
+    """Why arguments do not fit, as the end of a sentence about the callee. Empty if they do."""
+    passing = {name: how for name, how, _ in params}
+    kinds = {how for _, how, _ in params}
+    slots = [param for param in params if param[1] in (POSITIONAL, EITHER)]
+    if given.positional > len(slots) and REST not in kinds:
+        for name, _, _ in was[len(slots) : given.positional]:
+            if passing.get(name) == KEYWORD:
+                return f"now takes {name} only by keyword"
+        most = "at most " if any(optional for _, _, optional in slots) else ""
+        noun = "positional argument" if given.keywords or KEYWORD in kinds else "argument"
+        return f"now takes {most}{count(len(slots), noun)}, not {given.positional}"
+    for keyword in given.keywords:
+        if passing.get(keyword) == EITHER and any(
+            name == keyword for name, _, _ in slots[: given.positional]
+        ):
+            return f"now gets {keyword} twice, by position and by keyword"
+        if passing.get(keyword) not in (EITHER, KEYWORD) and KEYWORD_REST not in kinds:
+            is_positional = passing.get(keyword) == POSITIONAL
+            return f"now takes {keyword} only by position" if is_positional else f"has no parameter {keyword}"
+    unfilled = slots[given.positional :] + [param for param in params if param[1] == KEYWORD]
+    missing = [
+        name or "another argument"
+        for name, how, optional in unfilled
+        if not optional and (how == POSITIONAL or name not in given.keywords)
+    ]
+    # Arguments fill parameters from the left, but the one to add is the one that is new.
+    added = [name for name, _, optional in params if not optional and all(name != old[0] for old in was)]
+    return (
+        f"now requires {', '.join(added if len(added) == len(missing) and all(added) else missing)}"
+        if missing
+        else ""
+    )

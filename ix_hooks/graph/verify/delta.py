@@ -1,0 +1,82 @@
+"""What one file's change did that could break code elsewhere."""
+
+import re
+
+from ix_hooks.graph.facts import Facts, Shape, pack_table, unpack_table
+from ix_hooks.graph.verify.index import Version
+
+GONE = Version("", b"", frozenset(), "", {})
+_EMPTY = pack_table(Facts())
+
+
+class Delta:
+    def __init__(self, before: Version, after: Version) -> None:
+        self.before, self.after = before, after
+        self._old, self._new = old, new = [unpack_table(each.table or _EMPTY) for each in (before, after)]
+        # Entries that are gone, and lists, such as of star imports, that have lost an item.
+        self.lost = {key for key in old.names if _is_lasting(key) and self._has_lost(key)}
+        self.lost_inner = before.inner - after.inner
+        self.withdrawn = before.provides - after.provides
+        both = [(key, shape, new.shapes.get(key, Shape())) for key, shape in old.shapes.items()]
+        self.orphaned = {
+            key for key, was, now in both if key in new.shapes and set(now.bases) < set(was.bases)
+        }
+        # A function without parameters may have no shape, so having or lacking one is a change too.
+        self.reshaped = {
+            key
+            for key in old.shapes.keys() | new.shapes.keys()
+            if _is_lasting(key) and _outline(old.shapes.get(key)) != _outline(new.shapes.get(key))
+        }
+        self.added = {key for key in new.names if _is_lasting(key) and key not in old.names}
+
+    def _has_lost(self, key: str) -> bool:
+        if key not in self._new.names:
+            return True
+        was, now = self._old.names[key], self._new.names[key]
+        return bool(was and now and was[0] == now[0] == "list" and not set(was) <= set(now))
+
+    def names(self) -> set[str]:
+        """The words by which code may refer to what was lost."""
+        found = {word for key in self.lost | self.lost_inner for word in words(key)}
+        for key in self.lost:
+            was, now = self._old.names[key], self._new.names.get(key) or ()
+            if was and was[0] == "list":
+                found.update(item for item in was[1:] if isinstance(item, str) and item not in now)
+        return found
+
+    def lost_around(self, owner: str, name: str) -> str:
+        """The key of a lost inner definition that code in `owner` could see by this name, if there is one."""
+        while owner and f"{owner}.{name}" not in self.lost_inner:
+            owner = owner.rpartition(".")[0]
+        return owner and f"{owner}.{name}"
+
+    def is_sweeping(self) -> bool:
+        """Whether names were lost that the file does not spell out, with a base or a star import."""
+        return bool(self.orphaned) or any(key.endswith(" *") for key in self.lost)
+
+    def undone(self) -> Version:
+        """The file as it is now, with all that it lost put back and nothing else changed."""
+        if self.after is GONE:
+            return self.before
+        facts, old = Facts(), self._old
+        facts.names, facts.shapes = old.names | self._new.names, old.shapes | self._new.shapes
+        for key in self.lost & self._new.names.keys():
+            facts.names[key] = tuple(dict.fromkeys((*(old.names[key] or ()), *(self._new.names[key] or ()))))
+        for key in self.orphaned:
+            facts.shapes[key] = facts.shapes[key]._replace(bases=old.shapes[key].bases)
+        return self.after._replace(
+            table=pack_table(facts), provides=self.before.provides | self.after.provides
+        )
+
+
+def words(key: str) -> list[str]:
+    return re.findall(r"#?[\w$]+", re.sub(r"#\d+$", "", key.rpartition(".")[2]))
+
+
+def _is_lasting(key: str) -> bool:
+    """Local values and return types come and go with every edit to a body."""
+    return "@" not in key.rpartition(".")[2] and not key.endswith("()")
+
+
+def _outline(shape: Shape | None) -> object:
+    return [param[:3] for param in shape.params] if shape else []

@@ -1,0 +1,109 @@
+"""What verification asks of the stored graph. The graph may lag behind the files, and is never written."""
+
+import sqlite3
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ix_hooks.core.project import Project
+from ix_hooks.graph import languages, source, store
+from ix_hooks.graph.extract import facts_of
+from ix_hooks.graph.facts import Reference, pack_table, unpack
+from ix_hooks.graph.link import lookups
+from ix_hooks.graph.update import _extractor_version
+
+References = dict[Reference, list[tuple[int, str]]]
+_ID = "(SELECT id FROM files WHERE path = ?)"
+
+
+class Version(NamedTuple):
+    """One file's facts at one time. With a `problem`, they may be incomplete."""
+
+    text: str
+    table: bytes
+    provides: frozenset[str]
+    problem: str
+    # None when they are the ones in the graph.
+    references: References | None
+    # The keys of the definitions inside functions, which have no entry in the table.
+    inner: frozenset[str] = frozenset()
+
+
+class Index:
+    def __init__(self, project: Project) -> None:
+        self.database = store.open_snapshot(project.graph_path)
+        # Facts from another version of the extractor cannot be compared with ours.
+        if self.value("SELECT value FROM meta WHERE key = 'extractor'") != _extractor_version():
+            self.close()
+
+    def close(self) -> None:
+        if self.database:
+            self.database.close()
+        self.database = None
+
+    def _rows(self, query: str, *values: str) -> sqlite3.Cursor | tuple[()]:
+        return self.database.execute(query, values) if self.database else ()
+
+    def value(self, query: str, *values: str) -> object:
+        return next((row[0] for row in self._rows(query, *values)), None)
+
+    def version(self, path: str, data: bytes) -> Version:
+        """The facts in some content of a file, which is parsed only if the graph holds another."""
+        try:
+            text = source.decode(data)
+            query = (
+                "SELECT packed, problem FROM tables JOIN files ON id = file WHERE path = ? AND checksum = ?"
+            )
+            for table, problem in self._rows(query, path, source.checksum(data)):
+                return Version(text, table, self.provided_by(path), problem, None, self._inner(path))
+            if len(data) > source.MAX_BYTES or (
+                languages.source_language(path) and source.is_minified(path, text)
+            ):
+                raise source.Unreadable("generated")
+            facts = facts_of(path, text)
+            inner = frozenset(each.key for each in facts.definitions if each.role == "local")
+            provides = frozenset(facts.provides)
+            return Version(text, pack_table(facts), provides, facts.problem, facts.references, inner)
+        except (source.Unreadable, ValueError) as reason:
+            return Version("", b"", frozenset(), str(reason), {})
+
+    def _inner(self, path: str) -> frozenset[str]:
+        query = f"SELECT key FROM symbols WHERE file = {_ID} AND role = 'local'"
+        return frozenset(row[0] for row in self._rows(query, path))
+
+    def table(self, path: str) -> bytes:
+        packed = self.value(f"SELECT packed FROM tables WHERE file = {_ID}", path)
+        return packed if isinstance(packed, bytes) else b""
+
+    def references(self, path: str) -> References:
+        packed = self.value(f"SELECT packed FROM refs WHERE file = {_ID}", path)
+        return unpack(packed)[0] if isinstance(packed, bytes) else {}
+
+    def has_problem(self, path: str) -> bool:
+        return bool(self.value("SELECT problem FROM files WHERE path = ?", path))
+
+    def provided_by(self, path: str) -> frozenset[str]:
+        return frozenset(row[0] for row in self._rows(f"SELECT name FROM provides WHERE file = {_ID}", path))
+
+    def providers(self, name: str) -> list[str]:
+        query = "SELECT path FROM provides JOIN files ON id = file WHERE name = ?"
+        return [row[0] for row in self._rows(query, name)]
+
+    def readers(self, keys: Iterable[lookups.Key]) -> set[str]:
+        """The files whose links looked up one of these keys, whether or not they found it."""
+        wanted = lookups.fingerprints(keys)
+        rows = self._rows("SELECT path, keys FROM lookups JOIN files ON id = file") if wanted else ()
+        return {path for path, packed in rows if lookups.mentions_any(packed, wanted)}
+
+    def users(self, path: str, key: str) -> list[tuple[str, str]]:
+        """The files that use a definition or one of its overloads, each with its name for it."""
+        query = f"""
+            SELECT DISTINCT path, name FROM edges JOIN files ON id = file
+            WHERE target_file = {_ID} AND target >= ? AND target < ?"""
+        plain = key.partition("#")[0] if "#" in key.rpartition(".")[2] else key
+        return list(self._rows(query, path, plain, f"{plain}$"))  # "$" is the character after "#"
+
+    def subclasses(self, path: str, key: str) -> list[tuple[str, str]]:
+        query = f"""
+            SELECT DISTINCT path, caller FROM edges JOIN files ON id = file
+            WHERE target_file = {_ID} AND target = ? AND relation = 'inherits'"""
+        return list(self._rows(query, path, key))

@@ -1,0 +1,216 @@
+"""Decides whether a site is broken, and whether the change is to blame.
+
+A name is *gone* if it finds nothing now, and finds a definition once the removals are undone. So a name
+that the linker never could resolve is not reported, and neither is a receiver that only changed its type.
+A call *misfits* if it fits none of its callee's signatures, and those differ from the base's.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ix_hooks.graph import languages, source
+from ix_hooks.graph.facts import CALL, DECORATOR, IMPORT, Expr, Reference
+from ix_hooks.graph.link.values import Function, Instance, Missing, Module, TypeOf, Value, Variable, options
+from ix_hooks.graph.verify.base import Base
+from ix_hooks.graph.verify.checker import Callee, Parameters, misfit
+from ix_hooks.graph.verify.delta import GONE, Delta
+from ix_hooks.graph.verify.index import References
+from ix_hooks.graph.verify.world import World
+
+
+class Break(NamedTuple):
+    path: str
+    line: int
+    problem: str
+    source: str
+
+
+class Judge:
+    """For one language."""
+
+    def __init__(self, language: str, base: Base, now: World, deltas: dict[str, Delta]) -> None:
+        self._base, self._make = base, languages.load(language).checker_class()
+        self.now = self._make(now)
+        self.deltas = {
+            path: delta
+            for path, delta in deltas.items()
+            if not delta.before.problem and not delta.after.problem and not self._is_replaced(path, delta)
+        }
+        self._undone = self._make(now.with_files({p: delta.undone() for p, delta in self.deltas.items()}))
+        self._before = self._make(now.with_files({p: delta.before for p, delta in self.deltas.items()}))
+        self._has_deletions = any(delta.after is GONE for delta in self.deltas.values())
+        # What some import is prepared not to find. Its users may be served by the fallback.
+        self._optional: set[Value] = set()
+        self._signatures: dict[Callee, tuple[list[Parameters], list[Parameters]] | None] = {}
+
+    def _is_replaced(self, path: str, delta: Delta) -> bool:
+        """Whether a deleted file has a successor that is not indexed, such as `fast.pyx` for `fast.py`."""
+        folder, name = os.path.split(os.path.join(self._base.root, path))
+        if delta.after is not GONE or not os.path.isdir(folder):
+            return False
+        stem, prefix = os.path.splitext(name)[0], path.removesuffix(name)
+        return any(
+            other.partition(".")[0] == stem and other.endswith(self._make.other_endings)
+            for other in os.listdir(folder)
+            if prefix + other not in self.now.world.paths
+        )
+
+    def breaks(self, files: list[str], names: set[str] | None) -> list[Break]:
+        found: list[tuple[Value, Break]] = []
+        for path in files if self.deltas else ():
+            if path not in self.now.world.paths or not self.now.world.is_sound(path):
+                continue
+            references = self.now.world.references(path)
+            for reference in references:
+                if names is None or self._is_suspect(path, reference, names):
+                    try:
+                        found += self._judge(path, reference, references)
+                    except RecursionError:
+                        continue  # a chain too long to follow
+        return [each for meaning, each in found if meaning not in self._optional and self._parses(each.path)]
+
+    def _is_suspect(self, path: str, reference: Reference, names: set[str]) -> bool:
+        name, relation, expr = reference
+        if name in names or (relation == IMPORT and self._has_deletions):
+            return True
+        # It may be imported under another name.
+        if expr and expr[0] in ("global", "name"):
+            expr = self.now.resolver.lookups.name(path, expr[1])
+        return bool(expr and expr[0] == "imported" and expr[-1].rpartition(" ")[2] in names)
+
+    def _judge(
+        self, path: str, reference: Reference, references: References
+    ) -> Iterator[tuple[Value, Break]]:
+        name, relation, expr = reference
+        lines = sorted({line for line, _ in references[reference]})
+        meaning = self.now.meaning(path, expr)
+        if self.now.may_be_absent(expr, meaning):
+            removal = self._removal(path, name, expr, meaning)
+            for line, owner in references[reference]:
+                if not (problem := removal or self._inner_removal(path, name, owner, expr, meaning)):
+                    continue
+                nodes = [node for node in self.now.mentions(path, line, name) if not node.is_extra]
+                if nodes and not any(self.now.is_excused(path, node) for node in nodes):
+                    yield meaning, self._break(path, line, problem)
+                elif relation == IMPORT:
+                    self._optional.add(meaning)
+        elif relation in (CALL, DECORATOR) and (callee := self.now.callee(path, name, expr)):
+            for line in lines if self._changed_signatures(callee) else ():
+                # Where a line calls two things of one name, there is no telling which call is whose.
+                times = sum(at == line for at, _ in references[reference])
+                calls = [
+                    call
+                    for node in self.now.mentions(path, line, name)
+                    if node.text == name.encode() and (call := self.now.call_of(node))
+                ]
+                problems = [self._misfit(path, callee, call) for call in calls]
+                if any(problems) and (len(calls) == times or all(problems)):
+                    yield None, self._break(path, line, next(filter(None, problems)))
+
+    def _break(self, path: str, line: int, problem: str) -> Break:
+        written = "".join(self.now.world.text(path).split("\n", line)[line - 1 : line])
+        return Break(path, line, problem, written.strip())
+
+    # Removals.
+
+    def _removal(self, path: str, name: str, expr: Expr, meaning: Value) -> str:
+        was = self._undone.meaning(path, expr)
+        if not was or not all(options(was)) or not options(was) or self._undone.may_be_absent(expr, was):
+            return ""
+        home, key = _place(options(was)[0])
+        wanted = meaning.name if isinstance(meaning, Missing) else key
+        word = re.split(r"[.:]", wanted)[-1] or name
+        if word in self._unreadable_words or not self.now.is_gone(path, expr, meaning, was, self._undone):
+            return ""
+        if isinstance(was, Module) and (delta := self.deltas.get(was.path)) and delta.after is GONE:
+            return f"{was.path} no longer exists"
+        if home not in self.deltas or self.now.resolver.lookups.has(home, key):
+            # The definition is still there, but no longer to be had by this route.
+            where = meaning.path if isinstance(meaning, Missing) else ""
+            home, key = where if where in self.now.world.paths else home, wanted
+        label = re.sub(r"#\d+", "", key) or word
+        if not self._parses(home):
+            return ""
+        moved = [
+            other for other, delta in self.deltas.items() if other != home and self._gained(delta, other, key)
+        ]
+        hint = f" (now in {moved[0]})" if len(moved) == 1 else ""
+        return f"{label} is no longer in {home}{hint}" if home else f"{label} no longer exists"
+
+    def _inner_removal(self, path: str, name: str, owner: str, expr: Expr, meaning: Value) -> str:
+        """For a name that a function used to define, and that is now looked for outside it."""
+        is_bare = path in self.deltas and expr and expr[0] == "global"
+        key = self.deltas[path].lost_around(owner, name) if is_bare else ""
+        is_gone = key and self.now.is_gone(path, expr, meaning, Function(path, key), self._undone)
+        return f"{name} is no longer in {key.rpartition('.')[0]}()" if is_gone else ""
+
+    def _gained(self, delta: Delta, path: str, key: str) -> bool:
+        return key in delta.added and _place(self.now.resolver.op_name(path, key))[0] == path
+
+    @cached_property
+    def _unreadable_words(self) -> set[str]:
+        """A definition may have moved into a file that is only half written."""
+        broken = (version.text for version in self.now.world.overlay.values() if version.problem)
+        return {word for text in broken for word in re.findall(r"[\w$]+", text)}
+
+    def _parses(self, path: str) -> bool:
+        delta = self.deltas.get(path)
+        return not delta or self.now.is_well_formed(delta.before.text, delta.after.text)
+
+    # Signatures.
+
+    def _changed_signatures(self, callee: Callee) -> tuple[list[Parameters], list[Parameters]] | None:
+        """A callee's signatures at the base and now, if both are known and they differ."""
+        if callee not in self._signatures:
+            self._signatures[callee] = None
+            now = self.now.signatures(callee) if self.now.world.is_sound(callee.path) else None
+            # A definition that has moved is compared with what it was in its old home.
+            homes = [path for path, delta in self.deltas.items() if callee.key in delta.lost]
+            origin = callee._replace(path=homes[0]) if len(homes) == 1 else callee
+            for earlier in dict.fromkeys((callee, origin)) if now else ():
+                was = self._before.signatures(earlier)
+                if now and was and set(was) != set(now) and self._parses(callee.path):
+                    self._signatures[callee] = was, now
+                    break
+        return self._signatures[callee]
+
+    def _misfit(self, path: str, callee: Callee, call: Node) -> str:
+        was, now = self._signatures[callee] or ([], [])
+        given = self.now.arguments(call)
+        if (
+            given is None
+            or not all(misfit(params, given) for params in now)
+            or self.now.is_excused(path, call)
+        ):
+            return ""
+        if all(misfit(params, given) for params in was) and not self._is_new(path, call):
+            return ""
+        label = re.sub(r"#\d+", "", callee.key)
+        if len(now) > 1:
+            return f"no overload of {label}() takes this number of arguments ({given.positional})"
+        return f"{label}() {misfit(now[0], given, was[0])}"
+
+    def _is_new(self, path: str, call: Node) -> bool:
+        """Whether a call was written since the base, and not merely moved or laid out anew."""
+        if path in self._base.unknown:
+            return False
+        texts = [
+            delta.before.text for other, delta in self.deltas.items() if other == path or delta.after is GONE
+        ]
+        if path not in self.deltas:
+            texts.append(source.decode(self._base.read([path])[path] or b""))
+        return not any(_squeezed((call.text or b"").decode()) in _squeezed(text) for text in texts)
+
+
+def _squeezed(code: str) -> str:
+    return "".join(code.split()).replace(",)", ")").replace("'", '"')
+
+
+def _place(meaning: Value) -> tuple[str, str]:
+    meaning = meaning.instance if isinstance(meaning, TypeOf) else meaning
+    return (meaning.path, meaning.key) if isinstance(meaning, Function | Variable | Instance) else ("", "")

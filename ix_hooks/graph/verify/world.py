@@ -1,0 +1,88 @@
+"""The project at one time, as the linker sees it: the stored graph, with some files laid over it."""
+
+from collections.abc import Collection, Sequence
+
+from ix_hooks.graph import languages, source
+from ix_hooks.graph.facts import unpack_table
+from ix_hooks.graph.link.linker import with_directories
+from ix_hooks.graph.link.lookups import Lookups
+from ix_hooks.graph.link.resolver import Resolver
+from ix_hooks.graph.link.values import Instance
+from ix_hooks.graph.verify.index import Index, References, Version
+
+
+class World:
+    def __init__(self, root: str, index: Index, paths: Collection[str], overlay: dict[str, Version]) -> None:
+        self.root, self.root_name = root, root.rpartition("/")[2]
+        self.paths, self.overlay = paths, overlay
+        self._index = index
+        self._texts = {path: version.text for path, version in overlay.items()}
+        self._shapes: dict[str, set[str]] = {}
+        self._resolvers: dict[str, Resolver] = {}
+        self._provided: dict[str, list[str]] = {}
+        for path, version in overlay.items():
+            for name in version.provides:
+                self._provided.setdefault(name, []).append(path)
+
+    def with_files(self, versions: dict[str, Version]) -> "World":
+        return World(
+            self.root, self._index, {*self.paths, *with_directories(versions)}, self.overlay | versions
+        )
+
+    def table(self, path: str) -> bytes | None:
+        if path in self.overlay:
+            return self.overlay[path].table
+        return self._index.table(path) if path in self.paths else None
+
+    def providers(self, name: str) -> Sequence[str]:
+        stored = (
+            path for path in self._index.providers(name) if path in self.paths and path not in self.overlay
+        )
+        return sorted((*stored, *self._provided.get(name, ())))
+
+    def resolver(self, language: str) -> Resolver:
+        if language not in self._resolvers:
+            self._resolvers[language] = languages.load(language).resolver(Lookups(self))
+        return self._resolvers[language]
+
+    def references(self, path: str) -> References:
+        own = self.overlay[path].references if path in self.overlay else None
+        return self._index.references(path) if own is None else own
+
+    def has_shape(self, path: str, key: str) -> bool:
+        """The linker cannot tell a function without parameters from one that is not there."""
+        if path not in self._shapes:
+            packed = self.table(path)
+            self._shapes[path] = set(unpack_table(packed).shapes) if packed else set()
+        return key in self._shapes[path]
+
+    def is_sound(self, path: str) -> bool:
+        """Whether a file was read in full and without a syntax error."""
+        return not (self.overlay[path].problem if path in self.overlay else self._index.has_problem(path))
+
+    def text(self, path: str) -> str:
+        if path not in self._texts:
+            try:
+                self._texts[path] = source.decode(source.read(self.root, path))
+            except source.Unreadable:
+                self._texts[path] = ""
+        return self._texts[path]
+
+    def descendants(self, ancestor: Instance) -> list[Instance]:
+        """The classes below one. The graph may be behind, so it only says which ones to test."""
+        language = languages.language_of(ancestor.path) or ""
+        resolver = self.resolver(language)
+        pending = [(ancestor.path, ancestor.key)]
+        for path, version in self.overlay.items():
+            if version.table and languages.language_of(path) == language:
+                pending += [
+                    (path, key) for key, shape in unpack_table(version.table).shapes.items() if shape.bases
+                ]
+        found, seen = [], set(pending)
+        for path, key in pending:
+            if resolver.is_a(Instance(path, key), ancestor):
+                found.append(Instance(path, key))
+                below = [symbol for symbol in self._index.subclasses(path, key) if symbol not in seen]
+                seen.update(below)
+                pending += below
+        return [each for each in found if (each.path, each.key) != (ancestor.path, ancestor.key)]

@@ -1,0 +1,126 @@
+"""What `ix-verify` does: pins the base when a prompt arrives, and says each break once."""
+
+from __future__ import annotations
+
+import json
+
+from ix_hooks.core.git import GitError
+from ix_hooks.core.text import count, printable, shorten
+from ix_hooks.events.event import Reply, Silence
+from ix_hooks.graph.verify.base import Base, is_merging
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ix_hooks.events.request import Request
+    from ix_hooks.graph.verify.judge import Break
+
+MAX_SITES = 10
+# Far more than an agent edits: a generator or a formatter has run, and comparing would take too long.
+MAX_FILES = 400
+SNIPPET = 100
+_BASE, _TOLD = "base", "broken callers"
+
+
+def begin_turn(request: Request) -> str:
+    """Pin the base, and say what was done."""
+    if request.event.is_notification and request.session.load(_BASE):
+        return "a notification does not begin a new turn"
+    try:
+        _pin(request)
+    except GitError as error:
+        return f"cannot pin the base: {error}"
+    return "pinned the base of this turn"
+
+
+def _pin(request: Request) -> None:
+    # Should this fail or run out of time, the last turn's base must not stand in: the user has edited since.
+    request.session.save(_BASE, b"")
+    request.session.save(_BASE, Base.pin(request.project.root).packed())
+
+
+def report(request: Request) -> Reply:
+    try:
+        breaks = _breaks(request, _base(request))
+    except GitError as error:
+        raise Silence(f"there is no base to compare with: {error}") from None
+    news = _news(request, breaks)
+    if not news:
+        raise Silence("every break was already reported" if breaks else "nothing is certainly broken")
+    rows = [
+        f"{printable(b.path)}:{b.line} `{_quoted(b.source)}`: {_safe(b.problem)}" for b in news[:MAX_SITES]
+    ]
+    if len(news) > MAX_SITES:
+        rows.append(f"and {len(news) - MAX_SITES} more, which follow as these are fixed")
+    sites = count(len(news), "site")
+    return Reply(
+        context="\n".join([f"[ix] This turn's edits broke {sites}:", *rows]), note=f"found {sites} broken"
+    )
+
+
+def _base(request: Request) -> Base:
+    root = request.project.root
+    if is_merging(root):
+        _pin(request)  # what it brings in, and the mending of its conflicts, belong to the base
+        raise Silence("a merge or rebase is under way")
+    packed = request.session.load(_BASE)
+    if packed is None:
+        base = Base.at(root, "HEAD")
+        request.session.save(_BASE, base.packed())  # so that a later commit hides nothing
+        return base
+    pinned = Base.unpacked(packed)
+    if pinned is None or pinned.root != root or pinned.was_left():
+        _pin(request)
+        raise Silence("the base was not pinned, or a merge, rebase or checkout has left it; pinned it anew")
+    return pinned
+
+
+def _breaks(request: Request, base: Base) -> list[Break]:
+    changes = base.changes()
+    if not changes:
+        return []
+    if len(changes) > MAX_FILES:
+        raise Silence(f"more than {MAX_FILES} source files have changed", "Run `ix-hooks verify`")
+
+    from ix_hooks.graph.verify.breaks import NeedsMap, find_breaks
+
+    request.log.command("ix-hooks", "verify", "--base", base.commit or "HEAD")
+    try:
+        return find_breaks(request.project, base, changes)
+    except NeedsMap as error:
+        from ix_hooks.hooks.graph_access import refresh
+
+        refresh(request)
+        raise Silence(str(error)) from None
+
+
+def _news(request: Request, breaks: list[Break]) -> list[Break]:
+    """The breaks that this agent has not been shown. One that was fixed is news again if it comes back."""
+    from ix_hooks.graph.source import checksum, is_test
+
+    # A break is known by its text, because its line moves with every edit above it.
+    marks: dict[str, Break] = {}
+    for each in sorted(breaks, key=lambda each: is_test(each.path)):
+        mark = checksum(ascii((each.path, each.problem, each.source)).encode())
+        while mark in marks:
+            mark = checksum(mark.encode())
+        marks[mark] = each
+    saved = request.session.load(_TOLD, per_agent=True)
+    shown, seen = json.loads(saved) if saved else ([], [])
+    if set(marks) == set(seen):
+        return []
+    shown = [mark for mark in shown if mark in marks]
+    news = [mark for mark in marks if mark not in shown]
+    request.session.save(_TOLD, json.dumps([shown + news[:MAX_SITES], list(marks)]).encode(), per_agent=True)
+    return [marks[mark] for mark in news]
+
+
+def _quoted(code: str) -> str:
+    from ix_hooks.core.redact import redact
+
+    # Redacted first: a token that is cut short would no longer be recognised.
+    return shorten(_safe(redact(code[:1000])), SNIPPET)
+
+
+def _safe(text: str) -> str:
+    """Source must not close our quotes, nor the tags that the host wraps context in."""
+    return printable(text).replace("`", "'").replace("</", "< /")
