@@ -63,6 +63,16 @@ def link_file(
     return Links(path, edges, list(unresolved), list(overrides), resolver.lookups.finish_file(path), fault)
 
 
+def proven_targets(resolver: Resolver, path: str, reference: Reference) -> list[Symbol]:
+    """Where one reference certainly leads."""
+    _, relation, expr = reference
+    try:
+        meanings = _meanings(resolver, path, expr, relation)
+    except RecursionError:
+        return []
+    return [target for meaning in meanings if (target := _target(meaning, relation))] if all(meanings) else []
+
+
 def _describe(error: Exception) -> str:
     # A chain too long to follow is no fault: it is only unknown.
     return "" if isinstance(error, RecursionError) else f"linked in part, after an internal error: {error!r}"
