@@ -28,7 +28,7 @@ TABLES = (
     """CREATE TABLE unresolved (
         file INTEGER, line INTEGER, name TEXT, relation TEXT, caller TEXT, wanted_path TEXT, wanted TEXT)""",
     "CREATE TABLE overrides (file INTEGER, method_file INTEGER, method TEXT, base_file INTEGER, base TEXT)",
-    # The text index, which `ranking/index.py` explains. Tests have no rows in it.
+    # The text index, which `ranking/index.py` explains. Tests and vendored code have no rows in it.
     "CREATE TABLE postings (term TEXT, file INTEGER, places TEXT, PRIMARY KEY (term, file)) WITHOUT ROWID",
     "CREATE TABLE passages (file INTEGER PRIMARY KEY, packed BLOB, terms TEXT)",
     "CREATE TABLE lengths (file INTEGER PRIMARY KEY, length INTEGER)",

@@ -63,7 +63,8 @@ def test_each_kind_of_evidence_finds_the_definition(library, text, path, name, v
 def test_examples_rank_lower_and_tests_not_at_all(library):
     ranked = paths(context(library, TASK))
     assert ranked.index(LOANS) < ranked.index("examples/renewing.py")
-    assert "tests/test_loans.py" not in ranked
+    assert not {"tests/test_loans.py", "vendor/renew.py"} & set(ranked)
+    assert "vendor/renew.py" in paths(context(library, "Look at vendor/renew.py"))
 
 
 def test_a_limit_only_cuts_the_list(box):

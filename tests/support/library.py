@@ -66,6 +66,7 @@ FILES = {
         def renew(loan, days):
             """Extend the due date, unless another reader has reserved the book."""
         ''',
+    "vendor/renew.py": "# Renewing extends the due date.\n",
     "tests/test_loans.py": '''
         def test_renewing():
             """Renewing extends the due date although another reader reserved the book."""

@@ -72,7 +72,7 @@ def add(database: sqlite3.Connection, file: int, text: FileText) -> None:
 def remove(database: sqlite3.Connection, file: int) -> None:
     # The file's own list of terms finds its postings, which spares them a second index.
     for (terms,) in database.execute("SELECT terms FROM passages WHERE file = ?", (file,)).fetchall():
-        rows = [(term, file) for term in terms.split()]
+        rows = [(term, file) for term in terms.split(" ")]
         database.executemany("DELETE FROM postings WHERE term = ? AND file = ?", rows)
     database.execute("DELETE FROM passages WHERE file = ?", (file,))
     database.execute("DELETE FROM lengths WHERE file = ?", (file,))

@@ -14,16 +14,17 @@ class Mentions:
     def __init__(self, graph: EmbeddedGraph, paths: list[str]) -> None:
         self._graph = graph
         self._defined: dict[str, list[Symbol]] = {}
-        self._files: dict[str, Symbol | None] = {}
+        self._files: dict[str, list[Symbol]] = {}
         self._modules: dict[str, list[str]] = {}
         for path in paths:
             self._modules.setdefault(module_of(path).rpartition("/")[2], []).append(path)
 
     def file(self, path: str) -> Symbol | None:
         """The one file that a path can mean. Tests count here, and only here."""
-        if path not in self._files:
-            self._files[path] = _meant(path, self._graph.files_named(path.rpartition("/")[2]))
-        return self._files[path]
+        name = path.rpartition("/")[2]
+        if name not in self._files:
+            self._files[name] = self._graph.files_named(name)
+        return _meant(path, self._files[name])
 
     def at(self, place: Place, file: Symbol) -> Symbol | None:
         """The definition at a place. Its name beats its line, which may be from another version."""

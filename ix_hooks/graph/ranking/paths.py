@@ -6,11 +6,15 @@ _BESIDE = frozenset(("doc", "docs", "example", "examples", "samples", "tutorials
 _SOURCE_ROOTS = frozenset(("src", "com", "org", "net", "internal", "pkg"))
 
 
+def is_vendored(path: str) -> bool:
+    return not _COPIED.isdisjoint(path.split("/")[:-1])
+
+
 def is_aside(path: str) -> bool:
     """Whether it is in documentation, examples, vendored or built code, where a task seldom starts."""
     folders = path.split("/")[:-1]
     outer = next((folders[:depth] for depth, name in enumerate(folders) if name in _SOURCE_ROOTS), folders)
-    return folders[:1] == ["build"] or not _COPIED.isdisjoint(folders) or not _BESIDE.isdisjoint(outer)
+    return folders[:1] == ["build"] or is_vendored(path) or not _BESIDE.isdisjoint(outer)
 
 
 def module_of(path: str) -> str:

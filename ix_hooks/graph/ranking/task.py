@@ -44,7 +44,9 @@ class Task:
         if len(text) > MAX_TEXT:
             text = f"{text[: MAX_TEXT // 2]}\n{text[-MAX_TEXT // 2 :]}"
         # Comments are an issue template's instructions, not its author's words.
-        text = re.sub(r"(?s)<!--.{0,1000}?-->", " ", text.encode(errors="replace").decode()).strip()
+        text = re.sub(
+            r"(?s)<!--(?:(?!<!--).){0,1000}?-->", " ", text.encode(errors="replace").decode()
+        ).strip()
         lines = text.splitlines() or [""]
         self.title = lines[0][:MAX_TITLE]
         self.places: list[Place] = []

@@ -1,6 +1,8 @@
 """Turns source and prose alike into search terms: identifiers are split, and their parts stemmed."""
 
 import re
+from functools import lru_cache
+from itertools import chain
 
 LONGEST_WORD = 60
 
@@ -22,13 +24,13 @@ STOP_WORDS = frozenset(_COMMON.split())
 _ENDINGS = ("ization", "isation", "ation", "izer", "ator", "ing", "ion", "ize", "ate", "er", "or", "ed", "ly")
 
 
-class _Cache(dict[bytes, str]):
+class _Cache(dict[bytes, tuple[str, ...]]):
     """A project repeats its words, so each is worked out once and then found at the speed of C."""
 
-    def __missing__(self, word: bytes) -> str:
+    def __missing__(self, word: bytes) -> tuple[str, ...]:
         if len(self) > 100_000:
             self.clear()
-        found = self[word] = " ".join(_word_terms(word.decode(errors="replace")))
+        found = self[word] = tuple(filter(None, _word_terms(word.decode(errors="replace"))))
         return found
 
 
@@ -37,7 +39,8 @@ _cached = _Cache().__getitem__
 
 def terms_of(text: str) -> list[str]:
     """In order and with repeats. `parseHeaders` gives `parseheaders`, `pars` and `head`."""
-    return " ".join(map(_cached, text.encode(errors="replace").translate(_BLANKS).split())).split()
+    words = text.encode(errors="replace").translate(_BLANKS).split()
+    return list(chain.from_iterable(map(_cached, words)))
 
 
 def _word_terms(word: str) -> list[str]:
@@ -48,10 +51,16 @@ def _word_terms(word: str) -> list[str]:
         return terms
     if len(word) > LONGEST_WORD or word[:2] == "0x":
         return []
-    parts = [part.lower() for part in _ASCII_PART.findall(word)]
-    terms = [_stem(part) for part in parts if len(part) > 1 and part not in STOP_WORDS]
+    parts = _ASCII_PART.findall(word)
+    terms = list(filter(None, map(_term, parts)))
     is_code = len(word) > 3 and word[0].isalpha() and word[-1].isdigit()  # such as E501 or sha256
     return [word.replace("_", "").lower(), *terms] if len(parts) > 1 or is_code else terms
+
+
+@lru_cache(50_000)
+def _term(part: str) -> str:
+    part = part.lower()
+    return _stem(part) if len(part) > 1 and part not in STOP_WORDS else ""
 
 
 def _stem(word: str) -> str:
