@@ -15,6 +15,7 @@ from pathlib import Path
 import accuracy
 import hooks
 import index
+import starting_files
 import tests_to_run
 from bench import Bench
 
@@ -24,6 +25,7 @@ PARTS = {
     "peer": index.peer,
     "scale": index.scale,
     "accuracy": accuracy.run,
+    "starts": starting_files.run,
     "tests": tests_to_run.run,
 }
 
