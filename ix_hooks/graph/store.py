@@ -78,6 +78,7 @@ def open_for_writing(path: str) -> sqlite3.Connection:
     try:
         database.execute("PRAGMA page_size = 8192")
         database.execute("PRAGMA journal_mode = WAL")
+        database.execute("PRAGMA secure_delete = OFF")  # some builds zero every page that is freed
         database.execute("PRAGMA synchronous = NORMAL")
         database.execute("PRAGMA cache_size = -20000")
     except sqlite3.Error:

@@ -157,3 +157,17 @@ def test_the_annotation_channels(shop, env, asks_model, tells_user):
     assert ("section headed Ix" in brief(shop, TASK, env)) == asks_model
     assert ("section headed Ix" in brief(shop, "go on", env)) == asks_model
     assert bool(summary(shop, env)) == tells_user
+
+
+@pytest.mark.parametrize(
+    ("prompt", "start"),
+    [
+        ("Please look at @shop/checkout.py, where the items add up badly", "shop/checkout.py"),
+        (
+            "请修复cart_total函数" + "它在购物车为空的时候返回了错误的结果" * 2,
+            "shop/cart.py:1-2 cart_total (function)",
+        ),
+    ],
+)
+def test_a_short_request_gets_only_what_it_names(shop, prompt, start):
+    assert [line.strip() for line in brief(shop, prompt).split("\n")[1:]] == [start]

@@ -27,14 +27,14 @@ def doubt(task: Task, evidence: Evidence, starts: list[tuple[str, float]]) -> st
     """Why these files, each given with its chance, should not be offered. Empty if they should."""
     if evidence.named:
         return ""
-    if not any(_is_about(task, evidence, path) for path, _ in starts):
+    if not any(is_about(task, evidence, path) for path, _ in starts):
         return "the text names nothing in the project, and no definition matches enough of its words"
     if sum(chance for _, chance in starts) < LEAST_CHANCE:
         return "too many files match about equally well"
     return ""
 
 
-def _is_about(task: Task, evidence: Evidence, path: str) -> bool:
+def is_about(task: Task, evidence: Evidence, path: str) -> bool:
     if "message" in evidence.candidates[path].signals:
         return True
     title = set(terms_of(task.title))

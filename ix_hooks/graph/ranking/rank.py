@@ -27,6 +27,8 @@ MAX_STARTS, MAX_NAMED, MAX_SYMBOLS = 6, 3, 3
 LEADING = 5
 # A file with less of a chance than this is not worth its tokens.
 LEAST_CHANCE = 0.002
+# A text below this many characters is a request more than a description.
+SHORT = 200
 _REASONS = {
     "path": "path in issue",
     "frame": "stack frame in issue",
@@ -70,6 +72,12 @@ class Ranking:
         named = [file for file in files if file.is_named][:MAX_NAMED]
         others = [file for file in files[:LEADING] if file not in named][: MAX_STARTS - len(named)]
         best = [file for file in files if file in named or (file in others and file.chance >= LEAST_CHANCE)]
+        if named and len(task.body) < SHORT:
+            # In "fix the bug in cart.py", the other words match something only by chance.
+            loose = [file for file in best if not confidence.is_about(task, evidence, file.path)]
+            best = [file for file in best if file in named or file not in loose]
+            for file in loose:
+                evidence.candidates[file.path].passages.clear()
         self.doubt = confidence.doubt(task, evidence, [(file.path, file.chance) for file in best])
         self.starts = [] if self.doubt else best
         self._shortlist = best + [file for file in files if file not in best]

@@ -15,6 +15,8 @@ _PLACE = re.compile(r'", line (\d{1,7})(?:, in (\w+))?|(?::|#L)(\d{1,7})(?:: in 
 # What comes before it in Java's and JavaScript's.
 _CALLER = re.compile(r"\bat (?:async |new )?([\w.$<>/]+) ?\((?:\w+:)?$")
 _NAME = re.compile(r"(?<![\w/.\\-])\.?([^\W\d]\w*(?:(?:\.|::|#)[^\W\d]\w*)*)(?![\w/\\])")
+# Chinese and Japanese are written without spaces, even around a name.
+_UNSPACED = r"[^\x00-\u2fff]+"
 _MESSAGE = re.compile(
     r"""(?:Error|Exception|Warning|error|panic|[EW]\d{3})\)?: (.{12,})|["'`“]([^"'`”\n]{12,200})["'`”]"""
 )
@@ -47,6 +49,8 @@ class Task:
         text = re.sub(
             r"(?s)<!--(?:(?!<!--).){0,1000}?-->", " ", text.encode(errors="replace").decode()
         ).strip()
+        if not text.isascii():
+            text = re.sub(_UNSPACED, r" \g<0> ", text)
         lines = text.splitlines() or [""]
         self.title = lines[0][:MAX_TITLE]
         self.places: list[Place] = []
