@@ -54,7 +54,10 @@ def show(repo, story, hook, event, **fields):
     console.print(Text.assemble("\n", (story, "bold"), (f"  {hook}, {milliseconds:.0f} ms", "dim")))
     reply = json.loads(done.stdout or "{}")
     text = reply.get("systemMessage") or reply.get("hookSpecificOutput", {}).get("additionalContext")
-    reason = done.stderr.strip().rpartition("SKIP ")[2]
+    reasons = [
+        line.split(" ", 2)[2] for line in done.stderr.splitlines() if " MISS " in line or " SKIP " in line
+    ]
+    reason = reasons[0] if reasons else done.stderr.strip()
     console.print(Padding.indent(Text(text, "green") if text else Text(f"(silent: {reason})", "dim"), 2))
 
 
@@ -78,8 +81,31 @@ def play(repo):
     glob = tool("Glob", pattern=f"**/*{file.suffix}", path=str(file.parent))
     show(repo, "It lists the files nearby", "ix-intercept", "PreToolUse", **glob)
     show(repo, f"It is about to edit {symbol['file']}", "ix-pre-edit", "PreToolUse", **edit)
-    show(repo, "After an edit (your uncommitted changes stand in)", "ix-dependents", "PostToolUse", **edit)
     show(repo, "The turn ends, and you see", "ix-annotate", "Stop")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        rename_in_a_clone(repo, Path(scratch).resolve(), symbol)
+
+
+def rename_in_a_clone(repo, clone, symbol):
+    cloned = subprocess.run(["git", "clone", "--quiet", "--shared", repo, clone], capture_output=True)
+    file, name = clone / symbol["file"], symbol["name"].encode()
+    lines = [] if cloned.returncode or not file.exists() else file.read_bytes().split(b"\n")
+    at = symbol["line"] - 1
+    if name not in b"".join(lines[at : at + 1]):
+        console.print("\nThe hooks for edits are not shown: they need the definition to be committed.")
+        return
+    ix_hooks(clone, "map", "--silent")
+    lines[at] = lines[at].replace(name, name + b"_renamed", 1)
+    file.write_bytes(b"\n".join(lines))
+    edit = {"session_id": "clone", **tool("Edit", file_path=str(file))}
+    show(
+        clone,
+        f"In a scratch clone, it renames only the definition of {name.decode()}",
+        "ix-verify",
+        "PostToolUse",
+        **edit,
+    )
+    show(clone, "For the same edit", "ix-dependents", "PostToolUse", **edit)
 
 
 if __name__ == "__main__":

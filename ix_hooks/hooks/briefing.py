@@ -58,7 +58,7 @@ def _ranked_files(request: Request) -> Reply:
     graph = ready_graph(request)  # before the try is spent, as the graph may still be building
     request.session.spend(_TRIED)
     if not isinstance(graph, EmbeddedGraph):
-        raise Silence("only the embedded graph has a text index", "Set IX_BACKEND=auto")
+        raise Silence("only the embedded graph has a text index")
 
     from ix_hooks.graph.ranking.rank import Ranking
     from ix_hooks.hooks.starting_files import hint

@@ -162,7 +162,10 @@ def test_the_annotation_channels(shop, env, asks_model, tells_user):
 @pytest.mark.parametrize(
     ("prompt", "start"),
     [
-        ("Please look at @shop/checkout.py, where the items add up badly", "shop/checkout.py"),
+        (
+            "Please look at @shop/checkout.py, where the items add up badly",
+            "shop/checkout.py:4-6 checkout (function)",
+        ),
         (
             "请修复cart_total函数" + "它在购物车为空的时候返回了错误的结果" * 2,
             "shop/cart.py:1-2 cart_total (function)",

@@ -34,12 +34,16 @@ def doubt(task: Task, evidence: Evidence, starts: list[tuple[str, float]]) -> st
     return ""
 
 
+def title_terms_in(task: Task, evidence: Evidence, path: str) -> int:
+    """The most of the title's telling terms that one passage of a file holds."""
+    telling = set(terms_of(task.title)) - _SHOP_TERMS
+    return evidence.words.terms_together(evidence.ids[path], telling) if path in evidence.ids else 0
+
+
 def is_about(task: Task, evidence: Evidence, path: str) -> bool:
     if "message" in evidence.candidates[path].signals:
         return True
-    title = set(terms_of(task.title))
-    together = evidence.words.terms_together(evidence.ids[path], title - _SHOP_TERMS)
-    if together >= max(LEAST_TERMS, LEAST_SHARE * len(title)):
+    if title_terms_in(task, evidence, path) >= max(LEAST_TERMS, LEAST_SHARE * len(set(terms_of(task.title)))):
         return True
     # A heading may be short or loosely worded, and the text below it then has to match all the better.
     body = set(terms_of(task.body)) - _SHOP_TERMS

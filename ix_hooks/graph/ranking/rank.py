@@ -74,10 +74,10 @@ class Ranking:
         best = [file for file in files if file in named or (file in others and file.chance >= LEAST_CHANCE)]
         if named and len(task.body) < SHORT:
             # In "fix the bug in cart.py", the other words match something only by chance.
-            loose = [file for file in best if not confidence.is_about(task, evidence, file.path)]
-            best = [file for file in best if file in named or file not in loose]
-            for file in loose:
-                evidence.candidates[file.path].passages.clear()
+            best = [file for file in best if file in named or confidence.is_about(task, evidence, file.path)]
+            for file in named:
+                if confidence.title_terms_in(task, evidence, file.path) < 2:
+                    evidence.candidates[file.path].passages.clear()
         self.doubt = confidence.doubt(task, evidence, [(file.path, file.chance) for file in best])
         self.starts = [] if self.doubt else best
         self._shortlist = best + [file for file in files if file not in best]

@@ -115,7 +115,7 @@ def _is_prose(line: str) -> bool:
 def _places(line: str, number: int) -> list[Place]:
     places = []
     for match in _PATH.finditer(line):
-        path = match[0].replace("\\", "/")
+        path = match[0].replace("\\", "/").removeprefix("@")  # which is how Claude Code marks a file
         if not languages.source_language(path):
             continue
         after = _PLACE.match(line, match.end())
