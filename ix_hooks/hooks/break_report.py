@@ -6,8 +6,8 @@ import json
 
 from ix_hooks.core.git import GitError
 from ix_hooks.core.text import count, printable, shorten
-from ix_hooks.events.event import Reply, Silence
-from ix_hooks.graph.verify.base import Base, is_merging
+from ix_hooks.events.event import EDIT, Reply, Silence
+from ix_hooks.graph.verify.base import Base, Changes, is_merging
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,7 +40,11 @@ def _pin(request: Request) -> None:
 
 def report(request: Request) -> Reply:
     try:
-        breaks = _breaks(request, _base(request))
+        base = _base(request)
+        changes = base.changes()
+        breaks = _breaks(request, base, changes)
+        if base.adopt([path for path in _edited(request) if path not in changes]):
+            request.session.save(_BASE, base.packed())
     except GitError as error:
         raise Silence(f"there is no base to compare with: {error}") from None
     news = _news(request, breaks)
@@ -74,8 +78,13 @@ def _base(request: Request) -> Base:
     return pinned
 
 
-def _breaks(request: Request, base: Base) -> list[Break]:
-    changes = base.changes()
+def _edited(request: Request) -> list[str]:
+    calls = request.event.batch or (request.event,)
+    given = (path for call in calls if call.action == EDIT for path in call.paths if path.isprintable())
+    return [path for each in given if (path := request.project.relative(each, request.event.cwd))]
+
+
+def _breaks(request: Request, base: Base, changes: Changes) -> list[Break]:
     if not changes:
         return []
     if len(changes) > MAX_FILES:

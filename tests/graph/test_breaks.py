@@ -12,14 +12,16 @@ EXAMPLES = sorted((Path(__file__).parent / "breaks").glob("*.txt"))
 
 
 def read(example):
-    _, *parts = re.split(r"(?m)^-- (\S+)( \(deleted\))? --\n", example.read_text())
+    _, *parts = re.split(r"(?m)^-- (\S+)(?: \((deleted|new)\))? --\n", example.read_text())
     before, after = {}, {}
-    for path, is_deleted, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+    for path, fate, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         before[path], after[path] = (
             re.sub(r"«(.*?)\|(.*?)»", side, text).encode() for side in (r"\1", r"\2")
         )
-        if is_deleted:
+        if fate == "deleted":
             after[path] = None
+        elif fate == "new":
+            del before[path]
     return before, after
 
 

@@ -84,6 +84,14 @@ def test_a_notification_keeps_the_base_and_a_slash_command_moves_it(shop):
     assert not batch(shop, agent_id="another")
 
 
+def test_a_module_that_was_written_in_this_turn(shop):
+    prompt(shop)
+    shop.write({"fresh.py": "def greet(): ...\n", "uses.py": "import fresh\nfresh.greet()\n"})
+    assert not batch(shop, tool_calls=[{"tool_name": "Write", "tool_input": {"file_path": "fresh.py"}}])
+    shop.write({"fresh.py": "def greet(name): ...\n"})
+    assert "uses.py:2 `fresh.greet()`: greet() now requires name" in batch(shop)
+
+
 def test_a_commit_hides_nothing(shop):
     prompt(shop)
     shop.git("checkout", "-qb", "work")

@@ -62,6 +62,24 @@ class Base:
                 base.unknown.add(path)
         return base
 
+    def adopt(self, paths: list[str]) -> bool:
+        """Take in those of these files that are new, as they are now. Says whether there were any.
+
+        Otherwise a module that was written in this turn could be changed under its callers unnoticed.
+        """
+        fresh = [path for path in paths if _is_source(path) and path not in self.dirty.keys() | self.unknown]
+        room, before = (
+            MAX_PINNED_BYTES - sum(len(data or b"") for data in self.dirty.values()),
+            len(self.dirty),
+        )
+        for path, committed in self.read(fresh if room > 0 else []).items():
+            try:
+                if committed is None and (data := on_disk(self.root, path)):
+                    self.dirty[path] = data
+            except source.Unreadable:
+                continue
+        return len(self.dirty) > before
+
     def packed(self) -> bytes:
         return marshal.dumps((self.root, self.commit, self.dirty, self.unknown), 4)
 

@@ -60,15 +60,9 @@ def find_breaks(project: Project, base: Base, changes: Changes) -> list[Break]:
 def _may_break(path: str, delta: Delta) -> bool:
     if delta.before.problem or delta.after.problem:
         return False
-    checker = languages.load(languages.language_of(path) or "").checker_class()
-    return bool(
-        delta.lost
-        or delta.lost_inner
-        or delta.withdrawn
-        or delta.orphaned
-        or delta.reshaped
-        or checker.reconstructed(delta)
-    )
+    if any((delta.lost, delta.left, delta.lost_inner, delta.withdrawn, delta.orphaned, delta.reshaped)):
+        return True
+    return bool(languages.load(languages.language_of(path) or "").checker_class().reconstructed(delta))
 
 
 def _present(project: Project, index: Index, deltas: dict[str, Delta]) -> World:
@@ -91,7 +85,7 @@ def _suspects(index: Index, now: World, judge: Judge) -> Suspects:
     keys: set[lookups.Key] = set()
     for path, delta in judge.deltas.items():
         names |= delta.names()
-        keys.update((path, key) for key in delta.lost | delta.orphaned)
+        keys.update((path, key) for key in delta.lost | delta.left | delta.orphaned)
         keys.update((lookups.PROVIDERS, name) for name in delta.withdrawn)
         if delta.after is GONE:
             keys.update((lookups.EXISTS, gone) for gone in with_directories([path]) if gone not in now.paths)

@@ -34,6 +34,8 @@ class Checker:
     """One language's view of one world."""
 
     language = ""
+    # Whether a callee's several signatures are overloads, and not those of its subclasses.
+    has_overloads = False
     # The endings of files that are not indexed, and that an import may mean all the same.
     other_endings: tuple[str, ...] = ()
 

@@ -27,6 +27,14 @@ class Delta:
             for key in old.shapes.keys() | new.shapes.keys()
             if _is_lasting(key) and _outline(old.shapes.get(key)) != _outline(new.shapes.get(key))
         }
+        # Definitions that are no longer here, even if an import now stands in their place.
+        self.left = {
+            key
+            for key, was in old.names.items()
+            if was and was[0] in ("function", "class") and _is_lasting(key) and new.names.get(key) != was
+        } | {
+            key for key in old.shapes.keys() - new.shapes.keys() if _is_lasting(key) and key not in new.names
+        }
         self.added = {key for key in new.names if _is_lasting(key) and key not in old.names}
 
     def _has_lost(self, key: str) -> bool:
@@ -37,7 +45,7 @@ class Delta:
 
     def names(self) -> set[str]:
         """The words by which code may refer to what was lost."""
-        found = {word for key in self.lost | self.lost_inner for word in words(key)}
+        found = {word for key in self.lost | self.left | self.lost_inner for word in words(key)}
         for key in self.lost:
             was, now = self._old.names[key], self._new.names.get(key) or ()
             if was and was[0] == "list":

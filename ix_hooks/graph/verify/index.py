@@ -81,6 +81,9 @@ class Index:
     def has_problem(self, path: str) -> bool:
         return bool(self.value("SELECT problem FROM files WHERE path = ?", path))
 
+    def with_problems(self) -> list[str]:
+        return [row[0] for row in self._rows("SELECT path FROM files WHERE problem != '' AND NOT skipped")]
+
     def provided_by(self, path: str) -> frozenset[str]:
         return frozenset(row[0] for row in self._rows(f"SELECT name FROM provides WHERE file = {_ID}", path))
 

@@ -155,7 +155,13 @@ class Judge:
     @cached_property
     def _unreadable_words(self) -> set[str]:
         """A definition may have moved into a file that is only half written."""
-        broken = (version.text for version in self.now.world.overlay.values() if version.problem)
+        world = self.now.world
+        unsound = [path for path in world.unsound() if languages.source_language(path) == self.now.language]
+        broken = [
+            world.text(path)
+            for path, before in self._base.read(sorted(unsound)).items()
+            if _decoded(before) != world.text(path)
+        ]
         return {word for text in broken for word in re.findall(r"[\w$]+", text)}
 
     def _parses(self, path: str) -> bool:
@@ -170,7 +176,7 @@ class Judge:
             self._signatures[callee] = None
             now = self.now.signatures(callee) if self.now.world.is_sound(callee.path) else None
             # A definition that has moved is compared with what it was in its old home.
-            homes = [path for path, delta in self.deltas.items() if callee.key in delta.lost]
+            homes = [path for path, delta in self.deltas.items() if callee.key in delta.lost | delta.left]
             origin = callee._replace(path=homes[0]) if len(homes) == 1 else callee
             for earlier in dict.fromkeys((callee, origin)) if now else ():
                 was = self._before.signatures(earlier)
@@ -191,20 +197,27 @@ class Judge:
         if all(misfit(params, given) for params in was) and not self._is_new(path, call):
             return ""
         label = re.sub(r"#\d+", "", callee.key)
-        if len(now) > 1:
+        if len(now) > 1 and self.now.has_overloads:
             return f"no overload of {label}() takes this number of arguments ({given.positional})"
         return f"{label}() {misfit(now[0], given, was[0])}"
 
     def _is_new(self, path: str, call: Node) -> bool:
         """Whether a call was written since the base, and not merely moved or laid out anew."""
-        if path in self._base.unknown:
+        if path in self._base.unknown or not path.isprintable():
             return False
         texts = [
             delta.before.text for other, delta in self.deltas.items() if other == path or delta.after is GONE
         ]
         if path not in self.deltas:
-            texts.append(source.decode(self._base.read([path])[path] or b""))
+            texts.append(_decoded(self._base.read([path])[path]))
         return not any(_squeezed((call.text or b"").decode()) in _squeezed(text) for text in texts)
+
+
+def _decoded(data: bytes | None) -> str:
+    try:
+        return source.decode(data or b"")
+    except source.Unreadable:
+        return ""
 
 
 def _squeezed(code: str) -> str:

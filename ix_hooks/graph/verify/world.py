@@ -60,6 +60,12 @@ class World:
         """Whether a file was read in full and without a syntax error."""
         return not (self.overlay[path].problem if path in self.overlay else self._index.has_problem(path))
 
+    def unsound(self) -> list[str]:
+        known = {*self._index.with_problems(), *self.overlay}
+        return [
+            path for path in known if path in self.paths and not self.is_sound(path) and path.isprintable()
+        ]
+
     def text(self, path: str) -> str:
         if path not in self._texts:
             try:

@@ -19,6 +19,7 @@ _TYPES = ("generic_type", "scoped_type_identifier")
 
 class JavaChecker(Checker):
     language = "java"
+    has_overloads = True
     other_endings = (".kt", ".scala", ".groovy")
     resolver: JavaResolver
 

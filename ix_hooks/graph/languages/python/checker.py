@@ -48,8 +48,9 @@ _MAKES_MEMBERS = (
     r"\bsetattr\(\s*(?:self|cls|{0})\b|\b(?:self|cls)\.__dict__(?:\.update|\[)|def __getattribute__"
 )
 _REQUIREMENTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile")
-# A method that is called on its class, and so is given its receiver; a class that a subclass may stand for.
-_UNBOUND, _INDIRECT = "unbound", "indirect"
+# How a callee is reached: on its class, so that a method is given its receiver; on something that may be a
+# class or an instance; or on a receiver that may be of a subclass.
+_UNBOUND, _UNSURE, _VIRTUAL = "unbound", "unsure", "virtual"
 
 
 class PythonChecker(Checker):
@@ -178,7 +179,7 @@ class PythonChecker(Checker):
         meaning = self.meaning(path, expr)
         made = upper_bound(meaning.instance) if isinstance(meaning, TypeOf) else None
         if isinstance(made, Instance):
-            return Callee(made.path, made.key, True, "" if name == made.key.rpartition(".")[2] else _INDIRECT)
+            return Callee(made.path, made.key, True, "" if name == made.key.rpartition(".")[2] else _VIRTUAL)
         if not isinstance(meaning, Function) or not expr:
             return None
         owner = self.resolver.evaluate(path, expr[1]) if expr[0] == "member" else Module("")
@@ -187,42 +188,59 @@ class PythonChecker(Checker):
         # Once a function is stored in a class, or a method in a variable, we cannot tell what is bound to it.
         if isinstance(owner, Module):
             return None if is_method else Callee(meaning.path, meaning.key)
-        kinds = {isinstance(upper_bound(option), TypeOf) for option in options(owner)}
-        if not is_method or name != own_name.partition("#")[0] or len(kinds) != 1 or name == "__new__":
+        if not is_method or name != own_name.partition("#")[0] or name == "__new__":
             return None
-        if isinstance(owner, Super) and name == "__init__" and self._has_cooperative_heirs(owner.after):
-            return None
-        return Callee(meaning.path, meaning.key, False, _UNBOUND if kinds == {True} else "")
-
-    def _has_cooperative_heirs(self, instance: Instance) -> bool:
-        """Whether a subclass puts another class next in line after this one, so that `super()` means that."""
-        following = self._constructor_after(instance, instance)
-        return any(
-            self._constructor_after(instance, kin) != following for kin in self.world.descendants(instance)
+        if isinstance(owner, Super):
+            return None if self._is_redirected(owner.after, name) else Callee(meaning.path, meaning.key)
+        if not any(isinstance(upper_bound(option), TypeOf) for option in options(owner)):
+            return Callee(meaning.path, meaning.key, False, _VIRTUAL)
+        # A field that holds a class is often given an instance later, and a metaclass's methods are bound.
+        named = self.meaning(path, expr[1])
+        is_named = isinstance(named, TypeOf) and expr[1][0] != "call" and isinstance(named.instance, Instance)
+        is_own = isinstance(named, TypeOf) and self.resolver.is_a(
+            named.instance, Instance(meaning.path, holder)
         )
+        return Callee(meaning.path, meaning.key, False, _UNBOUND if is_named and is_own else _UNSURE)
 
-    def _constructor_after(self, instance: Instance, heir: Instance) -> object:
-        family = [(kin.path, kin.key) for kin in self.resolver.lineage(heir) if isinstance(kin, Instance)]
-        later = family[family.index((instance.path, instance.key)) + 1 :]
-        return next((kin for kin in later if self.resolver.lookups.has(kin[0], f"{kin[1]}.__init__")), None)
+    def _is_redirected(self, instance: Instance, name: str) -> bool:
+        """Whether a subclass puts another class next in line after this one, so that `super()` means that."""
+
+        def following(heir: Instance) -> object:
+            family = [(kin.path, kin.key) for kin in self.resolver.lineage(heir) if isinstance(kin, Instance)]
+            later = family[family.index((instance.path, instance.key)) + 1 :]
+            return next((kin for kin in later if self.resolver.lookups.has(kin[0], f"{kin[1]}.{name}")), None)
+
+        return any(following(kin) != following(instance) for kin in self.world.descendants(instance))
 
     def signatures(self, callee: Callee) -> list[Parameters] | None:
-        if not callee.is_class:
-            params = self._of_function(callee.path, callee.key)
-            flags = self.resolver.lookups.shape(callee.path, callee.key).flags
-            is_implicit = callee.key.endswith(("__init_subclass__", "__class_getitem__"))
-            if (
-                params is not None
-                and callee.route
-                and not is_implicit
-                and not {"staticmethod", "classmethod"} & set(flags)
-            ):
-                params = (("self", POSITIONAL, False), *params)
-            return None if params is None else [params]
-        made = Instance(callee.path, callee.key)
-        classes = [made, *(self.world.descendants(made) if callee.route else ())]
-        found = [self._of_class(each) for each in classes]
+        if callee.is_class:
+            made = Instance(callee.path, callee.key)
+            found = [
+                self._of_class(each)
+                for each in (made, *(self.world.descendants(made) if callee.route else ()))
+            ]
+        else:
+            found = [self._of_method(callee), *self._of_implementations(callee)]
         return None if None in found else list(dict.fromkeys(each for each in found if each is not None))
+
+    def _of_method(self, callee: Callee) -> Parameters | None:
+        params = self._of_function(callee.path, callee.key)
+        flags = self.resolver.lookups.shape(callee.path, callee.key).flags
+        is_implicit = callee.key.endswith(("__init_subclass__", "__class_getitem__"))
+        if params is None or is_implicit or "staticmethod" in flags or "classmethod" in flags:
+            return params
+        if callee.route == _UNBOUND:
+            return (("self", POSITIONAL, False), *params)
+        return None if callee.route == _UNSURE else params
+
+    def _of_implementations(self, callee: Callee) -> list[Parameters | None]:
+        """A method that is only there to be overridden is never the one that runs."""
+        holder, _, name = callee.key.rpartition(".")
+        if callee.route != _VIRTUAL or not records.is_stub(self.tree(callee.path), holder, name):
+            return []
+        below = self.world.descendants(Instance(callee.path, holder))
+        found = [self.resolver.member(kin, name) for kin in below]
+        return [self._of_function(f.path, f.key) if isinstance(f, Function) else None for f in found]
 
     def _of_function(self, path: str, key: str) -> Parameters | None:
         name, text = key.rpartition(".")[2].partition("#")[0], self.world.text(path)

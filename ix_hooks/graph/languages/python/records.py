@@ -1,4 +1,4 @@
-"""The constructors that Python writes from a class's fields: those of dataclasses and named tuples."""
+"""What a class's source says beyond its facts: its stubs, and the constructor that its fields make."""
 
 import re
 
@@ -29,6 +29,17 @@ def _classes(holder: Node) -> dict[str, Node]:
         for node in definitions
         if node.type == "class_definition"
     }
+
+
+def is_stub(root: Node, holder: str, name: str) -> bool:
+    """Whether a method is abstract, or does nothing but raise NotImplementedError."""
+    owner = class_node(root, holder)
+    for member in children(owner and owner.child_by_field_name("body")):
+        method = member.child_by_field_name("definition") or member
+        if text(method.child_by_field_name("name")) == name:
+            last = "".join(map(text, children(method.child_by_field_name("body"))[-1:]))
+            return "abstractmethod" in text(member) or last.startswith("raise NotImplementedError")
+    return False
 
 
 def changed(before: str, after: str) -> set[str]:
