@@ -39,6 +39,8 @@ def test_example(box, example):
     repo.write(after)
     behind = repo.cli("verify", "--format", "json")
     assert behind.stderr == ""
+    elsewhere = {"IX_HOOKS_HOME": str(box.root / "no-graph")}
+    assert repo.cli("verify", "--format", "json", env=elsewhere).stdout == behind.stdout
     repo.cli("map")
     assert repo.cli("verify", "--format", "json").stdout == behind.stdout
     rows = repo.json("verify", status=behind.returncode)["results"]

@@ -78,7 +78,10 @@ class Judge:
         name, relation, expr = reference
         if name in names or (relation == IMPORT and self._has_deletions):
             return True
-        # It may be imported under another name.
+        # It may go by another name. For a call, only the graph knows which, and it has not seen every file.
+        unmapped = self.now.world.overlay.get(path)
+        if relation == CALL and expr and expr[0] != "member" and unmapped and unmapped.references is not None:
+            return True
         if expr and expr[0] in ("global", "name"):
             expr = self.now.resolver.lookups.name(path, expr[1])
         return bool(expr and expr[0] == "imported" and expr[-1].rpartition(" ")[2] in names)
@@ -132,6 +135,8 @@ class Judge:
         if home not in self.deltas or self.now.resolver.lookups.has(home, key):
             # The definition is still there, but no longer to be had by this route.
             where = meaning.path if isinstance(meaning, Missing) else ""
+            if where == path and wanted == word:
+                return f"{word} is no longer defined or imported here" if self._parses(path) else ""
             home, key = where if where in self.now.world.paths else home, wanted
         label = re.sub(r"#\d+", "", key) or word
         if not self._parses(home):

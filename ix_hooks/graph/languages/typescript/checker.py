@@ -17,6 +17,7 @@ from ix_hooks.graph.link.values import (
     Function,
     Instance,
     Missing,
+    Module,
     TypeOf,
     TypeParam,
     Value,
@@ -25,7 +26,8 @@ from ix_hooks.graph.link.values import (
 from ix_hooks.graph.verify.checker import Arguments, Callee, Checker, Parameters, ancestors
 from ix_hooks.graph.verify.delta import Delta
 
-_WRAPPERS = ("non_null_expression", "parenthesized_expression")
+# The grammar reads `await f<T>()` as `(await f)<T>()`.
+_WRAPPERS = ("non_null_expression", "parenthesized_expression", "await_expression")
 _DECLARES = r"\b(?:var|let|const|function|class|interface|type|enum|namespace|infer|as)\s+"
 _MODIFIERS = (
     r"(?:(?:export|default|abstract|class|public|private|protected|static|async|override|readonly)\s+)*"
@@ -60,6 +62,8 @@ class TypeScriptChecker(Checker):
     def call_of(self, name: Node) -> Node | None:
         callee = name.parent if name.parent and name.parent.child_by_field_name("property") == name else name
         while callee.parent and callee.parent.type in _WRAPPERS:
+            if callee.type == "await_expression":
+                return None  # `(await f)()` calls what `f` yields
             callee = callee.parent
         call = callee.parent
         is_call = call and call.type in ("call_expression", "new_expression")
@@ -97,14 +101,16 @@ class TypeScriptChecker(Checker):
 
     def may_be_absent(self, expr: Expr, meaning: Value) -> bool:
         is_unbound = bool(expr and expr[0] == "global") and isinstance(meaning, Foreign)
-        is_unknown_member = bool(expr and expr[0] == "member") and meaning is None
-        return is_unbound or is_unknown_member or isinstance(meaning, Missing)
+        is_unknown = bool(expr and expr[0] in ("member", "module")) and meaning is None
+        return is_unbound or is_unknown or isinstance(meaning, Missing)
 
     def is_gone(self, path: str, expr: Expr, meaning: Value, was: Value, undone: Checker) -> bool:
         if isinstance(meaning, Foreign):
             is_inner = isinstance(was, Function) and was.path == path
             is_own = is_inner or bool(expr and undone.resolver.lookups.has(path, expr[1]))
             return is_own and self._is_undeclared(path, meaning.name)
+        if meaning is None and expr and expr[0] == "module":  # an alias, such as `@/cart`
+            return isinstance(was, Module) and was.path not in self.world.paths
         if not isinstance(meaning, Missing):
             return bool(expr and self._has_left_object(path, expr[1], was))
         owner, _, name = meaning.name.rpartition(".")
