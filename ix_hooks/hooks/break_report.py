@@ -7,6 +7,7 @@ import json
 from ix_hooks.core.git import GitError
 from ix_hooks.core.text import count, printable, shorten
 from ix_hooks.events.event import EDIT, Reply, Silence
+from ix_hooks.graph.source import checksum, is_test
 from ix_hooks.graph.verify.base import Base, Changes, is_merging
 
 TYPE_CHECKING = False
@@ -16,9 +17,11 @@ if TYPE_CHECKING:
 
 MAX_SITES = 10
 # Far more than an agent edits: a generator or a formatter has run, and comparing would take too long.
-MAX_FILES = 400
+MAX_FILES = 200
+# From this many on, comparing is slow enough not to be repeated after every run of the tests.
+MANY_FILES = 20
 SNIPPET = 100
-_BASE, _TOLD = "base", "broken callers"
+_BASE, _TOLD, _COMPARED = "base", "broken callers", "compared changes"
 
 
 def begin_turn(request: Request) -> str:
@@ -89,23 +92,35 @@ def _breaks(request: Request, base: Base, changes: Changes) -> list[Break]:
         return []
     if len(changes) > MAX_FILES:
         raise Silence(f"more than {MAX_FILES} source files have changed", "Run `ix-hooks verify`")
+    if len(changes) >= MANY_FILES and not _edited(request) and _was_compared(request, changes):
+        raise Silence("the changed files are as they were when last compared")
+
+    from ix_hooks.graph.verify.lookahead import Lookahead
+
+    ahead = Lookahead(request.project)
 
     from ix_hooks.graph.verify.breaks import NeedsMap, find_breaks
 
     request.log.command("ix-hooks", "verify", "--base", base.commit or "HEAD")
     try:
-        return find_breaks(request.project, base, changes)
+        return find_breaks(request.project, base, changes, ahead)
     except NeedsMap as error:
         from ix_hooks.hooks.graph_access import refresh
 
+        request.session.save(_COMPARED, b"", per_agent=True)
         refresh(request)
         raise Silence(str(error)) from None
 
 
+def _was_compared(request: Request, changes: Changes) -> bool:
+    mark = checksum(b"\0".join(side or b"" for sides in changes.values() for side in sides)).encode()
+    last = request.session.load(_COMPARED, per_agent=True)
+    request.session.save(_COMPARED, mark, per_agent=True)
+    return mark == last
+
+
 def _news(request: Request, breaks: list[Break]) -> list[Break]:
     """The breaks that this agent has not been shown. One that was fixed is news again if it comes back."""
-    from ix_hooks.graph.source import checksum, is_test
-
     # A break is known by its text, because its line moves with every edit above it.
     marks: dict[str, Break] = {}
     for each in sorted(breaks, key=lambda each: is_test(each.path)):

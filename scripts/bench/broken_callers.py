@@ -177,7 +177,7 @@ def _lay(root, release):
 
 
 def _release(bench, package, version):
-    """A wheel's contents, or the `src` folder of an npm package. None of its code is run."""
+    """A wheel's modules and metadata, or the `src` folder of an npm package. None of its code is run."""
     registry, _, name = package.partition(":")
     target = bench.sources / "releases" / f"{name.rpartition('/')[2]}-{version}"
     if not target.exists():
@@ -201,7 +201,9 @@ def _release(bench, package, version):
             archive, unpacked = next(Path(scratch).iterdir()), Path(scratch, "unpacked")
             if registry == "pypi":
                 with zipfile.ZipFile(archive) as wheel:
-                    wheel.extractall(unpacked, [name for name in wheel.namelist() if name.endswith(".py")])
+                    wheel.extractall(
+                        unpacked, [name for name in wheel.namelist() if name.endswith((".py", "/METADATA"))]
+                    )
             else:
                 with tarfile.open(archive) as tar:
                     tar.extractall(unpacked, filter="data")

@@ -1,5 +1,6 @@
 """`ix-verify` and `ix-hooks verify`: which base they use, and when they speak."""
 
+import json
 import stat
 
 import pytest
@@ -45,6 +46,19 @@ def test_a_long_list_goes_on_as_it_is_worked_off(shop):
     assert not batch(shop)
     shop.write({"many.py": "from shop.cart import unused_helper\n" + "unused_helper()  # left\n" * 2})
     assert "broke 2 sites" in batch(shop)
+
+
+def test_many_changed_files_are_not_compared_twice(shop):
+    shop.write({f"filler/f{number}.py": "a = 1\n" for number in range(20)})
+    prompt(shop)
+    shop.write({f"filler/f{number}.py": "a = 2\n" for number in range(20)})
+    payload = shop.payload("PostToolUse.Bash.sed")
+    reasons = [
+        shop.box.run("ix-verify", "--explain", stdin=json.dumps(payload).encode()).stderr for _ in range(2)
+    ]
+    assert ["last compared" in reason for reason in reasons] == [False, True]
+    shop.write(NEW_PARAMETER)
+    assert AT_CHECKOUT in batch(shop)
 
 
 def test_only_after_a_call_that_may_have_written(shop):

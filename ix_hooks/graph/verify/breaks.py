@@ -10,12 +10,13 @@ from ix_hooks.graph import languages, source
 from ix_hooks.graph.link import lookups
 from ix_hooks.graph.link.linker import with_directories
 from ix_hooks.graph.link.values import Instance
-from ix_hooks.graph.scan import scan
+from ix_hooks.graph.scan import Listing, scan
 from ix_hooks.graph.update import pending
 from ix_hooks.graph.verify.base import Base, Changes
 from ix_hooks.graph.verify.delta import GONE, Delta, words
 from ix_hooks.graph.verify.index import Index
 from ix_hooks.graph.verify.judge import Break, Judge
+from ix_hooks.graph.verify.lookahead import Lookahead
 from ix_hooks.graph.verify.world import World
 
 # Up to this many files that the graph has not seen yet are read here, so that no map need be waited for.
@@ -32,7 +33,9 @@ class Suspects(NamedTuple):
     names: set[str] | None
 
 
-def find_breaks(project: Project, base: Base, changes: Changes) -> list[Break]:
+def find_breaks(
+    project: Project, base: Base, changes: Changes, ahead: Lookahead | None = None
+) -> list[Break]:
     """The sites that are certainly broken, by a definition that was removed or changed since the base."""
     with closing(Index(project)) as index:
         deltas = {
@@ -42,7 +45,7 @@ def find_breaks(project: Project, base: Base, changes: Changes) -> list[Break]:
         # Most edits change only bodies, and end here.
         if not any(map(_may_break, deltas, deltas.values())):
             return []
-        now = _present(project, index, deltas)
+        now = _present(project, ahead.listing() if ahead else scan(project), index, deltas)
         found: set[Break] = set()
         for language in {languages.language_of(path) or "" for path in deltas}:
             own = {
@@ -65,8 +68,7 @@ def _may_break(path: str, delta: Delta) -> bool:
     return bool(languages.load(languages.language_of(path) or "").checker_class().reconstructed(delta))
 
 
-def _present(project: Project, index: Index, deltas: dict[str, Delta]) -> World:
-    listing = scan(project)
+def _present(project: Project, listing: Listing, index: Index, deltas: dict[str, Delta]) -> World:
     unmapped = pending(index.database, project, listing).changed if index.database else listing.stamps
     if len(unmapped) > MAX_UNMAPPED:
         raise NeedsMap("the graph is not built yet, or is far behind. Run `ix-hooks map`")

@@ -7,7 +7,7 @@ import sys
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import POSITIONAL, Expr
-from ix_hooks.graph.languages.python import records, sites
+from ix_hooks.graph.languages.python import dependencies, records, sites
 from ix_hooks.graph.languages.python.parsing import PARSER
 from ix_hooks.graph.link.values import (
     External,
@@ -47,7 +47,6 @@ _MAKES_GLOBALS = re.compile(
 _MAKES_MEMBERS = (
     r"\bsetattr\(\s*(?:self|cls|{0})\b|\b(?:self|cls)\.__dict__(?:\.update|\[)|def __getattribute__"
 )
-_REQUIREMENTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile")
 # How a callee is reached: on its class, so that a method is given its receiver; on something that may be a
 # class or an instance; or on a receiver that may be of a subclass.
 _UNBOUND, _UNSURE, _VIRTUAL = "unbound", "unsure", "virtual"
@@ -87,7 +86,9 @@ class PythonChecker(Checker):
 
     def is_gone(self, path: str, expr: Expr, meaning: Value, was: Value, undone: Checker) -> bool:
         if not isinstance(meaning, Missing):
-            return isinstance(meaning, Foreign) and not self._may_be_installed(meaning.name.partition(".")[0])
+            return isinstance(meaning, Foreign) and not self._may_be_installed(
+                path, meaning.name.partition(".")[0]
+            )
         owner, _, name = meaning.name.rpartition(".")
         if not name:  # a module, which its package may still conjure up
             package = os.path.join(os.path.dirname(meaning.path), "__init__.py")
@@ -117,7 +118,7 @@ class PythonChecker(Checker):
                 return False
         return all(map(self._shows_all_members, self.resolver.lineage(receiver)))
 
-    def _may_be_installed(self, module: str) -> bool:
+    def _may_be_installed(self, path: str, module: str) -> bool:
         """Whether a deleted top-level module may now come from a dependency, or from another folder."""
         elsewhere = (
             os.path.dirname(p.removesuffix("/__init__.py")) for p in self.world.providers(f"python:{module}")
@@ -126,13 +127,7 @@ class PythonChecker(Checker):
             f"{at}/__init__.py" not in self.world.paths for at in elsewhere
         ):
             return True
-        listed = [name for name in os.listdir(self.world.root) if name.startswith("requirements")]
-        spelling = re.escape(module).replace("_", "[-_.]")
-        requirement = re.compile(rf"""(?im)(?:^\s*|["'])(?:py|python-)?{spelling}\s*(?:[=<>~!\[;@"']|$)""")
-        own_name = re.compile(r"(?m)^\s*(?:name|packages|py[-_]modules|include|source)\s*=.*")
-        return any(
-            requirement.search(own_name.sub("", self.world.text(f))) for f in (*_REQUIREMENTS, *listed)
-        )
+        return dependencies.may_provide(self.world, path, module)
 
     def _is_patched(self, name: str, paths: set[str]) -> bool:
         """Whether one of these files assigns the name on some object other than `self`."""

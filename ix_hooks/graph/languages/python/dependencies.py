@@ -1,0 +1,41 @@
+"""Whether a top-level module that left the project may now come from a dependency."""
+
+import glob
+import re
+
+from ix_hooks.graph.verify.world import World
+
+_DECLARATIONS = (
+    "pyproject.toml",
+    "setup.py",
+    "setup.cfg",
+    "Pipfile",
+    "PKG-INFO",
+    "*.dist-info/METADATA",
+    "*requirements*.*",
+    "requirements/*",
+)
+_ENVIRONMENTS = (".venv", "venv", "env")
+# Settings that name the project's own modules.
+_OWN = re.compile(r"(?m)^\s*(?:name|packages|py[-_]modules|include|source)\s*=.*")
+
+
+def may_provide(world: World, importer: str, module: str) -> bool:
+    """Looks at what is declared or installed in each folder above the importing file."""
+    spelling = re.escape(module).replace("_", "[-_.]")
+    start = r"""(?:^\s*|["']|^Requires-Dist: )(?:py|python-)?"""
+    requirement = re.compile(rf"""(?im){start}{spelling}\s*(?:[=<>~!\[(;@"']|$)""")
+    folders = importer.split("/")[:-1]
+    for depth in range(len(folders) + 1):
+        prefix = glob.escape("".join(f"{folder}/" for folder in folders[:depth]))
+        installed = [
+            f"{env}/lib/*/site-packages/{module}{end}" for env in _ENVIRONMENTS for end in ("", ".py")
+        ]
+        if any(glob.glob(prefix + pattern, root_dir=world.root) for pattern in installed):
+            return True
+        files = (
+            path for pattern in _DECLARATIONS for path in glob.glob(prefix + pattern, root_dir=world.root)
+        )
+        if any(requirement.search(_OWN.sub("", world.text(path))) for path in files):
+            return True
+    return False
