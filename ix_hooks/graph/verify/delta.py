@@ -41,7 +41,9 @@ class Delta:
         if key not in self._new.names:
             return True
         was, now = self._old.names[key], self._new.names[key]
-        return bool(was and now and was[0] == now[0] == "list" and not set(was) <= set(now))
+        if not (was and now and was[0] == now[0] == "list"):
+            return False
+        return any(isinstance(item, str) and item not in now for item in was)
 
     def names(self) -> set[str]:
         """The words by which code may refer to what was lost."""

@@ -70,8 +70,10 @@ class Judge:
                 if names is None or self._is_suspect(path, reference, names):
                     try:
                         found += self._judge(path, reference, references)
-                    except RecursionError:
-                        continue  # a chain too long to follow
+                    except Exception:
+                        continue  # as in linking, a fault or a chain too long to follow costs one reference
+            for checker in (self.now, self._undone, self._before):
+                checker.resolver.lookups.finish_file(path)
         return [each for meaning, each in found if meaning not in self._optional and self._parses(each.path)]
 
     def _is_suspect(self, path: str, reference: Reference, names: set[str]) -> bool:

@@ -104,7 +104,7 @@ class Members(Exports):
 
     def default(self, path: str, key: str, position: int) -> Value:
         defaults = self.lookups.name(path, key + keys.DEFAULTS)
-        if not defaults:
+        if not defaults or position + 1 >= len(defaults):
             return None
         memo = ("js default", path, key, position)
         return self.lookups.remember(memo, None, self.evaluate, path, defaults[position + 1])
