@@ -118,6 +118,8 @@ class TypeScriptChecker(Checker):
             return self.world.is_sound(meaning.path)
         receiver = Instance(meaning.path, owner)
         family = [kin for kin in self.resolver.lineage(receiver) if isinstance(kin, Instance)]
+        if any(self._is_function(kin) for kin in family):
+            return False  # its prototype can be given members under any alias
         # The member must have left this type. It is not enough that the receiver's type is another.
         routes = (
             undone.resolver.member(holder, n)
@@ -137,6 +139,10 @@ class TypeScriptChecker(Checker):
         return not (
             is_doubtful and any(not isinstance(self.resolver.member(kin, name), Missing) for kin in below)
         )
+
+    def _is_function(self, kin: Instance) -> bool:
+        name = re.escape(kin.key.rpartition(".")[2].partition("#")[0])
+        return bool(re.search(rf"\bfunction\s+{name}\b|\b{name}\.prototype\b", self.world.text(kin.path)))
 
     def _is_undeclared(self, path: str, name: str) -> bool:
         """Whether a module no longer declares a name, and no runtime has a global for it."""
