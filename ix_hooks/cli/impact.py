@@ -7,7 +7,7 @@ import click
 from ix_hooks.cli.callers import print_site_record, print_site_table, site_row
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say
 from ix_hooks.cli.target import Query, described, resolve, target_options, title
-from ix_hooks.cli.tests import print_test_record, print_test_table, test_row
+from ix_hooks.cli.tests_to_run import print_test_record, print_test_table, test_row
 from ix_hooks.cli.workspace import fresh_graph
 from ix_hooks.core.text import count
 from ix_hooks.graph import source

@@ -22,7 +22,7 @@ COMMANDS = {
     "locate": "locate",
     "map": "map",
     "setup": "setup",
-    "tests": "tests",
+    "tests": "tests_to_run",
     "status": "status",
     "verify": "verify",
 }
