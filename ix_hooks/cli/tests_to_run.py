@@ -31,7 +31,7 @@ def tests_command(targets: tuple[str, ...], limit: int, style: str, **choice: An
         symbols, broken = (
             ([resolve(graph, Query(t, **choice), style) for t in targets], [])
             if targets
-            else uncommitted(graph, root)
+            else uncommitted(graph, graph.project)
         )
     except GitError as error:
         raise IxError(f"there is no diff against HEAD ({error}). Name a TARGET") from None

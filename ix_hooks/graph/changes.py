@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ix_hooks.core import git
+from ix_hooks.core.project import Project
 from ix_hooks.graph import languages
 from ix_hooks.graph.protocol import Graph, Site, Symbol
 
@@ -77,24 +78,47 @@ def changed_symbols(graph: Graph, path: str, hunks: list[Hunk], new_too: bool = 
     return list(changed.values())
 
 
-def users_of_removed(graph: Graph, path: str, hunks: list[Hunk]) -> dict[str, list[Site]]:
-    """The names that the hunks took out of a file and that are still wanted from it."""
-    gone = _removed_words(hunks)
-    return {name: sites for name, sites in graph.users_of_missing(path).items() if name in gone}
+def cut_off_users(
+    graph: Graph, project: Project, files: dict[str, list[Hunk]]
+) -> dict[tuple[str, str], list[Site]]:
+    """The sites that the changes have cut off from a definition, by its file and key."""
+    if all(_stays_inside_bodies(graph, path, hunks) for path, hunks in files.items()):
+        return {}
+    from ix_hooks.graph.verify.former_users import former_users  # slow to load, and seldom needed
+
+    return former_users(project)
 
 
-def uncommitted(graph: Graph, root: str) -> tuple[list[Symbol], list[Site]]:
+def _stays_inside_bodies(graph: Graph, path: str, hunks: list[Hunk]) -> bool:
+    """Whether all that was taken out was indented further than the function above it."""
+    functions = [symbol for symbol in graph.symbols_in(path) if symbol.kind in ("function", "method")]
+    lines = graph.text(path).split("\n")
+    for hunk in hunks:
+        above = hunk.start - bool(hunk.added)
+        depths = [_indent(lines[s.line - 1]) for s in functions if s.line <= above <= s.end <= len(lines)]
+        if any(_indent(line) <= min(depths, default=len(line)) for line in filter(_is_code, hunk.removed)):
+            return False
+    return True
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def uncommitted(graph: Graph, project: Project) -> tuple[list[Symbol], list[Site]]:
     """What differs from HEAD, new files included; and the sites that use something which is gone."""
+    root = project.root
+    files = read_diff(git.run(diff_command(root)))
+    cut_off = cut_off_users(graph, project, files)
+    broken = [site for sites in cut_off.values() for site in sites]
     symbols: list[Symbol] = []
-    broken: list[Site] = []
-    for path, hunks in read_diff(git.run(diff_command(root))).items():
+    for path, hunks in files.items():
         file = graph.symbol(path)
         changed = changed_symbols(graph, path, hunks, new_too=True)
-        users = [site for sites in users_of_removed(graph, path, hunks).values() for site in sites]
         # A change outside every definition, to an import for one, may affect all of them.
-        is_loose = not changed and not users and any(lines for hunk in hunks for lines in _touched(hunk))
+        is_explained = changed or any(home == path for home, _ in cut_off)
+        is_loose = not is_explained and any(lines for hunk in hunks for lines in _touched(hunk))
         symbols += [file] if file and is_loose else changed
-        broken += users
     new = git.run(git.command(root, "ls-files", "-z", "--others", "--exclude-standard"))
     new += git.run(git.command(root, "diff-index", "-z", "--name-only", "--diff-filter=A", "HEAD"))
     paths = filter(languages.source_language, os.fsdecode(new).split("\0"))

@@ -111,7 +111,7 @@ class EmbeddedGraph:
                     seen.add((site.path, site.line))
                     site.through = base.qualified
                     sites.append(site)
-        return _ranked(sites, symbol.path)
+        return ranked(sites, symbol.path)
 
     def _is_super_call(self, site: Site, base: Symbol) -> bool:
         return site.caller.endswith(f".{base.name}") and "super" in self.snippet(site.path, site.line)
@@ -129,7 +129,7 @@ class EmbeddedGraph:
     def _sites(self, symbol: Symbol, condition: str, key: str | None = None) -> list[Site]:
         values = {"path": symbol.path, "key": symbol.key if key is None else key}
         rows = self.database.execute(f"{_SITES} WHERE target_file = {_FILE_ID} AND {condition}", values)
-        return _ranked([Site(*row) for row in rows], symbol.path)
+        return ranked([Site(*row) for row in rows], symbol.path)
 
     def callees(self, symbol: Symbol) -> list[Symbol]:
         return self._targets(symbol, "call")
@@ -145,14 +145,6 @@ class EmbeddedGraph:
     def unproven_calls(self, name: str) -> int:
         query = f"SELECT count(*) FROM unresolved u WHERE name = ? AND {_OPEN_CALL}"
         return int(self.database.execute(query, (name,)).fetchone()[0])
-
-    def users_of_missing(self, path: str) -> dict[str, list[Site]]:
-        query = """SELECT wanted, name, path, line, relation, caller, 1, is_test
-            FROM unresolved JOIN files ON id = file WHERE wanted_path = ? AND wanted_path != ''"""
-        users: dict[str, list[Site]] = {}
-        for wanted, name, *site in self.database.execute(query, _storable([path])):
-            users.setdefault(wanted.rpartition(".")[2] or name, []).append(Site(*site))
-        return {name: _ranked(sites, path) for name, sites in sorted(users.items())}
 
     def dependent_files(self, path: str) -> list[tuple[str, bool]]:
         query = f"""SELECT path, is_test FROM files WHERE path != :path
@@ -206,7 +198,8 @@ def _storable(texts: tuple[str, ...] | list[str]) -> list[str]:
     return [text.encode("utf-8", "backslashreplace").decode() for text in texts]
 
 
-def _ranked(sites: list[Site], home: str) -> list[Site]:
+def ranked(sites: list[Site], home: str) -> list[Site]:
+    """Proven sites first, then those outside tests, then those near the definition's file."""
     distances: dict[str, tuple[int, int]] = {}
     for path in {site.path for site in sites}:
         shared = source.shared_folders(home, path)

@@ -93,9 +93,6 @@ class Graph(Protocol):
     def unproven_calls(self, name: str) -> int:
         """How many method calls by this name have a receiver of unknown type."""
 
-    def users_of_missing(self, path: str) -> dict[str, list[Site]]:
-        """The names that are wanted from a file and are not in it, each with the sites that want it."""
-
     def dependent_files(self, path: str) -> list[tuple[str, bool]]:
         """The other files that provably use a file, each with whether it is a test."""
 

@@ -41,7 +41,6 @@ INDEXES = (
     "CREATE INDEX edges_target ON edges (target_file, target, file, certain)",
     "CREATE INDEX unresolved_file ON unresolved (file)",
     "CREATE INDEX unresolved_name ON unresolved (name)",
-    "CREATE INDEX unresolved_wanted ON unresolved (wanted_path) WHERE wanted_path != ''",
     "CREATE INDEX overrides_file ON overrides (file)",
     "CREATE INDEX overrides_method ON overrides (method_file, method)",
 )

@@ -93,7 +93,7 @@ def _update_or_rebuild(project: Project, full: bool, progress: Progress) -> Outc
 def _update(project: Project, listing: Listing, full: bool, progress: Progress) -> Outcome:
     with closing(store.open_for_writing(project.graph_path)) as database:
         meta = dict(database.execute("SELECT * FROM meta")) if store.is_finished(database) else {}
-        full = full or meta.get("extractor") != _extractor_version()
+        full = full or meta.get("extractor") != extractor_version()
         changes = Changes(listing.stamps, {}, []) if full else pending(database, project, listing)
         skipped = "\0".join(f"{path}\0{reason}" for path, reason in sorted(listing.skipped.items()))
         if not (full or any(changes) or meta.get("skipped") != skipped.encode()):
@@ -111,7 +111,7 @@ def _update(project: Project, listing: Listing, full: bool, progress: Progress) 
             meta |= {"revision": meta.get("revision", 0) + 1, "mapped_at": time.time()}
         meta |= {
             "root": os.fsencode(project.root),
-            "extractor": _extractor_version(),
+            "extractor": extractor_version(),
             "skipped": skipped.encode(),
         }
         database.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())
@@ -133,7 +133,7 @@ def _empty(database: sqlite3.Connection) -> None:
         database.execute(statement)
 
 
-def _extractor_version() -> int:
+def extractor_version() -> int:
     """A checksum of this package, so that facts from another version of it are never mixed with ours."""
     checksum = 0
     for directory, _, names in sorted(os.walk(os.path.dirname(__file__))):

@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 
 from ix_hooks.core.git import GitError
-from ix_hooks.core.text import count, printable, shorten
+from ix_hooks.core.text import count, printable
 from ix_hooks.events.event import EDIT, Reply, Silence
 from ix_hooks.graph.source import checksum, is_test
 from ix_hooks.graph.verify.base import Base, Changes, is_merging
+from ix_hooks.hooks.graph_access import harmless, quote, refresh
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +55,8 @@ def report(request: Request) -> Reply:
     if not news:
         raise Silence("every break was already reported" if breaks else "nothing is certainly broken")
     rows = [
-        f"{printable(b.path)}:{b.line} `{_quoted(b.source)}`: {_safe(b.problem)}" for b in news[:MAX_SITES]
+        f"{printable(b.path)}:{b.line} {quote(b.source, SNIPPET)}: {harmless(b.problem)}"
+        for b in news[:MAX_SITES]
     ]
     if len(news) > MAX_SITES:
         rows.append(f"and {len(news) - MAX_SITES} more, which follow as these are fixed")
@@ -105,8 +107,6 @@ def _breaks(request: Request, base: Base, changes: Changes) -> list[Break]:
     try:
         return find_breaks(request.project, base, changes, ahead)
     except NeedsMap as error:
-        from ix_hooks.hooks.graph_access import refresh
-
         request.session.save(_COMPARED, b"", per_agent=True)
         refresh(request)
         raise Silence(str(error)) from None
@@ -136,15 +136,3 @@ def _news(request: Request, breaks: list[Break]) -> list[Break]:
     news = [mark for mark in marks if mark not in shown]
     request.session.save(_TOLD, json.dumps([shown + news[:MAX_SITES], list(marks)]).encode(), per_agent=True)
     return [marks[mark] for mark in news]
-
-
-def _quoted(code: str) -> str:
-    from ix_hooks.core.redact import redact
-
-    # Redacted first: a token that is cut short would no longer be recognised.
-    return shorten(_safe(redact(code[:1000])), SNIPPET)
-
-
-def _safe(text: str) -> str:
-    """Source must not close our quotes, nor the tags that the host wraps context in."""
-    return printable(text).replace("`", "'").replace("</", "< /")

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from ix_hooks.core import git
@@ -26,6 +28,9 @@ EFFORT = 60
 # How long to wait for the background map that the same edit has just started.
 PATIENCE = 3
 
+# A symbol's name, its stamp, and the text about it.
+Entry = tuple[str, str, str]
+
 
 def report(request: Request) -> Reply:
     diff = _diff(request)
@@ -39,10 +44,11 @@ def report(request: Request) -> Reply:
     # The file that the tool has just edited comes first.
     edited = {request.project.relative(path, request.event.cwd) for path in request.event.paths}
     told: dict[str, str] = {}
-    for path in sorted(files, key=lambda path: path not in edited):
-        for name, subject, text in _entries(request, graph, path, files[path]):
-            if len(told) < MAX_SYMBOLS and request.session.spend(subject):
-                told[text] = name
+    paths = sorted(files, key=lambda path: path not in edited)
+    changed = (entry for path in paths for entry in _changed(request, graph, path, files[path]))
+    for name, subject, text in chain(_cut_off(request, graph, files), changed):
+        if request.session.spend(subject):
+            told[text] = name
         if len(told) == MAX_SYMBOLS:
             break
     if not told:
@@ -73,17 +79,30 @@ def _current_graph(request: Request) -> Graph:
     return ready_graph(request)
 
 
-def _entries(
-    request: Request, graph: Graph, path: str, hunks: list[changes.Hunk]
-) -> Iterator[tuple[str, str, str]]:
-    """For each changed symbol with users: its name, its stamp, and the text about it."""
-    for name, sites in changes.users_of_removed(graph, path, hunks).items():
-        subject = f"gone {path} {name}"
-        if not request.session.is_spent(subject):
+def _cut_off(request: Request, graph: Graph, files: dict[str, list[changes.Hunk]]) -> Iterator[Entry]:
+    users = changes.cut_off_users(graph, request.project, files)
+    for (path, key), sites in users.items():
+        subject = f"cut off {path} {key}"
+        # The users of a class or file that is gone say enough about its members.
+        is_implied = ("." in key and (path, key.rpartition(".")[0]) in users) or (
+            not key and sum(home == path for home, _ in users) > 1
+        )
+        if not is_implied and not request.session.is_spent(subject):
+            name = re.sub(r"#\d+", "", key) or path
+            state = (
+                f"in {path}, but these no longer reach it"
+                if graph.symbol(path, key)
+                else f"gone from {path}"
+                if key
+                else "gone"
+            )
             uses = [site for site in sites if site.relation != "import"]
             imports = [site for site in sites if site.relation == "import"]
             tests = tests_reaching(graph, [], TESTS, sites=uses, proven=True, effort=EFFORT)
-            yield name, subject, _text(graph, f"{name} (gone from {path})", uses, imports, tests)
+            yield name, subject, _text(graph, f"{name} ({state})", uses, imports, tests)
+
+
+def _changed(request: Request, graph: Graph, path: str, hunks: list[changes.Hunk]) -> Iterator[Entry]:
     for symbol in changes.changed_symbols(graph, path, hunks):
         subject = f"changed {path} {symbol.key}"
         if request.session.is_spent(subject):

@@ -55,7 +55,14 @@ def place(site: Site) -> str:
 
 
 def cite(graph: Graph, site: Site) -> str:
+    return f"{place(site)} {quote(graph.snippet(site.path, site.line), SNIPPET)}"
+
+
+def quote(code: str, limit: int) -> str:
     # Redacted first: a token that is cut short would no longer be recognised.
-    code = shorten(printable(redact(graph.snippet(site.path, site.line)[:1000])), SNIPPET)
-    # The source must not close our quotes, nor the tags that the host wraps context in.
-    return f"{place(site)} `{code.replace('`', chr(39)).replace('</', '< /')}`"
+    return f"`{shorten(harmless(redact(code[:1000])), limit)}`"
+
+
+def harmless(text: str) -> str:
+    """Source must not close our quotes, nor the tags that the host wraps context in."""
+    return printable(text).replace("`", "'").replace("</", "< /")

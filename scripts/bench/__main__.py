@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import broken_callers
 import hooks
 import index
 import starting_files
@@ -26,6 +27,7 @@ PARTS = {
     "scale": index.scale,
     "accuracy": accuracy.run,
     "starts": starting_files.run,
+    "verify": broken_callers.run,
     "tests": tests_to_run.run,
 }
 

@@ -143,3 +143,55 @@ def test_a_removed_decorator_changes_the_definition_below_it(shop):
     shop.commit()
     replace(shop, "shop/cart.py", "    @logged\n", "")
     assert after_edit(shop).split("\n")[1] == "Basket.add_item (shop/cart.py:9)"
+
+
+TYPESCRIPT = {
+    "a.ts": "export function helper() {}\n",
+    "user.ts": "import { helper } from './a';\nhelper();\n",
+}
+OVERLOADS = (
+    "class V {{\n  static void check(boolean a{}) {{}}\n  static void check(boolean a, String b) {{}}\n}}\n"
+)
+LAZY = "def __getattr__(name): ...\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "edit", "title"),
+    [
+        (TYPESCRIPT, {"a.ts": None}, "helper (gone from a.ts)"),
+        (
+            TYPESCRIPT,
+            {"a.ts": "function helper() {}\nexport {};\n"},
+            "helper (in a.ts, but these no longer reach it)",
+        ),
+        (
+            {"tax.py": "def rate(): ...\n", "user.py": "import tax\ntax.rate()\n"},
+            {"tax.py": None},
+            "rate (gone from tax.py)",
+        ),
+        (
+            {"a.go": "package p\nfunc Rate() {}\n", "user.go": "package p\nfunc use() { Rate() }\n"},
+            {"a.go": None},
+            "Rate (gone from a.go)",
+        ),
+        (
+            {"V.java": OVERLOADS.format(""), "user.java": "class U {\n  void use() { V.check(true); }\n}\n"},
+            {"V.java": OVERLOADS.format(", int b")},
+            "V.check (in V.java, but these no longer reach it)",
+        ),
+        (
+            {
+                "p/__init__.py": f"from .tax import rate\n{LAZY}",
+                "p/tax.py": "def rate(): ...\n",
+                "user.py": "import p\np.rate()\n",
+            },
+            {"p/__init__.py": LAZY},
+            "rate (in p/tax.py, but these no longer reach it)",
+        ),
+    ],
+)
+def test_users_that_an_edit_cut_off_are_reported(box, files, edit, title):
+    repo = box.repo(files)
+    repo.cli("map")
+    repo.write(edit)
+    assert f"{title}\n  1 caller: user." in after_edit(repo)

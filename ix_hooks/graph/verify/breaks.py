@@ -1,6 +1,7 @@
 """Compares the work tree with a base, and gathers what is needed to judge the sites that may be affected."""
 
 import os
+from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
@@ -37,6 +38,15 @@ def find_breaks(
     project: Project, base: Base, changes: Changes, ahead: Lookahead | None = None
 ) -> list[Break]:
     """The sites that are certainly broken, by a definition that was removed or changed since the base."""
+    found: set[Break] = set()
+    for judge, suspects in suspects_by_language(project, base, changes, ahead):
+        found.update(judge.breaks(sorted(suspects.files), suspects.names))
+    return sorted(found)
+
+
+def suspects_by_language(
+    project: Project, base: Base, changes: Changes, ahead: Lookahead | None = None
+) -> Iterator[tuple[Judge, Suspects]]:
     with closing(Index(project)) as index:
         deltas = {
             path: Delta(index.version(path, before), GONE if after is None else index.version(path, after))
@@ -44,9 +54,8 @@ def find_breaks(
         }
         # Most edits change only bodies, and end here.
         if not any(map(_may_break, deltas, deltas.values())):
-            return []
+            return
         now = _present(project, ahead.listing() if ahead else scan(project), index, deltas)
-        found: set[Break] = set()
         for language in {languages.language_of(path) or "" for path in deltas}:
             own = {
                 path: delta
@@ -54,10 +63,11 @@ def find_breaks(
                 if languages.language_of(path) == language and (delta.after is GONE or path in now.paths)
             }
             judge = Judge(language, base, now, own)
-            suspects = _suspects(index, now, judge)
-            files = (path for path in suspects.files if languages.source_language(path) == language)
-            found.update(judge.breaks(sorted(files), suspects.names))
-    return sorted(found)
+            files, names = _suspects(index, now, judge)
+            yield (
+                judge,
+                Suspects({path for path in files if languages.source_language(path) == language}, names),
+            )
 
 
 def _may_break(path: str, delta: Delta) -> bool:

@@ -41,8 +41,8 @@ class Judge:
             for path, delta in deltas.items()
             if not delta.before.problem and not delta.after.problem and not self._is_replaced(path, delta)
         }
-        self._undone = self._make(now.with_files({p: delta.undone() for p, delta in self.deltas.items()}))
-        self._before = self._make(now.with_files({p: delta.before for p, delta in self.deltas.items()}))
+        self.undone = self._make(now.with_files({p: delta.undone() for p, delta in self.deltas.items()}))
+        self.before = self._make(now.with_files({p: delta.before for p, delta in self.deltas.items()}))
         self._has_deletions = any(delta.after is GONE for delta in self.deltas.values())
         # What some import is prepared not to find. Its users may be served by the fallback.
         self._optional: set[Value] = set()
@@ -67,16 +67,16 @@ class Judge:
                 continue
             references = self.now.world.references(path)
             for reference in references:
-                if names is None or self._is_suspect(path, reference, names):
+                if names is None or self.is_suspect(path, reference, names):
                     try:
                         found += self._judge(path, reference, references)
                     except Exception:
                         continue  # as in linking, a fault or a chain too long to follow costs one reference
-            for checker in (self.now, self._undone, self._before):
+            for checker in (self.now, self.undone, self.before):
                 checker.resolver.lookups.finish_file(path)
         return [each for meaning, each in found if meaning not in self._optional and self._parses(each.path)]
 
-    def _is_suspect(self, path: str, reference: Reference, names: set[str]) -> bool:
+    def is_suspect(self, path: str, reference: Reference, names: set[str]) -> bool:
         name, relation, expr = reference
         if name in names or (relation == IMPORT and self._has_deletions):
             return True
@@ -124,13 +124,13 @@ class Judge:
     # Removals.
 
     def _removal(self, path: str, name: str, expr: Expr, meaning: Value) -> str:
-        was = self._undone.meaning(path, expr)
-        if not was or not all(options(was)) or not options(was) or self._undone.may_be_absent(expr, was):
+        was = self.undone.meaning(path, expr)
+        if not was or not all(options(was)) or not options(was) or self.undone.may_be_absent(expr, was):
             return ""
         home, key = _place(options(was)[0])
         wanted = meaning.name if isinstance(meaning, Missing) else key
         word = re.split(r"[.:]", wanted)[-1] or name
-        if word in self._unreadable_words or not self.now.is_gone(path, expr, meaning, was, self._undone):
+        if word in self._unreadable_words or not self.now.is_gone(path, expr, meaning, was, self.undone):
             return ""
         if isinstance(was, Module) and (delta := self.deltas.get(was.path)) and delta.after is GONE:
             return f"{was.path} no longer exists"
@@ -153,7 +153,7 @@ class Judge:
         """For a name that a function used to define, and that is now looked for outside it."""
         is_bare = path in self.deltas and expr and expr[0] == "global"
         key = self.deltas[path].lost_around(owner, name) if is_bare else ""
-        is_gone = key and self.now.is_gone(path, expr, meaning, Function(path, key), self._undone)
+        is_gone = key and self.now.is_gone(path, expr, meaning, Function(path, key), self.undone)
         return f"{name} is no longer in {key.rpartition('.')[0]}()" if is_gone else ""
 
     def _gained(self, delta: Delta, path: str, key: str) -> bool:
@@ -186,7 +186,7 @@ class Judge:
             homes = [path for path, delta in self.deltas.items() if callee.key in delta.lost | delta.left]
             origin = callee._replace(path=homes[0]) if len(homes) == 1 else callee
             for earlier in dict.fromkeys((callee, origin)) if now else ():
-                was = self._before.signatures(earlier)
+                was = self.before.signatures(earlier)
                 if now and was and set(was) != set(now) and self._parses(callee.path):
                     self._signatures[callee] = was, now
                     break

@@ -1,0 +1,40 @@
+"""The sites that provably used a definition at HEAD, and no longer do.
+
+The graph holds only the present, so these are found by linking them against the changed files' old facts.
+"""
+
+from collections.abc import Iterator
+
+from ix_hooks.core.project import Project
+from ix_hooks.graph import source
+from ix_hooks.graph.embedded import ranked
+from ix_hooks.graph.link.edges import proven_targets
+from ix_hooks.graph.link.resolver import Symbol
+from ix_hooks.graph.protocol import Site
+from ix_hooks.graph.verify.base import Base
+from ix_hooks.graph.verify.breaks import Suspects, suspects_by_language
+from ix_hooks.graph.verify.judge import Judge
+
+
+def former_users(project: Project) -> dict[Symbol, list[Site]]:
+    """By the file and key of the definition."""
+    base = Base.at(project.root, "HEAD")
+    users: dict[Symbol, list[Site]] = {}
+    for judge, suspects in suspects_by_language(project, base, base.changes()):
+        for target, site in _cut_off(judge, suspects):
+            users.setdefault(target, []).append(site)
+    return {target: ranked(users[target], target[0]) for target in sorted(users)}
+
+
+def _cut_off(judge: Judge, suspects: Suspects) -> Iterator[tuple[Symbol, Site]]:
+    now = judge.now
+    for path in suspects.files.intersection(now.world.paths):
+        # A changed file's references fit only its new table, so there just the removals are undone.
+        earlier = judge.undone if path in judge.deltas else judge.before
+        for reference, places in now.world.references(path).items():
+            if suspects.names is not None and not judge.is_suspect(path, reference, suspects.names):
+                continue
+            if not proven_targets(now.resolver, path, reference):
+                for target in proven_targets(earlier.resolver, path, reference):
+                    for line, caller in dict.fromkeys(places):
+                        yield target, Site(path, line, reference[1], caller, True, source.is_test(path))
