@@ -13,7 +13,7 @@ SYMBOLS = """
     SELECT path, key, name, qualified, kind, line, start, stop, role, is_test
     FROM symbols JOIN files ON id = file"""
 _FILE_ID = "(SELECT id FROM files WHERE path = :path)"
-_SITES = "SELECT DISTINCT path, line, relation, caller, certain, is_test FROM edges JOIN files ON id = file"
+_SITES = "SELECT path, line, relation, caller, certain, is_test FROM edges JOIN files ON id = file"
 
 # Calls on a receiver of unknown type, or of a class that lacks the method, as a mixin's does.
 _OPEN_CALL = "u.relation = 'call' AND (u.wanted = '' OR u.wanted LIKE '%.%')"
@@ -87,7 +87,7 @@ class EmbeddedGraph:
 
     def callers(self, symbol: Symbol, through_bases: bool = False) -> list[Site]:
         if not symbol.key:
-            return self._sites(symbol, f"file != {_FILE_ID} AND relation != 'import'")
+            return ranked(self._sites(symbol, f"file != {_FILE_ID} AND relation != 'import'"), symbol.path)
         sites = self._sites(symbol, "target = :key AND relation != 'import'")
         if symbol.role == "constructor":
             owner = symbol.key.rpartition(".")[0]
@@ -103,8 +103,9 @@ class EmbeddedGraph:
             sites += [
                 Site(*row) for row in self.database.execute(query, (symbol.name, symbol.path, symbol.key))
             ]
-        seen = {(site.path, site.line) for site in sites if site.certain}
-        for base in self.overridden(symbol) if through_bases else ():
+        bases = self.overridden(symbol) if through_bases else []
+        seen = {(site.path, site.line) for site in sites if site.certain} if bases else set()
+        for base in bases:
             for site in self._sites(base, "target = :key AND certain"):
                 # `super().save()` in an override names the base and cannot reach a sibling.
                 if (site.path, site.line) not in seen and not self._is_super_call(site, base):
@@ -124,12 +125,12 @@ class EmbeddedGraph:
 
     def importers(self, symbol: Symbol) -> list[Site]:
         condition = "target = :key" if symbol.key else f"file != {_FILE_ID}"
-        return self._sites(symbol, f"{condition} AND relation = 'import'")
+        return ranked(self._sites(symbol, f"{condition} AND relation = 'import'"), symbol.path)
 
     def _sites(self, symbol: Symbol, condition: str, key: str | None = None) -> list[Site]:
         values = {"path": symbol.path, "key": symbol.key if key is None else key}
         rows = self.database.execute(f"{_SITES} WHERE target_file = {_FILE_ID} AND {condition}", values)
-        return ranked([Site(*row) for row in rows], symbol.path)
+        return [Site(*row) for row in dict.fromkeys(rows)]  # faster than DISTINCT
 
     def callees(self, symbol: Symbol) -> list[Symbol]:
         return self._targets(symbol, "call")

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 SHOWN = 3
 # Checking every user's file would make a popular name slow; past this many, only a count can be behind.
-MAX_CHECKED = 60
+MAX_CHECKED = 40
 _TYPE_NAMES = ("python", "typescript", "javascript", "golang")
 
 

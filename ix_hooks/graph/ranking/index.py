@@ -5,13 +5,12 @@ A term's places in a file are one string with a character for each occurrence, w
 number plus one. One row therefore scores both the file and its passages.
 """
 
+import json
 import marshal
 import sqlite3
 from collections import defaultdict
 from itertools import groupby
 from typing import NamedTuple
-
-import orjson
 
 from ix_hooks.graph.facts import Definition
 from ix_hooks.graph.ranking.terms import terms_of
@@ -47,8 +46,9 @@ def read_text(path: str, text: str, definitions: list[Definition]) -> FileText:
         for term in terms:
             places[term] += mark
     passages = marshal.dumps((["", *(d.key for d in kept)], lengths))
+    # Not orjson: hooks that update one file get here, and loading it costs more than it would save.
     return FileText(
-        sum(lengths), passages, " ".join(places), orjson.dumps(places, option=orjson.OPT_SORT_KEYS).decode()
+        sum(lengths), passages, " ".join(places), json.dumps(places, ensure_ascii=False, sort_keys=True)
     )
 
 
