@@ -61,7 +61,7 @@ def test_parameters_leave_out_the_receiver():
 
 
 def test_deep_nesting_loses_only_its_statement():
-    facts = facts_of("a.go", f"package a\nfunc f() {{\n_ = {'(' * 3000}1{')' * 3000}\nafter()\n}}")
+    facts = facts_of("a.go", f"package a\nfunc f() {{\n_ = {'(' * 5000}1{')' * 5000}\nafter()\n}}")
     assert facts.problem == TOO_DEEP
     assert ("after", "call", ("global", "after")) in facts.references
 

@@ -37,7 +37,7 @@ def test_long_chains_are_read_in_full(box, body):
 
 
 def test_deep_nesting_costs_only_its_statement(box):
-    assert calls(box, "n = " + "(\n" * 1500 + "1" + ")" * 1500 + ";") == ({1503}, {TOO_DEEP})
+    assert calls(box, "n = " + "(\n" * 5000 + "1" + ")" * 5000 + ";") == ({5003}, {TOO_DEEP})
 
 
 def test_definitions_and_parameters():

@@ -107,7 +107,7 @@ def test_the_user_of_a_barrel_does_not_depend_on_all_of_it(tmp_path):
     assert keys_looked_up(20) == keys_looked_up(80)
 
 
-@pytest.mark.parametrize("deep", ["(\n" * 3000 + "1" + ")" * 3000, "start()" + ".next()\n" * 3000], ids=len)
+@pytest.mark.parametrize("deep", ["(\n" * 5000 + "1" + ")" * 5000, "start()" + ".next()\n" * 5000], ids=len)
 def test_deep_nesting_costs_one_statement(deep):
     facts = facts_of("a.ts", f"const deep = {deep};\nfunction after() {{ kept(); }}")
     assert facts.problem == TOO_DEEP
