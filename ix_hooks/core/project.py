@@ -13,6 +13,7 @@ class Project:
         self.key = dirs.file_name_for(self.root)
         self.cache = os.path.join(dirs.location("cache"), "graphs", self.key)
         self.graph_path = os.path.join(self.cache, "graph.db")
+        self.write_lock = os.path.join(self.cache, "write.lock")
 
     def relative(self, path: str, cwd: str | None = None) -> str | None:
         """A path as the graph spells it: empty for the root, None when it lies outside the project."""

@@ -47,7 +47,7 @@ def discard_if_corrupt(project: Project, error: BaseException) -> bool:
 
     if not isinstance(error, sqlite3.DatabaseError) or not store.is_corruption(error):
         return False
-    if (lock := system.try_lock(_file(project, "write.lock"))) is None:
+    if (lock := system.try_lock(project.write_lock)) is None:
         return False
     store.discard(project.graph_path)
     os.close(lock)

@@ -19,7 +19,7 @@ class Hunk(NamedTuple):
     added: list[str]
 
 
-def diff_command(root: str, base: str = "HEAD") -> list[str]:
+def diff_command(root: str) -> list[str]:
     """`diff-index`, because `git diff` rewrites the index and so takes its lock."""
     options = (
         "-p",
@@ -31,7 +31,7 @@ def diff_command(root: str, base: str = "HEAD") -> list[str]:
         "--ignore-submodules",
     )
     sources = (f"*{ending}" for endings in languages.SOURCES.values() for ending in endings)
-    return git.command(root, "diff-index", *options, base, "--", *sources)
+    return git.command(root, "diff-index", *options, "HEAD", "--", *sources)
 
 
 def read_diff(diff: bytes) -> dict[str, list[Hunk]]:

@@ -179,10 +179,7 @@ class EmbeddedGraph:
 
     def _lines_of(self, path: str) -> list[str]:
         if path not in self._lines:
-            try:
-                self._lines[path] = source.decode(source.read(self.project.root, path)).split("\n")
-            except source.Unreadable:
-                self._lines[path] = []
+            self._lines[path] = source.text_of(self.project.root, path).split("\n")
         return self._lines[path]
 
 

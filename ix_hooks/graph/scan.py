@@ -10,8 +10,6 @@ from ix_hooks.core.errors import IxError
 from ix_hooks.core.project import Project
 from ix_hooks.graph import languages, source
 
-# Other people's code, which is left out even when nobody thought to ignore it.
-_DEPENDENCIES = ("node_modules", "site-packages")
 _NOT_SOURCE = (".git", ".hg", ".svn", "__pycache__")
 
 
@@ -42,7 +40,7 @@ def scan(project: Project) -> Listing:
 
 
 def _add(listing: Listing, prefix: str, path: str) -> None:
-    for folder in _DEPENDENCIES:
+    for folder in source.DEPENDENCIES:
         if folder in path and (at := f"/{path}".find(f"/{folder}/")) >= 0:
             listing.skipped[_storable(f"{path[:at]}{folder}/")] = "dependencies"
             return
@@ -105,7 +103,7 @@ def _walk(root: str, skipped: dict[str, str]) -> Iterator[str]:
                 if not _is_ignored(rules, path):
                     yield path
             elif name not in _NOT_SOURCE and not _is_ignored(rules, f"{path}/"):
-                if name in _DEPENDENCIES or os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):
+                if name in source.DEPENDENCIES or os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):
                     skipped[_storable(f"{path}/")] = "dependencies"
                 else:
                     pending.append((f"{path}/", rules))
@@ -119,10 +117,7 @@ def _is_ignored(rules: list[_Rules], path: str) -> bool:
 
 
 def _read_rules(root: str, path: str) -> _Rules:
-    try:
-        lines = source.decode(source.read(root, path)).split("\n")
-    except source.Unreadable:
-        lines = []
+    lines = source.text_of(root, path).split("\n")
     return path[: path.rfind("/") + 1], _matcher(lines)
 
 

@@ -9,6 +9,8 @@ from ix_hooks.core.text import evident_encoding, unix_lines
 MAX_BYTES = 2 * 1024 * 1024
 # A file with lines this long on average was written by a program.
 MINIFIED_LINE = 500
+# Other people's code, which is left out even when nobody thought to ignore it.
+DEPENDENCIES = ("node_modules", "site-packages")
 
 _TEST_FOLDERS = frozenset(("test", "tests", "__tests__", "testdata", "e2e"))
 _TEST_ENDINGS = ("_test", "_tests", ".test", ".spec", "Test", "Tests")
@@ -52,6 +54,14 @@ def read(root: str, path: str) -> bytes:
             return file.read() or b""
     except OSError as error:
         raise Unreadable(f"unreadable: {error.strerror}") from None
+
+
+def text_of(root: str, path: str) -> str:
+    """A file's text, or none at all if it cannot be read."""
+    try:
+        return decode(read(root, path))
+    except Unreadable:
+        return ""
 
 
 def _is_behind_link(root: str, path: str) -> bool:

@@ -39,12 +39,11 @@ def update(
     project: Project, *, full: bool = False, wait: float = float("inf"), progress: Progress | None = None
 ) -> Outcome:
     """Return once the graph is current. Raises Busy if that means waiting longer for another map."""
-    lock_path = os.path.join(project.cache, "write.lock")
     try:
-        lock = system.try_lock(lock_path)
+        lock = system.try_lock(project.write_lock)
         if lock is None and not full and _is_current(project):
             return Outcome()
-        if lock is None and (lock := system.try_lock(lock_path, wait)) is None:
+        if lock is None and (lock := system.try_lock(project.write_lock, wait)) is None:
             raise Busy("another map is running. Try again when it has finished")
         try:
             return _update_or_rebuild(project, full, progress or (lambda *_: None))

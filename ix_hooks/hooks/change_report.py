@@ -89,13 +89,10 @@ def _cut_off(request: Request, graph: Graph, files: dict[str, list[changes.Hunk]
         )
         if not is_implied and not request.session.is_spent(subject):
             name = re.sub(r"#\d+", "", key) or path
-            state = (
-                f"in {path}, but these no longer reach it"
-                if graph.symbol(path, key)
-                else f"gone from {path}"
-                if key
-                else "gone"
-            )
+            if graph.symbol(path, key):
+                state = f"in {path}, but these no longer reach it"
+            else:
+                state = f"gone from {path}" if key else "gone"
             uses = [site for site in sites if site.relation != "import"]
             imports = [site for site in sites if site.relation == "import"]
             tests = tests_reaching(graph, [], TESTS, sites=uses, proven=True, effort=EFFORT)

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import NamedTuple, Protocol
 
 from ix_hooks.core.text import shell_line
-from ix_hooks.graph import languages, source
+from ix_hooks.graph import languages
 from ix_hooks.graph.protocol import Graph, Symbol
 
 
@@ -46,13 +46,6 @@ def folders_above(path: str) -> Iterator[str]:
 def nearest_folder_with(root: str, path: str, *names: str) -> str | None:
     found = (f for f in folders_above(path) if any(os.path.exists(os.path.join(root, f, n)) for n in names))
     return next(found, None)
-
-
-def text_of(root: str, path: str) -> str:
-    try:
-        return source.decode(source.read(root, path))
-    except source.Unreadable:
-        return ""
 
 
 def argument(path: str, folder: str = "") -> str:

@@ -11,7 +11,6 @@ from ix_hooks.graph import languages, source
 
 # The most uncommitted source that is kept. Files beyond it are not compared at all.
 MAX_PINNED_BYTES = 16 * 1024 * 1024
-_DEPENDENCIES = ("/node_modules/", "/site-packages/")
 _UNFINISHED = ("MERGE_HEAD", "SQUASH_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 _OWN_COMMITS = ("commit:", "commit (amend):", "commit (initial):")
 _MAX_MOVES = 200
@@ -153,5 +152,5 @@ def on_disk(root: str, path: str) -> bytes | None:
 
 def _is_source(path: str) -> bool:
     # A name with a line break cannot be asked of `cat-file`, and one that is not UTF-8 is never indexed.
-    is_ours = not any(folder in f"/{path}" for folder in _DEPENDENCIES)
+    is_ours = not any(f"/{folder}/" in f"/{path}" for folder in source.DEPENDENCIES)
     return bool(languages.source_language(path)) and is_ours and path.isprintable()

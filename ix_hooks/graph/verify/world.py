@@ -68,10 +68,7 @@ class World:
 
     def text(self, path: str) -> str:
         if path not in self._texts:
-            try:
-                self._texts[path] = source.decode(source.read(self.root, path))
-            except source.Unreadable:
-                self._texts[path] = ""
+            self._texts[path] = source.text_of(self.root, path)
         return self._texts[path]
 
     def descendants(self, ancestor: Instance) -> list[Instance]:
