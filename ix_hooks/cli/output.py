@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import click
 
@@ -14,14 +14,28 @@ from ix_hooks.core.text import printable
 if TYPE_CHECKING:
     from ix_hooks.graph.writer import Progress
 
-format_option = click.option(
-    "--format",
-    "style",
-    type=click.Choice(["text", "json", "llm"], case_sensitive=False),
-    default="text",
-    show_default=True,
-    help="Output for people, programs or models.",
-)
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _format_option(styles: list[str], help: str) -> Callable[[F], F]:
+    choice = click.Choice(styles, case_sensitive=False)
+    return click.option("--format", "style", type=choice, default="text", show_default=True, help=help)
+
+
+def format_option(command: F) -> F:
+    return _format_option(["text", "json", "llm"], "Output for people, programs or models.")(command)
+
+
+def diagram_format_option(command: F) -> F:
+    """`--format` for a command that can also draw its answer."""
+    styles = ["text", "json", "llm", "mermaid"]
+    return _format_option(styles, "Output for people, programs or models, or a diagram.")(command)
+
+
+class Branch(NamedTuple):
+    label: str
+    detail: str = ""
+    children: Sequence[Branch] = ()
 
 
 def say(line: str) -> None:
@@ -70,6 +84,32 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     for row in cells:
         table.add_row(*map(Text, row))
     Console().print(table)
+
+
+def print_tree(root: Branch) -> None:
+    """A drawn tree on a terminal; indented lines in a pipe. Labels are never read as markup."""
+    if not sys.stdout.isatty():
+        _print_indented(root, 0)
+        return
+    from rich.console import Console
+    from rich.text import Text
+    from rich.tree import Tree
+
+    def drawn(branch: Branch, style: str) -> Tree:
+        label = Text.assemble((printable(branch.label), style), overflow="fold")
+        if branch.detail:
+            label.append(f"  {printable(branch.detail)}")
+        tree = Tree(label, guide_style="dim")
+        tree.children = [drawn(child, "cyan") for child in branch.children]
+        return tree
+
+    Console().print(drawn(root, "bold"))
+
+
+def _print_indented(branch: Branch, depth: int) -> None:
+    say(f"{'  ' * depth}{branch.label}  {branch.detail}".rstrip())
+    for child in branch.children:
+        _print_indented(child, depth + 1)
 
 
 @contextmanager
