@@ -4,13 +4,16 @@ from typing import Any
 
 import click
 
-from ix_hooks.cli.callers import print_site_record, print_site_table, site_row
-from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say
+from ix_hooks.cli.callers import print_site_record, print_site_table
+from ix_hooks.cli.mermaid import Diagram
+from ix_hooks.cli.output import diagram_format_option, print_json, print_record, print_table, say
 from ix_hooks.cli.target import Query, described, resolve, target_options, title
 from ix_hooks.cli.tests_to_run import print_test_record, print_test_table, test_row
+from ix_hooks.cli.trees import draw_node
 from ix_hooks.cli.workspace import fresh_graph
 from ix_hooks.core.text import count
 from ix_hooks.graph import source
+from ix_hooks.graph.answers.rows import site_row
 from ix_hooks.graph.embedded import EmbeddedGraph
 from ix_hooks.graph.impact import Impact, impact_of, indirect
 from ix_hooks.graph.protocol import CONTAINERS, Graph, Symbol
@@ -25,7 +28,7 @@ TESTS = 5
 @click.option(
     "--limit", type=click.IntRange(0), default=10, show_default=True, help="The most rows in a list."
 )
-@format_option
+@diagram_format_option
 def impact_command(depth: int, limit: int, style: str, **query: Any) -> None:
     """Say what a change to TARGET would affect. The risk level comes from the number of dependents."""
     graph = fresh_graph(style)
@@ -35,6 +38,8 @@ def impact_command(depth: int, limit: int, style: str, **query: Any) -> None:
         print_json(report)
     elif style == "llm":
         _print_records(target, report)
+    elif style == "mermaid":
+        _draw(report)
     else:
         _print_text(target, report)
 
@@ -68,7 +73,11 @@ def _report(graph: EmbeddedGraph, target: Symbol, depth: int, limit: int) -> dic
         },
         **lists,
         "dependentList": [described(user) for place in dependents[:limit] if (user := graph.symbol(*place))],
-        "indirectList": [{**described(user), "distance": distance} for user, distance in further[:limit]],
+        "indirectList": [
+            {**described(user), "distance": distance, "via": described(via)}
+            for user, distance, via in further[:limit]
+        ],
+        "truncated": max(len(dependents), len(further), len(impact.uses) * ("callerList" in lists)) > limit,
         "testFiles": tests[:limit],
         "tests": [test_row(reached) for reached in nearest],
         "testCommand": command_for(graph.project.root, [reached.test for reached in nearest]),
@@ -99,7 +108,12 @@ def _of_callable(
 
 def _print_records(target: Symbol, report: dict[str, Any]) -> None:
     print_record(
-        "impact", name=target.qualified, path=target.path, risk=report["riskLevel"], **report["summary"]
+        "impact",
+        name=target.qualified,
+        path=target.path,
+        risk=report["riskLevel"],
+        **report["summary"],
+        truncated=report["truncated"] or None,
     )
     for member in report.get("topImpactedMembers", ()):
         print_record("member", name=member["qualifiedName"], files=member["callerCount"])
@@ -115,6 +129,21 @@ def _print_records(target: Symbol, report: dict[str, Any]) -> None:
         )
     for row in report["tests"]:
         print_test_record(row)
+
+
+def _draw(report: dict[str, Any]) -> None:
+    diagram = Diagram()
+    target = draw_node(diagram, report["resolvedTarget"], marked=True)
+    for user in report["dependentList"]:
+        diagram.edge(draw_node(diagram, user), target)
+    drawn = [*report["dependentList"]]
+    for user in report["indirectList"]:
+        if any(user["via"].items() <= row.items() for row in drawn):
+            diagram.edge(draw_node(diagram, user), draw_node(diagram, user["via"]))
+            drawn.append(user)
+    hidden = report["summary"]["dependents"] + report["summary"]["indirectDependents"] - len(drawn)
+    diagram.note(report["riskSummary"] + (f". {hidden} not drawn; raise --limit" if hidden else ""))
+    diagram.print()
 
 
 def _print_text(target: Symbol, report: dict[str, Any]) -> None:
@@ -138,5 +167,5 @@ def _print_text(target: Symbol, report: dict[str, Any]) -> None:
     if report["tests"]:
         say("Nearest tests:")
         print_test_table(report["tests"])
-    if report["summary"]["dependents"] > len(report["dependentList"]):
+    if report["truncated"]:
         say("The lists are cut; raise --limit to see more")

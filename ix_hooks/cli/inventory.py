@@ -3,9 +3,8 @@
 import click
 
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say
+from ix_hooks.cli.target import KINDS, path_filter
 from ix_hooks.cli.workspace import fresh_graph
-
-KINDS = ("file", "module", "class", "interface", "enum", "type", "function", "method", "variable")
 
 
 @click.command("inventory")
@@ -17,7 +16,8 @@ KINDS = ("file", "module", "class", "interface", "enum", "type", "function", "me
 @format_option
 def inventory_command(kind: str, path: str, limit: int, style: str) -> None:
     """List the files or definitions of one kind, by file."""
-    symbols = fresh_graph(style).inventory("file" if kind == "module" else kind, path.removeprefix("./"))
+    graph = fresh_graph(style)
+    symbols = graph.inventory("file" if kind == "module" else kind, path_filter(graph.project, path))
     shown = min(limit, len(symbols))
     by_file: dict[str, list[str]] = {}
     for symbol in symbols[:limit]:
@@ -27,7 +27,8 @@ def inventory_command(kind: str, path: str, limit: int, style: str) -> None:
         files = [{"path": file, "items": items} for file, items in by_file.items()]
         print_json({"kind": kind, "scope": path or None, **counts, "byFile": files})
     elif style == "llm":
-        print_record("inventory", kind=kind, scope=path, total=len(symbols), shown=shown)
+        cut = shown < len(symbols) or None
+        print_record("inventory", kind=kind, scope=path, total=len(symbols), shown=shown, truncated=cut)
         for file, items in by_file.items():
             print_record("file", path=file, items=",".join(items))
     else:

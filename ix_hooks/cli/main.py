@@ -13,6 +13,16 @@ from ix_hooks.core.text import printable
 # Each command, and the module of this package that defines it as `<name>_command`.
 COMMANDS = {
     "callers": "callers",
+    "callees": "callees",
+    "depends": "depends",
+    "explain": "explain",
+    "imported-by": "imported_by",
+    "imports": "imports",
+    "overview": "overview",
+    "read": "read",
+    "search": "search",
+    "text": "text",
+    "trace": "trace",
     "context": "context",
     "disable": "disable",
     "enable": "disable",
@@ -36,7 +46,7 @@ class LazyGroup(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = getattr(
-            import_module(f"ix_hooks.cli.{COMMANDS[cmd_name]}"), f"{cmd_name}_command"
+            import_module(f"ix_hooks.cli.{COMMANDS[cmd_name]}"), f"{cmd_name.replace('-', '_')}_command"
         )
         return command
 

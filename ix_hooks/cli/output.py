@@ -78,7 +78,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=None, header_style="bold")
+    table = Table(box=None, header_style="bold", show_header=any(headings))
     for index, heading in enumerate(headings):
         table.add_column(heading, style="cyan" if index == 0 else "", overflow="fold")
     for row in cells:

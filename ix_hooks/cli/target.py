@@ -1,20 +1,21 @@
 """The TARGET argument that query commands share."""
 
 import os
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+import sqlite3
+from typing import NamedTuple
 
 import click
 
-from ix_hooks.cli.output import print_record, print_table, warn
+from ix_hooks.cli.output import F, print_record, print_table, warn
 from ix_hooks.cli.workspace import current_directory, fail
-from ix_hooks.core.text import count
+from ix_hooks.core.project import Project, find_project
+from ix_hooks.core.text import count, shell_line
 from ix_hooks.graph import languages, targets
+from ix_hooks.graph.answers.rows import described as described
 from ix_hooks.graph.embedded import EmbeddedGraph
 from ix_hooks.graph.protocol import Symbol
 
-F = TypeVar("F", bound=Callable[..., Any])
-
+KINDS = ("file", "module", "class", "interface", "enum", "type", "function", "method", "variable")
 MAX_CANDIDATES = 20
 
 
@@ -23,31 +24,59 @@ class Query(NamedTuple):
     kind: str | None
     path: str | None
     pick: int | None
+    flags: str = "--"  # how the options that narrow this target begin
 
 
 def target_options(command: F) -> F:
     """Adds the fields of a Query to a command."""
-    return click.argument("target")(choice_options(command))
+    return click.argument("target", shell_complete=complete_target)(choice_options(command))
 
 
 def choice_options(command: F) -> F:
+    return click.option(
+        "--kind",
+        metavar="KIND",
+        shell_complete=lambda _context, _option, typed: [kind for kind in KINDS if kind.startswith(typed)],
+        help="Only matches of this kind, such as class or method.",
+    )(place_options(command))
+
+
+def place_options(command: F) -> F:
     for add in (
         click.option("--pick", type=click.IntRange(1), metavar="N", help="Take the Nth of several matches."),
         click.option("--path", metavar="TEXT", help="Only matches whose path contains this."),
-        click.option("--kind", metavar="KIND", help="Only matches of this kind, such as class or method."),
     ):
         command = add(command)
     return command
 
 
-def described(symbol: Symbol) -> dict[str, Any]:
-    return {
-        "kind": symbol.kind,
-        "name": symbol.name,
-        "path": symbol.path,
-        "qualifiedName": symbol.qualified,
-        "line": symbol.line,
-    }
+def complete_target(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    """From the graph as it stands: a key press must never start a map, or print an error."""
+    from ix_hooks.graph.answers.names import completions
+
+    try:
+        project = find_project(".")
+        graph = project and EmbeddedGraph.open(project)
+        found = completions(graph, typed) if graph else []
+    except (OSError, UnicodeError, sqlite3.Error):
+        return []
+    # Shells insert a completion unquoted.
+    return [word for word in found if shell_line(word) == word]
+
+
+def paths_meant(project: Project, given: str) -> list[str]:
+    """A path as seen from the current directory, then from the root. None leads out of the project."""
+    paths = (project.relative(given, base) for base in (current_directory(), project.root))
+    return [path for path in paths if path is not None]
+
+
+def path_filter(project: Project, given: str) -> str:
+    """`--path` is a part of a path as the graph spells it, so a real path is first spelt that way."""
+    if (given in (".", "..") or given.startswith(("/", "./", "../"))) and os.path.exists(given):
+        path = project.relative(given, current_directory())
+        if path is not None:
+            return f"{path}/" if path and os.path.isdir(given) else path
+    return given.removeprefix("./")
 
 
 def title(symbol: Symbol) -> str:
@@ -56,8 +85,10 @@ def title(symbol: Symbol) -> str:
 
 def resolve(graph: EmbeddedGraph, query: Query, style: str, **on_failure: object) -> Symbol:
     """The one symbol that a query means. A miss or an ambiguity ends the command."""
-    if query.path and query.path.startswith(("/", "./", "../")) and os.path.exists(query.path):
-        query = query._replace(path=graph.project.relative(query.path, current_directory()) or query.path)
+    query = query._replace(
+        path=query.path and path_filter(graph.project, query.path),
+        kind=query.kind and query.kind.lower().replace("module", "file"),
+    )
     found = _files(graph, query.target) or targets.named(graph, query.target)
     found = [
         symbol for symbol in found if query.kind in (None, symbol.kind) and (query.path or "") in symbol.path
@@ -78,53 +109,61 @@ def resolve(graph: EmbeddedGraph, query: Query, style: str, **on_failure: object
 def _files(graph: EmbeddedGraph, target: str) -> list[Symbol]:
     if not languages.source_language(target):
         return []
-    for base in (current_directory(), graph.project.root):
-        path = graph.project.relative(target, base)
-        if path and (file := graph.symbol(path)):
+    for path in paths_meant(graph.project, target):
+        if file := graph.symbol(path):
             return [file]
     return [file for file in graph.files_named(os.path.basename(target)) if file.path.endswith(f"/{target}")]
 
 
 def _miss(graph: EmbeddedGraph, query: Query, style: str, extra: dict[str, object]) -> SystemExit:
+    from ix_hooks.graph.answers.names import close_names
+
     target = query.target
     extra = {**extra, **({"resolutionMode": "none"} if extra else {})}
-    if "/" in target or languages.source_language(target) or os.path.isfile(target):
-        exists = os.path.exists(target) or os.path.exists(os.path.join(graph.project.root, target))
-        reason = "file_not_in_graph" if exists else "file_not_found"
-        message = (
-            "is not an indexed file. `ix-hooks status` lists what was skipped"
-            if exists
-            else "does not exist. Check the path"
-        )
-        return fail(style, "unresolved_target", f"{target} {message}", reason=reason, **extra)
-    from rapidfuzz import fuzz, process, utils
-
-    close = process.extract(
-        target.rpartition(".")[2],
-        graph.names(),
-        scorer=fuzz.ratio,
-        processor=utils.default_process,
-        limit=3,
-        score_cutoff=75,
-    )
-    suggestions = [name for name, _, _ in close if name != target]
-    if query.kind or query.path:
-        remedy = "Try without --kind and --path"
+    is_narrowed = query.kind or query.path
+    unnarrow = "Try without --kind and --path" if query.flags == "--" else f"Try without {query.flags}path"
+    is_path = "/" in target or languages.source_language(target) or os.path.isfile(target)
+    if is_path and not (is_narrowed and _files(graph, target)):
+        reason, message, suggestions = _why_no_file(graph, target)
+        extra |= {"reason": reason, "suggestions": suggestions}
+        return fail(style, "unresolved_target", f"{target} {message}", **extra)
+    suggestions = close_names(graph, target)
+    if is_narrowed and (is_path or targets.named(graph, target)):
+        remedy = unnarrow
+    elif suggestions:
+        remedy = f"Did you mean {' or '.join(suggestions)}?"
     else:
-        remedy = (
-            f"Did you mean {' or '.join(suggestions)}?" if suggestions else "Check the spelling; case matters"
-        )
+        remedy = "Check the spelling, or try `ix-hooks search`; case matters"
     return fail(
         style, "unresolved_target", f"no definition of {target}. {remedy}", suggestions=suggestions, **extra
     )
 
 
+def _why_no_file(graph: EmbeddedGraph, target: str) -> tuple[str, str, list[str]]:
+    from ix_hooks.graph.answers.names import nearest_texts
+
+    paths = [os.path.join(graph.project.root, path) for path in paths_meant(graph.project, target)]
+    if any(map(os.path.isdir, paths)):
+        return "file_not_in_graph", "is a folder. `ix-hooks inventory --kind file --path` lists its files", []
+    if any(map(os.path.exists, paths)):
+        return "file_not_in_graph", "is not an indexed file. `ix-hooks status` lists what was skipped", []
+    if not paths or os.path.exists(target):
+        return "file_not_in_graph", "leads out of the project. Give a path inside it", []
+    files = graph.files_under("")
+    choices = files if "/" in target else sorted(set(map(os.path.basename, files)))
+    close = nearest_texts(target, choices, cutoff=85)
+    remedy = f"Did you mean {' or '.join(close)}?" if close else "Check the path"
+    return "file_not_found", f"does not exist. {remedy}", close
+
+
 def _ambiguity(found: list[Symbol], query: Query, style: str, extra: dict[str, object]) -> SystemExit:
     shown = list(enumerate(found[:MAX_CANDIDATES], 1))
-    message = f"{query.target} has {count(len(found), 'definition')}. Choose with --path or --pick N"
+    cut = f", of which the first {len(shown)} are listed" if len(shown) < len(found) else ""
+    remedy = f"Choose with {query.flags}path or {query.flags}pick N"
+    message = f"{query.target} has {count(len(found), 'definition')}{cut}. {remedy}"
     extra = {**extra, **({"resolutionMode": "ambiguous"} if extra else {})}
     candidates = [{**described(symbol), "rank": rank} for rank, symbol in shown]
-    stop = fail(style, "ambiguous_target", message, candidates=candidates, **extra)
+    stop = fail(style, "ambiguous_target", message, candidates=candidates, total=len(found), **extra)
     if style == "text":
         print_table(
             ("N", "Name", "Kind", "Where"), [(n, s.qualified, s.kind, f"{s.path}:{s.line}") for n, s in shown]

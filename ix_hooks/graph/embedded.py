@@ -16,13 +16,13 @@ _FILE_ID = "(SELECT id FROM files WHERE path = :path)"
 _SITES = "SELECT path, line, relation, caller, certain, is_test FROM edges JOIN files ON id = file"
 
 # Calls on a receiver of unknown type, or of a class that lacks the method, as a mixin's does.
-_OPEN_CALL = "u.relation = 'call' AND (u.wanted = '' OR u.wanted LIKE '%.%')"
+OPEN_CALL = "u.relation = 'call' AND (u.wanted = '' OR u.wanted LIKE '%.%')"
 # Such a call is guessed to reach the one method of its name, unless built-in types have that name too.
 GUESSES = f"""
     FROM unresolved u JOIN files site ON site.id = u.file
     JOIN symbols s ON s.name = u.name AND s.kind = 'method'
     JOIN files home ON home.id = s.file AND home.language = site.language AND home.is_test <= site.is_test
-    WHERE {_OPEN_CALL} AND NOT EXISTS (
+    WHERE {OPEN_CALL} AND NOT EXISTS (
         SELECT 1 FROM symbols other WHERE other.name = s.name AND other.kind = 'method'
         AND (other.file != s.file OR other.key != s.key))
     AND lower(u.name) NOT IN (
@@ -144,7 +144,7 @@ class EmbeddedGraph:
         return self._symbols(f"(file, key) IN ({targets})", symbol.path, symbol.key, relation)
 
     def unproven_calls(self, name: str) -> int:
-        query = f"SELECT count(*) FROM unresolved u WHERE name = ? AND {_OPEN_CALL}"
+        query = f"SELECT count(*) FROM unresolved u WHERE name = ? AND {OPEN_CALL}"
         return int(self.database.execute(query, (name,)).fetchone()[0])
 
     def dependent_files(self, path: str) -> list[tuple[str, bool]]:

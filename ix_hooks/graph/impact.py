@@ -66,10 +66,10 @@ def members_of(graph: Graph, target: Symbol) -> list[Symbol]:
 
 def indirect(
     graph: Graph, target: Symbol, direct: list[tuple[str, str]], depth: int
-) -> list[tuple[Symbol, int]]:
-    """The dependents of dependents, each with its distance, which is at least 2."""
+) -> list[tuple[Symbol, int, Symbol]]:
+    """The dependents of dependents, each with its distance (at least 2) and the dependent that it uses."""
     seen = {(target.path, target.key), *direct}
-    found: list[tuple[Symbol, int]] = []
+    found: list[tuple[Symbol, int, Symbol]] = []
     frontier = [symbol for path, key in direct if (symbol := graph.symbol(path, key))]
     for distance in range(2, depth + 1):
         reached = []
@@ -78,7 +78,7 @@ def indirect(
                 if place not in seen and len(seen) < MAX_VISITED and (user := graph.symbol(*place)):
                     seen.add(place)
                     reached.append(user)
-        found += [(user, distance) for user in reached]
+                    found.append((user, distance, symbol))
         frontier = reached
     return found
 

@@ -1,0 +1,28 @@
+"""`ix-hooks imported-by`."""
+
+from typing import Any
+
+import click
+
+from ix_hooks.cli.listing import guess_field, guess_mark, listing_options, run_listing
+from ix_hooks.cli.output import print_record, print_table, say
+from ix_hooks.graph.answers.neighbours import imported_by
+from ix_hooks.graph.answers.rows import Row
+
+
+@click.command("imported-by")
+@listing_options
+def imported_by_command(**options: Any) -> None:
+    """List the files that import TARGET: a file, or a definition by its name."""
+    symbol, summary = run_listing(imported_by, "importing file", _print_table, _print_record, **options)
+    if options["style"] == "text" and symbol.key and not summary["total"]:
+        say("It can be used without being imported by name; `ix-hooks callers` lists its uses")
+
+
+def _print_table(rows: list[Row]) -> None:
+    cells = [(f"{r['path']}:{r['site']['line']}{guess_mark(r)}", r["site"]["snippet"]) for r in rows]
+    print_table(("Site", "Code"), cells)
+
+
+def _print_record(row: Row) -> None:
+    print_record("importer", path=row["path"], line=row["site"]["line"], guess=guess_field(row))

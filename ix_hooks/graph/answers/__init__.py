@@ -1,0 +1,1 @@
+"""The answers of the query commands, as data in the shape of their JSON. Nothing here prints."""

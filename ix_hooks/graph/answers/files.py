@@ -1,0 +1,96 @@
+"""The project's files of every type, and excerpts of them. Nothing outside the project is opened."""
+
+from ix_hooks.core import git
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.project import Project
+from ix_hooks.graph import languages, scan, source
+from ix_hooks.graph.answers.rows import Row
+from ix_hooks.graph.protocol import Symbol
+
+MAX_LINES = 400
+
+# Where the language's name is not the file's ending, and the graph's own table does not give it.
+_LABELS = {
+    **dict.fromkeys(("js", "jsx", "mjs", "cjs"), "javascript"),
+    **dict.fromkeys(("cc", "cxx", "hpp"), "cpp"),
+    **dict.fromkeys(("sh", "bash", "zsh"), "shell"),
+    "cs": "csharp",
+    "h": "c",
+    "kt": "kotlin",
+    "md": "markdown",
+    "pyi": "python",
+    "rb": "ruby",
+    "rs": "rust",
+    "txt": "text",
+    "yml": "yaml",
+}
+
+
+def language_label(path: str) -> str:
+    ending = _ending(path)
+    return _LABELS.get(ending) or languages.source_language(path) or ending or "text"
+
+
+def is_in_language(path: str, language: str) -> bool:
+    """A language is given by its name or by a file ending. An empty one stands for any."""
+    return not language or language.lower().lstrip(".") in (language_label(path), _ending(path))
+
+
+def _ending(path: str) -> str:
+    stem, _, ending = path.rpartition("/")[2].rpartition(".")
+    return ending.lower() if stem else ""
+
+
+def project_files(project: Project) -> list[str]:
+    """Every path that the map's ignore rules let through, whatever its type."""
+    paths = None
+    if project.is_git():
+        try:
+            paths = list(scan._known_to_git(project.root, "", {}))
+        except git.GitError:
+            pass  # as for a map, the ignore files are then read without git
+    if paths is None:
+        paths = list(scan._walk(project.root, {}))
+    is_wanted = scan._user_filter(project, [path for path in paths if path.endswith(".ixignore")])
+    paths = [path for path in dict.fromkeys(paths) if is_wanted(path)]
+    for folder in source.DEPENDENCIES:
+        paths = [path for path in paths if folder not in path or f"/{folder}/" not in f"/{path}"]
+    return paths
+
+
+def read_symbol(project: Project, symbol: Symbol, limit: int | None = MAX_LINES) -> Row:
+    if not symbol.key:
+        return read_file(project, symbol.path, None, limit)
+    excerpt = read_file(project, symbol.path, (symbol.start, symbol.end), limit)
+    named = {"symbol": symbol.name, "qualifiedName": symbol.qualified, "kind": symbol.kind}
+    return {**excerpt, "targetType": "symbol", **named}
+
+
+def read_file(
+    project: Project, path: str, span: tuple[int, int] | None = None, limit: int | None = MAX_LINES
+) -> Row:
+    """`path` is as the graph spells it. A span that runs past the end of the file ends there."""
+    if project.relative(path) != path:
+        raise IxError(f"{path} is not a path inside the project. Give one from its root")
+    try:
+        text = source.decode(source.read(project.root, path))
+    except source.Unreadable as error:
+        raise IxError(f"cannot show {path} ({error}). Open it with another tool") from None
+    lines = text.removesuffix("\n").split("\n")
+    first, last = span or (1, len(lines))
+    if not 1 <= first <= min(last, len(lines)):
+        raise IxError(f"{path} has no lines {first}-{last}. Give a range within 1-{len(lines)}")
+    wanted = lines[first - 1 : last]
+    shown = wanted[:limit]
+    end = first + len(shown) - 1
+    is_cut = len(shown) < len(wanted)
+    return {
+        "targetType": "file-range" if span else "file",
+        "path": path,
+        "lineStart": first,
+        "lineEnd": end,
+        "content": "\n".join(shown),
+        "truncated": is_cut,
+        "totalLines": len(wanted),
+        **({"next": f"{path}:{end + 1}-{first + len(wanted) - 1}"} if is_cut else {}),
+    }
