@@ -35,6 +35,10 @@ COMMANDS = {
     "tests": "tests_to_run",
     "status": "status",
     "verify": "verify",
+    "rank": "rank",
+    "smells": "smells",
+    "stats": "stats",
+    "subsystems": "subsystems",
 }
 
 

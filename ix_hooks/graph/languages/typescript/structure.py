@@ -1,0 +1,92 @@
+"""How TypeScript and JavaScript files are loaded."""
+
+import re
+
+from tree_sitter import Node
+
+from ix_hooks.graph.facts import Facts
+from ix_hooks.graph.languages.conventions import Import
+from ix_hooks.graph.languages.syntax import line, span
+from ix_hooks.graph.languages.syntax import text as text_of
+from ix_hooks.graph.languages.typescript.keys import is_typed
+from ix_hooks.graph.languages.typescript.parsing import parse_tolerantly
+from ix_hooks.graph.languages.typescript.scopes import FUNCTIONS, has_token
+
+IMPORTS_PACKAGES = False
+
+_LOADED_BY_PATH = re.compile(
+    r"(?:^|/)(?:bin|scripts|static|public|pages|routes|migrations|__mocks__)/"
+    r"|(?:^|/)(?:index|main|cli|server|app|umd|page|layout|route|middleware|[Gg]\w+file|\.\w+rc)\.\w+$"
+    r"|[./](?:d|conf|config|setup|stories|worker)\.\w+$"
+)
+_OFFERS_SOMETHING = re.compile(r"(?m)^\s*export\b|\bexports\b")
+_TYPES = frozenset(
+    (
+        "type_annotation",
+        "type_arguments",
+        "type_alias_declaration",
+        "interface_declaration",
+        "implements_clause",
+    )
+)
+_LATER = FUNCTIONS | {"function_declaration", "generator_function_declaration", "method_definition"}
+_NAMES = ("identifier", "shorthand_property_identifier")
+
+
+def is_entry_point(path: str, text: str) -> bool:
+    """A file that exports nothing can only be there to be run."""
+    return bool(_LOADED_BY_PATH.search(path)) or text.startswith("#!") or not _OFFERS_SOMETHING.search(text)
+
+
+def cycle_unit(path: str) -> str:
+    return path
+
+
+def binding_imports(path: str, text: str, imports: list[Import]) -> list[Import]:
+    """Leaves out `import()`, and what the compiler erases because only types come of it."""
+    if ".d." in path.rpartition("/")[2]:
+        return []
+    root, _ = parse_tolerantly(path, text.encode(), Facts())
+    values, required = _values_and_requires(root)
+    found = [one for one in imports if one.line in required]
+    for node in root.named_children:
+        if node.type == "import_statement" or node.child_by_field_name("source"):
+            first, last = span(node)
+            own = [one for one in imports if first <= one.line <= last]
+            if not (is_typed(path) and _is_erased(node, own, values)):
+                found += [one for one in own if one.kind not in ("interface", "type")]
+    return sorted(found)
+
+
+def _is_erased(statement: Node, imports: list[Import], values: set[str]) -> bool:
+    if has_token(statement, "type"):
+        return True
+    kinds = {one.kind for one in imports} - {"file"}
+    if statement.type == "export_statement":
+        return bool(kinds) and kinds <= {"interface", "type"}
+    names, pending = set(), [statement]
+    while pending:
+        node = pending.pop()
+        if node.type == "identifier":
+            names.add(text_of(node))
+        elif not has_token(node, "type"):
+            pending += node.named_children
+    is_for_effect = len(statement.named_children) == 1
+    return not is_for_effect and names.isdisjoint(values)
+
+
+def _values_and_requires(root: Node) -> tuple[set[str], set[int]]:
+    """The names that are used as values, and the lines of the `require` calls that run on loading."""
+    values: set[str] = set()
+    required: set[int] = set()
+    pending = [(node, True) for node in root.named_children if node.type != "import_statement"]
+    while pending:
+        node, on_load = pending.pop()
+        kind = node.type
+        if kind in _NAMES:
+            values.add(name := text_of(node))
+            if name == "require" and on_load and node.parent:
+                required.update(range(line(node), span(node.parent)[1] + 1))
+        elif kind not in _TYPES:
+            pending += [(child, on_load and kind not in _LATER) for child in node.named_children]
+    return values, required

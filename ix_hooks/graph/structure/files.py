@@ -1,0 +1,60 @@
+"""The graph seen from above: files, and which of them use which."""
+
+from typing import NamedTuple
+
+from ix_hooks.graph.embedded import EmbeddedGraph
+from ix_hooks.graph.languages.conventions import conventions_for
+from ix_hooks.graph.ranking.paths import is_aside
+
+
+class File(NamedTuple):
+    language: str
+    lines: int
+    definitions: int
+    chunks: int  # the definitions that are not variables
+
+
+class FileGraph(NamedTuple):
+    """The project's own code. Everything is in order of path, whatever the order of the database's rows."""
+
+    files: dict[str, File]
+    # For each file, the files that it uses, with how many of their definitions.
+    uses: dict[str, dict[str, int]]
+    users: dict[str, list[str]]
+    # For each file, the tests and examples that use it. These are not in `files`.
+    tests: dict[str, list[str]]
+    examples: dict[str, list[str]]
+
+
+_FILES = """
+    SELECT id, path, is_test, language, max(stop), sum(key != '' AND role != 'local'),
+        sum(kind NOT IN ('file', 'variable') AND role != 'local')
+    FROM files JOIN symbols ON file = id WHERE is_source GROUP BY id ORDER BY path"""
+_LINKS = """
+    SELECT file, target_file, count(DISTINCT nullif(target, '')) FROM edges
+    WHERE certain AND file != target_file GROUP BY target_file, file"""
+
+
+def file_graph(graph: EmbeddedGraph) -> FileGraph:
+    rows = graph.database.execute(_FILES).fetchall()
+    paths = {row[0]: row[1] for row in rows}
+    tests = {path for _, path, is_test, *_ in rows if is_test}
+    others = [(path, File(*rest)) for _, path, is_test, *rest in rows if not is_test]
+    # A repository of nothing but examples is about those.
+    files = {path: file for path, file in others if not is_aside(path)} or dict(others)
+    found = FileGraph(
+        files, {p: {} for p in files}, {p: [] for p in files}, {p: [] for p in files}, {p: [] for p in files}
+    )
+    links = (
+        (paths.get(file), paths.get(target), names) for file, target, names in graph.database.execute(_LINKS)
+    )
+    for path, target, names in sorted(link for link in links if link[0] and link[1] in files):
+        assert path and target
+        if not names and conventions_for(target).IMPORTS_PACKAGES:
+            continue
+        if path in files:
+            found.uses[path][target] = max(1, names)
+            found.users[target].append(path)
+        else:
+            (found.tests if path in tests else found.examples)[target].append(path)
+    return found

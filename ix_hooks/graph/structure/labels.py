@@ -1,0 +1,65 @@
+"""Names a group of files after the folders that it fills, or else after its central files."""
+
+import posixpath
+from collections import Counter
+
+from ix_hooks.graph.languages.runners import folders_above
+from ix_hooks.graph.ranking.paths import module_of
+
+# How well folders must match a group, from 0 to 1, to stand for it.
+_GOOD_FIT = 0.7
+
+
+class Labeller:
+    """Gives no label twice."""
+
+    def __init__(self, paths: list[str]) -> None:
+        self._sizes = Counter(folder for path in paths for folder in folders_above(path))
+        # Folders such as `src/main/java/org/acme`, which nearly everything is in, are left unsaid.
+        self._root = max(
+            (f for f, size in self._sizes.items() if size >= 0.9 * len(paths)), key=len, default=""
+        )
+        self._taken: set[str] = set()
+
+    def label(self, central_first: list[str]) -> str:
+        inside = Counter(folder for path in central_first for folder in folders_above(path))
+        options = [" + ".join(map(self._short, found)) for found in self._fitting(inside, len(central_first))]
+        most = max((f for f, n in inside.items() if 2 * n >= len(central_first)), key=len)
+        core = posixpath.commonpath([posixpath.dirname(path) for path in central_first[:2]])
+        home = self._short(core if _holds(most, core) or not most else most)
+        stems = list(dict.fromkeys(posixpath.basename(module_of(path)) for path in central_first))
+        stems = [stem for stem in stems if stem != posixpath.basename(home)] or stems
+        prefix = f"{home}: " if home else ""
+        options += [prefix + ", ".join(stems[:size]) for size in (2, 3)]
+        options += [f"{prefix}{stems[0]} {number}" for number in range(2, len(self._taken) + 3)]
+        label = next(option for option in options if option and option.casefold() not in self._taken)
+        self._taken.add(label.casefold())
+        return label
+
+    def _fitting(self, inside: Counter[str], size: int) -> list[list[str]]:
+        """The choices of one, two and three folders that hold much the same files as the group."""
+
+        def fit(folders: list[str]) -> float:
+            return 2 * sum(inside[f] for f in folders) / (size + sum(self._sizes[f] for f in folders))
+
+        # The whole project is a name only for a group that is the whole project.
+        free = [f for f in inside if f and (size == self._sizes[f] or not _holds(f, self._root))]
+        chosen: list[str] = []
+        found = []
+        while free and len(chosen) < 3:
+            best = max(free, key=lambda folder: (fit([*chosen, folder]), len(folder), folder))
+            if fit([*chosen, best]) < fit(chosen) + 0.05:
+                break
+            chosen = [*chosen, best]
+            free = [f for f in free if not _holds(f, best) and not _holds(best, f)]
+            if fit(chosen) >= _GOOD_FIT:
+                found.append(chosen)
+        # A further folder earns its place only by a clearly better fit.
+        return sorted(found, key=lambda folders: 0.1 * len(folders) - fit(folders))
+
+    def _short(self, folder: str) -> str:
+        return posixpath.basename(folder) if folder == self._root else folder.removeprefix(f"{self._root}/")
+
+
+def _holds(folder: str, other: str) -> bool:
+    return f"{other}/".startswith(f"{folder}/")

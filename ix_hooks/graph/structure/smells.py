@@ -1,0 +1,136 @@
+"""Places in the design that deserve a look. Tests, examples and vendored code are never among them."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterator
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import networkx as nx  # type: ignore[import-untyped]
+
+from ix_hooks.core.text import count
+from ix_hooks.graph.embedded import EmbeddedGraph
+from ix_hooks.graph.languages.conventions import conventions_for
+from ix_hooks.graph.structure.cycles import import_cycles
+from ix_hooks.graph.structure.files import FileGraph
+
+CYCLE, GOD, ORPHAN, WEAK = KINDS = ("import_cycle", "god_module", "orphan_file", "weak_component")
+GOD_CHUNKS, GOD_FAN = 20, 15
+# A god module is also this many times the size of the project's average file, in definitions or in lines.
+_OUTSIZE, _LONG_FILE = 3, 1000
+# So many files of one name, as in `locale/*/formats.py`, are loaded by that name.
+_FAMILY = 4
+# A larger group that nothing else uses is a program of its own.
+_LARGEST_ISLAND = 5
+# The most steps of a cycle that are put into words.
+_STEPS = 4
+
+
+class Smell(NamedTuple):
+    kind: str
+    file: str
+    confidence: float
+    reason: str
+    signals: dict[str, Any]
+    files: list[str]  # all that take part
+
+
+def smells(
+    graph: EmbeddedGraph, code: FileGraph, god_chunks: int | None = None, god_fan: int = GOD_FAN
+) -> list[Smell]:
+    """In the order of `KINDS`, and the worst of each kind first."""
+    return [*_cycles(graph, code), *_god_modules(graph, code, god_chunks, god_fan), *_loose_ends(graph, code)]
+
+
+def _cycles(graph: EmbeddedGraph, code: FileGraph) -> Iterator[Smell]:
+    for members, loop in sorted(import_cycles(graph, code), key=lambda cycle: -len(cycle.members)):
+        unit = "file" if members[0] in code.files else "package"
+        way = "; ".join(f"{step.path}:{step.line} imports {step.target}" for step in loop[:_STEPS])
+        way += f"; and {len(loop) - _STEPS} more" if len(loop) > _STEPS else ""
+        example = ", for example" if len(loop) < len(members) else ""
+        signals = {
+            "unit": unit,
+            "size": len(members),
+            "members": members,
+            "cycle": [{"path": step.path, "line": step.line, "imports": step.target} for step in loop],
+        }
+        reason = f"{count(len(members), unit)} import each other{example}: {way}"
+        files = members if unit == "file" else [step.path for step in loop]
+        yield Smell(CYCLE, loop[0].path, 0.9, reason, signals, files)
+
+
+def _god_modules(
+    graph: EmbeddedGraph, code: FileGraph, least_chunks: int | None, least_fan: int
+) -> Iterator[Smell]:
+    filled = [file for file in code.files.values() if file.chunks]
+    if not filled:
+        return
+    many = least_chunks or max(GOD_CHUNKS, _OUTSIZE * fmean(file.chunks for file in filled))
+    long = max(_LONG_FILE, _OUTSIZE * fmean(file.lines for file in filled))
+    found = []
+    for path, file in code.files.items():
+        fan_in, fan_out = len(code.users[path]), len(code.uses[path])
+        least = least_chunks or (GOD_CHUNKS if file.lines >= long else many)
+        if file.chunks >= least and fan_in + fan_out >= least_fan and _implemented(graph, path) >= least:
+            # A large library that everything uses is less of a worry than one that also uses everything.
+            excess = file.chunks / many * ((fan_in + 1) * (fan_out + 1)) ** 0.5 / least_fan
+            found.append((-excess, path, fan_in, fan_out))
+    for excess, path, fan_in, fan_out in sorted(found):
+        file = code.files[path]
+        signals = {"chunks": file.chunks, "lines": file.lines, "fan_in": fan_in, "fan_out": fan_out}
+        reason = (
+            f"{count(file.chunks, 'definition')} in {count(file.lines, 'line')}; "
+            f"used by {count(fan_in, 'file')}, uses {fan_out}"
+        )
+        yield Smell(GOD, path, round(0.95 - 0.45 / (1 - excess), 2), reason, signals, [path])
+
+
+def _implemented(graph: EmbeddedGraph, path: str) -> int:
+    """How many definitions do something: a file of shared interfaces is meant to be used by all."""
+    symbols = [symbol for symbol in graph.symbols_in(path) if symbol.role != "local"]
+    interfaces = {symbol.key for symbol in symbols if symbol.kind == "interface"}
+    return sum(
+        symbol.kind not in ("variable", "interface", "type")
+        and symbol.key.rpartition(".")[0] not in interfaces
+        for symbol in symbols
+    )
+
+
+def _loose_ends(graph: EmbeddedGraph, code: FileGraph) -> list[Smell]:
+    names = Counter(posixpath.basename(path) for path in code.files if not code.users[path])
+
+    def is_accounted_for(path: str) -> bool:
+        return (
+            bool(code.tests[path] or code.examples[path])
+            or names[posixpath.basename(path)] >= _FAMILY
+            or conventions_for(path).is_entry_point(path, graph.text(path))
+        )
+
+    network = nx.Graph()
+    network.add_nodes_from(code.files)
+    network.add_edges_from((path, target) for path, targets in code.uses.items() for target in targets)
+    groups = sorted(map(sorted, nx.connected_components(network)), key=lambda group: (-len(group), group))
+    main_size = {code.files[group[0]].language: len(group) for group in reversed(groups)}
+    found = []
+    for group in groups:
+        is_island = (
+            1 < len(group) <= _LARGEST_ISLAND and len(group) < main_size[code.files[group[0]].language]
+        )
+        if is_island and not any(is_accounted_for(path) for path in group if code.files[path].definitions):
+            reason = f"{', '.join(group)} are connected only to each other"
+            found.append(Smell(WEAK, group[0], 0.6, reason, {"size": len(group), "members": group}, group))
+            continue
+        for path in group:
+            is_loose = not code.users[path] and len(code.uses[path]) <= 1 and code.files[path].definitions
+            if is_loose and not is_accounted_for(path):
+                found.append(_unused(path, list(code.uses[path])))
+    return sorted(found, key=lambda smell: (KINDS.index(smell.kind), -smell.confidence, smell.file))
+
+
+def _unused(path: str, used: list[str]) -> Smell:
+    if not used:
+        return Smell(
+            ORPHAN, path, 0.8, "uses no file, and no file or test uses it", {"connections": 0}, [path]
+        )
+    reason = f"uses only {used[0]}, and no file or test uses it"
+    return Smell(WEAK, path, 0.4, reason, {"size": 1, "members": [path], "neighbors": 1}, [path])
