@@ -1,5 +1,6 @@
 """`ix-hooks subsystems`."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -80,9 +81,9 @@ def _miss(tree: list[Region], name: str, style: str) -> SystemExit:
     from rapidfuzz import fuzz, process, utils
 
     labels = [region.label for region in walk(tree)]
-    close = process.extract(
-        name, labels, scorer=fuzz.WRatio, processor=utils.default_process, limit=3, score_cutoff=70
-    )
+    like = partial(process.extract, name, labels, processor=utils.default_process, limit=3, score_cutoff=75)
+    # A whole label that is close beats one that only has a close part.
+    close = like(scorer=fuzz.ratio) or like(scorer=fuzz.partial_ratio)
     suggestions = [label for label, _, _ in close]
     quoted = " or ".join(f"'{label}'" for label in suggestions)
     remedy = f"Did you mean {quoted}?" if suggestions else "`ix-hooks subsystems` lists them"

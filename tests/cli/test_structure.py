@@ -94,6 +94,12 @@ def test_regions_follow_links_rather_than_folders(box):
     assert stems == set(map(frozenset, TEAMS.values()))
 
 
+def test_long_folders_are_shortened_in_labels(box):
+    repo = box.repo(teams(lambda team, name: f"{team}/a/b/c/d/api/{name}"))
+    labels = [region["label"] for region in repo.json("subsystems")["regions"]]
+    assert labels == ["billing/.../d/api", "shipping/.../d/api"]
+
+
 def test_a_region_that_is_misspelt_or_ambiguous(shop):
     miss = shop.json("subsystems", "shiping", status=1)
     assert (miss["error"], miss["suggestions"][0]) == ("unknown_target", "shipping")

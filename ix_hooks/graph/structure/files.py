@@ -1,5 +1,6 @@
 """The graph seen from above: files, and which of them use which."""
 
+import re
 from typing import NamedTuple
 
 from ix_hooks.graph.embedded import EmbeddedGraph
@@ -35,13 +36,21 @@ _LINKS = """
     WHERE certain AND file != target_file GROUP BY target_file, file"""
 
 
+# Examples that the Go tool is told to skip, and Gradle's source sets for tests and benchmarks.
+_BESIDE = re.compile(r"(?:^|/)(?:_examples?|src/(?:\w+Test|testFixtures|jmh))/")
+
+
+def _is_beside(path: str) -> bool:
+    return is_aside(path) or bool(_BESIDE.search(path))
+
+
 def file_graph(graph: EmbeddedGraph) -> FileGraph:
     rows = graph.database.execute(_FILES).fetchall()
     paths = {row[0]: row[1] for row in rows}
     tests = {path for _, path, is_test, *_ in rows if is_test}
     others = [(path, File(*rest)) for _, path, is_test, *rest in rows if not is_test]
     # A repository of nothing but examples is about those.
-    files = {path: file for path, file in others if not is_aside(path)} or dict(others)
+    files = {path: file for path, file in others if not _is_beside(path)} or dict(others)
     found = FileGraph(
         files, {p: {} for p in files}, {p: [] for p in files}, {p: [] for p in files}, {p: [] for p in files}
     )

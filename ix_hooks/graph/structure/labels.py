@@ -1,6 +1,7 @@
 """Names a group of files after the folders that it fills, or else after its central files."""
 
 import posixpath
+import re
 from collections import Counter
 
 from ix_hooks.graph.languages.runners import folders_above
@@ -8,6 +9,9 @@ from ix_hooks.graph.ranking.paths import module_of
 
 # How well folders must match a group, from 0 to 1, to stand for it.
 _GOOD_FIT = 0.7
+# The most folders of one path that a label spells out.
+_LONGEST = 5
+_SOURCE_ROOT = re.compile(r"/src(?:/main(?:/java)?)?$")
 
 
 class Labeller:
@@ -58,7 +62,10 @@ class Labeller:
         return sorted(found, key=lambda folders: 0.1 * len(folders) - fit(folders))
 
     def _short(self, folder: str) -> str:
-        return posixpath.basename(folder) if folder == self._root else folder.removeprefix(f"{self._root}/")
+        if folder == self._root:
+            return posixpath.basename(folder)
+        parts = _SOURCE_ROOT.sub("", folder.removeprefix(f"{self._root}/")).split("/")
+        return "/".join(parts if len(parts) <= _LONGEST else (parts[0], "...", *parts[-2:]))
 
 
 def _holds(folder: str, other: str) -> bool:

@@ -62,9 +62,10 @@ def score(code: FileGraph, region: Region, smelly: set[str]) -> Score:
 
 def explanation(region: Region, facts: Profile) -> str:
     folder, held = facts.folders[0]
+    share = "all" if held == len(region.files) else f"{held} of them"
     sentences = [
-        f"{region.label} has {count(len(region.files), 'file')}, {held} of them in {folder}.",
-        f"It has {count(region.internal, 'link')} inside, {region.outgoing} out and {region.incoming} in.",
+        f"It has {count(len(region.files), 'file')}, {share} in {'the root' if folder == '.' else folder}.",
+        f"They have {count(region.internal, 'link')} inside, {region.outgoing} out and {region.incoming} in.",
     ]
     if not region.internal:
         sentences.append("Its files do not use each other, so it rests on their folders alone.")

@@ -18,7 +18,7 @@ CYCLE, GOD, ORPHAN, WEAK = KINDS = ("import_cycle", "god_module", "orphan_file",
 GOD_CHUNKS, GOD_FAN = 20, 15
 # A god module is also this many times the size of the project's average file, in definitions or in lines.
 _OUTSIZE, _LONG_FILE = 3, 1000
-# So many files of one name, as in `locale/*/formats.py`, are loaded by that name.
+# So many unused files of one name (`locale/*/formats.py`), or side by side on one base, are loaded by name.
 _FAMILY = 4
 # A larger group that nothing else uses is a program of its own.
 _LARGEST_ISLAND = 5
@@ -97,12 +97,15 @@ def _implemented(graph: EmbeddedGraph, path: str) -> int:
 
 
 def _loose_ends(graph: EmbeddedGraph, code: FileGraph) -> list[Smell]:
-    names = Counter(posixpath.basename(path) for path in code.files if not code.users[path])
+    unused = [path for path in code.files if not code.users[path]]
+    names = Counter(map(posixpath.basename, unused))
+    plugins = Counter((posixpath.dirname(path), target) for path in unused for target in code.uses[path])
 
     def is_accounted_for(path: str) -> bool:
         return (
             bool(code.tests[path] or code.examples[path])
             or names[posixpath.basename(path)] >= _FAMILY
+            or any(plugins[posixpath.dirname(path), target] >= _FAMILY for target in code.uses[path])
             or conventions_for(path).is_entry_point(path, graph.text(path))
         )
 

@@ -105,6 +105,7 @@ def test_weak_components(smelt):
         "old.py": "import older\ndef old(): ...",
         "older.py": "def older(): ...",
     }
+    files |= {f"plugins/{name}.py": "import core\ndef run(): ..." for name in "abcd"}
     assert smelt(files, ORPHAN, WEAK) == [(WEAK, "old.py", "older.py"), (WEAK, "stray.py")]
 
 
