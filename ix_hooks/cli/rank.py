@@ -2,9 +2,8 @@
 
 import click
 
-from ix_hooks.cli.inventory import KINDS
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say
-from ix_hooks.cli.target import described
+from ix_hooks.cli.target import KINDS, described
 from ix_hooks.cli.workspace import fresh_graph
 from ix_hooks.graph.structure.rank import METRICS, rank
 
