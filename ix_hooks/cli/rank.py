@@ -3,7 +3,7 @@
 import click
 
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say
-from ix_hooks.cli.target import KINDS, described
+from ix_hooks.cli.target import KINDS, described, path_filter
 from ix_hooks.cli.workspace import fresh_graph
 from ix_hooks.graph.structure.rank import METRICS, rank
 
@@ -20,13 +20,14 @@ def rank_command(
     by: str, kind: str, top: int, path: str, exclude_path: tuple[str, ...], no_tests: bool, style: str
 ) -> None:
     """List the files or definitions that are used most, or hold most."""
+    graph = fresh_graph(style)
     best, evaluated = rank(
-        fresh_graph(style),
+        graph,
         by,
         "file" if kind == "module" else kind,
         top,
-        path.removeprefix("./"),
-        [part.removeprefix("./") for part in exclude_path],
+        path_filter(graph.project, path),
+        [path_filter(graph.project, part) for part in exclude_path],
         tests=not no_tests,
     )
     is_cut = len(best) < evaluated

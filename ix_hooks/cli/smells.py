@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say
+from ix_hooks.cli.target import path_filter
 from ix_hooks.cli.workspace import fresh_graph
 from ix_hooks.core.text import count
 from ix_hooks.graph.structure.counts import revision
@@ -52,7 +53,7 @@ def smells_command(
     Tests, examples and vendored code are left out.
     """
     graph = fresh_graph(style)
-    code, part = file_graph(graph), path.removeprefix("./")
+    code, part = file_graph(graph), path_filter(graph.project, path)
     found = [
         smell
         for smell in smells(graph, code, god_module_chunks, god_module_fan)
