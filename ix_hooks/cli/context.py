@@ -24,7 +24,7 @@ LIMIT, LEAN_LIMIT = 10, 5
 @format_option
 def context_command(issue: str, lean: bool, limit: int | None, style: str) -> None:
     """Rank the files in which a task starts, with the best definitions in each."""
-    text = _read(issue, style)
+    text = read_issue(issue, style)
     graph = fresh_graph(style)
     ranking = Ranking(graph, text)
     files = ranking.files(limit or (LEAN_LIMIT if lean else LIMIT))
@@ -56,7 +56,7 @@ def context_command(issue: str, lean: bool, limit: int | None, style: str) -> No
             say(f"  {row(file.path, symbols[file.path])}")
 
 
-def _read(issue: str, style: str) -> str:
+def read_issue(issue: str, style: str) -> str:
     remedy = "Give a text file that describes the task, or - and the text on stdin"
     try:
         if issue == "-":

@@ -5,8 +5,13 @@ from typing import Any
 
 import click
 
+from ix_hooks.cli.backend import is_ix_answering
+from ix_hooks.cli.ix_queries import ix_project
 from ix_hooks.cli.output import format_option, print_json, print_record, say
 from ix_hooks.cli.workspace import current_project
+from ix_hooks.core import settings
+from ix_hooks.core.ix import replies
+from ix_hooks.core.ix.health import backend_health
 from ix_hooks.core.project import Project
 from ix_hooks.core.text import count
 from ix_hooks.graph.background import last_failure
@@ -20,8 +25,9 @@ SAMPLE = 10
 @click.option("--root", type=click.Path(exists=True, file_okay=False), metavar="DIR", help="Another project.")
 @format_option
 def status_command(root: str | None, style: str) -> None:
-    """Say what the graph holds, what it left out, and which files have changed since. It maps nothing."""
-    report = _report(current_project(style, root))
+    """Say which graph answers, what it holds and left out, and what has changed since. It maps nothing."""
+    is_ix = is_ix_answering(root or ".")
+    report = _ix_report(ix_project(style, root)) if is_ix else _report(current_project(style, root))
     if style == "json":
         print_json(report)
     elif style == "llm":
@@ -29,10 +35,26 @@ def status_command(root: str | None, style: str) -> None:
             "status", **{key: value for key, value in report.items() if not isinstance(value, list | dict)}
         )
         for key in ("skipped", "problems"):
-            for row in report[key]:
+            for row in report.get(key, ()):
                 print_record(key.removesuffix("s"), **row)
     else:
         _print_text(report)
+    if report["backend"] == "unavailable":
+        raise SystemExit(1)
+
+
+def _ix_report(project: Project) -> dict[str, Any]:
+    health = backend_health(project)
+    return {
+        "backend": "ok" if health.ok or health.status else "unavailable",
+        **(health.status or {}),
+        "backendName": "ix",
+        "backendSetting": settings.BACKEND.value(),
+        "backendNote": ". ".join(filter(None, (health.summary, health.remedy))),
+        "root": project.root,
+        "hooksDisabled": project.is_disabled(),
+        "graphCompleted": replies.is_mapped(health.status or {}),
+    }
 
 
 def _report(project: Project) -> dict[str, Any]:
@@ -43,6 +65,8 @@ def _report(project: Project) -> dict[str, Any]:
     return {
         "backend": "ok",
         "backendName": "embedded",
+        "backendSetting": settings.BACKEND.value(),
+        "backendNote": backend_health(project, probe=False).summary,
         "root": project.root,
         "graphPath": project.graph_path,
         "hooksDisabled": project.is_disabled(),
@@ -70,6 +94,12 @@ def _print_text(report: dict[str, Any]) -> None:
         f"Project  {report['root']}"
         + (" (hooks disabled; `ix-hooks enable` undoes that)" * report["hooksDisabled"])
     )
+    say(f"Backend  {report['backendName']} ({report['backendNote']})")
+    if report["backendName"] == "ix":
+        if report["graphCompleted"]:
+            behind = count(replies.number(report.get("staleFiles")), "file")
+            say(f"Mapped   {report.get('lastIngestAt')}, {behind} changed since")
+        return
     if report["lastBackgroundFailure"]:
         say(f"Failed   the last background map: {report['lastBackgroundFailure']}")
     if not report["graphCompleted"]:

@@ -1,9 +1,8 @@
 """Runs git in ways that take no lock, so that the user's own git never trips over us."""
 
 import os
-import signal
-import subprocess
 
+from ix_hooks.core import process
 from ix_hooks.core.errors import IxError
 
 TIMEOUT = 60
@@ -23,20 +22,13 @@ def command(root: str, *arguments: str) -> list[str]:
 
 def run(argv: list[str], feed: bytes = b"") -> bytes:
     environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
-    pipe = subprocess.PIPE
     try:
-        git = subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, process_group=0)
+        git = process.run(argv, TIMEOUT, environment, feed)
+    except TimeoutError:
+        raise GitError(f"git did not answer within {TIMEOUT} s. Check that `git status` works") from None
     except OSError as error:
         raise GitError(f"cannot run git ({error.strerror}). Install git, or put it on PATH") from None
-    try:
-        output, complaint = git.communicate(feed, TIMEOUT)
-    except subprocess.TimeoutExpired:
-        raise GitError(f"git did not answer within {TIMEOUT} s. Check that `git status` works") from None
-    finally:
-        if git.returncode is None:
-            os.killpg(git.pid, signal.SIGKILL)
-            git.wait()
     if git.returncode:
-        first_line = complaint.decode(errors="replace").strip().partition("\n")[0]
+        first_line = git.stderr.decode(errors="replace").strip().partition("\n")[0]
         raise GitError(f"git failed: {first_line}")
-    return output
+    return git.stdout

@@ -28,8 +28,15 @@ class Setting:
         """The setting's name in `config.toml`."""
         return self.name.removeprefix("IX_").lower()
 
+    def _given(self) -> str:
+        return os.environ.get(self.name, "").strip() or str(config.values().get(self.key, "")).strip()
+
+    def is_given(self) -> bool:
+        """Whether the user has set it, to a value that is understood."""
+        return bool(self._given() and self._understand(self._given()))
+
     def value(self) -> str:
-        given = os.environ.get(self.name, "").strip() or str(config.values().get(self.key, "")).strip()
+        given = self._given()
         if not given:
             return self.default
         understood = self._understand(given)
@@ -106,6 +113,26 @@ ANNOTATE_CHANNEL = Setting(
 LEDGER_MODE = Setting(
     "IX_LEDGER_MODE", "on", SWITCH, "Keep the record of injections that the summary is made from"
 )
+
+BACKEND = Setting("IX_BACKEND", "auto", ("auto", "embedded", "ix"), "Which graph answers")
+IX_MAP_DEBOUNCE = Setting(
+    "IX_AUTO_MAP_DEBOUNCE_SECONDS",
+    "300",
+    NUMBER,
+    "The least time between two of Ix's maps. Unset, it follows `IX_MAP_DEBOUNCE_SECONDS` if you set that",
+)
+RETRY = Setting("IX_RETRY_SECONDS", "120", NUMBER, "How long hooks remember that Ix failed")
+BRIEFING_MAX_CHARS = Setting("IX_BRIEFING_MAX_CHARS", "2048", NUMBER, "Where Ix's Pro briefing is cut")
+BRIEFING_BUDGET = Setting("IX_BRIEFING_BUDGET", "12", NUMBER, "Seconds for all of a prompt's calls to Ix")
+BRIEFING_TIMEOUT = Setting("IX_BRIEFING_TIMEOUT", "8", NUMBER, "Seconds for `ix briefing`")
+ISSUE_START_TIMEOUT = Setting("IX_ISSUE_START_TIMEOUT", "6", NUMBER, "Seconds for a hook's `ix context`")
+LOCATE_TIMEOUT = Setting("IX_LOCATE_TIMEOUT", "4", NUMBER, "Seconds for a hook's `ix locate`")
+CALLERS_TIMEOUT = Setting("IX_CALLERS_TIMEOUT", "4", NUMBER, "Seconds for a hook's `ix callers`")
+INVENTORY_TIMEOUT = Setting("IX_INVENTORY_TIMEOUT", "6", NUMBER, "Seconds for a hook's `ix inventory`")
+IMPACT_TIMEOUT = Setting("IX_IMPACT_TIMEOUT", "6", NUMBER, "Seconds for a hook's `ix impact`")
+DEPENDENTS_TIMEOUT = Setting("IX_DEPENDENTS_TIMEOUT", "8", NUMBER, "Seconds for `ix hook claude-post-edit`")
+STATUS_TIMEOUT = Setting("IX_AUTO_MAP_STATUS_TIMEOUT", "10", NUMBER, "Seconds for `ix status`")
+QUERY_TIMEOUT = Setting("IX_QUERY_TIMEOUT", "60", NUMBER, "Seconds for each call to Ix by a query command")
 
 
 def config_problems() -> list[str]:

@@ -7,7 +7,7 @@ import os
 import sys
 import time
 
-from ix_hooks.core import dirs
+from ix_hooks.core import dirs, settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,9 +49,18 @@ def interrupt_after(seconds: float, interrupt: Callable[[str], None]) -> None:
     """Call `interrupt` with the cause when time is up or the process is told to end."""
     import signal
 
-    signal.signal(signal.SIGALRM, lambda *_: interrupt(f"gave up after {seconds:g} s"))
+    started = time.monotonic()
+    signal.signal(signal.SIGALRM, lambda *_: interrupt(f"gave up after {time.monotonic() - started:.0f} s"))
     signal.signal(signal.SIGTERM, lambda *_: interrupt("stopped by the host"))
     signal.setitimer(signal.ITIMER_REAL, seconds)
+
+
+def postpone_interrupt(seconds: float) -> None:
+    """Leave at least this long before the deadline that `interrupt_after` set, if it set one."""
+    import signal
+
+    if 0 < signal.getitimer(signal.ITIMER_REAL)[0] < seconds:
+        signal.setitimer(signal.ITIMER_REAL, seconds)
 
 
 def stop_interrupts() -> None:
@@ -59,6 +68,21 @@ def stop_interrupts() -> None:
 
     signal.signal(signal.SIGALRM, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
+
+
+def find_program(name: str) -> str:
+    """A program's path, or an empty string. A relative entry of PATH would let a repository supply one."""
+    for directory in filter(os.path.isabs, os.environ.get("PATH", "").split(os.pathsep)):
+        path = os.path.join(directory, name)
+        if os.access(path, os.X_OK) and os.path.isfile(path):
+            return path
+    return ""
+
+
+def may_use_ix() -> bool:
+    """Asked before any code for Ix is loaded, so that it costs nothing where Ix is not installed."""
+    backend = settings.BACKEND.value()
+    return backend == "ix" or (backend == "auto" and bool(find_program("ix")))
 
 
 def cores() -> int:

@@ -14,6 +14,8 @@ from ix_hooks.core.project import Project
 
 def request_map(project: Project, edited: tuple[str, ...] = ()) -> str:
     """Ask for the graph to be brought up to date, without waiting. Returns what was done, for the log."""
+    if not os.path.exists(project.graph_path) and settings.BACKEND.value() == "ix":
+        return "the embedded graph is not started, as IX_BACKEND is ix"
     if not os.path.exists(project.graph_path) and not settings.AUTO_INDEX.is_on():
         return "not started: the project is not mapped and IX_AUTO_INDEX is off. Run `ix-hooks map`"
     dirs.append(_file(project, "requested"), os.fsencode("".join(f"{path}\0" for path in edited)))

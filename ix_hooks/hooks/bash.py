@@ -34,7 +34,13 @@ def handle(request: Request) -> Reply:
     if not wanted:
         raise Silence("no pattern is a name")
 
-    from ix_hooks.hooks.graph_access import ready_graph
+    from ix_hooks.hooks.graph_access import answering_ix, ready_graph
+
+    if ix := answering_ix(request):
+        from ix_hooks.hooks.ix_search import answer_shell
+
+        return answer_shell(request, ix, wanted)
+
     from ix_hooks.hooks.search_hints import Answer, searched_place
 
     graph = ready_graph(request)

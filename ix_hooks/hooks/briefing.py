@@ -1,8 +1,9 @@
-"""`ix-briefing`: says where a session's first task starts."""
+"""`ix-briefing`: the briefing, and where a session's first task starts."""
 
 from __future__ import annotations
 
 import os
+import time
 
 from ix_hooks.core import settings
 from ix_hooks.events.event import PROMPT, Reply, Silence
@@ -14,12 +15,15 @@ if TYPE_CHECKING:
 
 HOOK = Hook(
     "ix-briefing",
-    "On a session's first task-sized prompt, gives the files and definitions in which it probably starts.",
+    "On a session's first task-sized prompt, gives the files and definitions in which it probably starts.\n"
+    "With Ix Pro, also gives its briefing, once in 10 minutes.",
     kinds=(PROMPT,),
     sample='{"hook_event_name": "UserPromptSubmit", '
     '"prompt": "cart_total is wrong when the basket is empty"}',
     switches=(settings.BRIEFING,),
 )
+# The host allows 15 s.
+MAX_IX_BUDGET = 13
 _TRIED = "starting files"
 _SECTION_REQUEST = (
     "If lines that begin with [ix] helped you in this turn, end your answer with a section headed Ix: "
@@ -30,17 +34,50 @@ _SECTION_REQUEST = (
 def handle(request: Request) -> Reply:
     if not request.event.is_from_user:
         raise Silence("the prompt is a slash command or a notification")
-    if not settings.ANNOTATE_MODE.is_on() or settings.ANNOTATE_CHANNEL.value() not in ("modelSuffix", "both"):
-        return _starting_files(request)
-    try:
-        reply = _starting_files(request)
-    except Silence as reason:
-        request.log.note("MISS", str(reason))
-        return Reply(context=_SECTION_REQUEST)
-    return Reply(context=f"{reply.context}\n{_SECTION_REQUEST}", note=reply.note)
+    ix_deadline = time.monotonic() + min(settings.BRIEFING_BUDGET.number(), MAX_IX_BUDGET)
+    replies, reasons = [], []
+    for part in (_starting_files, _pro_briefing, _section_request):
+        try:
+            replies.append(part(request, ix_deadline))
+        except Silence as reason:
+            reasons.append(str(reason))
+        except Exception as error:  # one part's fault must not cost the others their say
+            request.log.note("ERROR", f"{type(error).__name__}: {error}")
+            request.after_crash(error)
+    said = [reply for reply in replies if reply]
+    if not said:
+        raise Silence("; ".join(reasons) or "no part has anything to say")
+    for why in reasons:
+        request.log.note("MISS", why)
+    return Reply(
+        context="\n".join(reply.context for reply in said),
+        note=", ".join(reply.note for reply in said if reply.note),
+    )
 
 
-def _starting_files(request: Request) -> Reply:
+# Each part takes the request, and the time by which calls to Ix must be over. It returns its reply, or
+# None where it does not apply, or raises Silence with a reason that is worth logging.
+
+
+def _section_request(request: Request, ix_deadline: float) -> Reply | None:
+    is_wanted = settings.ANNOTATE_MODE.is_on() and settings.ANNOTATE_CHANNEL.value() in (
+        "modelSuffix",
+        "both",
+    )
+    return Reply(context=_SECTION_REQUEST) if is_wanted else None
+
+
+def _pro_briefing(request: Request, ix_deadline: float) -> Reply | None:
+    from ix_hooks.core.system import may_use_ix
+
+    if not may_use_ix():
+        return None
+    from ix_hooks.hooks.ix_prompt import pro_briefing
+
+    return pro_briefing(request, ix_deadline - time.monotonic())
+
+
+def _starting_files(request: Request, ix_deadline: float) -> Reply:
     event = request.event
     if not request.force and not settings.ISSUE_START.is_on():
         raise Silence("starting files are switched off", "Set IX_ISSUE_START=on")
@@ -48,6 +85,13 @@ def _starting_files(request: Request) -> Reply:
         raise Silence("the prompt is too short to be a task", "See IX_ISSUE_START_MIN_CHARS")
     if request.session.is_spent(_TRIED):
         raise Silence("this session's first task has passed", "--force tries again")
+
+    from ix_hooks.hooks.graph_access import answering_ix
+
+    if ix := answering_ix(request, ix_deadline - time.monotonic()):
+        from ix_hooks.hooks.ix_prompt import starting_points
+
+        return starting_points(request, ix, _TRIED)
     return _ranked_files(request)
 
 

@@ -18,6 +18,7 @@ HOOK = Hook(
     switches=(settings.EDIT_DEPENDENTS,),
     deadline=8,
 )
+IX_BUDGET = 13
 # A report is capped, so the command after it is checked whatever it is: more may be waiting.
 _JUST_REPORTED = "dependents just reported"
 
@@ -32,9 +33,16 @@ def handle(request: Request) -> Reply:
     if event.action == SHELL and not follows_report and not may_write(event.command):
         raise Silence("the command can only read", "IX_BASH_EDIT_CLASSIFIER=off checks after every command")
 
-    from ix_hooks.hooks.change_report import report
+    from ix_hooks.hooks.graph_access import answering_ix
 
-    reply = report(request)
+    if ix := answering_ix(request, IX_BUDGET):
+        from ix_hooks.hooks import ix_edits
+
+        reply = ix_edits.report(request, ix)
+    else:
+        from ix_hooks.hooks import change_report
+
+        reply = change_report.report(request)
     request.session.spend(_JUST_REPORTED)
     return reply
 

@@ -9,7 +9,7 @@ from ix_hooks.core import settings
 from ix_hooks.core.text import count, printable
 from ix_hooks.events.event import Reply, Silence
 from ix_hooks.events.globs import matching
-from ix_hooks.hooks.graph_access import ready_graph, require_current
+from ix_hooks.hooks.graph_access import answering_ix, harmless, ready_graph, require_current
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,24 +31,34 @@ def inventory(request: Request) -> Reply:
     folder = request.project.relative(event.paths[0], event.cwd)
     if folder is None:
         raise Silence("the search is outside the project")
-    graph = ready_graph(request)
-    request.log.command("ix-hooks", "inventory", "--kind", "file", *(["--path", folder] if folder else []))
+    subject = f"glob {folder} {event.pattern}"
+    graph = None
+    if ix := answering_ix(request):
+        from ix_hooks.hooks.ix_search import files_under
+
+        indexed = files_under(request, ix, folder, subject)
+    else:
+        graph = ready_graph(request)
+        request.log.command(
+            "ix-hooks", "inventory", "--kind", "file", *(["--path", folder] if folder else [])
+        )
+        indexed = graph.files_under(folder)
     prefix = f"{folder}/" if folder else ""
-    names = matching(event.pattern, [path[len(prefix) :] for path in graph.files_under(folder)])
+    names = matching(event.pattern, [path[len(prefix) :] for path in indexed])
     if not names:
         raise Silence("no indexed file matches")
-    subject = f"glob {folder} {event.pattern}"
     may_deny = settings.BLOCK_ON_HIGH_CONFIDENCE.is_on() and len(names) <= MAX_DENIED
     deny = may_deny and _on_disk(os.path.join(request.project.root, folder), event.pattern) == names
     paths = [prefix + name for name in (names if deny else sorted(names, key=_most_telling)[:SHOWN])]
-    require_current(request, graph, paths)
+    if graph:
+        require_current(request, graph, paths)
     if not request.session.spend(subject, event.call):
         raise Silence("these files were already listed in this session")
     heading = printable(
         f"[ix] {count(len(names), 'indexed file')} under {folder or '.'} matching {event.pattern}: "
     )
     rest = f"; {len(names) - len(paths)} more" if len(names) > len(paths) else ""
-    text = heading + "; ".join(_row(graph, path) for path in paths) + rest
+    text = heading + "; ".join(_row(graph, path) if graph else harmless(path) for path in paths) + rest
     note = f"listed {count(len(names), 'file')} under {folder or 'the root'}"
     return Reply(deny=f"{text}\nThat is every match.", note=note) if deny else Reply(context=text, note=note)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ix_hooks.core import settings, system
 from ix_hooks.core.redact import redact
 from ix_hooks.core.text import printable, shorten
 from ix_hooks.events.event import Silence
@@ -11,16 +12,46 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from ix_hooks.core.ix.client import Ix
     from ix_hooks.events.request import Request
     from ix_hooks.graph.protocol import Graph, Site
 
 SNIPPET = 60
+# Seconds for all of a hook's calls to Ix. The host allows 10 before a tool call.
+IX_BUDGET = 8
 
 
 def refresh(request: Request, edited: tuple[str, ...] = ()) -> None:
     from ix_hooks.graph.background import request_map
 
     request.log.note("AUTOMAP", request_map(request.project, edited))
+    refresh_ix(request)
+
+
+def refresh_ix(request: Request) -> None:
+    if system.may_use_ix():
+        from ix_hooks.hooks import ix_access
+
+        request.log.note("AUTOMAP", ix_access.request_map(request))
+
+
+def answering_ix(request: Request, budget: float = IX_BUDGET) -> Ix | None:
+    """Ix if it is the one to ask, else None. Silence if it is the one, and is known to be unable."""
+    if not system.may_use_ix():
+        return None
+    if settings.BACKEND.value() == "auto":
+        if graph := open_graph(request.project):
+            graph.close()
+            return None
+        refresh(request)
+    from ix_hooks.hooks.ix_access import connect
+
+    try:
+        return connect(request, budget)
+    except Silence as reason:
+        if settings.BACKEND.value() == "ix":
+            raise
+        raise Silence(f"the graph is not built yet, and {reason}") from None
 
 
 def ready_graph(request: Request) -> Graph:

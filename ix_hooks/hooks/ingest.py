@@ -20,12 +20,14 @@ HOOK = Hook(
 def handle(request: Request) -> Reply:
     from ix_hooks.events.shell_effects import may_write
     from ix_hooks.graph.languages import language_of
-    from ix_hooks.hooks.graph_access import refresh
+    from ix_hooks.hooks.graph_access import refresh, refresh_ix
 
     event = request.event
     paths = tuple(filter(None, (request.project.relative(path, event.cwd) for path in event.paths)))
     if event.action == EDIT:
         if not any(language_of(path) or path.endswith((".gitignore", ".ixignore")) for path in paths):
+            if paths:
+                refresh_ix(request)  # which reads more kinds of file
             raise Silence("the file is not source code of this project")
     elif event.action != SHELL or not may_write(event.command):
         raise Silence("the tool can only have read")

@@ -37,7 +37,13 @@ def _search(request: Request) -> Reply:
     if len(names) != 1 or "|" in event.pattern:
         raise Silence("the pattern is not one name")
 
-    from ix_hooks.hooks.graph_access import ready_graph
+    from ix_hooks.hooks.graph_access import answering_ix, ready_graph
+
+    if ix := answering_ix(request):
+        from ix_hooks.hooks.ix_search import answer_grep
+
+        return answer_grep(request, ix, names[0])
+
     from ix_hooks.hooks.search_hints import Answer, searched_place
 
     graph = ready_graph(request)

@@ -26,12 +26,16 @@ def handle(request: Request) -> Reply:
     from ix_hooks.core.text import count, printable, shell_line
     from ix_hooks.graph.languages import source_language
     from ix_hooks.graph.protocol import risk_level
-    from ix_hooks.hooks.graph_access import ready_graph
+    from ix_hooks.hooks.graph_access import answering_ix, ready_graph
 
     event = request.event
     if event.action != EDIT or not event.paths:
         raise Silence("the tool edits no file")
     path = request.project.relative(event.paths[0], event.cwd)
+    if path and (ix := answering_ix(request)):
+        from ix_hooks.hooks.ix_edits import warning
+
+        return warning(request, ix, path)
     if not path or not source_language(path):
         raise Silence("the file is not source code of this project")
     graph = ready_graph(request)

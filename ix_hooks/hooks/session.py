@@ -28,7 +28,6 @@ LESSON = (
 
 def handle(request: Request) -> Reply:
     from ix_hooks.core.session import prune_sessions
-    from ix_hooks.graph import open_graph
     from ix_hooks.hooks.graph_access import refresh
 
     event, session = request.event, request.session
@@ -39,14 +38,42 @@ def handle(request: Request) -> Reply:
         refresh(request)
         _put_command_on_path()
         prune_sessions()
-    graph = open_graph(request.project)
+        _prefetch_briefing(request)
+    _require_graph(request)
+    if not session.spend("commands"):
+        raise Silence("the agent already knows the commands")
+    return Reply(context=LESSON)
+
+
+def _prefetch_briefing(request: Request) -> None:
+    from ix_hooks.core.system import may_use_ix
+
+    if (
+        settings.BACKEND.value() == "auto"
+        and settings.BRIEFING.is_on()
+        and may_use_ix()
+        and not request.force
+    ):
+        from ix_hooks.hooks.ix_prompt import prefetch_briefing
+
+        prefetch_briefing(request)
+
+
+def _require_graph(request: Request) -> None:
+    """Silence unless the commands will have something to answer from."""
+    from ix_hooks.graph import open_graph
+    from ix_hooks.hooks.graph_access import answering_ix
+
+    is_ix = settings.BACKEND.value() == "ix"
+    graph = None if is_ix else open_graph(request.project)
+    if (is_ix or (graph is None and not settings.AUTO_INDEX.is_on())) and (ix := answering_ix(request, 0)):
+        if failure := ix.last_failure():
+            raise Silence(failure, "Check that `ix status` works")
+        return
     if graph is None and not settings.AUTO_INDEX.is_on():
         raise Silence("the project is not mapped, and IX_AUTO_INDEX is off", "Run `ix-hooks map`")
     if graph and not graph.covers(""):
         raise Silence("the project has no code in an indexed language")
-    if not session.spend("commands"):
-        raise Silence("the agent already knows the commands")
-    return Reply(context=LESSON)
 
 
 def _put_command_on_path() -> None:

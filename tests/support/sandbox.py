@@ -57,7 +57,8 @@ class Sandbox:
 
     def wait_for_maps(self):
         """Wait until no background map is running. A hook takes its lock before it returns."""
-        for path in self.state.glob("cache/graphs/*/background.lock"):
+        locks = ("cache/graphs/*/background.lock", "state/ix/*/*.lock")
+        for path in [path for pattern in locks for path in self.state.glob(pattern)]:
             lock = system.try_lock(str(path), 60)
             assert lock is not None, "a background map did not end"
             os.close(lock)

@@ -1,0 +1,75 @@
+"""What Ix does that no hook should wait for: its guarded map, and fetching the Pro briefing."""
+
+import os
+import re
+import sys
+
+from ix_hooks.core import settings, system
+from ix_hooks.core.ix import replies
+from ix_hooks.core.ix.client import MAP_SECONDS, Ix, Unavailable, line
+from ix_hooks.core.log import Log
+from ix_hooks.core.project import Project
+
+MAP, BRIEFING = "map", "briefing"
+BRIEFING_SECONDS = 600
+_WAITING = "briefing.txt"
+# Recent changes alone are no reason to brief: git knows them.
+_CONTENT = re.compile(r"^\W*(?:Goals|Plans|Recent Decisions|Open Bugs) \(0*[1-9]\d*\)", re.MULTILINE)
+
+
+def request_map(ix: Ix) -> str:
+    """Start Ix's map unless one began within the debounce. Returns what was done, for the log."""
+    is_inherited = settings.MAP_DEBOUNCE.is_given() and not settings.IX_MAP_DEBOUNCE.is_given()
+    seconds = (settings.MAP_DEBOUNCE if is_inherited else settings.IX_MAP_DEBOUNCE).number()
+    if not _start(ix, MAP, seconds):
+        return f"Ix's map is running, or was tried within {seconds:g} s"
+    return f"asked Ix to map {ix.project.root}"
+
+
+def request_briefing(ix: Ix) -> bool:
+    """Start fetching the briefing, if its window has passed."""
+    return _start(ix, BRIEFING, BRIEFING_SECONDS)
+
+
+def fetch_briefing(ix: Ix) -> str:
+    """The briefing, or nothing if it lists no goal, plan, decision or bug."""
+    text = replies.plain(ix.run(line([BRIEFING], "text"), settings.BRIEFING_TIMEOUT.number()))
+    return text if _CONTENT.search(text) else ""
+
+
+def take_briefing(ix: Ix) -> str:
+    """A briefing that was fetched in the background. Of several hooks that race for it, one gets it."""
+    text = ix.notes.recent(_WAITING, BRIEFING_SECONDS)
+    return text if text and ix.notes.forget(_WAITING) else ""
+
+
+def _start(ix: Ix, job: str, window: float) -> bool:
+    lock = ix.notes.claim(job, window)
+    if lock is None:
+        return False
+    try:
+        system.detach(__name__, [job, ix.project.root], lock)
+    finally:
+        os.close(lock)
+    return True
+
+
+def _work(job: str, project: Project) -> None:
+    log = Log("ix-background", settings.DEBUG_LOG.value(), explain=False)
+    try:
+        ix = Ix(project, log, budget=float("inf")).require_workspace()
+        if job == BRIEFING:
+            ix.notes.write(_WAITING, fetch_briefing(ix))
+            return
+        # `ix map` would register an unknown project, and start Docker for a server that is down.
+        if not replies.is_mapped(ix.status()):
+            raise ix.not_mapped()
+        os.nice(5)
+        ix.run(["map", project.root, "--silent"], MAP_SECONDS, IX_AUTO_MAP="1")
+        log.note("AUTOMAP", f"Ix mapped {project.root}")
+    except Unavailable as failure:
+        log.note("AUTOMAP" if job == MAP else "MISS", str(failure))
+
+
+if __name__ == "__main__":
+    _work(sys.argv[1], Project(sys.argv[2]))

@@ -1,0 +1,154 @@
+"""Runs `ix` for one project: the only place that does."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from ix_hooks.core import settings, system
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.ix import replies, workspaces
+from ix_hooks.core.ix.notes import Notes
+from ix_hooks.core.log import Log
+from ix_hooks.core.project import Project
+from ix_hooks.core.text import shell_line, shorten
+
+MISSING, NOT_MAPPED, UNREACHABLE = "ix_not_found", "workspace_not_mapped", "backend_unreachable"
+TIMEOUT, UNSUPPORTED, FAILED = "ix_timeout", "unsupported_by_ix", "ix_failed"
+MAP_SECONDS = 900
+
+# Variables and not flags, since a version that lacks one ignores the first and stops at the second.
+# IX_MCP_CHILD is what keeps 0.9 from asking the network for a newer release.
+_ALWAYS = {"IX_NO_UPDATE_CHECK": "1", "IX_MCP_CHILD": "1", "IX_STRICT_TARGETS": "1", "NO_COLOR": "1"}
+# A hook has no time for a search after a miss, and maps only through the guard.
+_IN_HOOKS = {"IX_MISS_PROBE": "0", "IX_MAP_BACKGROUND_REFRESH": "0"}
+_REJECTIONS = ("unknown option", "unknown command", "required option", "requires Ix Pro")
+_START_IT = "Start Ix's server with `ix docker start`, or set IX_BACKEND=embedded"
+
+
+class Unavailable(IxError):
+    """Ix could not answer, which says nothing about what was asked."""
+
+    def __init__(self, code: str, problem: str, remedy: str) -> None:
+        super().__init__(f"{problem}. {remedy}")
+        self.code, self.problem, self.remedy = code, problem, remedy
+
+
+class Ix:
+    """With a `budget`, in seconds for all calls together, it serves a hook and heeds earlier failures."""
+
+    def __init__(self, project: Project, log: Log, budget: float | None = None, force: bool = False) -> None:
+        self.project, self.log = project, log
+        self.notes = Notes(project, force)
+        self._end = None if budget is None else time.monotonic() + budget
+        self._program = system.find_program("ix")
+        self._must_be_new = False
+        if not self._program:
+            raise Unavailable(MISSING, "`ix` is not on PATH", "Install Ix, or set IX_BACKEND=embedded")
+
+    def require_workspace(self) -> Ix:
+        """For a project that it does not know, 0.9 answers from its default workspace as if all were well."""
+        try:
+            usual = workspaces.roots(workspaces.usual_config())
+            moved = workspaces.roots(workspaces.moved_config())
+        except OSError as error:
+            raise Unavailable(NOT_MAPPED, f"cannot read {error.filename}", "Check its permissions") from None
+        root = self.project.root
+        # With no workspace on record there is no wrong one to answer from, so Ix may speak for itself.
+        if root not in usual + moved and (usual or moved or settings.BACKEND.value() != "ix"):
+            raise self.not_mapped()
+        self._must_be_new = bool(usual) and root not in usual
+        return self
+
+    def not_mapped(self) -> Unavailable:
+        remedy = f"Run `{shell_line('ix', 'map', self.project.root)}`"
+        return Unavailable(NOT_MAPPED, f"{self.project.root} is not mapped by Ix", remedy)
+
+    def last_failure(self) -> str:
+        """Why hooks recently got no answer, if they did not."""
+        seconds = settings.RETRY.number()
+        return self.notes.recent("stalled", seconds) or self.notes.recent("failed", seconds) or ""
+
+    def version(self) -> str:
+        return self.run(["--version"], settings.STATUS_TIMEOUT.number()).strip().rpartition("\n")[2]
+
+    def status(self) -> replies.Record:
+        return self.ask("status", "--root", self.project.root, seconds=settings.STATUS_TIMEOUT.number())
+
+    def ask(
+        self, *words: str, seconds: float, target: str | None = None, feed: bytes = b""
+    ) -> replies.Record:
+        """A command's JSON reply. It is empty when 0.9 found no one target; `replies.miss` judges it."""
+        return replies.table(replies.parsed(self.run(line(words, "json", target), seconds, feed)))
+
+    def run(self, arguments: list[str], seconds: float, feed: bytes = b"", **variables: str) -> str:
+        """What a command printed on stdout, whether an answer or the record of a miss."""
+        if self._must_be_new:
+            self._must_be_new = False
+            if self.version().startswith("0.9."):
+                raise self.not_mapped()
+        if self._end is None:
+            return self._run(arguments, seconds, feed, variables)
+        self._heed_failures(arguments[0])
+        allowed = min(seconds, self._end - time.monotonic())
+        if allowed <= 0:
+            raise Unavailable(TIMEOUT, "the hook has no time left for Ix", "See docs/ix-backend.md")
+        try:
+            output = self._run(arguments, allowed, feed, _IN_HOOKS | variables)
+        except Unavailable as failure:
+            if failure.code == UNSUPPORTED:
+                self.notes.write(f"lacks-{arguments[0]}", failure.problem)
+            elif failure.code != TIMEOUT:
+                self.notes.write("failed", failure.problem)
+            elif allowed >= min(seconds, 1):  # the last scrap of a budget proves nothing
+                self.notes.write("stalled", failure.problem)
+            raise
+        self.notes.forget("failed")
+        return output
+
+    def _heed_failures(self, command: str) -> None:
+        # Where Ix is all that there is, a quick failure is worth another try. A stall never is.
+        names = ["stalled", f"lacks-{command}", *["failed"] * (settings.BACKEND.value() != "ix")]
+        for name in names:
+            if problem := self.notes.recent(name, settings.RETRY.number()):
+                raise Unavailable(FAILED, f"not asked again yet: {problem}", "See IX_RETRY_SECONDS")
+
+    def _run(self, arguments: list[str], seconds: float, feed: bytes, variables: dict[str, str]) -> str:
+        from ix_hooks.core import process  # not for the hooks that only start a background map
+
+        self.log.command("ix", *arguments)
+        name = f"`ix {arguments[0]}`"
+        environment = {**os.environ, **_ALWAYS, **variables}
+        try:
+            done = process.run([self._program, *arguments], seconds, environment, feed, self.project.root)
+        except TimeoutError:
+            problem = f"{name} did not answer within {round(seconds, 1):g} s"
+            raise Unavailable(TIMEOUT, problem, "Check that `ix status` works") from None
+        except (OSError, ValueError) as error:
+            raise Unavailable(FAILED, f"cannot run {name}: {error}", "Check that `ix status` works") from None
+
+        # stdout comes first, because the same miss exits 0, 1 or 3 by version.
+        output = done.stdout.decode(errors="replace")
+        value = replies.parsed(output)
+        record = replies.table(value)
+        if record.get("error") == NOT_MAPPED or output.startswith(f"error code={NOT_MAPPED}"):
+            raise self.not_mapped()
+        is_down = record.get("error") == UNREACHABLE
+        if not is_down and (done.returncode == 0 or value is not None):
+            return output
+        complaint = replies.plain(done.stderr.decode(errors="replace") + output).split("\n")
+        if rejection := next((said for said in complaint if any(cue in said for cue in _REJECTIONS)), ""):
+            remedy = "Upgrade Ix, or set IX_BACKEND=embedded"
+            raise Unavailable(UNSUPPORTED, f"{name} is refused ({shorten(rejection.strip(), 200)})", remedy)
+        said = replies.plain(replies.word(record.get("message"))) or next(filter(_is_cause, complaint), "")
+        cause = shorten(said.strip(), 200) or f"exit status {done.returncode}"
+        raise Unavailable(UNREACHABLE, f"{name} failed ({cause})", _START_IT)
+
+
+def _is_cause(said: str) -> bool:
+    return bool(said.strip()) and "Update available" not in said and "ix upgrade" not in said
+
+
+def line(words: tuple[str, ...] | list[str], style: str, target: str | None = None) -> list[str]:
+    """The format is always given, since Ix's config can change it. After `--`, a target is never a flag."""
+    return [*words, "--format", style, *([] if target is None else ["--", target])]
