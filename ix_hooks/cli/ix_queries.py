@@ -16,6 +16,7 @@ from ix_hooks.core.ix.client import FAILED, MAP_SECONDS, Ix, Unavailable, line
 from ix_hooks.core.ix.replies import Record
 from ix_hooks.core.log import Log
 from ix_hooks.core.project import Project, find_project
+from ix_hooks.core.text import printable, unix_lines
 
 _CHOICE = "--kind --path --pick"
 # The commands that take a target, and then the others, each with the flags that Ix has for it.
@@ -215,4 +216,6 @@ def _show(output: str, style: str) -> None:
     if style == "json" and (value := replies.parsed(output)) is not None:
         print_json(value)
     elif output.strip():
-        click.echo(replies.plain(output))
+        # It may be source code, so tabs stay and nothing is redacted.
+        for row in unix_lines(replies.uncoloured(output)).rstrip("\n").split("\n"):
+            click.echo("\t".join(map(printable, row.split("\t"))))

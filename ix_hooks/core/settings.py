@@ -65,7 +65,7 @@ HOOKS = Setting("IX_HOOKS", "on", SWITCH, "`off` silences every hook")
 DEBUG_LOG = Setting("IX_DEBUG_LOG", "", PATH, "The file that hooks append their debug log to")
 AUTO_INDEX = Setting("IX_AUTO_INDEX", "on", SWITCH, "Build a project's graph on first use")
 MAP_DEBOUNCE = Setting(
-    "IX_MAP_DEBOUNCE_SECONDS", "3", NUMBER, "The least time between two background maps of a project"
+    "IX_MAP_DEBOUNCE_SECONDS", "3", NUMBER, "The least time between two background maps of the embedded graph"
 )
 BRIEFING = Setting("IX_BRIEFING", "on", SWITCH, "`ix-briefing` as a whole")
 ISSUE_START = Setting("IX_ISSUE_START", "on", SWITCH, "Starting files for a session's first task")
@@ -125,6 +125,10 @@ RETRY = Setting("IX_RETRY_SECONDS", "120", NUMBER, "How long hooks remember that
 BRIEFING_MAX_CHARS = Setting("IX_BRIEFING_MAX_CHARS", "2048", NUMBER, "Where Ix's Pro briefing is cut")
 BRIEFING_BUDGET = Setting("IX_BRIEFING_BUDGET", "12", NUMBER, "Seconds for all of a prompt's calls to Ix")
 BRIEFING_TIMEOUT = Setting("IX_BRIEFING_TIMEOUT", "8", NUMBER, "Seconds for `ix briefing`")
+PRO_PROBE_TIMEOUT = Setting(
+    "IX_PRO_PROBE_TIMEOUT", "5", NUMBER, "Seconds for `ix briefing` until it has once answered"
+)
+GREP_BUDGET = Setting("IX_GREP_BUDGET_MS", "6000", NUMBER, "Milliseconds for all of `ix-bash`'s calls to Ix")
 ISSUE_START_TIMEOUT = Setting("IX_ISSUE_START_TIMEOUT", "6", NUMBER, "Seconds for a hook's `ix context`")
 LOCATE_TIMEOUT = Setting("IX_LOCATE_TIMEOUT", "4", NUMBER, "Seconds for a hook's `ix locate`")
 CALLERS_TIMEOUT = Setting("IX_CALLERS_TIMEOUT", "4", NUMBER, "Seconds for a hook's `ix callers`")

@@ -34,9 +34,9 @@ def handle(request: Request) -> Reply:
     if not wanted:
         raise Silence("no pattern is a name")
 
-    from ix_hooks.hooks.graph_access import answering_ix, ready_graph
+    from ix_hooks.hooks.graph_access import IX_BUDGET, answering_ix, ready_graph
 
-    if ix := answering_ix(request):
+    if ix := answering_ix(request, min(settings.GREP_BUDGET.number() / 1000, IX_BUDGET)):
         from ix_hooks.hooks.ix_search import answer_shell
 
         return answer_shell(request, ix, wanted)

@@ -74,7 +74,7 @@ def test_every_command_that_ix_has_goes_to_it(repo):
     assert {query.split()[0] for query in QUERIES} == set(FLAGS)
     for name, *words in (query.split() for query in QUERIES if query.split()[0] in COMMANDS):
         done = repo.cli(name, "--format", "json", *words)
-        assert (done.returncode, done.stderr) == (0, ""), done.stdout
+        assert (done.returncode, done.stderr) == (0, ""), (name, done.stdout, done.stderr)
         json.loads(done.stdout)
         asked = ix.calls()[-1]["argv"]
         assert asked[0] == name

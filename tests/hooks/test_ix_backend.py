@@ -30,7 +30,9 @@ def before_edit(repo, path="shop/cart.py"):
 
 
 def after_edit(repo):
-    return repo.context("ix-dependents", repo.payload("PostToolUse.Edit"), env=ALL_ON)
+    return repo.context(
+        "ix-dependents", repo.payload("PostToolUse.Edit", {"file_path": "shop/cart.py"}), env=ALL_ON
+    )
 
 
 def prompt(repo, text="hello", **env):
@@ -47,7 +49,8 @@ def test_a_search_is_answered_once_by_the_rules(repo, generation):
     ix, log = StandIn(repo, generation, noisy=True), repo.box.root / "log"
     sites = {
         True: "checkout in shop/checkout.py; describe in reports/report_0.py",
-        False: "shop/checkout.py:6 `return cart_total(basket.items)`; reports/report_0.py:5 `return cart.cart_total([])`",
+        False: "shop/checkout.py:6 `return cart_total(basket.items)`; "
+        "reports/report_0.py:5 `return cart.cart_total([])`",
     }
     hint = f"[ix] cart_total: function at shop/cart.py:1-2. 2 callers: {sites[generation == '0.9']}"
     assert (grep(repo, IX_DEBUG_LOG=str(log)), grep(repo)) == (hint, "")

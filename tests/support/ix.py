@@ -27,7 +27,7 @@ class StandIn:
         self.workspaces(repo.path)
 
     def set(self, **state):
-        """`down`, `hangs` (commands), `leaves_child`, `briefing` (Pro's text), `stale`, `noisy`, `lenient`."""
+        """`down`, `hangs` (commands), `leaves_child`, `briefing` (text), `stale`, `noisy`, `lenient`."""
         self.state |= state
         (self.directory / "state.json").write_text(json.dumps(self.state))
 

@@ -12,7 +12,7 @@ from ix_hooks.core.project import Project
 
 MAP, BRIEFING = "map", "briefing"
 BRIEFING_SECONDS = 600
-_WAITING = "briefing.txt"
+_WAITING, _HAS_PRO = "briefing.txt", "has-pro"
 # Recent changes alone are no reason to brief: git knows them.
 _CONTENT = re.compile(r"^\W*(?:Goals|Plans|Recent Decisions|Open Bugs) \(0*[1-9]\d*\)", re.MULTILINE)
 
@@ -33,7 +33,11 @@ def request_briefing(ix: Ix) -> bool:
 
 def fetch_briefing(ix: Ix) -> str:
     """The briefing, or nothing if it lists no goal, plan, decision or bug."""
-    text = replies.plain(ix.run(line([BRIEFING], "text"), settings.BRIEFING_TIMEOUT.number()))
+    seconds = settings.BRIEFING_TIMEOUT.number()
+    if ix.notes.recent(_HAS_PRO, float("inf")) is None:  # the command itself is the only sound probe
+        seconds = min(seconds, settings.PRO_PROBE_TIMEOUT.number())
+    text = replies.plain(ix.run(line([BRIEFING], "text"), seconds))
+    ix.notes.write(_HAS_PRO)
     return text if _CONTENT.search(text) else ""
 
 

@@ -13,9 +13,13 @@ UNRESOLVED, AMBIGUOUS = "unresolved_target", "ambiguous_target"
 _ESCAPES = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
 
 
+def uncoloured(text: str) -> str:
+    return _ESCAPES.sub("", text)
+
+
 def plain(text: str) -> str:
     """Ix's prose without colours, control characters or credentials. Line breaks stay."""
-    return "\n".join(map(printable, redact(_ESCAPES.sub("", text)).splitlines())).strip("\n")
+    return "\n".join(map(printable, redact(uncoloured(text)).splitlines())).strip("\n")
 
 
 def parsed(output: str) -> Any:
