@@ -19,7 +19,7 @@ from ix_hooks.core.project import Project, find_project
 from ix_hooks.core.text import printable, unix_lines
 
 _CHOICE = "--kind --path --pick"
-# The commands that take a target, and then the others, each with the flags that Ix has for it.
+# The commands that take a target, and then the others, each with the flags that Ix 0.12 has for it.
 _TARGETED = {
     **dict.fromkeys(("callers", "callees", "imports", "imported-by"), f"{_CHOICE} --limit"),
     **dict.fromkeys(("locate", "explain", "overview"), _CHOICE),
@@ -37,11 +37,9 @@ FLAGS = {
     "search": "--limit --kind --language --path",
     "smells": "--list",
     "stats": "",
-    "subsystems": "--list --level --explain",
+    "subsystems": "--list --detailed --limit --level --explain",
     "text": "--limit --path --language",
 }
-# Ix has no default for these, where we may.
-_REQUIRED = {"inventory": ("--kind",), "rank": ("--by", "--kind")}
 MAX_CANDIDATES = 10
 
 
@@ -55,7 +53,7 @@ def through_ix(name: str, command: click.Command) -> click.Command:
         style = values.get("style", "text")
         flags, operand, lacking = _read_command_line(name, click.get_current_context())
         if lacking:
-            warn(f"Ix has no `{name} {lacking}`, so the embedded graph answers")
+            warn(f"Ix 0.12 has no `{name} {lacking}`, so the embedded graph answers")
             return embedded(**values)
         try:
             return _answer(name, flags, operand, style)
@@ -84,14 +82,12 @@ def _read_command_line(name: str, context: click.Context) -> tuple[dict[str, str
         elif flag == "--format":
             if value not in ("text", "json", "llm"):
                 return {}, None, f"--format {value}"
-        elif (is_given or flag in _REQUIRED.get(name, ())) and isinstance(parameter, click.Option):
-            if parameter.is_flag and value != parameter.flag_value and value is not True:
-                continue  # it shares its destination with the flag that was given
-            if flag not in known:
-                return {}, None, flag
-            if value is None:
-                return {}, None, f"without {flag}"
-            flags[flag] = None if parameter.is_flag else str(value)
+        elif is_given and flag not in known:
+            return {}, None, flag
+        elif is_given:
+            flags[flag] = None if value is True else str(value)
+    if name == "subsystems" and "--limit" in flags and not {"--list", "--detailed"} <= flags.keys():
+        return {}, None, "--limit without --list --detailed"
     return flags, operand, "without --lean" if name == "context" and "--lean" not in flags else ""
 
 
@@ -128,7 +124,7 @@ def _answer(name: str, flags: dict[str, str | None], operand: str | None, style:
             _stop_at_error(ix.ask(*words, target=operand, seconds=seconds), style)
         raise
     _stop_at_error(replies.table(replies.parsed(output)) if style == "json" else {}, style)
-    if not output.strip() and (name == "subsystems" and operand):
+    if name == "subsystems" and operand and not output.strip():
         raise fail(style, "unknown_target", f"Ix has no region {operand}. `ix-hooks subsystems` lists them")
     if style == "json" and replies.parsed(output) is None:
         raise Unavailable(FAILED, f"`ix {name}` printed no JSON", "Check that `ix status` works")

@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from ix_hooks.cli.ix_queries import FLAGS
-from ix_hooks.cli.main import COMMANDS
 from ix_hooks.core import process
 from ix_hooks.core.ix import workspaces
 from ix_hooks.core.ix.health import backend_health
@@ -72,7 +71,7 @@ QUERIES = [
 def test_every_command_that_ix_has_goes_to_it(repo):
     ix = StandIn(repo)
     assert {query.split()[0] for query in QUERIES} == set(FLAGS)
-    for name, *words in (query.split() for query in QUERIES if query.split()[0] in COMMANDS):
+    for name, *words in (query.split() for query in QUERIES):
         done = repo.cli(name, "--format", "json", *words)
         assert (done.returncode, done.stderr) == (0, ""), (name, done.stdout, done.stderr)
         json.loads(done.stdout)
@@ -97,6 +96,7 @@ def test_a_miss_or_an_ambiguity_exits_1_with_the_record(repo, generation):
 def test_text_is_ixs_own_and_paths_are_read_from_the_current_directory(repo):
     StandIn(repo)
     assert repo.cli("impact", "cart.py", cwd="shop").stdout == "impact as text shop/cart.py\n"
+    assert repo.cli("subsystems", "Nowhere", "--format", "llm").stdout.startswith("error code=unknown_target")
 
 
 def test_what_ix_lacks_is_answered_by_the_embedded_graph_or_named(repo):
@@ -105,7 +105,7 @@ def test_what_ix_lacks_is_answered_by_the_embedded_graph_or_named(repo):
     assert repo.json(*lean, status=1)["error"] == "unsupported_by_ix"
     done = repo.cli(*lean, "--limit", "2")
     assert "shop/cart.py" in done.stdout
-    assert "Ix has no `context --limit`, so the embedded graph answers" in done.stderr
+    assert "Ix 0.12 has no `context --limit`, so the embedded graph answers" in done.stderr
     assert repo.json("tests", "cart_total")["results"]
 
 

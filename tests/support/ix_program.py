@@ -31,7 +31,7 @@ COMMANDS = {
     "search": "1 limit= kind= language= path=",
     "rank": "by=! kind=! top= path= exclude-path=",
     "smells": "list" + " limit= wait" * NEXT,
-    "subsystems": "? list level= explain",
+    "subsystems": "? list detailed limit= level= explain",
     "stats": "",
     "briefing": "",
     "context": "?" if OLD else "from-issue=! lean",
