@@ -6,6 +6,7 @@ import click
 
 from ix_hooks.cli.listing import guess_field, guess_mark, listing_options, run_listing
 from ix_hooks.cli.output import print_record, print_table, say
+from ix_hooks.core.text import count
 from ix_hooks.graph.answers.neighbours import imported_by
 from ix_hooks.graph.answers.rows import Row
 
@@ -14,9 +15,9 @@ from ix_hooks.graph.answers.rows import Row
 @listing_options
 def imported_by_command(**options: Any) -> None:
     """List the files that import TARGET: a file, or a definition by its name."""
-    symbol, summary = run_listing(imported_by, "importing file", _print_table, _print_record, **options)
-    if options["style"] == "text" and symbol.key and not summary["total"]:
-        say("It can be used without being imported by name; `ix-hooks callers` lists its uses")
+    _, summary = run_listing(imported_by, "importing file", _print_table, _print_record, **options)
+    if options["style"] == "text" and (others := summary["otherUsers"]):
+        say(f"Also used in {count(others, 'file')} with no import of its own; see `ix-hooks callers`")
 
 
 def _print_table(rows: list[Row]) -> None:

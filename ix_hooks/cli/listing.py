@@ -58,6 +58,7 @@ def run_listing(
             offset=offset or None,
             truncated=summary["truncated"] or None,
             unknown_receivers=summary.get("unknownReceivers") or None,
+            other_users=summary.get("otherUsers") or None,
         )
         for row in rows:
             print_row_record(row)

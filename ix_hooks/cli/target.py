@@ -122,7 +122,7 @@ def _miss(graph: EmbeddedGraph, query: Query, style: str, extra: dict[str, objec
     extra = {**extra, **({"resolutionMode": "none"} if extra else {})}
     is_narrowed = query.kind or query.path
     unnarrow = "Try without --kind and --path" if query.flags == "--" else f"Try without {query.flags}path"
-    is_path = "/" in target or languages.source_language(target) or os.path.isfile(target)
+    is_path = "/" in target or languages.source_language(target) or os.path.exists(target)
     if is_path and not (is_narrowed and _files(graph, target)):
         reason, message, suggestions = _why_no_file(graph, target)
         extra |= {"reason": reason, "suggestions": suggestions}

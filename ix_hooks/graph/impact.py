@@ -25,7 +25,13 @@ class Impact(NamedTuple):
 def outside_uses(graph: Graph, symbol: Symbol, around: Symbol) -> list[Site]:
     """The proven uses of a symbol, through its bases too, that are not inside another."""
     sites = (site for site in graph.callers(symbol, through_bases=True) if site.certain)
-    return [site for site in sites if site.path != around.path or not around.start <= site.line <= around.end]
+    # A Go method belongs to its type, though it is written outside the type's lines.
+    return [
+        site
+        for site in sites
+        if site.path != around.path
+        or not (around.start <= site.line <= around.end or site.caller.startswith(f"{around.key}."))
+    ]
 
 
 def impact_of(graph: Graph, target: Symbol) -> Impact:

@@ -15,7 +15,7 @@ ROWS = [
     (("trace", *MODEL), 40),
     (("trace", *TEST_CASE), 40),
     (("trace", "QuerySet.filter"), 40),
-    (("trace", "Model.save", "--to", "SQLCompiler.execute_sql"), 40),
+    (("trace", "QuerySet.filter", "--to", "Query.build_lookup"), 40),
     # There is no such path, so everything within reach is searched.
     (("trace", "ModelAdmin.changeform_view", "--to", "test_parsing", "--to-pick", "1"), 40),
     (("explain", *MODEL), 40),
@@ -24,11 +24,14 @@ ROWS = [
     (("overview", *MODEL), 40),
     (("read", "QuerySet.filter"), 40),
     (("search", "test"), 40),
+    (("search", "e"), 40),
     (("search", "QuerySte"), 40),
     (("text", "import"), 40),
     # Nothing matches these, so every file is read.
     (("text", r"\bno_such_\w+"), 40),
     (("text", "-i", "no such thing here"), 40),
+    # No plain text to pass over files by, so every line is tried.
+    (("text", r"\d{90}[xy]"), 40),
     (("impact", *MODEL, "--format", "mermaid"), 40),
     (("rank", "--by", "dependents", "--kind", "class"), 40),
     (("stats",), 40),

@@ -1,11 +1,9 @@
 import json
-import os
-import pty
-import subprocess
 
 import pytest
 
 from tests.support.sandbox import BIN
+from tests.support.terminal import on_a_terminal
 
 COMMANDS = [
     ("status",),
@@ -16,24 +14,6 @@ COMMANDS = [
     ("impact", "shop/cart.py", "--depth", "2"),
     ("inventory", "--kind", "function"),
 ]
-
-
-def on_a_terminal(repo, *args):
-    reader, terminal = pty.openpty()
-    env = {**repo.box.env, "TERM": "xterm", "COLUMNS": "160"}
-    process = subprocess.Popen(
-        [BIN / "ix-hooks", *args], cwd=repo.path, env=env, stdout=terminal, stderr=terminal
-    )
-    os.close(terminal)
-    output = b""
-    try:
-        while chunk := os.read(reader, 65536):
-            output += chunk
-    except OSError:
-        pass  # Linux reports the end of a terminal as an error
-    os.close(reader)
-    assert process.wait() == 0
-    return output.decode()
 
 
 @pytest.mark.parametrize("command", COMMANDS, ids=" ".join)

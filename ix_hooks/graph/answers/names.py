@@ -1,10 +1,17 @@
 """Finds definitions and files by a part of their name, and names that are near a misspelt one."""
 
+import heapq
+
 from ix_hooks.graph.answers.files import is_in_language, language_label
 from ix_hooks.graph.answers.rows import Row, described
-from ix_hooks.graph.embedded import SYMBOLS, EmbeddedGraph
-from ix_hooks.graph.protocol import Graph, Symbol
+from ix_hooks.graph.embedded import EmbeddedGraph
+from ix_hooks.graph.protocol import Graph
 
+_MATCHES = """SELECT {column}, is_test OR role = 'local', path, key, kind
+    FROM symbols JOIN files ON id = file WHERE {holds_a_word}"""
+# SQLite folds only ASCII, so a name with other letters is always passed on to `_tier`.
+_HOLDS = """instr(replace(replace(lower({column}), '_', ''), '-', ''), ?)
+    OR length({column}) != length(CAST({column} AS BLOB))"""
 # Each tier of match, best first.
 _SOURCES = ("exact", "spelling", "prefix", "substring", "words")
 # So many of the best matches are ordered by how much they are used.
@@ -17,38 +24,30 @@ def search(
     words = [folded for word in term.split() if (folded := _fold(word))]
     # A dot means `Class.method`, or a file's name.
     column = "qualified" if "." in term else "name"
-    names = graph.database.execute(f"SELECT DISTINCT {column} FROM symbols").fetchall()
-    longest = max(words, key=len, default=term)
-    tiers = {
-        name: tier
-        for (name,) in names
-        if (longest in _fold(name) or name == term) and (tier := _tier(name, term, words))
-    }
-    graph.database.create_function("is_match", 1, tiers.__contains__)
-    everywhere = [Symbol(*row) for row in graph.database.execute(f"{SYMBOLS} WHERE is_match({column})")]
+    query = _MATCHES.format(column=column, holds_a_word=_HOLDS.format(column=column))
+    needle = max(words, key=len, default="").encode("ascii", "replace").decode()
+    matches = ((_tier(row[0], term, words), row) for row in graph.database.execute(query, (needle,)))
+    everywhere = [match for match in matches if match[0]]
+    # Someone who types no capital may mean any spelling, so then use decides between the first two tiers.
+    least = 2 if term.islower() else 1
     found = [
-        symbol
-        for symbol in everywhere
-        if kind in ("", symbol.kind) and path in symbol.path and is_in_language(symbol.path, language)
+        ((tier > 2, is_minor, max(tier, least)), tier, len(name), file, key)
+        for tier, (name, is_minor, file, key, its_kind) in everywhere
+        if kind in ("", its_kind) and path in file and is_in_language(file, language)
     ]
-
-    def standing(symbol: Symbol) -> tuple[bool, bool, int]:
-        tier = tiers[getattr(symbol, column)]
-        # A test that only contains the word is rarely what was meant.
-        return tier > 2, bool(symbol.is_test) or symbol.role == "local", tier
-
-    found.sort(key=lambda symbol: (standing(symbol), len(symbol.name), symbol.path, symbol.line))
-    found[:_WEIGHED] = sorted(found[:_WEIGHED], key=lambda s: (standing(s), -_user_files(graph, s)))
+    best = heapq.nsmallest(max(limit, _WEIGHED), found)
+    best[:_WEIGHED] = sorted(best[:_WEIGHED], key=lambda match: (match[0], -_user_files(graph, *match[3:])))
     rows = [
         {
             **described(symbol),
-            "language": language_label(symbol.path),
+            "language": language_label(file),
             "rank": rank,
-            "tier": (tier := standing(symbol)[2]),
+            "tier": tier,
             "score": round(1 / tier, 2),
             "matchSource": _SOURCES[tier - 1],
         }
-        for rank, symbol in enumerate(found[:limit], 1)
+        for rank, (_, tier, _, file, key) in enumerate(best[:limit], 1)
+        if (symbol := graph.symbol(file, key))
     ]
     diagnostics = []
     if everywhere and not found:
@@ -69,15 +68,15 @@ def _tier(name: str, term: str, words: list[str]) -> int:
     if name == term:
         return 1
     folded, whole = _fold(name), "".join(words)
-    if not words or not all(word in folded for word in words):
-        return 0
-    return 2 if folded == whole else 3 if folded.startswith(whole) else 4 if whole in folded else 5
+    if whole and whole in folded:
+        return 2 if folded == whole else 3 if folded.startswith(whole) else 4
+    return 5 if words and all(word in folded for word in words) else 0
 
 
-def _user_files(graph: EmbeddedGraph, symbol: Symbol) -> int:
+def _user_files(graph: EmbeddedGraph, path: str, key: str) -> int:
     query = """SELECT count(DISTINCT file) FROM edges
         WHERE target_file = (SELECT id FROM files WHERE path = ?) AND target = ? AND certain"""
-    return int(graph.database.execute(query, (symbol.path, symbol.key)).fetchone()[0])
+    return int(graph.database.execute(query, (path, key)).fetchone()[0])
 
 
 def close_names(graph: Graph, target: str) -> list[str]:

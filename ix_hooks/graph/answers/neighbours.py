@@ -57,7 +57,9 @@ def imported_by(graph: Graph, symbol: Symbol, page: Page) -> Row:
         first.setdefault(site.path, site)
     sites = list(first.values())
     rows = [site_row(graph, site, graph.symbol(site.path)) for site in page.of(sites)]
-    return _answer(symbol, rows, [site.certain for site in sites], page)
+    # Importing a package or a module is enough to use what is in it, so the list alone would mislead.
+    others = {site.path for site in graph.callers(symbol) if site.certain} - {symbol.path, *first}
+    return _answer(symbol, rows, [site.certain for site in sites], page, otherUsers=len(others))
 
 
 def _use_row(graph: Graph, user: Symbol, use: Use, key: str) -> Row:
