@@ -20,8 +20,10 @@ class Sandbox:
         self.home = root / "home"
         self.home.mkdir()
         self.state = root / "ix-home"
+        # A developer's own `ix` must be neither run nor noticed.
+        path = [entry for entry in os.get_exec_path() if not os.path.isfile(os.path.join(entry, "ix"))]
         self.env = {
-            "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+            "PATH": os.pathsep.join([str(BIN), *path]),
             "HOME": str(self.home),
             "IX_HOOKS_HOME": str(self.state),
             "IX_MAP_DEBOUNCE_SECONDS": "0",
