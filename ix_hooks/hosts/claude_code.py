@@ -11,10 +11,13 @@ from typing import Any
 import ix_hooks
 from ix_hooks.core import dirs
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.project import find_project
+from ix_hooks.core.text import decode_strictly
 
 MARKETPLACE = "ix-hooks"
 PLUGIN = f"ix-hooks@{MARKETPLACE}"
 _FILES = (".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", "hooks.json", "scripts/launch")
+_FOLDERS = ("agents", "skills")
 _TIMEOUT = 120
 
 
@@ -29,17 +32,18 @@ def install() -> None:
     package = Path(ix_hooks.__file__).parent
     shipped = package / "plugin" if (package / "plugin" / "hooks.json").exists() else package.parent
     target = plugin_directory()
-    for name in _FILES:
+    markdown = [file.relative_to(shipped) for folder in _FOLDERS for file in (shipped / folder).rglob("*.md")]
+    for name in (*_FILES, *map(str, markdown)):
         dirs.write_whole(str(target / name), (shipped / name).read_bytes())
     # The launcher reads this, because the host's PATH need not be the user's.
-    dirs.write_whole(str(target / "entry-points"), os.fsencode(Path(sys.argv[0]).resolve().parent) + b"\n")
+    dirs.write_whole(str(target / "entry-points"), os.fsencode(entry_point_directory()) + b"\n")
     _claude("marketplace", "add", str(target))
     _claude("install", PLUGIN)
 
 
 def remove() -> bool:
     """Returns whether there was anything to remove."""
-    is_installed = any(plugin.get("id") == PLUGIN for plugin in _listed("list"))
+    is_installed = any(plugin.get("id") == PLUGIN for plugin in installed_plugins())
     is_known = any(market.get("name") == MARKETPLACE for market in _listed("marketplace", "list"))
     if is_installed:
         _claude("uninstall", PLUGIN)
@@ -47,6 +51,35 @@ def remove() -> bool:
         _claude("marketplace", "remove", MARKETPLACE)
     shutil.rmtree(plugin_directory(), ignore_errors=True)
     return is_installed or is_known
+
+
+def entry_point_directory() -> Path:
+    return Path(sys.argv[0]).resolve().parent
+
+
+def installed_plugins() -> list[dict[str, Any]]:
+    return _listed("list")
+
+
+def is_ours(plugin: dict[str, Any]) -> bool:
+    """From whichever marketplace."""
+    return str(plugin.get("id")).startswith("ix-hooks@")
+
+
+def settings_files() -> list[Path]:
+    """The user's settings, then those of the project in the current directory."""
+    user = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude", "settings.json")
+    project = find_project(".")
+    local = [Path(project.root, ".claude", f"settings{part}.json") for part in ("", ".local") if project]
+    return list(dict.fromkeys([user, *local]))
+
+
+def read_settings(file: Path) -> dict[str, Any]:
+    """Empty when the host could not read it either."""
+    try:
+        return dict(json.loads(decode_strictly(file.read_bytes())))
+    except (OSError, ValueError, TypeError):
+        return {}
 
 
 def is_plugins_own_command() -> bool:

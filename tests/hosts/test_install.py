@@ -24,7 +24,9 @@ PIP_ACCESS = {
     if name.upper().startswith(("PIP_", "SSL_", "REQUESTS_CA")) or name.upper().endswith("_PROXY")
 }
 PIP_FILES = (Path.home() / ".config/pip/pip.conf", Path.home() / ".pip/pip.conf")
-PLUGIN_FILES = ".claude-plugin hooks.json scripts ix_hooks pyproject.toml README.md requirements.lock"
+PLUGIN_FILES = (
+    ".claude-plugin agents skills hooks.json scripts ix_hooks pyproject.toml README.md requirements.lock"
+)
 
 
 @pytest.fixture
