@@ -3,9 +3,9 @@
 import click
 
 from ix_hooks.cli.output import say
-from ix_hooks.core import config
 from ix_hooks.core.errors import IxError
 from ix_hooks.hosts import claude_code
+from ix_hooks.hosts.rivals import find_rivals
 
 
 @click.command("setup")
@@ -27,6 +27,8 @@ def setup_command(host: str, remove: bool) -> None:
         )
     claude_code.install()
     say("Installed the plugin in Claude Code. It starts with your next session.")
-    say(f"Search hints and edit reports are off until you switch them on in {config.path()}:")
-    say("  grep_intercept = true")
-    say("  edit_dependents = true")
+    say("Search hints and edit reports are off until you switch them on:")
+    say("  ix-hooks config grep_intercept on")
+    say("  ix-hooks config edit_dependents on")
+    for rival in find_rivals(claude_code.installed_plugins()):
+        say(f"Warning: {rival.problem}. {rival.remedy}")

@@ -28,6 +28,14 @@ def problem() -> str:
     return _load()[1]
 
 
+def normal_key(typed: str) -> str:
+    return typed.lower().replace("-", "_").removeprefix("ix_")
+
+
+def reload() -> None:
+    _loaded.clear()
+
+
 def _load() -> tuple[dict[str, Any], str]:
     file = path()
     if file not in _loaded:
@@ -68,4 +76,4 @@ def _parse(file: str) -> tuple[dict[str, Any], str]:
             table = tomllib.loads(decode_strictly(stream.read()))
     except (OSError, ValueError) as error:
         return {}, f"{file} is ignored: {error}. Correct the file or remove it"
-    return {key.lower().replace("-", "_").removeprefix("ix_"): value for key, value in table.items()}, ""
+    return {normal_key(key): value for key, value in table.items()}, ""

@@ -18,21 +18,25 @@ class Log:
         self._explain = explain
         self._started = time.monotonic() if path else 0.0
 
+    def is_read(self) -> bool:
+        """Whether a line would go anywhere."""
+        return bool(self._path) or self._explain
+
     def note(self, kind: str, text: str) -> None:
         """Free text, led by `SKIP`, `MISS`, `AUTOMAP` or `ERROR`."""
-        if self._path or self._explain:
+        if self.is_read():
             self._emit(kind, _cleaned(text).replace(_LAST_LINE[1:], "EXIT_ms="))
 
     def command(self, *words: str) -> None:
         """A program that was run, or the `ix-hooks` command that repeats a lookup."""
-        if self._path or self._explain:
+        if self.is_read():
             from ix_hooks.core.redact import redact
             from ix_hooks.core.text import shell_line
 
             self._emit("CMD", shell_line(*map(redact, words)).replace(_LAST_LINE, " EXIT'' ms="))
 
     def inject(self, channel: str, text: str) -> None:
-        if self._path or self._explain:
+        if self.is_read():
             import json
 
             from ix_hooks.core.redact import redact

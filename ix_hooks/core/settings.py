@@ -9,6 +9,7 @@ _OFF = ("off", "0", "false", "no", "none")
 SWITCH = ("on", "off")
 NUMBER = ("a number",)
 PATH = ("a path",)
+ENVIRONMENT = "environment"
 
 ALL: list["Setting"] = []
 # Values that were not understood and fell back to their default, for the debug log.
@@ -33,13 +34,13 @@ class Setting:
 
     def is_given(self) -> bool:
         """Whether the user has set it, to a value that is understood."""
-        return bool(self._given() and self._understand(self._given()))
+        return bool(self._given() and self.understand(self._given()))
 
     def value(self) -> str:
         given = self._given()
         if not given:
             return self.default
-        understood = self._understand(given)
+        understood = self.understand(given)
         if understood is None:
             accepted = ", ".join(self.accepts)
             complaints[self.name] = f"{self.name}={given} is not one of: {accepted}; using {self.default}"
@@ -51,7 +52,21 @@ class Setting:
     def number(self) -> float:
         return float(self.value())
 
-    def _understand(self, given: str) -> str | None:
+    def origin(self) -> str:
+        if not self.is_given():
+            return "default"
+        return ENVIRONMENT if os.environ.get(self.name, "").strip() else "config.toml"
+
+    def shown(self) -> str:
+        return self.value()
+
+    def as_toml(self, understood: str) -> object:
+        if self.accepts == NUMBER:
+            return float(understood) if "." in understood else int(understood)
+        return understood == "on" if self.accepts != PATH and understood in SWITCH else understood
+
+    def understand(self, given: str) -> str | None:
+        """A value in its one spelling, or None if the setting does not accept it."""
         if self.accepts == PATH:
             return given
         if self.accepts == NUMBER:
@@ -149,9 +164,16 @@ def config_problems() -> list[str]:
         keys = table if isinstance(table, dict) else ()
         unknown += [f"{key} (under a project)" for key in keys if key.lower() not in ("include", "exclude")]
     problems = [
-        f"{key} in {config.path()} is not a setting, and is ignored. Check its spelling" for key in unknown
+        f"{key} in {config.path()} is not a setting, and is ignored. {suggestion(key)}" for key in unknown
     ]
     return [config.problem()] if config.problem() else problems
+
+
+def suggestion(key: str) -> str:
+    from difflib import get_close_matches  # a hook may get here, and rapidfuzz loads too slowly for one
+
+    close = get_close_matches(key, [setting.key for setting in ALL], n=1)
+    return f"Did you mean {close[0]}?" if close else "`ix-hooks config` lists the settings"
 
 
 def reference() -> str:

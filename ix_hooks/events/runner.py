@@ -55,8 +55,9 @@ def run(hook: Hook, handle: Callable[[Request], Reply]) -> NoReturn:
         except BaseException as error:
             log.note("ERROR", _describe(error))
         finally:
-            for complaint in filter(None, (*settings.config_problems(), *settings.complaints.values())):
-                log.note("ERROR", complaint)
+            if log.is_read():
+                for complaint in (*settings.config_problems(), *settings.complaints.values()):
+                    log.note("ERROR", complaint)
             log.exit()
     finally:
         os._exit(0)  # all output is unbuffered, and the interpreter's own shutdown would add a tenth

@@ -1,0 +1,59 @@
+"""Finds and removes the graphs of projects that are gone."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from ix_hooks.core import dirs, system
+
+
+class Leftover(NamedTuple):
+    directory: Path
+    root: str  # empty for a graph that is unfinished or unreadable, and so of use to no project
+    size: int
+
+
+def remove_leftovers(dry_run: bool) -> Iterator[Leftover]:
+    for directory in sorted(Path(dirs.location("cache"), "graphs").glob("*/")):
+        locks = [system.try_lock(str(directory / name)) for name in ("background.lock", "write.lock")]
+        try:
+            # A map that holds a lock may not have written its root yet.
+            if (
+                None in locks
+                or directory.is_symlink()
+                or not _is_leftover(root := _root(directory), directory)
+            ):
+                continue
+            size = sum(file.lstat().st_size for file in directory.rglob("*"))
+            if not dry_run:
+                shutil.rmtree(directory)
+            yield Leftover(directory, root, size)
+        finally:
+            for lock in filter(None, locks):
+                os.close(lock)
+
+
+def _is_leftover(root: str, directory: Path) -> bool:
+    if not root:
+        # Without a graph, the directory holds only the stamps of a project that Ix maps.
+        return (directory / "graph.db").exists()
+    try:
+        os.stat(root)
+    except (FileNotFoundError, NotADirectoryError):
+        return True
+    except OSError:
+        pass  # it may be there, out of our reach
+    return False
+
+
+def _root(directory: Path) -> str:
+    try:
+        with closing(sqlite3.connect(f"{(directory / 'graph.db').as_uri()}?mode=ro", uri=True)) as database:
+            row = database.execute("SELECT value FROM meta WHERE key = 'root'").fetchone()
+    except sqlite3.Error:
+        return ""
+    return os.fsdecode(row[0]) if row else ""

@@ -1,0 +1,189 @@
+"""The checks of `ix-hooks doctor`. They repair nothing."""
+
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from importlib import metadata
+from pathlib import Path
+from typing import NamedTuple
+
+from ix_hooks import __version__
+from ix_hooks.core import config, dirs, git, settings
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.ix.health import backend_health
+from ix_hooks.core.project import Project
+from ix_hooks.core.text import count
+from ix_hooks.graph import languages
+from ix_hooks.graph.background import last_failure
+from ix_hooks.graph.embedded import EmbeddedGraph
+from ix_hooks.graph.extract import facts_of
+from ix_hooks.graph.source import Unreadable
+from ix_hooks.graph.status import damage, stale_files, status
+from ix_hooks.hosts import claude_code
+from ix_hooks.hosts.rivals import find_rivals
+
+OK, WARN, FAIL = "ok", "warn", "fail"
+_REINSTALL = "Reinstall ix-hooks"
+_SET_UP = "Run: ix-hooks setup claude-code"
+
+
+class Finding(NamedTuple):
+    status: str
+    detail: str
+    remedy: str = ""
+
+
+def checkup(project: Project | None) -> Iterator[tuple[str, Finding]]:
+    checks: dict[str, Callable[[], Iterator[Finding]]] = {
+        "install": _install,
+        "grammars": _grammars,
+        "directories": _directories,
+        "settings": _settings,
+        "host": _host,
+        "backend": lambda: _backend(project),
+        "graph": lambda: _graph(project),
+    }
+    for name, check in checks.items():
+        try:
+            yield from ((name, finding) for finding in check())
+        except IxError as error:
+            detail, _, remedy = str(error).rpartition(". ")
+            yield name, Finding(FAIL, detail, remedy) if detail else Finding(FAIL, remedy, _REINSTALL)
+        except (OSError, sqlite3.Error) as error:
+            yield name, Finding(FAIL, str(error), "Check that you may use that path, or set IX_HOOKS_HOME")
+
+
+def _install() -> Iterator[Finding]:
+    directory = claude_code.entry_point_directory()
+    hooks = sorted(metadata.distribution("ix-hooks").entry_points.names - {"ix-hooks"})
+    if broken := [name for name in hooks if not _starts(directory / name)]:
+        yield Finding(FAIL, f"{', '.join(broken)} in {directory} cannot start", _REINSTALL)
+    else:
+        yield Finding(OK, f"ix-hooks {__version__} on Python {sys.version.split()[0]}, in {directory}")
+    first = shutil.which("ix-hooks")
+    if first and Path(first).resolve().parent != directory:
+        yield Finding(WARN, f"{first} comes first on PATH, and is a second copy", "Uninstall one of the two")
+    git.run(["git", "--version"])
+    with closing(sqlite3.connect(":memory:")) as database:
+        if not database.execute("SELECT sqlite_compileoption_used('ENABLE_FTS5')").fetchone()[0]:
+            yield Finding(FAIL, "this Python's SQLite lacks FTS5", f"{_REINSTALL} on a Python from uv")
+
+
+def _starts(hook: Path) -> bool:
+    environment = {**os.environ, "IX_HOOKS": "off", "IX_DEBUG_LOG": os.devnull}
+    try:
+        return (
+            subprocess.run([hook], input=b"", capture_output=True, env=environment, timeout=20).returncode
+            == 0
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+
+
+def _grammars() -> Iterator[Finding]:
+    failures = {}
+    for name, endings in languages.SOURCES.items():
+        try:
+            problems = [facts_of(f"empty{ending}", "\n").problem for ending in endings]
+        except Unreadable as reason:
+            problems = [str(reason).removesuffix("; reinstall ix-hooks")]
+        if any(problems):
+            failures[name] = max(problems)
+    for name, problem in failures.items():
+        yield Finding(FAIL, f"{name} files are not indexed: {problem}", _REINSTALL)
+    yield Finding(OK, f"{len(languages.SOURCES) - len(failures)} of {len(languages.SOURCES)} load")
+
+
+def _directories() -> Iterator[Finding]:
+    unusable = 0
+    for directory in dict.fromkeys(map(dirs.location, ("cache", "config", "data", "state"))):
+        try:
+            dirs.make_private(directory)
+            with tempfile.TemporaryFile(dir=directory, buffering=0) as probe:
+                probe.write(bytes(1 << 16))
+        except OSError as error:
+            unusable += 1
+            remedy = "Make it writable, free some space, or set IX_HOOKS_HOME"
+            yield Finding(FAIL, f"cannot write in {directory}: {error.strerror}", remedy)
+    if not unusable:
+        yield Finding(OK, "cache, config, data and state are writable")
+
+
+def _settings() -> Iterator[Finding]:
+    changed = [setting for setting in settings.ALL if setting.value() != setting.default]
+    problems = [*settings.config_problems(), *settings.complaints.values()]
+    for problem in problems:
+        yield Finding(FAIL, problem, f"Correct it in the environment or in {config.path()}")
+    if not settings.HOOKS.is_on():
+        yield Finding(WARN, "IX_HOOKS is off, so every hook is silent", "Unset it")
+    elif not problems:
+        yield Finding(OK, f"{count(len(changed), 'setting')} changed from the default")
+
+
+def _host() -> Iterator[Finding]:
+    plugins = []
+    if shutil.which("claude"):
+        plugins = claude_code.installed_plugins()
+        yield _registration(sorted(filter(claude_code.is_ours, plugins), key=_preference))
+    else:
+        yield Finding(WARN, "`claude` is not on PATH", "To use Claude Code, install it and run setup")
+    for file in claude_code.settings_files():
+        if claude_code.read_settings(file).get("disableAllHooks") is True:
+            yield Finding(FAIL, f"{file} switches every hook off", 'Remove "disableAllHooks" from it')
+    for rival in find_rivals(plugins):
+        yield Finding(FAIL, *rival)
+
+
+def _preference(plugin: dict[str, object]) -> tuple[bool, bool]:
+    return not plugin.get("enabled"), plugin["id"] != claude_code.PLUGIN
+
+
+def _registration(ours: list[dict[str, object]]) -> Finding:
+    if not ours:
+        return Finding(FAIL, "the plugin is not installed in Claude Code", _SET_UP)
+    plugin = ours[0]
+    if not plugin.get("enabled"):
+        return Finding(
+            FAIL, "the plugin is disabled in Claude Code", f"Run: claude plugin enable {plugin['id']}"
+        )
+    if plugin.get("errors"):
+        return Finding(FAIL, f"Claude Code cannot load the plugin: {plugin['errors']}", _SET_UP)
+    if plugin.get("version") != __version__:
+        return Finding(
+            FAIL, f"the plugin is {plugin.get('version')}, and this command {__version__}", _SET_UP
+        )
+    noted = dirs.read_text(os.path.join(str(plugin.get("readFromFolder")), "entry-points"))
+    if noted and not _starts(Path(noted.removesuffix("\n"), "ix-session")):
+        return Finding(
+            FAIL, f"the plugin runs its hooks from {noted.strip()}, where they do not start", _SET_UP
+        )
+    return Finding(OK, f"{plugin['id']} {__version__} is enabled in Claude Code")
+
+
+def _backend(project: Project | None) -> Iterator[Finding]:
+    if project:
+        health = backend_health(project)
+        yield Finding(OK if health.ok else FAIL, f"{health.name} ({health.summary})", health.remedy)
+
+
+def _graph(project: Project | None) -> Iterator[Finding]:
+    if project is None:
+        yield Finding(WARN, "this directory is not in a git repository", "Run doctor in a project")
+        return
+    if project.is_disabled():
+        yield Finding(WARN, f"hooks are disabled for {project.root}", "Run: ix-hooks enable")
+    if failure := last_failure(project):
+        yield Finding(FAIL, f"the last background map failed: {failure}", "Run: ix-hooks map")
+    if fault := damage(project):
+        yield Finding(FAIL, f"{project.graph_path} is damaged: {fault}", "Run: ix-hooks map --full")
+    elif graph := EmbeddedGraph.open(project):
+        state, stale = status(graph), len(stale_files(graph))
+        behind = f"{count(stale, 'file')} changed since the last map" if stale else "current"
+        yield Finding(OK, f"{project.root}: {count(sum(state.languages.values()), 'file')}, {behind}")
+    elif settings.BACKEND.value() != "ix":
+        yield Finding(WARN, f"{project.root} is not mapped yet", "Run: ix-hooks map")
