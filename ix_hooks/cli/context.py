@@ -7,7 +7,7 @@ import click
 
 from ix_hooks.cli.output import format_option, print_json, print_record, say
 from ix_hooks.cli.workspace import fail, fresh_graph
-from ix_hooks.graph import source
+from ix_hooks.core import disk
 from ix_hooks.graph.protocol import Symbol
 from ix_hooks.graph.ranking.rank import RankedFile, Ranking
 from ix_hooks.hooks.starting_files import row
@@ -60,13 +60,13 @@ def read_issue(issue: str, style: str) -> str:
     remedy = "Give a text file that describes the task, or - and the text on stdin"
     try:
         if issue == "-":
-            text = source.decode(sys.stdin.buffer.read() if sys.stdin else b"")
+            text = disk.decode(sys.stdin.buffer.read() if sys.stdin else b"")
         else:
             with open(issue, "rb") as file:
-                text = source.decode(file.read())
+                text = disk.decode(file.read())
     except OSError as error:
         raise fail(style, "issue_unreadable", f"cannot read {issue}: {error.strerror}. {remedy}") from None
-    except source.Unreadable:
+    except disk.Unreadable:
         raise fail(style, "issue_unreadable", f"the issue is binary data. {remedy}") from None
     if not text.strip():
         raise fail(style, "empty_issue", f"the issue is empty. {remedy}")

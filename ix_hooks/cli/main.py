@@ -12,37 +12,37 @@ from ix_hooks.core.text import printable
 
 # Each command, and the module of this package that defines it as `<name>_command`.
 COMMANDS = {
-    "callers": "callers",
     "callees": "callees",
-    "depends": "depends",
-    "explain": "explain",
-    "imported-by": "imported_by",
-    "imports": "imports",
-    "overview": "overview",
-    "read": "read",
-    "search": "search",
-    "text": "text",
-    "trace": "trace",
-    "context": "context",
+    "callers": "callers",
     "clean": "clean",
     "config": "config",
-    "doctor": "doctor",
-    "log": "log",
+    "context": "context",
+    "depends": "depends",
     "disable": "disable",
+    "doctor": "doctor",
     "enable": "disable",
+    "explain": "explain",
     "export": "export",
     "impact": "impact",
+    "imported-by": "imported_by",
+    "imports": "imports",
     "inventory": "inventory",
     "locate": "locate",
+    "log": "log",
     "map": "map",
-    "setup": "setup",
-    "tests": "tests_to_run",
-    "status": "status",
-    "verify": "verify",
+    "overview": "overview",
     "rank": "rank",
+    "read": "read",
+    "search": "search",
+    "setup": "setup",
     "smells": "smells",
     "stats": "stats",
+    "status": "status",
     "subsystems": "subsystems",
+    "tests": "tests_to_run",
+    "text": "text",
+    "trace": "trace",
+    "verify": "verify",
 }
 
 
@@ -63,6 +63,11 @@ class LazyGroup(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         from ix_hooks.cli.backend import is_ix_answering
 
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from rapidfuzz import process
+
+            close = process.extractOne(args[0].lower(), list(COMMANDS), score_cutoff=70)
+            ctx.fail(f"No such command '{args[0]}'" + (f". Did you mean {close[0]}?" if close else ""))
         name, command, rest = super().resolve_command(ctx, args)
         if name and command and not ctx.resilient_parsing and is_ix_answering(maps=name == "map"):
             from ix_hooks.cli.ix_queries import through_ix
@@ -81,8 +86,9 @@ def main(is_retry: bool = False) -> None:
     try:
         sys.exit(cli(sys.argv[1:] or ["--help"], prog_name="ix-hooks", standalone_mode=False))
     except click.UsageError as error:
+        problem = " ".join(error.format_message().split()).rstrip(".")
         where = error.ctx.command_path if error.ctx else "ix-hooks"
-        _fail(f"{' '.join(error.format_message().split()).rstrip('.')}. See `{where} --help`", 2)
+        _fail(f"{problem}{'' if problem.endswith('?') else '.'} See `{where} --help`", 2)
     except click.Abort:
         _fail("interrupted", 130)
     except IxError as error:

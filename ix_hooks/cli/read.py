@@ -11,9 +11,10 @@ from ix_hooks.cli.output import format_option, print_json, print_record, say
 from ix_hooks.cli.target import Query, paths_meant, resolve, target_options
 from ix_hooks.cli.workspace import current_project, fail, fresh_graph
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.listing import project_files
 from ix_hooks.core.project import Project
 from ix_hooks.core.text import printable, shorten
-from ix_hooks.graph.answers.files import MAX_LINES, project_files, read_file, read_symbol
+from ix_hooks.graph.answers.files import MAX_LINES, read_file, read_symbol
 from ix_hooks.graph.answers.rows import Row
 
 _RANGE = re.compile(r"(.+):([0-9]{1,12})(?:-([0-9]{1,12}))?", re.DOTALL)

@@ -8,11 +8,11 @@ import click
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say, warn
 from ix_hooks.cli.target import paths_meant
 from ix_hooks.cli.workspace import current_project, fail
+from ix_hooks.core.disk import MAX_BYTES
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.project import Project
 from ix_hooks.core.text import count
 from ix_hooks.graph.answers.text_search import compiled, search_text
-from ix_hooks.graph.source import MAX_BYTES
 
 # Seconds of computing. A pattern such as `(a+)+b` would otherwise never end.
 PATIENCE = 30

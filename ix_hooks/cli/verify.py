@@ -14,6 +14,7 @@ from ix_hooks.graph.verify.breaks import NeedsMap, find_breaks
 from ix_hooks.graph.verify.judge import Break
 
 SNIPPET = 200
+LLM_ROWS = 100
 
 
 @click.command("verify")
@@ -64,8 +65,8 @@ def _print(breaks: list[Break], revision: str, style: str) -> None:
     if style == "json":
         print_json({"base": revision, "results": rows})
     elif style == "llm":
-        print_record("verify", base=revision, broken=len(rows))
-        for row in rows:
+        print_record("verify", base=revision, broken=len(rows), truncated=len(rows) > LLM_ROWS or None)
+        for row in rows[:LLM_ROWS]:
             print_record("site", **row)
     else:
         for row in rows:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 
+from ix_hooks.core import disk
 from ix_hooks.core.project import Project
 from ix_hooks.graph import source, store
 from ix_hooks.graph.protocol import Site, Symbol
@@ -166,10 +167,10 @@ class EmbeddedGraph:
     def is_current(self, path: str) -> bool:
         row = self.database.execute("SELECT stamp, checksum FROM files WHERE path = ?", (path,)).fetchone()
         try:
-            stamp = source.stamp(os.lstat(os.path.join(self.project.root, path)))
+            stamp = disk.stamp(os.lstat(os.path.join(self.project.root, path)))
         except OSError:
             return False
-        return bool(row) and (row[0] == stamp or row[1] == source.current_checksum(self.project.root, path))
+        return bool(row) and (row[0] == stamp or row[1] == disk.current_checksum(self.project.root, path))
 
     def text(self, path: str) -> str:
         return "\n".join(self._lines_of(path))
@@ -179,7 +180,7 @@ class EmbeddedGraph:
 
     def _lines_of(self, path: str) -> list[str]:
         if path not in self._lines:
-            self._lines[path] = source.text_of(self.project.root, path).split("\n")
+            self._lines[path] = disk.text_of(self.project.root, path).split("\n")
         return self._lines[path]
 
 

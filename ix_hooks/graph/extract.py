@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from ix_hooks.core import disk
 from ix_hooks.graph import languages, source
 from ix_hooks.graph.facts import Facts, pack, pack_table
 from ix_hooks.graph.languages.syntax import TOO_DEEP
@@ -32,7 +33,7 @@ def facts_of(path: str, text: str) -> Facts:
     except RecursionError:
         facts.problem = TOO_DEEP
     except ImportError as error:
-        raise source.Unreadable(f"the {name} grammar does not load ({error}); reinstall ix-hooks") from None
+        raise disk.Unreadable(f"the {name} grammar does not load ({error}); reinstall ix-hooks") from None
     except Exception as error:
         facts.problem = f"indexed in part, after an internal error: {error!r}"
     return facts
@@ -41,15 +42,15 @@ def facts_of(path: str, text: str) -> Facts:
 def extract_file(root: str, path: str) -> Extracted:
     checksum = ""
     try:
-        data = source.read(root, path)
-        checksum = source.checksum(data)
-        text = source.decode(data)
+        data = disk.read(root, path)
+        checksum = disk.checksum(data)
+        text = disk.decode(data)
         is_source = languages.source_language(path)
         if is_source and source.is_minified(path, text):
-            raise source.Unreadable("minified")
+            raise disk.Unreadable("minified")
         facts = facts_of(path, text)
         table, references = _packed(facts)
-    except source.Unreadable as reason:
+    except disk.Unreadable as reason:
         return Extracted(path, checksum, True, str(reason), [], set(), b"", b"")
     definitions = [tuple(definition) for definition in facts.definitions]
     if is_source:
@@ -68,4 +69,4 @@ def _packed(facts: Facts) -> tuple[bytes, bytes]:
     try:
         return pack_table(facts), pack((facts.references, types))
     except ValueError:  # marshal's own limit on nesting
-        raise source.Unreadable("nested too deeply") from None
+        raise disk.Unreadable("nested too deeply") from None

@@ -1,100 +1,10 @@
-"""Source files as people save them: their identity on disk, their text, and whether they are tests."""
+"""What a source file's path and shape say about it."""
 
-import os
-import time
-import zlib
-
-from ix_hooks.core.text import evident_encoding, unix_lines
-
-MAX_BYTES = 2 * 1024 * 1024
 # A file with lines this long on average was written by a program.
 MINIFIED_LINE = 500
-# Other people's code, which is left out even when nobody thought to ignore it.
-DEPENDENCIES = ("node_modules", "site-packages")
 
 _TEST_FOLDERS = frozenset(("test", "tests", "__tests__", "testdata", "e2e"))
 _TEST_ENDINGS = ("_test", "_tests", ".test", ".spec", "Test", "Tests")
-
-
-class Unreadable(Exception):
-    """A file that is left out of the graph. The message says why."""
-
-
-def stamp(status: os.stat_result) -> str:
-    """Changes whenever the file does. The change time catches a copy that keeps the modification time."""
-    return f"{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}"
-
-
-def trusted(stamp: str) -> str:
-    """The stamp, or an empty one if the file could change again within the same tick of its clock."""
-    changed_at = int(stamp.split(":")[1])
-    tick = 20_000_000 if changed_at % 1_000_000_000 else 2_000_000_000
-    return "" if 0 <= time.time_ns() - changed_at < tick else stamp
-
-
-def checksum(data: bytes) -> str:
-    return f"{len(data)}:{zlib.crc32(data):x}:{zlib.adler32(data):x}"
-
-
-def current_checksum(root: str, path: str) -> str | None:
-    try:
-        return checksum(read(root, path))
-    except Unreadable:
-        return None
-
-
-def read(root: str, path: str) -> bytes:
-    full = os.path.join(root, path)
-    if _is_behind_link(root, path):
-        raise Unreadable("symbolic link")  # it may lead out of the project, or to a file indexed already
-    try:
-        with open(os.open(full, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
-            if os.fstat(file.fileno()).st_size > MAX_BYTES:
-                raise Unreadable(f"larger than {MAX_BYTES >> 20} MB")
-            return file.read() or b""
-    except OSError as error:
-        raise Unreadable(f"unreadable: {error.strerror}") from None
-
-
-def text_of(root: str, path: str) -> str:
-    """A file's text, or none at all if it cannot be read."""
-    try:
-        return decode(read(root, path))
-    except Unreadable:
-        return ""
-
-
-def _is_behind_link(root: str, path: str) -> bool:
-    while path and not os.path.islink(f"{root}/{path}"):
-        path = path.rpartition("/")[0]
-    return bool(path)
-
-
-def decode(data: bytes) -> str:
-    """The text, with `\\n` for every kind of line end. Bytes that fit no known encoding are Latin-1."""
-    evident = evident_encoding(data)
-    if not evident and b"\0" in data[:8000] and data[:8000].count(b"\0") > 2 + data[:8000].count(b"\n") // 50:
-        raise Unreadable("binary")
-    for encoding in (evident, _declared_encoding(data), "utf-8"):
-        try:
-            if encoding:
-                text = data.decode(encoding)
-                text.encode()  # an escape codec can produce lone surrogates
-                break
-        except (UnicodeError, LookupError, ValueError):
-            continue
-    else:
-        text = data.decode(evident or "latin-1", "replace")
-    return unix_lines(text)
-
-
-def _declared_encoding(data: bytes) -> str | None:
-    for line in data[:400].splitlines()[:2]:
-        _, found, rest = line.replace(b"coding=", b"coding:").partition(b"coding:")
-        if found and line.lstrip().startswith((b"#", b"//", b"/*")) and rest.split():
-            name = rest.split()[0].decode("ascii", "replace").rstrip(";,*/")
-            return None if name.lower().replace("-", "").startswith(("utf16", "utf32")) else name
-    return None
 
 
 def is_minified(path: str, text: str) -> bool:

@@ -9,10 +9,10 @@ import zlib
 from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple
 
-from ix_hooks.core import system
+from ix_hooks.core import disk, system
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.project import Project
-from ix_hooks.graph import source, store
+from ix_hooks.graph import store
 from ix_hooks.graph.scan import Listing, scan
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def pending(database: sqlite3.Connection, project: Project, listing: Listing) ->
     for path, stamp in listing.stamps.items():
         old = known.get(path)
         if not old or old[0] != stamp:
-            same = old and old[1] and old[1] == source.current_checksum(project.root, path)
+            same = old and old[1] and old[1] == disk.current_checksum(project.root, path)
             (changes.touched if same else changes.changed)[path] = stamp
     return changes
 
@@ -114,7 +114,7 @@ def _update(project: Project, listing: Listing, full: bool, progress: Progress) 
             "skipped": skipped.encode(),
         }
         database.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())
-        stamps = [(source.trusted(stamp), path) for path, stamp in changes.touched.items()]
+        stamps = [(disk.trusted(stamp), path) for path, stamp in changes.touched.items()]
         database.executemany("UPDATE files SET stamp = ? WHERE path = ?", stamps)
         for statement in (*store.INDEXES, f"PRAGMA user_version = {store.FORMAT}") if full else ():
             database.execute(statement)

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from ix_hooks.core import disk
 from ix_hooks.graph import languages, source, workers
 from ix_hooks.graph.extract import Extracted, extract_file
 from ix_hooks.graph.link import lookups
@@ -52,7 +53,7 @@ class Writer:
             self._ids.get(path),
             path,
             *kind,
-            source.trusted(stamp),
+            disk.trusted(stamp),
             file.checksum,
             file.skipped,
             file.problem,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from ix_hooks.core import git
+from ix_hooks.core import disk, git
 from ix_hooks.core.redact import redact
 from ix_hooks.core.text import count, printable, shorten
 from ix_hooks.events.event import Reply, Silence
@@ -34,7 +34,7 @@ Entry = tuple[str, str, str]
 
 def report(request: Request) -> Reply:
     diff = _diff(request)
-    settled = f"diff {source.checksum(diff)}"
+    settled = f"diff {disk.checksum(diff)}"
     if request.session.is_spent(settled):
         raise Silence("the diff has not changed since it was last read")
     files = {path: hunks for path, hunks in changes.read_diff(diff).items() if not source.is_test(path)}

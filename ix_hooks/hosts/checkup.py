@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from ix_hooks import __version__
 from ix_hooks.core import config, dirs, git, settings
+from ix_hooks.core.disk import Unreadable
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.ix.health import backend_health
 from ix_hooks.core.project import Project
@@ -22,7 +23,6 @@ from ix_hooks.graph import languages
 from ix_hooks.graph.background import last_failure
 from ix_hooks.graph.embedded import EmbeddedGraph
 from ix_hooks.graph.extract import facts_of
-from ix_hooks.graph.source import Unreadable
 from ix_hooks.graph.status import damage, stale_files, status
 from ix_hooks.hosts import claude_code
 from ix_hooks.hosts.rivals import find_rivals

@@ -16,12 +16,14 @@ import accuracy
 import broken_callers
 import hooks
 import index
+import queries
 import starting_files
 import tests_to_run
 from bench import Bench
 
 PARTS = {
     "hooks": hooks.run,
+    "queries": queries.run,
     "index": index.run,
     "peer": index.peer,
     "scale": index.scale,

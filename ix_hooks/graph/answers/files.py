@@ -1,9 +1,9 @@
 """The project's files of every type, and excerpts of them. Nothing outside the project is opened."""
 
-from ix_hooks.core import git
+from ix_hooks.core import disk
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.project import Project
-from ix_hooks.graph import languages, scan, source
+from ix_hooks.graph import languages
 from ix_hooks.graph.answers.rows import Row
 from ix_hooks.graph.protocol import Symbol
 
@@ -41,23 +41,6 @@ def _ending(path: str) -> str:
     return ending.lower() if stem else ""
 
 
-def project_files(project: Project) -> list[str]:
-    """Every path that the map's ignore rules let through, whatever its type."""
-    paths = None
-    if project.is_git():
-        try:
-            paths = list(scan._known_to_git(project.root, "", {}))
-        except git.GitError:
-            pass  # as for a map, the ignore files are then read without git
-    if paths is None:
-        paths = list(scan._walk(project.root, {}))
-    is_wanted = scan._user_filter(project, [path for path in paths if path.endswith(".ixignore")])
-    paths = [path for path in dict.fromkeys(paths) if is_wanted(path)]
-    for folder in source.DEPENDENCIES:
-        paths = [path for path in paths if folder not in path or f"/{folder}/" not in f"/{path}"]
-    return paths
-
-
 def read_symbol(project: Project, symbol: Symbol, limit: int | None = MAX_LINES) -> Row:
     if not symbol.key:
         return read_file(project, symbol.path, None, limit)
@@ -73,8 +56,8 @@ def read_file(
     if project.relative(path) != path:
         raise IxError(f"{path} is not a path inside the project. Give one from its root")
     try:
-        text = source.decode(source.read(project.root, path))
-    except source.Unreadable as error:
+        text = disk.decode(disk.read(project.root, path))
+    except disk.Unreadable as error:
         raise IxError(f"cannot show {path} ({error}). Open it with another tool") from None
     lines = text.removesuffix("\n").split("\n")
     first, last = span or (1, len(lines))

@@ -6,11 +6,13 @@ import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ix_hooks.core import disk
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.listing import project_files
 from ix_hooks.core.project import Project
 from ix_hooks.core.text import evident_encoding
 from ix_hooks.graph import languages, source
-from ix_hooks.graph.answers.files import is_in_language, language_label, project_files
+from ix_hooks.graph.answers.files import is_in_language, language_label
 from ix_hooks.graph.answers.rows import Row
 
 SNIPPET = 240
@@ -59,8 +61,8 @@ def search_text(
             if not any(needle in haystack for needle in needles):
                 continue
         try:
-            lines = source.decode(data).removesuffix("\n").split("\n")
-        except source.Unreadable:
+            lines = disk.decode(data).removesuffix("\n").split("\n")
+        except disk.Unreadable:
             continue  # binary
         for number, match in enumerate(map(pattern.search, lines), 1):
             if match:
@@ -71,7 +73,7 @@ def search_text(
 
 
 def _contents(project: Project, paths: list[str], too_large: list[str]) -> Iterator[tuple[str, bytes]]:
-    """`source.read` looks for links along each file's whole path. Over every file, once a folder must do."""
+    """`disk.read` looks for links along each file's whole path. Over every file, once a folder must do."""
     is_real: dict[str, bool] = {}
     for path in paths:
         folder = path.rpartition("/")[0]
@@ -85,12 +87,12 @@ def _contents(project: Project, paths: list[str], too_large: list[str]) -> Itera
             continue  # a link, or gone
         try:
             size = os.fstat(file).st_size
-            data = os.read(file, size if size <= source.MAX_BYTES else 8000)
+            data = os.read(file, size if size <= disk.MAX_BYTES else 8000)
         except OSError:
             continue  # a folder
         finally:
             os.close(file)
-        if size > source.MAX_BYTES:
+        if size > disk.MAX_BYTES:
             too_large += [path] if b"\0" not in data else []
         elif data:
             yield path, data

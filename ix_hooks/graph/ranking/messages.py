@@ -2,7 +2,7 @@
 
 import re
 
-from ix_hooks.graph import source
+from ix_hooks.core import disk
 from ix_hooks.graph.ranking.terms import terms_of
 from ix_hooks.graph.ranking.words import Words
 
@@ -41,6 +41,6 @@ def _runs(message: str) -> list[str]:
 
 def _read(root: str, path: str) -> bytes:
     try:
-        return source.read(root, path)
-    except source.Unreadable:
+        return disk.read(root, path)
+    except disk.Unreadable:
         return b""

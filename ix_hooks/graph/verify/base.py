@@ -5,9 +5,9 @@ from __future__ import annotations
 import marshal
 import os
 
-from ix_hooks.core import git
+from ix_hooks.core import disk, git
 from ix_hooks.core.errors import IxError
-from ix_hooks.graph import languages, source
+from ix_hooks.graph import languages
 
 # The most uncommitted source that is kept. Files beyond it are not compared at all.
 MAX_PINNED_BYTES = 16 * 1024 * 1024
@@ -51,7 +51,7 @@ class Base:
                 continue
             try:
                 data = on_disk(root, path) if room > 0 else None
-            except source.Unreadable:
+            except disk.Unreadable:
                 base.unknown.add(path)
                 continue
             if room > 0:
@@ -75,7 +75,7 @@ class Base:
             try:
                 if committed is None and (data := on_disk(self.root, path)):
                     self.dirty[path] = data
-            except source.Unreadable:
+            except disk.Unreadable:
                 continue
         return len(self.dirty) > before
 
@@ -101,7 +101,7 @@ class Base:
             try:
                 if before is not None and (after := on_disk(self.root, path)) != before:
                     changed[path] = (before, after)
-            except source.Unreadable:
+            except disk.Unreadable:
                 continue
         return changed
 
@@ -147,10 +147,10 @@ def is_merging(root: str) -> bool:
 
 
 def on_disk(root: str, path: str) -> bytes | None:
-    return source.read(root, path) if os.path.lexists(os.path.join(root, path)) else None
+    return disk.read(root, path) if os.path.lexists(os.path.join(root, path)) else None
 
 
 def _is_source(path: str) -> bool:
     # A name with a line break cannot be asked of `cat-file`, and one that is not UTF-8 is never indexed.
-    is_ours = not any(f"/{folder}/" in f"/{path}" for folder in source.DEPENDENCIES)
+    is_ours = not any(f"/{folder}/" in f"/{path}" for folder in disk.DEPENDENCIES)
     return bool(languages.source_language(path)) and is_ours and path.isprintable()

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
+from ix_hooks.core import disk
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.project import Project
-from ix_hooks.graph import languages, source
+from ix_hooks.graph import languages
 from ix_hooks.graph.link import lookups
 from ix_hooks.graph.link.linker import with_directories
 from ix_hooks.graph.link.values import Instance
@@ -85,8 +86,8 @@ def _present(project: Project, listing: Listing, index: Index, deltas: dict[str,
     overlay = {path: delta.after for path, delta in deltas.items() if path in listing.stamps}
     for path in unmapped.keys() - overlay.keys():
         try:
-            overlay[path] = index.version(path, source.read(project.root, path))
-        except source.Unreadable as reason:
+            overlay[path] = index.version(path, disk.read(project.root, path))
+        except disk.Unreadable as reason:
             overlay[path] = GONE._replace(problem=str(reason))
     return World(project.root, index, with_directories(listing.stamps), overlay)
 

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ix_hooks.core import disk
 from ix_hooks.core.project import Project
 from ix_hooks.graph import languages, source, store
 from ix_hooks.graph.extract import facts_of
@@ -49,21 +50,21 @@ class Index:
     def version(self, path: str, data: bytes) -> Version:
         """The facts in some content of a file, which is parsed only if the graph holds another."""
         try:
-            text = source.decode(data)
+            text = disk.decode(data)
             query = (
                 "SELECT packed, problem FROM tables JOIN files ON id = file WHERE path = ? AND checksum = ?"
             )
-            for table, problem in self._rows(query, path, source.checksum(data)):
+            for table, problem in self._rows(query, path, disk.checksum(data)):
                 return Version(text, table, self.provided_by(path), problem, None, self._inner(path))
-            if len(data) > source.MAX_BYTES or (
+            if len(data) > disk.MAX_BYTES or (
                 languages.source_language(path) and source.is_minified(path, text)
             ):
-                raise source.Unreadable("generated")
+                raise disk.Unreadable("generated")
             facts = facts_of(path, text)
             inner = frozenset(each.key for each in facts.definitions if each.role == "local")
             provides = frozenset(facts.provides)
             return Version(text, pack_table(facts), provides, facts.problem, facts.references, inner)
-        except (source.Unreadable, ValueError) as reason:
+        except (disk.Unreadable, ValueError) as reason:
             return Version("", b"", frozenset(), str(reason), {})
 
     def _inner(self, path: str) -> frozenset[str]:

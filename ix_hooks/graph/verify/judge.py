@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ix_hooks.graph import languages, source
+from ix_hooks.core import disk
+from ix_hooks.graph import languages
 from ix_hooks.graph.facts import CALL, DECORATOR, IMPORT, Expr, Reference
 from ix_hooks.graph.link.values import Function, Instance, Missing, Module, TypeOf, Value, Variable, options
 from ix_hooks.graph.verify.base import Base
@@ -222,8 +223,8 @@ class Judge:
 
 def _decoded(data: bytes | None) -> str:
     try:
-        return source.decode(data or b"")
-    except source.Unreadable:
+        return disk.decode(data or b"")
+    except disk.Unreadable:
         return ""
 
 

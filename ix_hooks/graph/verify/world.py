@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from ix_hooks.graph import languages, source
+from ix_hooks.core import disk
+from ix_hooks.graph import languages
 from ix_hooks.graph.facts import unpack_table
 from ix_hooks.graph.link.linker import with_directories
 from ix_hooks.graph.link.lookups import Lookups
@@ -68,7 +69,7 @@ class World:
 
     def text(self, path: str) -> str:
         if path not in self._texts:
-            self._texts[path] = source.text_of(self.root, path)
+            self._texts[path] = disk.text_of(self.root, path)
         return self._texts[path]
 
     def descendants(self, ancestor: Instance) -> list[Instance]:

@@ -3,9 +3,9 @@
 import os
 import re
 
+from ix_hooks.core.disk import text_of
 from ix_hooks.graph.languages.runners import Test, argument, header, nearest_folder_with, run_in
 from ix_hooks.graph.protocol import Graph, Symbol, subclasses
-from ix_hooks.graph.source import text_of
 
 _GRADLE = ("build.gradle", "build.gradle.kts")
 

@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from ix_hooks.core.disk import text_of
 from ix_hooks.graph.facts import Facts
 from ix_hooks.graph.languages.runners import Test, argument, folders_above, nearest_folder_with, run_in
 from ix_hooks.graph.languages.syntax import children, span, text
 from ix_hooks.graph.languages.typescript.parsing import parse_tolerantly
 from ix_hooks.graph.protocol import Graph, Symbol
-from ix_hooks.graph.source import text_of
 
 _RUNNERS = {"vitest": ("vitest", "run"), "jest": ("jest", "--runTestsByPath"), "mocha": ("mocha",)}
 

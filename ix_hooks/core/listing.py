@@ -1,0 +1,138 @@
+"""Lists a project's files, by git's ignore rules and the user's own."""
+
+import os
+from collections.abc import Callable, Iterator
+
+from ix_hooks.core import config, disk, git
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.project import Project
+
+_NOT_SOURCE = (".git", ".hg", ".svn", "__pycache__")
+
+
+def unignored(project: Project, skipped: dict[str, str]) -> list[str]:
+    """What git does not ignore. `skipped` gains the folders that are passed over, each with the reason."""
+    if not os.path.isdir(project.root):
+        raise IxError(f"{project.root} is gone. Change to a directory that exists")
+    if project.is_git():
+        try:
+            return list(_known_to_git(project.root, "", skipped))
+        except git.GitError:
+            pass  # no git, or a repository that it refuses; the ignore files are read here instead
+    return list(_walk(project.root, skipped))
+
+
+def project_files(project: Project) -> list[str]:
+    """Every path that all the rules let through, whatever its type."""
+    paths = unignored(project, {})
+    paths = list(filter(user_filter(project, paths, lambda path: True), dict.fromkeys(paths)))
+    for folder in disk.DEPENDENCIES:
+        paths = [path for path in paths if folder not in path or f"/{folder}/" not in f"/{path}"]
+    return paths
+
+
+def storable(path: str) -> str:
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+def _known_to_git(root: str, prefix: str, skipped: dict[str, str]) -> Iterator[str]:
+    """Tracked files and those that are not ignored, in submodules too."""
+    directory = os.path.join(root, prefix)
+    output = git.run(git.command(directory, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+    modules = disk.text_of(directory, ".gitmodules")
+    for path in os.fsdecode(output).split("\0")[:-1]:
+        if path.endswith("/"):
+            skipped[storable(prefix + path)] = "another repository"
+        elif path in modules and _is_checkout(directory + path):
+            yield from _known_to_git(root, f"{prefix}{path}/", skipped)
+        else:
+            yield prefix + path
+
+
+def _is_checkout(directory: str) -> bool:
+    return os.path.exists(os.path.join(directory, ".git")) and not os.path.islink(directory)
+
+
+# An ignore file's directory, and a test that says True (ignored), False (taken back) or None (no opinion).
+_Rules = tuple[str, Callable[[str], bool | None]]
+
+
+def _walk(root: str, skipped: dict[str, str]) -> Iterator[str]:
+    pending: list[tuple[str, list[_Rules]]] = [("", [])]
+    while pending:
+        prefix, rules = pending.pop()
+        try:
+            entries = {entry.name: entry for entry in os.scandir(os.path.join(root, prefix))}
+        except OSError as error:
+            skipped[storable(prefix) or "."] = f"unreadable: {error.strerror}"
+            continue
+        if ".gitignore" in entries:
+            rules = [*rules, _read_rules(root, f"{prefix}.gitignore")]
+        for name, entry in entries.items():
+            path = prefix + name
+            if not entry.is_dir(follow_symlinks=False):
+                if not _is_ignored(rules, path):
+                    yield path
+            elif name not in _NOT_SOURCE and not _is_ignored(rules, f"{path}/"):
+                if name in disk.DEPENDENCIES or os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):
+                    skipped[storable(f"{path}/")] = "dependencies"
+                else:
+                    pending.append((f"{path}/", rules))
+
+
+def _is_ignored(rules: list[_Rules], path: str) -> bool:
+    for directory, verdict_on in reversed(rules):
+        if path.startswith(directory) and (verdict := verdict_on(path[len(directory) :])) is not None:
+            return verdict
+    return False
+
+
+def _read_rules(root: str, path: str) -> _Rules:
+    lines = disk.text_of(root, path).split("\n")
+    return path[: path.rfind("/") + 1], _matcher(lines)
+
+
+def _matcher(patterns: list[str]) -> Callable[[str], bool | None]:
+    from pathspec import GitIgnoreSpec  # slow to load, and most projects never get here
+
+    def is_valid(pattern: str) -> bool:
+        try:
+            GitIgnoreSpec.from_lines([pattern])
+        except ValueError:
+            return False  # git passes over such a line too
+        return True
+
+    spec = GitIgnoreSpec.from_lines(filter(is_valid, patterns))
+    return lambda path: spec.check_file(path).include
+
+
+def user_filter(
+    project: Project, paths: list[str], needs_include: Callable[[str], object]
+) -> Callable[[str], bool]:
+    """Applies `.ixignore` files, and the `include` and `exclude` of the user's config."""
+    names = {".ixignore"} if os.path.exists(os.path.join(project.root, ".ixignore")) else set()
+    names.update(path for path in paths if path.endswith("/.ixignore"))
+    rules = [_read_rules(project.root, path) for path in sorted(names, key=len)]
+    if exclude := _configured(project, "exclude"):
+        rules.append(("", _matcher(exclude)))
+    if not (include := _configured(project, "include")):
+        return lambda path: not (rules and _is_ignored(rules, path))
+    is_included = _matcher(include)
+    return lambda path: (is_included(path) or not needs_include(path)) and not _is_ignored(rules, path)
+
+
+def _configured(project: Project, key: str) -> list[str]:
+    projects = config.values().get("projects", {})
+    example = f'Write it as [projects."{project.root}"] {key} = ["folder/"] in {config.path()}'
+    if not isinstance(projects, dict):
+        raise IxError(f"`projects` is not a table. {example}")
+    for directory, table in projects.items():
+        if os.path.realpath(os.path.expanduser(directory)) == project.root:
+            patterns = (
+                {k.lower(): v for k, v in table.items()}.get(key, []) if isinstance(table, dict) else None
+            )
+            patterns = [patterns] if isinstance(patterns, str) else patterns
+            if not isinstance(patterns, list) or not all(isinstance(item, str) for item in patterns):
+                raise IxError(f"`{key}` is not a list of patterns. {example}")
+            return [pattern.removeprefix("./") for pattern in patterns]
+    return []
