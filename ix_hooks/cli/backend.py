@@ -17,6 +17,4 @@ def is_ix_answering(directory: str = ".", maps: bool = False) -> bool:
         return False
     from ix_hooks.core.ix import workspaces
 
-    return any(
-        project.root in workspaces.roots(c) for c in (workspaces.usual_config(), workspaces.moved_config())
-    )
+    return project.root in workspaces.all_roots()

@@ -56,10 +56,11 @@ def prefetch_briefing(request: Request) -> None:
 def pro_briefing(request: Request, budget: float) -> Reply:
     may_wait = settings.BACKEND.value() == "ix" or request.force
     ix = connect(request, budget if may_wait else GRACE)
-    text = background.take_briefing(ix)
+    text, is_hopeful = background.take_briefing(ix), background.is_worth_waiting_for(ix)
     if not text and may_wait:
         text = _fetch(request, ix)
-    elif not text and background.request_briefing(ix):
+    elif not text and background.request_briefing(ix) and is_hopeful:
+        request.log.note("RUN", f"waits for the briefing, {GRACE} s at most")
         ix.notes.wait_for(background.BRIEFING, GRACE)
         text = background.take_briefing(ix)
     if not text:

@@ -99,6 +99,22 @@ def test_text_is_ixs_own_and_paths_are_read_from_the_current_directory(repo):
     assert repo.cli("subsystems", "Nowhere", "--format", "llm").stdout.startswith("error code=unknown_target")
 
 
+@pytest.mark.parametrize("generation", GENERATIONS)
+def test_an_id_a_method_at_the_end_of_a_path_and_a_text_fallback(repo, generation):
+    StandIn(repo, generation)
+    identity = repo.json("locate", "cart_total")["resolvedTarget"]["id"]
+    assert repo.json("impact", identity)["resolvedTarget"]["name"] == "cart_total"
+    assert repo.json("trace", "checkout", "--to", "Basket.add_item")["to"] == {"name": "add_item"}
+    assert repo.json("callers", "unused_helper")["resultSource"] == "text"
+    assert repo.json("callers", "unused_help", status=1)["error"] == "unresolved_target"
+
+
+def test_a_failure_in_text_is_not_blamed_on_the_server(repo):
+    StandIn(repo, mapped=[]).workspaces()
+    assert "is not mapped by Ix" in repo.cli("stats").stderr
+    assert repo.json("text", "(", status=1)["error"] == "ix_failed"
+
+
 def test_what_ix_lacks_is_answered_by_the_embedded_graph_or_named(repo):
     StandIn(repo, "0.9")
     lean = ("context", "--from-issue", "README.md", "--lean")

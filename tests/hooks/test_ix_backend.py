@@ -149,6 +149,20 @@ def test_under_auto_the_embedded_graph_answers_and_the_briefing_is_fetched_ahead
     assert sorted(ix.commands()) == ["briefing", "map", "status"]
 
 
+def test_under_auto_a_prompt_does_not_wait_for_a_briefing_that_failed_last_time(shop):
+    ix, log = StandIn(shop, backend="auto"), shop.box.root / "log"
+    for waits in (True, False):
+        assert not prompt(shop, IX_DEBUG_LOG=str(log), IX_RETRY_SECONDS="0")
+        shop.box.wait_for_maps()
+        assert ("waits for the briefing" in log.read_text()) == waits
+        log.unlink()
+        age(shop, "briefing", 601)
+    ix.set(briefing=BRIEFING)
+    first = prompt(shop, IX_RETRY_SECONDS="0")
+    shop.box.wait_for_maps()
+    assert "Ship the till" in first + prompt(shop)
+
+
 def test_under_auto_ix_answers_without_a_graph_and_its_failure_is_remembered(repo):
     ix = StandIn(repo, backend="auto")
     repo.box.env["IX_AUTO_INDEX"] = "off"

@@ -50,7 +50,7 @@ GRAPH = [
     ("describe", "function", "reports/report_0.py", 4, 5, "report_0.py"),
 ]
 NODES = [
-    {"id": f"0000-{index}", "name": name, "kind": kind, "path": path, "rest": rest}
+    {"id": f"{index:08x}-0000-4000-8000-00000000abcd", "name": name, "kind": kind, "path": path, "rest": rest}
     for index, (name, kind, path, *rest) in enumerate(GRAPH)
 ]
 CALLS = [(NODES[8], 5, "return cart.cart_total([])"), (NODES[6], 6, "return cart_total(basket.items)")]
@@ -93,6 +93,10 @@ def parse(words):
         reject("wrong number of arguments")
     if FLAGS.get("format", "text") not in ("text", "json", "llm"):
         reject("unknown format")
+    if COMMAND == "subsystems" and "limit" in FLAGS and not {"list", "detailed"} <= FLAGS.keys():
+        reject("--limit needs --list --detailed")
+    if FLAGS.get("by", "callers") not in ("dependents", "callers", "importers", "members"):
+        reject("unknown metric")
     return operands[0] if operands else None
 
 
@@ -175,24 +179,28 @@ def about_target():
         return {"targetType": "file-range", "path": OPERAND.partition(":")[0], "content": "..."}
     node, how = resolve(OPERAND, None if COMMAND == "trace" else FLAGS.get("kind"))
     start, last, container = node["rest"]
-    target = {"resolvedTarget": pick(node, "kind", "name", "path"), **how}
+    # Every reply warns of a guess, but only some say how the name was matched.
+    notices = {key: how[key] for key in how if key == "resolutionNotices"}
+    mode = {"resolutionMode": how.get("resolutionMode", "exact")}
     if COMMAND == "locate":
-        place = (
-            {"lineRange": {"start": start, "end": last}, "container": {"name": container}} if start else {}
-        )
+        outer = {"name": container, "kind": "file" if "." in container else "class"}
+        place = {"lineRange": {"start": start, "end": last}, "container": outer} if start else {}
         stale = {"stale": True} if STATE.get("stale") else {}
-        return {**target, "resolvedTarget": pick(node), **place, **stale, "hasMapData": False}
+        return {"resolvedTarget": pick(node), **how, **place, **stale, "hasMapData": False}
     if COMMAND == "read":
-        return {"targetType": "symbol", "path": node["path"], "content": "...", "symbol": node["name"], **how}
+        source = {"path": node["path"], "content": "...", "symbol": node["name"]}
+        return {"targetType": "symbol", **source, **notices}
     if COMMAND == "trace" and "to" in FLAGS:
-        return {
-            "mode": "path",
-            "from": pick(node, "name"),
-            "to": pick(resolve(FLAGS["to"])[0], "name"),
-            **how,
-        }
+        goal = resolve(FLAGS["to"])[0]
+        return {"mode": "path", "from": pick(node, "name"), "to": pick(goal, "name"), **notices}
     if COMMAND == "trace":
-        return {"mode": "directional", "target": pick(node, "name", "kind", "path"), **how}
+        return {"mode": "directional", "target": pick(node, "name", "kind", "path"), **notices}
+    if COMMAND == "overview":
+        return {"resolvedTarget": pick(node, "id", "kind", "name"), **mode, "path": node["path"], **notices}
+    if COMMAND == "explain":
+        return {"resolvedTarget": pick(node, "kind", "name"), "facts": pick(node, "path"), **notices}
+    if COMMAND == "depends":
+        return {"resolvedTarget": pick(node, "name", "kind", "path"), "tree": [], **notices}
     if COMMAND == "impact":
         used = 4 * (node["name"] == "cart.py")
         summary = {
@@ -202,13 +210,16 @@ def about_target():
             "memberLevelCallers": used + 2,
         }
         return {
-            **target,
+            **notices,
             "resolvedTarget": pick(node, "kind", "name"),
             "riskLevel": "medium",
             "summary": summary | ({"dependents": used + 1} if NEXT else {}),
             "topImpactedMembers": [{"name": "cart_total", "kind": "function", "callerCount": used + 2}],
         }
-    return target | (callers(node) if "limit=" in COMMANDS[COMMAND] else {})
+    listed = callers(node)
+    # Whether the fallback to text names its target is not known, so nothing may depend on it.
+    target = {"resolvedTarget": pick(node, "kind", "name", "path") | mode}
+    return {**listed, **(target if listed["resultSource"] == "graph" else {}), **notices}
 
 
 def context():
@@ -279,6 +290,8 @@ if COMMAND == "briefing" and "briefing" not in STATE:
     end(1, complaint="The briefing command requires Ix Pro")
 if STATE.get("down") and COMMAND != "text":
     end(1, {"error": "backend_unreachable", "message": "fetch failed"} if NEXT else None, "fetch failed")
+if COMMAND == "text" and OPERAND.count("(") != OPERAND.count(")"):
+    end(1, complaint="regex parse error")  # ripgrep's
 if COMMAND == "briefing":
     print(STATE["briefing"])
     sys.exit()

@@ -7,12 +7,13 @@ import sys
 from ix_hooks.core import settings, system
 from ix_hooks.core.ix import replies
 from ix_hooks.core.ix.client import MAP_SECONDS, Ix, Unavailable, line
+from ix_hooks.core.ix.notes import Notes
 from ix_hooks.core.log import Log
 from ix_hooks.core.project import Project
 
 MAP, BRIEFING = "map", "briefing"
 BRIEFING_SECONDS = 600
-_WAITING, _HAS_PRO = "briefing.txt", "has-pro"
+_WAITING, _HAS_PRO, _IN_VAIN = "briefing.txt", "has-pro", "no-briefing"
 # Recent changes alone are no reason to brief: git knows them.
 _CONTENT = re.compile(r"^\W*(?:Goals|Plans|Recent Decisions|Open Bugs) \(0*[1-9]\d*\)", re.MULTILINE)
 
@@ -41,6 +42,11 @@ def fetch_briefing(ix: Ix) -> str:
     return text if _CONTENT.search(text) else ""
 
 
+def is_worth_waiting_for(ix: Ix) -> bool:
+    """Whether the last fetch worked, or there has been none. Without Pro, every wait would be in vain."""
+    return ix.notes.recent(_IN_VAIN, float("inf")) is None
+
+
 def take_briefing(ix: Ix) -> str:
     """A briefing that was fetched in the background. Of several hooks that race for it, one gets it."""
     text = ix.notes.recent(_WAITING, BRIEFING_SECONDS)
@@ -64,6 +70,7 @@ def _work(job: str, project: Project) -> None:
         ix = Ix(project, log, budget=float("inf")).require_workspace()
         if job == BRIEFING:
             ix.notes.write(_WAITING, fetch_briefing(ix))
+            ix.notes.forget(_IN_VAIN)
             return
         # `ix map` would register an unknown project, and start Docker for a server that is down.
         if not replies.is_mapped(ix.status()):
@@ -72,6 +79,8 @@ def _work(job: str, project: Project) -> None:
         ix.run(["map", project.root, "--silent"], MAP_SECONDS, IX_AUTO_MAP="1")
         log.note("AUTOMAP", f"Ix mapped {project.root}")
     except Unavailable as failure:
+        if job == BRIEFING:
+            Notes(project).write(_IN_VAIN)
         log.note("AUTOMAP" if job == MAP else "MISS", str(failure))
 
 

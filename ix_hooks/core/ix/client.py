@@ -142,6 +142,10 @@ class Ix:
             raise Unavailable(UNSUPPORTED, f"{name} is refused ({shorten(rejection.strip(), 200)})", remedy)
         said = replies.plain(replies.word(record.get("message"))) or next(filter(_is_cause, complaint), "")
         cause = shorten(said.strip(), 200) or f"exit status {done.returncode}"
+        if arguments[0] == "text":  # the one query that needs no server
+            raise Unavailable(
+                FAILED, f"{name} failed ({cause})", "Check the pattern, and that `rg` is on PATH"
+            )
         raise Unavailable(UNREACHABLE, f"{name} failed ({cause})", _START_IT)
 
 

@@ -10,6 +10,7 @@ from ix_hooks.core.text import printable
 
 Record = dict[str, Any]
 UNRESOLVED, AMBIGUOUS = "unresolved_target", "ambiguous_target"
+_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _ESCAPES = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
 
 
@@ -68,7 +69,8 @@ def is_exactly(found: Record, target: str) -> bool:
         target = target.rpartition(":")[0]
     if name != target and "/" in target:
         return name == os.path.basename(target) and (not path or f"/{path}".endswith(f"/{target}"))
-    return name == target or found.get("id") == target
+    # Most replies leave the id out, but no name is loosely like one.
+    return name == target or found.get("id") == target or bool(_ID.fullmatch(target))
 
 
 def miss(reply: Record, target: str) -> Record | None:

@@ -23,6 +23,10 @@ def moved_config() -> str:
     return os.path.join(os.path.expanduser(home), "config.yaml") if home else usual_config()
 
 
+def all_roots() -> list[str]:
+    return roots(usual_config()) + roots(moved_config())
+
+
 def roots(config: str) -> list[str]:
     """The real path of each workspace. One that cannot be understood is an empty string."""
     text = (dirs.read_text(config) or "").replace("\r\n", "\n")
