@@ -1,5 +1,6 @@
 """`ix-hooks impact`."""
 
+from collections import Counter
 from typing import Any
 
 import click
@@ -7,13 +8,13 @@ import click
 from ix_hooks.cli.callers import print_site_record, print_site_table
 from ix_hooks.cli.mermaid import Diagram
 from ix_hooks.cli.output import diagram_format_option, print_json, print_record, print_table, say
-from ix_hooks.cli.target import Query, described, resolve, target_options, title
+from ix_hooks.cli.target import Query, resolve, target_options, title
 from ix_hooks.cli.tests_to_run import print_test_record, print_test_table, test_row
 from ix_hooks.cli.trees import draw_node
 from ix_hooks.cli.workspace import fresh_graph
 from ix_hooks.core.text import count
 from ix_hooks.graph import source
-from ix_hooks.graph.answers.rows import site_row
+from ix_hooks.graph.answers.rows import described, site_row
 from ix_hooks.graph.embedded import EmbeddedGraph
 from ix_hooks.graph.impact import Impact, impact_of, indirect
 from ix_hooks.graph.protocol import CONTAINERS, Graph, Symbol
@@ -54,6 +55,7 @@ def _report(graph: EmbeddedGraph, target: Symbol, depth: int, limit: int) -> dic
         if target.key
         else count(files, "dependent file")
     )
+    relations = Counter(site.relation for site in impact.uses + impact.member_uses + impact.imports)
     nearest = tests_reaching(graph, [target], min(limit, TESTS), effort=300)
     further = indirect(graph, target, dependents, depth) if depth > 1 else []
     summary, lists = (_of_container if target.kind in CONTAINERS else _of_callable)(
@@ -65,6 +67,7 @@ def _report(graph: EmbeddedGraph, target: Symbol, depth: int, limit: int) -> dic
         "riskLevel": impact.risk,
         "riskCategory": "localized" if impact.risk == "low" else "shared",
         "riskSummary": f"{impact.risk.capitalize()} risk: {extent} ({count(len(tests), 'test file')})",
+        "atRiskBehavior": [count(n, f"{relation} site") for relation, n in relations.most_common()],
         "summary": {
             **summary,
             "dependents": len(dependents),

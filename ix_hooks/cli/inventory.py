@@ -3,7 +3,7 @@
 import click
 
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say
-from ix_hooks.cli.target import KINDS, path_filter
+from ix_hooks.cli.target import KINDS, graph_kind, path_filter
 from ix_hooks.cli.workspace import fresh_graph
 
 
@@ -17,7 +17,7 @@ from ix_hooks.cli.workspace import fresh_graph
 def inventory_command(kind: str, path: str, limit: int, style: str) -> None:
     """List the files or definitions of one kind, by file."""
     graph = fresh_graph(style)
-    symbols = graph.inventory("file" if kind == "module" else kind, path_filter(graph.project, path))
+    symbols = graph.inventory(graph_kind(kind), path_filter(graph.project, path))
     shown = min(limit, len(symbols))
     by_file: dict[str, list[str]] = {}
     for symbol in symbols[:limit]:

@@ -5,31 +5,28 @@ from typing import Any
 import click
 
 from ix_hooks.cli.output import format_option, print_json, print_record, say
-from ix_hooks.cli.target import Query, described, resolve, target_options
+from ix_hooks.cli.target import Query, resolve, target_options
 from ix_hooks.cli.workspace import fresh_graph
+from ix_hooks.graph.answers.rows import described, lineage
 
 
 @click.command("locate")
 @target_options
 @format_option
 def locate_command(style: str, **query: Any) -> None:
-    """Say where TARGET is defined. A TARGET is a path, a name or Class.method."""
+    """Say where TARGET is defined. A TARGET is a path, a name, Class.method or PATH:LINE."""
     graph = fresh_graph(style)
     symbol = resolve(graph, Query(**query), style, resolvedTarget=None, systemPath=None)
     lines = f"{symbol.line}-{symbol.end}"
     if style == "json":
-        parts = symbol.key.split(".") if symbol.key else []
-        keys = [".".join(parts[:depth]) for depth in range(len(parts))]
-        around = [outer for key in keys if (outer := graph.symbol(symbol.path, key))]
-        chain = [{"name": link.name, "kind": link.kind} for link in (*around, symbol)]
-        place = (
-            {"lineRange": {"start": symbol.line, "end": symbol.end}, "container": chain[-2]} if around else {}
-        )
+        chain = lineage(graph, symbol)
+        span = {"start": symbol.line, "end": symbol.end}
+        place = {"lineRange": span, "container": described(chain[-2])} if symbol.key else {}
         print_json(
             {
                 "resolvedTarget": described(symbol),
                 **place,
-                "systemPath": chain,
+                "systemPath": [{"name": link.name, "kind": link.kind} for link in chain],
                 "hasMapData": False,
                 "diagnostics": [],
             }

@@ -12,8 +12,9 @@ from ix_hooks.core.errors import IxError
 from ix_hooks.core.log_summary import HookSummary, log_lines, summarise
 from ix_hooks.core.text import count
 
-BAR = 12
-_HEADINGS = ("Hook", "Runs", "Median ms", "p95 ms", "", "Injected chars", "", "Errors")
+# With these, the table fits in 80 columns.
+BAR = 8
+_HEADINGS = ("Hook", "Runs", "Median ms", "p95 ms", "", "Injected", "", "Errors")
 
 
 @click.command("log")
@@ -27,23 +28,29 @@ def log_command(file: str | None, style: str) -> None:
     path = file or os.path.expanduser(settings.DEBUG_LOG.value())
     if not path:
         raise IxError("there is no debug log. Give a FILE, or start one: ix-hooks config debug_log ~/ix.log")
-    with open(0 if path == "-" else path, "rb") as stream:
-        hooks, foreign = summarise(log_lines(stream))
+    try:
+        with open(0 if path == "-" else path, "rb") as stream:
+            hooks, foreign = summarise(log_lines(stream))
+    except OSError as error:
+        remedy = "Give the file that IX_DEBUG_LOG names" if file else "The next hook that runs creates it"
+        raise IxError(f"cannot read {path}: {error.strerror}. {remedy}") from None
     if foreign and not hooks:
         raise IxError(f"{path} is not a debug log. Give the file that IX_DEBUG_LOG names")
-    rows = [_row(name, summary) for name, summary in hooks.items()]
+    # Commands and background jobs write to the log too, and are no hook's runs.
+    rows = [_row(name, seen) for name, seen in hooks.items() if seen.times or seen.injections or seen.errors]
     if style == "json":
         print_json({"results": rows, "unreadLines": foreign})
         return
     if foreign:
         warn(f"left out {count(foreign, 'line')} in another format")
     if style == "llm":
+        print_record("log", hooks=len(rows))
         for row in rows:
             print_record("hook", **row)
     elif rows:
         _print_text(rows)
     else:
-        say("The log is empty.")
+        say("The log holds no run of a hook.")
 
 
 def _row(name: str, summary: HookSummary) -> dict[str, Any]:
@@ -68,7 +75,7 @@ def _print_text(rows: list[dict[str, Any]]) -> None:
         (
             row["hook"],
             row["runs"],
-            f"{row['medianMs']:g}",
+            f"{row['medianMs']:.1f}".removesuffix(".0"),
             *with_bar(row, "p95Ms"),
             *with_bar(row, "injectedChars"),
             row["errors"],

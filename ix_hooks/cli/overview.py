@@ -9,6 +9,7 @@ from ix_hooks.cli.target import Query, resolve, target_options, title
 from ix_hooks.cli.workspace import fresh_graph
 from ix_hooks.core.text import count
 from ix_hooks.graph.answers.portrait import KEY_ITEMS, overview
+from ix_hooks.graph.answers.rows import Row
 
 
 @click.command("overview")
@@ -39,14 +40,22 @@ def overview_command(limit: int, style: str, **query: Any) -> None:
         cut = answer["truncated"] or None
         print_record("siblings" if outer else "members", **kinds, shown=len(items), truncated=cut)
         for item in items:
-            print_record(item["kind"], name=item["name"], line=item["line"], users=item["dependentCount"])
+            place = {"path": None if item["path"] == symbol.path else item["path"], "line": item["line"]}
+            print_record(item["kind"], name=item["name"], **place, users=item["dependentCount"])
     else:
         say(f"{title(symbol)}: {count(symbol.end - symbol.start + 1, 'line')}")
         tally = ", ".join(f"{kind} {number}" for kind, number in kinds.items()) or "no definitions"
         say(f"In {outer['kind']} {outer['qualifiedName']}, beside: {tally}" if outer else f"Holds: {tally}")
         print_table(
             ("Name", "Kind", "Where", "Used by"),
-            [(i["name"], i["kind"], f"line {i['line']}", count(i["dependentCount"], "user")) for i in items],
+            [
+                (i["name"], i["kind"], _where(i, symbol.path), count(i["dependentCount"], "user"))
+                for i in items
+            ],
         )
         if answer["truncated"]:
             say(f"{sum(kinds.values()) - len(items)} more; raise --limit to see them")
+
+
+def _where(item: Row, home: str) -> str:
+    return f"line {item['line']}" if item["path"] == home else f"{item['path']}:{item['line']}"

@@ -3,8 +3,9 @@
 import click
 
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say
-from ix_hooks.cli.target import KINDS, described, path_filter
+from ix_hooks.cli.target import KINDS, graph_kind, path_filter
 from ix_hooks.cli.workspace import fresh_graph
+from ix_hooks.graph.answers.rows import described
 from ix_hooks.graph.structure.rank import METRICS, rank
 
 
@@ -24,7 +25,7 @@ def rank_command(
     best, evaluated = rank(
         graph,
         by,
-        "file" if kind == "module" else kind,
+        graph_kind(kind),
         top,
         path_filter(graph.project, path),
         [path_filter(graph.project, part) for part in exclude_path],
@@ -47,7 +48,7 @@ def rank_command(
         say(f"Nothing of kind {kind} to rank. {remedy}")
     else:
         say(f"Top {len(best)} of {evaluated} of kind {kind}, by {by}")
-        if kind in ("file", "module"):
+        if graph_kind(kind) == "file":
             print_table((by.title(), "File"), [(score, symbol.path) for symbol, score in best])
         else:
             rows = [(score, symbol.qualified, f"{symbol.path}:{symbol.line}") for symbol, score in best]

@@ -34,6 +34,8 @@ def read_command(everything: bool, style: str, **fields: Any) -> None:
         query, span = query._replace(target=match[1]), (int(match[2]), int(match[3] or match[2]))
     path = _plain_file(project, query, style)
     symbol = None if path else resolve(fresh_graph(style), query, style)
+    if symbol and symbol.key and span:
+        raise click.UsageError(f"Lines count from the top of a file, so give {symbol.path}:FIRST-LAST")
     try:
         if symbol and not span:
             answer = read_symbol(project, symbol, limit)

@@ -181,11 +181,13 @@ def print_scores(view: View, smelly: set[str], style: str) -> None:
                 f"health {row['health']:.2f}",
                 f"{count(row['files'], 'file')}, {row['smell_files']} with a smell",
                 f"cohesion {row['cohesion']:.2f}, coupling {row['coupling']:.2f}",
-                " ".join(row[key] for key in ("explanation", "members") if key in row),
             )
             for row in rows
         ]
-        print_table(("Region", "Health", "Files", "Links", ""), cells)
+        print_table(("Region", "Health", "Files", "Links"), cells)
+        for row in rows:
+            for key in filter(row.get, ("explanation", "members")):
+                say(f"{row['name']}: {row[key]}")
 
 
 def draw(view: View) -> None:

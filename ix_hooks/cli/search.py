@@ -3,7 +3,7 @@
 import click
 
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say
-from ix_hooks.cli.target import KINDS, path_filter
+from ix_hooks.cli.target import KINDS, graph_kind, path_filter
 from ix_hooks.cli.workspace import fresh_graph
 from ix_hooks.graph.answers.names import search
 
@@ -20,8 +20,7 @@ def search_command(word: str, limit: int, kind: str | None, language: str, path:
     if not word.strip():
         raise click.UsageError("WORD is empty. Give a name, or a part of one")
     graph = fresh_graph(style)
-    kind = "file" if kind == "module" else kind
-    answer = search(graph, word, limit, kind or "", language, path_filter(graph.project, path))
+    answer = search(graph, word, limit, graph_kind(kind or ""), language, path_filter(graph.project, path))
     rows, summary = answer["results"], answer["summary"]
     total = summary["totalCandidates"]
     if style == "json":

@@ -7,6 +7,7 @@ import click
 
 from ix_hooks.cli import regions as views
 from ix_hooks.cli.output import diagram_format_option, print_record, print_table
+from ix_hooks.cli.target import path_filter
 from ix_hooks.cli.workspace import fail, fresh_graph
 from ix_hooks.core.text import count
 from ix_hooks.graph.structure.counts import revision
@@ -43,12 +44,13 @@ def subsystems_command(
 ) -> None:
     """Group the files into regions that work together, with the cohesion and coupling of each.
 
-    REGION is a label, a part of one, or the path of a file in the region.
+    REGION is a label, a part of one, or the path of a file or folder.
     """
     graph = fresh_graph(style)
     code = file_graph(graph)
     tree = regions(code)
-    focus = None if region is None else _resolve(tree, region, pick, style)
+    name = path_filter(graph.project, region or "")  # empty for the project's root
+    focus = _resolve(tree, name, pick, style) if name else None
     chosen = [found for found in walk([focus] if focus else tree) if level in (None, found.level)]
     limit = LIMIT if limit is None and style != "json" else limit
     view = views.View(code, tree, focus, chosen, limit, revision(graph), **wanted)

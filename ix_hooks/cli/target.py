@@ -1,6 +1,7 @@
 """The TARGET argument that query commands share."""
 
 import os
+import re
 import sqlite3
 from typing import NamedTuple
 
@@ -9,14 +10,15 @@ import click
 from ix_hooks.cli.output import F, print_record, print_table, warn
 from ix_hooks.cli.workspace import current_directory, fail
 from ix_hooks.core.project import Project, find_project
-from ix_hooks.core.text import count, shell_line
+from ix_hooks.core.text import count, shell_line, shorten
 from ix_hooks.graph import languages, targets
-from ix_hooks.graph.answers.rows import described as described
+from ix_hooks.graph.answers.rows import SNIPPET, described
 from ix_hooks.graph.embedded import EmbeddedGraph
 from ix_hooks.graph.protocol import Symbol
 
 KINDS = ("file", "module", "class", "interface", "enum", "type", "function", "method", "variable")
 MAX_CANDIDATES = 20
+_IN_A_FILE = re.compile(r"(.+?\.\w+):(.+)", re.DOTALL)
 
 
 class Query(NamedTuple):
@@ -79,17 +81,24 @@ def path_filter(project: Project, given: str) -> str:
     return given.removeprefix("./")
 
 
+def graph_kind(given: str) -> str:
+    """Ix has modules, where this graph has only their files."""
+    return "file" if given.lower() == "module" else given.lower()
+
+
 def title(symbol: Symbol) -> str:
     return f"{symbol.qualified} ({symbol.kind}, {symbol.path}:{symbol.line})" if symbol.key else symbol.path
 
 
 def resolve(graph: EmbeddedGraph, query: Query, style: str, **on_failure: object) -> Symbol:
     """The one symbol that a query means. A miss or an ambiguity ends the command."""
+    if not query.target.strip():
+        raise click.UsageError("TARGET is empty. Give a name or a path")
     query = query._replace(
         path=query.path and path_filter(graph.project, query.path),
-        kind=query.kind and query.kind.lower().replace("module", "file"),
+        kind=query.kind and graph_kind(query.kind),
     )
-    found = _files(graph, query.target) or targets.named(graph, query.target)
+    found = _matches(graph, query.target)
     found = [
         symbol for symbol in found if query.kind in (None, symbol.kind) and (query.path or "") in symbol.path
     ]
@@ -100,10 +109,20 @@ def resolve(graph: EmbeddedGraph, query: Query, style: str, **on_failure: object
         return found[query.pick - 1]
     near = targets.nearest(found, graph.project.relative(current_directory()) or "")
     if len(near) > 1 or query.pick:
-        raise _ambiguity(found, query, style, on_failure)
+        raise _ambiguity(graph, found, query, style, on_failure)
     if len(found) > 1:
         warn(f"{query.target} has {len(found)} matches; this is the one nearest to the current directory")
     return near[0]
+
+
+def _matches(graph: EmbeddedGraph, target: str) -> list[Symbol]:
+    if found := _files(graph, target) or targets.named(graph, target):
+        return found
+    from ix_hooks.graph.answers import places
+
+    if parts := _IN_A_FILE.fullmatch(target):
+        return [symbol for file in _files(graph, parts[1]) for symbol in places.within(graph, file, parts[2])]
+    return places.module_files(graph, target) if "." in target and "/" not in target else []
 
 
 def _files(graph: EmbeddedGraph, target: str) -> list[Symbol]:
@@ -122,13 +141,17 @@ def _miss(graph: EmbeddedGraph, query: Query, style: str, extra: dict[str, objec
     extra = {**extra, **({"resolutionMode": "none"} if extra else {})}
     is_narrowed = query.kind or query.path
     unnarrow = "Try without --kind and --path" if query.flags == "--" else f"Try without {query.flags}path"
+    if (parts := _IN_A_FILE.fullmatch(target)) and _files(graph, parts[1]):
+        remedy = unnarrow if is_narrowed else f"`{shell_line('ix-hooks', 'overview', parts[1])}` lists them"
+        message = f"{parts[1]} has no definition at or of {parts[2].lstrip(':')}. {remedy}"
+        return fail(style, "unresolved_target", message, suggestions=[], **extra)
     is_path = "/" in target or languages.source_language(target) or os.path.exists(target)
     if is_path and not (is_narrowed and _files(graph, target)):
         reason, message, suggestions = _why_no_file(graph, target)
         extra |= {"reason": reason, "suggestions": suggestions}
         return fail(style, "unresolved_target", f"{target} {message}", **extra)
     suggestions = close_names(graph, target)
-    if is_narrowed and (is_path or targets.named(graph, target)):
+    if is_narrowed and (is_path or _matches(graph, target)):
         remedy = unnarrow
     elif suggestions:
         remedy = f"Did you mean {' or '.join(suggestions)}?"
@@ -156,7 +179,9 @@ def _why_no_file(graph: EmbeddedGraph, target: str) -> tuple[str, str, list[str]
     return "file_not_found", f"does not exist. {remedy}", close
 
 
-def _ambiguity(found: list[Symbol], query: Query, style: str, extra: dict[str, object]) -> SystemExit:
+def _ambiguity(
+    graph: EmbeddedGraph, found: list[Symbol], query: Query, style: str, extra: dict[str, object]
+) -> SystemExit:
     shown = list(enumerate(found[:MAX_CANDIDATES], 1))
     cut = f", of which the first {len(shown)} are listed" if len(shown) < len(found) else ""
     remedy = f"Choose with {query.flags}path or {query.flags}pick N"
@@ -164,17 +189,14 @@ def _ambiguity(found: list[Symbol], query: Query, style: str, extra: dict[str, o
     extra = {**extra, **({"resolutionMode": "ambiguous"} if extra else {})}
     candidates = [{**described(symbol), "rank": rank} for rank, symbol in shown]
     stop = fail(style, "ambiguous_target", message, candidates=candidates, total=len(found), **extra)
+    # Only their code tells overloads apart.
+    has_overloads = len({(symbol.path, symbol.qualified) for _, symbol in shown}) < len(shown)
+    code = {n: shorten(graph.snippet(s.path, s.line), SNIPPET) if has_overloads else "" for n, s in shown}
     if style == "text":
-        print_table(
-            ("N", "Name", "Kind", "Where"), [(n, s.qualified, s.kind, f"{s.path}:{s.line}") for n, s in shown]
-        )
-    for rank, symbol in shown if style == "llm" else ():
+        rows = [(n, s.qualified, s.kind, f"{s.path}:{s.line}", code[n]) for n, s in shown]
+        print_table(("N", "Name", "Kind", "Where", "Code" * has_overloads), rows)
+    for n, s in shown if style == "llm" else ():
         print_record(
-            "candidate",
-            pick=rank,
-            name=symbol.qualified,
-            kind=symbol.kind,
-            path=symbol.path,
-            line=symbol.line,
+            "candidate", pick=n, name=s.qualified, kind=s.kind, path=s.path, line=s.line, code=code[n]
         )
     return stop

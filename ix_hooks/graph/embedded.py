@@ -67,6 +67,24 @@ class EmbeddedGraph:
     def symbols_in(self, path: str) -> list[Symbol]:
         return self._symbols("path = ? AND key != ''", path)
 
+    def methods_elsewhere(self, owner: Symbol) -> list[Symbol]:
+        if owner.kind not in ("class", "type", "enum"):
+            return []
+        folder, ending = os.path.dirname(owner.path), os.path.splitext(owner.path)[1]
+        found = self._symbols(
+            "file IN (SELECT id FROM files WHERE path > ? AND path < ?) AND key > ? AND key < ?",
+            *_range_below(folder),
+            f"{owner.key}.",
+            f"{owner.key}/",
+        )
+        return [
+            method
+            for method in found
+            if (method.kind, method.is_test) == ("method", owner.is_test)
+            and (os.path.dirname(method.path), os.path.splitext(method.path)[1]) == (folder, ending)
+            and not self.symbol(method.path, owner.key)
+        ]
+
     def names(self) -> list[str]:
         return [name for (name,) in self.database.execute("SELECT DISTINCT name FROM symbols")]
 

@@ -1,5 +1,6 @@
 """What depends on a symbol or a file. Only proven edges count."""
 
+import os
 from typing import NamedTuple
 
 from ix_hooks.graph.protocol import CONTAINERS, Graph, Site, Symbol, risk_level
@@ -24,14 +25,20 @@ class Impact(NamedTuple):
 
 def outside_uses(graph: Graph, symbol: Symbol, around: Symbol) -> list[Site]:
     """The proven uses of a symbol, through its bases too, that are not inside another."""
-    sites = (site for site in graph.callers(symbol, through_bases=True) if site.certain)
-    # A Go method belongs to its type, though it is written outside the type's lines.
-    return [
-        site
-        for site in sites
-        if site.path != around.path
-        or not (around.start <= site.line <= around.end or site.caller.startswith(f"{around.key}."))
-    ]
+    sites = graph.callers(symbol, through_bases=True)
+    return [site for site in sites if site.certain and not _is_inside(graph, site, around)]
+
+
+def _is_inside(graph: Graph, site: Site, around: Symbol) -> bool:
+    # A Go method belongs to its type, though it is written outside the type's lines, or its file.
+    is_member = site.caller.startswith(f"{around.key}.")
+    if site.path == around.path:
+        return is_member or around.start <= site.line <= around.end
+    return (
+        is_member
+        and os.path.dirname(site.path) == os.path.dirname(around.path)
+        and not graph.symbol(site.path, around.key)
+    )
 
 
 def impact_of(graph: Graph, target: Symbol) -> Impact:
@@ -67,7 +74,7 @@ def members_of(graph: Graph, target: Symbol) -> list[Symbol]:
         symbol
         for symbol in graph.symbols_in(target.path)
         if symbol.key.startswith(prefix) and symbol.role != "local"
-    ]
+    ] + graph.methods_elsewhere(target)
 
 
 def indirect(

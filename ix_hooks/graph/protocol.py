@@ -68,6 +68,9 @@ class Graph(Protocol):
 
     def symbols_in(self, path: str) -> list[Symbol]: ...
 
+    def methods_elsewhere(self, owner: Symbol) -> list[Symbol]:
+        """A type's methods that are written in other files of its folder, as Go allows."""
+
     def names(self) -> list[str]: ...
 
     def bases(self, symbol: Symbol) -> list[Symbol]:

@@ -20,6 +20,8 @@ def named(graph: Graph, name: str) -> list[Symbol]:
             module = "/" + "/".join(parts[:split]) + "/"
             candidates = graph.definitions(".".join(parts[split:]))
             found = [symbol for symbol in candidates if module in f"/{os.path.splitext(symbol.path)[0]}/"]
+            # After a module, `name` is its own definition sooner than a member of one of its classes.
+            found = [symbol for symbol in found if symbol.qualified == ".".join(parts[split:])] or found
     if not found and 1 < len(parts) < 8:
         found = _inherited(graph, named(graph, name.rpartition(".")[0]), parts[-1])
     # A Java constructor has the name of its class, and the name alone means the class.

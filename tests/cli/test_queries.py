@@ -30,10 +30,7 @@ def test_locate(shop):
         found["resolvedTarget"].items()
         >= {"kind": "method", "name": "add_item", "path": "shop/cart.py"}.items()
     )
-    assert (found["lineRange"], found["container"]) == (
-        {"start": 9, "end": 11},
-        {"name": "Basket", "kind": "class"},
-    )
+    assert (found["lineRange"], found["container"]["id"]) == ({"start": 9, "end": 11}, "shop/cart.py::Basket")
 
 
 @pytest.mark.parametrize(

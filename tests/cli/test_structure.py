@@ -143,3 +143,10 @@ def test_a_project_without_code(box):
     assert repo.json("smells")["count"] == 0
     assert "No regions" in repo.cli("subsystems").stdout
     assert "Nothing of kind class" in repo.cli("rank", "--by", "members", "--kind", "class").stdout
+
+
+def test_a_folder_names_its_region(box):
+    repo = box.repo(teams(lambda team, name: f"app/{team}/{name}"))
+    assert repo.json("subsystems", "app/billing/")["target"]["label"] == "billing"
+    assert repo.json("subsystems", ".", cwd="app/shipping")["target"]["label"] == "shipping"
+    assert len(repo.json("subsystems", "app", status=1)["candidates"]) == 2

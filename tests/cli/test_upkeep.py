@@ -44,7 +44,15 @@ def test_log_reads_what_the_hooks_wrote(box, shop):
     heading, row = shop.cli("log", env=env).stdout.splitlines()
     assert "p95" in heading
     assert row.split()[:2] == ["ix-intercept", "1"]
-    assert row.split()[-3:] == [str(len(hint)), "█" * 12, "0"]
+    assert row.split()[-3:] == [str(len(hint)), "█" * 8, "0"]
+
+
+def test_log_lists_only_hooks_and_names_a_missing_file(box):
+    log = b"[t] [ix-hooks] CMD ix stats\n[t] [ix-map] EXIT ms=1234567 rc=0 tool=-\n"
+    _, row = box.run("ix-hooks", "log", "-", stdin=log).stdout.splitlines()
+    assert row.split()[:3] == ["ix-map", "1", "1234567"]
+    done = box.run("ix-hooks", "log", env={"IX_DEBUG_LOG": str(box.root / "later")})
+    assert (done.returncode, "The next hook that runs creates it" in done.stderr) == (1, True)
 
 
 def origins(repo, env=None):

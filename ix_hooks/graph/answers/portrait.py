@@ -4,7 +4,7 @@ from collections import Counter
 
 from ix_hooks.core.text import count, shorten
 from ix_hooks.graph.answers.outgoing import CALLS, Outgoing
-from ix_hooks.graph.answers.rows import SNIPPET, Row, children_of, container_of, described
+from ix_hooks.graph.answers.rows import SNIPPET, Row, children_of, container_of, described, lineage
 from ix_hooks.graph.embedded import EmbeddedGraph
 from ix_hooks.graph.impact import impact_of, indirect
 from ix_hooks.graph.protocol import CONTAINERS, Symbol
@@ -17,9 +17,7 @@ FOLLOWED = 100
 
 
 def overview(graph: EmbeddedGraph, symbol: Symbol, limit: int = KEY_ITEMS) -> Row:
-    chain = [symbol]
-    while outer := container_of(graph, chain[0]):
-        chain.insert(0, outer)
+    chain = lineage(graph, symbol)
     answer: Row = {
         "resolvedTarget": described(symbol),
         "resolutionMode": "exact",
@@ -36,11 +34,19 @@ def overview(graph: EmbeddedGraph, symbol: Symbol, limit: int = KEY_ITEMS) -> Ro
         items = [item for item in children_of(graph, chain[-2]) if item.key != symbol.key]
         keys = ("siblingsByKind", "keySiblings")
         answer["containedIn"] = described(chain[-2])
-    users = _users_by_key(graph, symbol.path)
-    items.sort(key=lambda item: -users[item.key])
+    by_file = {path: _users_by_key(graph, path) for path in {item.path for item in items}}
+    users = {item: _user_count(graph, item, by_file[item.path]) for item in items}
+    items.sort(key=lambda item: -users[item])
     answer[keys[0]] = dict(Counter(item.kind for item in items).most_common())
-    answer[keys[1]] = [{**described(item), "dependentCount": users[item.key]} for item in items[:limit]]
+    answer[keys[1]] = [{**described(item), "dependentCount": users[item]} for item in items[:limit]]
     return answer | {"truncated": len(items) > limit}
+
+
+def _user_count(graph: EmbeddedGraph, item: Symbol, counted: Counter[str]) -> int:
+    if item.role != "constructor":
+        return counted[item.key]
+    # A call of it is an edge to its class.
+    return len({(site.path, site.caller) for site in graph.callers(item) if site.certain})
 
 
 def _users_by_key(graph: EmbeddedGraph, path: str) -> Counter[str]:

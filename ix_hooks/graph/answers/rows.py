@@ -21,6 +21,7 @@ class Page(NamedTuple):
 
 def described(symbol: Symbol) -> Row:
     return {
+        "id": f"{symbol.path}::{symbol.key}" if symbol.key else symbol.path,
         "kind": symbol.kind,
         "name": symbol.name,
         "path": symbol.path,
@@ -54,12 +55,18 @@ def container_of(graph: Graph, symbol: Symbol) -> Symbol | None:
     return graph.symbol(symbol.path, symbol.key.rpartition(".")[0]) or graph.symbol(symbol.path)
 
 
+def lineage(graph: Graph, symbol: Symbol) -> list[Symbol]:
+    """Its file, each definition around it, and itself."""
+    outer = container_of(graph, symbol)
+    return [*(lineage(graph, outer) if outer else ()), symbol]
+
+
 def children_of(graph: Graph, symbol: Symbol) -> list[Symbol]:
     inside = graph.symbols_in(symbol.path)
     keys = {child.key for child in inside}
-    # A Go method can be in another file than its type, and then only the file holds it.
+    # A Go method can be in another file than its type, and then that file holds it too.
     return [
         child
         for child in inside
         if symbol.key == (outer if (outer := child.key.rpartition(".")[0]) in keys else "")
-    ]
+    ] + graph.methods_elsewhere(symbol)

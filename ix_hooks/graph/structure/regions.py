@@ -128,9 +128,18 @@ def links_between(code: FileGraph, separate: list[Region]) -> list[tuple[Region,
 
 
 def named(tree: list[Region], name: str) -> list[Region]:
-    """The regions that a label, a file or a part of a label may mean. The outermost stands for its parts."""
+    """The regions that a label, a path or a part of a label may mean. The outermost stands for its parts."""
     everything, wanted = list(walk(tree)), name.casefold().removeprefix("./").rstrip("/")
     exact = [region for region in everything if region.label.casefold() == wanted]
     holding = [region for region in everything if name.removeprefix("./") in region.files]
     partial = [region for region in everything if wanted and wanted in region.label.casefold()]
-    return exact or holding[-1:] or [region for region in partial if region.parent not in partial]
+    outermost = [region for region in partial if region.parent not in partial]
+    return exact or holding[-1:] or _of_folder(tree, name.removeprefix("./").rstrip("/")) or outermost
+
+
+def _of_folder(tree: list[Region], folder: str) -> list[Region]:
+    """The smallest region that holds a whole folder, or else those that share it, the largest share first."""
+    shares = Counter({r: sum(path.startswith(f"{folder}/") for path in r.files) for r in tree})
+    sharing = [region for region, share in shares.most_common() if share]
+    inner = _of_folder(sharing[0].children, folder) if len(sharing) == 1 else []
+    return inner if len(inner) == 1 else sharing
