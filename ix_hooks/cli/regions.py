@@ -55,6 +55,8 @@ def print_regions(view: View, style: str) -> None:
     else:
         rest_of = f"; {count(unplaced, 'unlinked file')} left out" if unplaced else ""
         title = f"{count(len(list(walk(view.tree))), 'region')} of {count(placed, 'file')}{rest_of}"
+        if len(view.chosen) < len(list(walk(view.tree))):
+            title = f"{len(view.chosen)} of the {title}"
         outermost = [_branch(view, region, shown) for region in shown if region.parent not in shown]
         print_tree(outermost[0] if view.focus in shown else Branch(title, "", outermost))
         if is_cut:

@@ -12,7 +12,7 @@ from ix_hooks.cli.workspace import fail, fresh_graph
 from ix_hooks.core.text import count
 from ix_hooks.graph.structure.counts import revision
 from ix_hooks.graph.structure.files import file_graph
-from ix_hooks.graph.structure.regions import LEVELS, Region, named, regions, walk
+from ix_hooks.graph.structure.regions import LEVELS, Region, named, of_folder, regions, walk
 from ix_hooks.graph.structure.smells import smells
 
 LIMIT = 30
@@ -50,8 +50,9 @@ def subsystems_command(
     code = file_graph(graph)
     tree = regions(code)
     name = path_filter(graph.project, region or "")  # empty for the project's root
-    focus = _resolve(tree, name, pick, style) if name else None
-    chosen = [found for found in walk([focus] if focus else tree) if level in (None, found.level)]
+    scope = _scope(tree, name, pick, style) if name else tree
+    focus = scope[0] if name and len(scope) == 1 else None
+    chosen = [found for found in walk(scope) if level in (None, found.level)]
     limit = LIMIT if limit is None and style != "json" else limit
     view = views.View(code, tree, focus, chosen, limit, revision(graph), **wanted)
     if style == "mermaid":
@@ -62,12 +63,15 @@ def subsystems_command(
         views.print_regions(view, style)
 
 
-def _resolve(tree: list[Region], name: str, pick: int | None, style: str) -> Region:
+def _scope(tree: list[Region], name: str, pick: int | None, style: str) -> list[Region]:
+    """One region, or all that share a folder."""
     found = named(tree, name)
     if not found:
         raise _miss(tree, name, style)
-    if (pick or 1) <= len(found) and (pick or len(found) == 1):
-        return found[(pick or 1) - 1]
+    if pick and pick <= len(found):
+        return [found[pick - 1]]
+    if not pick and (len(found) == 1 or found == of_folder(tree, name)):
+        return found
     rows = [(n, region.label, len(region.files)) for n, region in enumerate(found[:LIMIT], 1)]
     message = f"{name} matches {count(len(found), 'region')}. Give a whole label, or --pick N"
     candidates = [{"rank": n, "label": label, "files": files} for n, label, files in rows]

@@ -142,8 +142,12 @@ def _miss(graph: EmbeddedGraph, query: Query, style: str, extra: dict[str, objec
     is_narrowed = query.kind or query.path
     unnarrow = "Try without --kind and --path" if query.flags == "--" else f"Try without {query.flags}path"
     if (parts := _IN_A_FILE.fullmatch(target)) and _files(graph, parts[1]):
-        remedy = unnarrow if is_narrowed else f"`{shell_line('ix-hooks', 'overview', parts[1])}` lists them"
-        message = f"{parts[1]} has no definition at or of {parts[2].lstrip(':')}. {remedy}"
+        remedy = (
+            unnarrow
+            if is_narrowed
+            else f"`{shell_line('ix-hooks', 'overview', parts[1])}` shows what the file holds"
+        )
+        message = f"no definition matches {target}. {remedy}"
         return fail(style, "unresolved_target", message, suggestions=[], **extra)
     is_path = "/" in target or languages.source_language(target) or os.path.exists(target)
     if is_path and not (is_narrowed and _files(graph, target)):

@@ -149,4 +149,4 @@ def test_a_folder_names_its_region(box):
     repo = box.repo(teams(lambda team, name: f"app/{team}/{name}"))
     assert repo.json("subsystems", "app/billing/")["target"]["label"] == "billing"
     assert repo.json("subsystems", ".", cwd="app/shipping")["target"]["label"] == "shipping"
-    assert len(repo.json("subsystems", "app", status=1)["candidates"]) == 2
+    assert {row["label"] for row in repo.json("subsystems", "app")["regions"]} == set(TEAMS)

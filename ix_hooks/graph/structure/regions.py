@@ -134,12 +134,13 @@ def named(tree: list[Region], name: str) -> list[Region]:
     holding = [region for region in everything if name.removeprefix("./") in region.files]
     partial = [region for region in everything if wanted and wanted in region.label.casefold()]
     outermost = [region for region in partial if region.parent not in partial]
-    return exact or holding[-1:] or _of_folder(tree, name.removeprefix("./").rstrip("/")) or outermost
+    return exact or holding[-1:] or of_folder(tree, name) or outermost
 
 
-def _of_folder(tree: list[Region], folder: str) -> list[Region]:
+def of_folder(tree: list[Region], folder: str) -> list[Region]:
     """The smallest region that holds a whole folder, or else those that share it, the largest share first."""
-    shares = Counter({r: sum(path.startswith(f"{folder}/") for path in r.files) for r in tree})
+    prefix = folder.removeprefix("./").rstrip("/") + "/"
+    shares = Counter({r: sum(path.startswith(prefix) for path in r.files) for r in tree})
     sharing = [region for region, share in shares.most_common() if share]
-    inner = _of_folder(sharing[0].children, folder) if len(sharing) == 1 else []
+    inner = of_folder(sharing[0].children, folder) if len(sharing) == 1 else []
     return inner if len(inner) == 1 else sharing
