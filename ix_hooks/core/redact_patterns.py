@@ -121,7 +121,7 @@ PLACES = (
     (
         "cookie",
         rf"""(?i)cookies?(?:{_HEADER}|(?<=--cookie) ["']?)(?=[\w.-]{{1,80}}=)"""
-        r"""(?:="[^"\s]{1,999}"|[^\n"'`])*""",
+        r"""(?:="[^"\s]{1,999}"|[^\n"'`])*+""",
         r"""(?i)(?<![\w.-])(?:(?:path|domain|expires|max-age|samesite|cookie)(?==)|[\w.-]++="?([^\s;"'`\\]{6,}))""",
     ),
     ("mysql", rf"mysql\w{{0,9}}{_COMMAND}", rf"\s-p{_ARGUMENT}"),
