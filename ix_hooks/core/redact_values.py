@@ -19,7 +19,7 @@ _LINK = (
     rf""")(?:[brfu]?(?P<quote>\"\"\"|{_QUOTE}))?(?=\S)"""
 )
 # Ends at white space, or where the next field of a query, connection string or call begins.
-_BARE = r"""(?:[^\s"'`&;,\\<]++|[&;,](?![\w.-]{1,40}[=:]|[\s"'&]|$)|\\(?![nrt"'\s])|<(?![/a-z]))++"""
+_BARE = r"""(?:[^\s"'`&;,\\<]++|[&;,](?![\w.-]{1,40}[=:]|&?[\s"']|$)|\\(?![nrt"'\s])|<(?![/a-z]))++"""
 _PASSWORD = r"(?:pass(?:word|wd|_?phrase|code)|(?:^|_|db|pg|ssh)(?:pass|pwd?))$"
 _KEY = (
     r"(?:secret|credentials?|(?:api|access|secret|private|signing|encryption|master|license|account|auth"
@@ -69,9 +69,8 @@ def named_value(text: str, start: int, end: int) -> tuple[int, int] | None:
     lead = before.rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-")
     name = before[len(lead) :] + text[start : link.end("suffix")]
     # Most names in prose end here, before any more is compiled.
-    wordy = (
-        (link["space"] or link["prose"]) and not quote and value.rstrip(".?").isalpha() and len(value) < 16
-    )
+    word = len(value) < 16 and value.rstrip(".?").isalpha() and value[1:].islower()
+    wordy = word and not quote and (link["space"] or link["prose"])
     if len(value) < 3 or (wordy and name[0] != "-"):
         return None
     # An unbroken chain of names is not code, and judging each link of it would be slow.
@@ -149,7 +148,9 @@ def _is_plain_secret(name: str, kind: str, value: str, link: re.Match[str], lead
     """A value that is not random counts for more after `=` than after a space, and for more in quotes."""
     quoted = bool(link["quote"])
     if _is_setting(name, link, lead, after):
-        shown = value == name or re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+|(?:os|process|self|settings)\..*", value)
+        shown = value == name or re.fullmatch(
+            r"[A-Z]+(?:_[A-Z]+)+|(?:os|process|self|settings)\..*|\w+\.[A-Z_]+", value
+        )
         metavar = name.startswith("--") and value.isupper() and value.isalpha()
         return not shown and not metavar and (kind == "password" or len(value) > 5)
     if link["space"] and name.startswith("--"):
@@ -204,7 +205,7 @@ def _is_setting(name: str, link: re.Match[str], lead: str, after: str) -> bool:
 def _is_expression(value: str) -> bool:
     call = r"[A-Za-z_][\w$.?:]*[(\[<](?!.*[)\]>]\w)[\w.,*=:+()\[\]{}<>-]*$"
     dotted = r"[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_]+\d{0,3})+!?$"
-    if re.match(rf"[\[({{]|[*&!@:]{{1,2}}[A-Za-z_.]+$|{call}", value):
+    if re.match(rf"[\[({{]|[*&!@:]{{1,2}}[A-Za-z_][a-z_.]*$|{call}", value):
         return True
     return bool(re.match(dotted, value)) and not _is_random(value)
 
@@ -235,7 +236,8 @@ def _is_mixed(value: str) -> bool:
     term = rf"(?i)(?:{_TERMS})-?[\d.]+[\w-]{{0,8}}$|\d+-[a-z]+$"
     if len(value) < 6 or " " in value or re.match(term, value) or not re.search("[A-Za-z]", value):
         return False
-    return bool(re.search(r"\d|\w[!@#$%^&*+]+\w|[a-z][@#$%]$", value))
+    scrambled = len(value) >= 10 and len(value) < 2.9 * len(re.findall("[A-Z]?[a-z]+|[A-Z]+", value))
+    return scrambled or bool(re.search(r"\d|\w[!@#$%^&*+]+\w|[a-z][@#$%]$", value))
 
 
 def _is_random(value: str) -> bool:

@@ -155,12 +155,14 @@ def test_only_the_secret_is_masked(place):
         ("mysql://me:§@db/shop", "a/b+c"),
         ("DB_PASSWORD=§", "my.pass(word"),
         ("password: §", "my_password"),
+        ("my password is § ok", "kbNfeMtSrJWxXb"),
+        ("PASSWORD=§ && run", "why&&not5"),
         ("API_KEY=§", str(uuid.UUID(noise(32, HEX)))),
         ("token=§", noise(40, HEX)),
         ("token=§ next", noise(5000)),
         ("curl example.com \\\n  -u me:§", "swordfish"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_secrets_of_awkward_shapes(place, secret):
     assert redact(place.replace("§", secret)) == place.replace("§", MASK)
