@@ -24,3 +24,9 @@ def shop(box):
     repo = box.repo(FILES)
     assert repo.cli("map").returncode == 0
     return repo
+
+
+@pytest.fixture
+def repo(box):
+    """A repository with next to nothing in it."""
+    return box.repo({"main.py": "x = 1"})

@@ -5,6 +5,7 @@ import click
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say, warn
 from ix_hooks.core import config, settings
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.setting_values import for_toml, shown
 from ix_hooks.core.settings import Setting
 
 
@@ -12,7 +13,7 @@ def _complete(context: click.Context, parameter: click.Parameter, typed: str) ->
     return [setting.key for setting in settings.ALL if setting.key.startswith(typed)]
 
 
-@click.command("config")
+@click.command("config", context_settings={"ignore_unknown_options": True})  # a VALUE may begin with -
 @click.argument("words", metavar="[NAME [VALUE]]", nargs=-1, shell_complete=_complete)
 @click.option("--unset", is_flag=True, help="Take NAME out of config.toml.")
 @format_option
@@ -50,7 +51,7 @@ def _row(setting: Setting) -> dict[str, str]:
     return {
         "name": setting.name,
         "key": setting.key,
-        "value": setting.shown(),
+        "value": shown(setting),
         "origin": setting.origin(),
         "default": setting.default,
         "meaning": setting.meaning,
@@ -58,11 +59,10 @@ def _row(setting: Setting) -> dict[str, str]:
 
 
 def _named(name: str) -> Setting:
-    key = config.normal_key(name)
     for setting in settings.ALL:
-        if setting.key == key:
+        if config.normal_key(setting.name) == config.normal_key(name):
             return setting
-    raise IxError(f"{name} is not a setting. {settings.suggestion(key)}")
+    raise IxError(f"{name} is not a setting. {settings.suggestion(name)}")
 
 
 def _store(setting: Setting, given: str | None) -> None:
@@ -71,7 +71,7 @@ def _store(setting: Setting, given: str | None) -> None:
     value = None if given is None else setting.understand(given.strip())
     if given is not None and not value:
         raise IxError(f"{setting.name} cannot be `{given}`. Give {' or '.join(setting.accepts)}")
-    store(setting.key, value and setting.as_toml(value))
+    store(setting.key, value and for_toml(setting, value))
     config.reload()
     if setting.origin() == settings.ENVIRONMENT:
         warn(f"{setting.name} is also set in the environment, which wins over the file")

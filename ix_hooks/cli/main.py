@@ -7,7 +7,7 @@ from importlib import import_module
 import click
 
 from ix_hooks import __version__
-from ix_hooks.core.errors import IxError
+from ix_hooks.core.errors import IxError, notices
 from ix_hooks.core.text import printable
 
 # Each command, and the module of this package that defines it as `<name>_command`.
@@ -27,9 +27,13 @@ COMMANDS = {
     "imported-by": "imported_by",
     "imports": "imports",
     "inventory": "inventory",
+    "learn": "learn",
     "locate": "locate",
     "log": "log",
     "map": "map",
+    "memory": "memory.group",
+    "relink": "relink",
+    "remember": "memory.remember",
     "overview": "overview",
     "rank": "rank",
     "read": "read",
@@ -79,7 +83,7 @@ class LazyGroup(click.Group):
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="%(version)s")
 def cli() -> None:
-    """A code graph for coding agents, and for you. Commands find the project from the current directory."""
+    """A code graph and a memory for coding agents. Commands find the project from the current directory."""
 
 
 def main(is_retry: bool = False) -> None:
@@ -101,6 +105,9 @@ def main(is_retry: bool = False) -> None:
         if os.environ.get("IX_DEBUG"):
             raise
         _fail(f"unexpected {error!r}. Try `ix-hooks map --full`; IX_DEBUG=1 shows the traceback")
+    finally:
+        while notices:
+            click.echo(f"ix-hooks: {printable(notices.pop(0))}", err=True)
 
 
 def _discarded_graph(error: Exception) -> bool:

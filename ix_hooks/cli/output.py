@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import click
 
+from ix_hooks.core import dirs
 from ix_hooks.core.text import printable
 
 if TYPE_CHECKING:
@@ -50,6 +52,17 @@ def print_json(value: Any) -> None:
     import json
 
     click.echo(json.dumps(value, indent=2 if sys.stdout.isatty() else None))
+
+
+def write_output(path: str | None, chunks: Iterable[bytes]) -> None:
+    """To stdout, or whole to a file that only the user can read."""
+    if not path or path == "-":
+        sys.stdout.buffer.writelines(chunks)
+    elif os.path.exists(path) and not os.path.isfile(path):
+        with open(path, "wb") as device:
+            device.writelines(chunks)
+    else:
+        dirs.write_whole(os.path.realpath(path), b"".join(chunks))
 
 
 def print_record(record: str, /, **fields: object) -> None:
@@ -113,7 +126,7 @@ def _print_indented(branch: Branch, depth: int) -> None:
 
 
 @contextmanager
-def progress_bar(wanted: bool = True) -> Iterator[Progress | None]:
+def progress_bar(wanted: bool = True, least: int = 20) -> Iterator[Progress | None]:
     """A bar on a terminal's stderr, which appears only once there is enough work to watch."""
     if not (wanted and sys.stderr.isatty()):
         yield None
@@ -121,7 +134,7 @@ def progress_bar(wanted: bool = True) -> Iterator[Progress | None]:
     bars: list[Any] = []
 
     def report(stage: str, done: int, total: int) -> None:
-        if not bars and total >= 20:
+        if not bars and total >= least:
             from rich import progress
             from rich.console import Console
 
@@ -132,7 +145,7 @@ def progress_bar(wanted: bool = True) -> Iterator[Progress | None]:
             )
             bars[0].add_task(stage)
             bars[0].start()
-        if bars and (done % 16 == 1 or done == total):
+        if bars and (done % 16 == 1 or total < 200 or done == total):
             bars[0].update(bars[0].task_ids[0], description=stage, completed=done, total=total, refresh=True)
 
     try:

@@ -1,20 +1,29 @@
 """`ix-hooks setup`."""
 
+import sys
+
 import click
 
 from ix_hooks.cli.output import say
+from ix_hooks.core import config_editing, settings
 from ix_hooks.core.errors import IxError
-from ix_hooks.hosts import claude_code
+from ix_hooks.hosts import claude_code, permissions
 from ix_hooks.hosts.rivals import find_rivals
 
 
 @click.command("setup")
 @click.argument("host", type=click.Choice(["claude-code"]))
 @click.option("--remove", is_flag=True, help="Take the plugin out again.")
-def setup_command(host: str, remove: bool) -> None:
+@click.option(
+    "--allow-remember/--no-allow-remember",
+    default=None,
+    help="Let the model run `ix-hooks remember` unasked. Without either, a terminal is asked.",
+)
+def setup_command(host: str, remove: bool, allow_remember: bool | None) -> None:
     """Register the plugin with a host. Run it again after an upgrade."""
     if remove:
         removed = claude_code.remove()
+        permissions.withdraw()
         say(
             "Removed the plugin from Claude Code."
             if removed
@@ -30,5 +39,25 @@ def setup_command(host: str, remove: bool) -> None:
     say("Search hints and edit reports are off until you switch them on:")
     say("  ix-hooks config grep_intercept on")
     say("  ix-hooks config edit_dependents on")
+    _offer_rule(allow_remember)
     for rival in find_rivals(claude_code.installed_plugins()):
         say(f"Warning: {rival.problem}. {rival.remedy}")
+
+
+def _offer_rule(is_wanted: bool | None) -> None:
+    if is_wanted is None and permissions.is_allowed():
+        return
+    if is_wanted is None and sys.stdin.isatty():
+        is_wanted = click.confirm(
+            "Let the model store facts for a project with `ix-hooks remember`, unasked?"
+        )
+    if is_wanted:
+        permissions.allow()
+        if not settings.AUTO_CAPTURE.is_given():
+            config_editing.store(settings.AUTO_CAPTURE.key, True)
+            say("Switched auto_capture on, so that it is asked to.")
+        say(f"Allowed {permissions.RULE} in Claude Code's settings.")
+    elif is_wanted is None:
+        say("To have the model store lasting facts: ix-hooks setup claude-code --allow-remember")
+    else:
+        permissions.withdraw()

@@ -11,6 +11,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# Tables that are one value, and not a group of settings.
+WHOLE_TABLES = ("projects", "scopesagentaccess")
+_CACHE_FORMAT = 2
 _loaded: dict[str, tuple[dict[str, Any], str]] = {}
 
 
@@ -19,7 +22,12 @@ def path() -> str:
 
 
 def values() -> dict[str, Any]:
-    """The file's keys, spelt as `grep_intercept` however they were typed. Empty if it is unusable."""
+    """The file's values by `normal_key`. Empty if it is unusable."""
+    return {normal_key(key): value for key, value in as_typed().items()}
+
+
+def as_typed() -> dict[str, Any]:
+    """The file's values by their own spelling. A key of a table is given as `table.key`."""
     return _load()[0]
 
 
@@ -29,7 +37,9 @@ def problem() -> str:
 
 
 def normal_key(typed: str) -> str:
-    return typed.lower().replace("-", "_").removeprefix("ix_")
+    """One spelling for `IX_EMBEDDING_API_KEY` and `embedding.apiKey`. `x.enabled` is `x`."""
+    key = typed.lower().replace("-", "_").removeprefix("ix_").removesuffix(".enabled")
+    return key.replace("_", "").replace(".", "")
 
 
 def reload() -> None:
@@ -49,7 +59,7 @@ def _read_through_cache(file: str) -> tuple[dict[str, Any], str]:
         status = os.stat(file)
     except OSError:
         return {}, ""
-    stamp = (file, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+    stamp = (_CACHE_FORMAT, file, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
     cache = os.path.join(dirs.location("cache"), "config.cache")
     try:
         with open(cache, "rb") as stream:
@@ -76,4 +86,8 @@ def _parse(file: str) -> tuple[dict[str, Any], str]:
             table = tomllib.loads(decode_strictly(stream.read()))
     except (OSError, ValueError) as error:
         return {}, f"{file} is ignored: {error}. Correct the file or remove it"
-    return {normal_key(key): value for key, value in table.items()}, ""
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        is_group = isinstance(value, dict) and normal_key(key) not in WHOLE_TABLES
+        flat |= {f"{key}.{inner}": value[inner] for inner in value} if is_group else {key: value}
+    return flat, ""

@@ -1,6 +1,7 @@
 """Changes one key of `config.toml`, and keeps the rest of the file as the user wrote it."""
 
 import os
+from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
@@ -18,14 +19,31 @@ def store(key: str, value: object) -> None:
         raise IxError(f"another command is changing {path}. Try again")
     try:
         document = _read(path)
-        spellings = [written for written in document if config.normal_key(written) == key]
-        for written in spellings[value is not None :]:
-            del document[written]
+        places = _places(document, config.normal_key(key))
+        for table, written in places[value is not None :]:
+            del table[written]
         if value is not None:
-            document[spellings[0] if spellings else key] = value
+            table, written = places[0] if places else _new_place(document, key)
+            table[written] = value
         dirs.write_whole(path, tomlkit.dumps(document).encode())
     finally:
         os.close(lock)
+
+
+def _places(document: tomlkit.TOMLDocument, key: str) -> list[tuple[Any, str]]:
+    """Each table and spelling under which the file has the key."""
+    places: list[tuple[Any, str]] = []
+    for name, value in document.items():
+        if isinstance(value, dict) and config.normal_key(name) not in config.WHOLE_TABLES:
+            places += [(value, inner) for inner in value if config.normal_key(f"{name}.{inner}") == key]
+        elif config.normal_key(name) == key:
+            places.append((document, name))
+    return places
+
+
+def _new_place(document: tomlkit.TOMLDocument, key: str) -> tuple[Any, str]:
+    """A switch whose name is taken by its table of settings goes inside that."""
+    return (document[key], "enabled") if key in document else (document, key)
 
 
 def _read(path: str) -> tomlkit.TOMLDocument:

@@ -1,4 +1,7 @@
-"""The error that is shown to people."""
+"""The errors that are shown to people."""
+
+# What the user should hear of, although the work went on. A command prints them, and a hook logs them.
+notices: list[str] = []
 
 
 class IxError(Exception):

@@ -33,7 +33,7 @@ class Log:
             from ix_hooks.core.redact import redact
             from ix_hooks.core.text import shell_line
 
-            self._emit("CMD", shell_line(*map(redact, words)).replace(_LAST_LINE, " EXIT'' ms="))
+            self._emit("CMD", redact(shell_line(*map(redact, words))).replace(_LAST_LINE, " EXIT'' ms="))
 
     def inject(self, channel: str, text: str) -> None:
         if self.is_read():

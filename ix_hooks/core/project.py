@@ -27,6 +27,16 @@ class Project:
         marker = os.path.join(self.root, ".git")  # a file in a linked work tree or a submodule
         return os.path.isfile(marker) or os.path.isfile(os.path.join(marker, "HEAD"))
 
+    def repository(self) -> str:
+        """What the work trees of a repository share: git's common directory, without a final `.git`."""
+        marker = os.path.join(self.root, ".git")
+        pointer = dirs.read_text(marker) if os.path.isfile(marker) else None
+        if not pointer or not pointer.startswith("gitdir:"):
+            return self.root
+        own = os.path.join(self.root, pointer.removeprefix("gitdir:").strip())
+        common = os.path.join(own, (dirs.read_text(os.path.join(own, "commondir")) or "").strip())
+        return os.path.realpath(common).removesuffix(f"{os.sep}.git")
+
     def is_too_wide(self) -> bool:
         """Whether this is the home directory or one above it, which is never mapped unasked."""
         return self.relative(os.path.expanduser("~")) is not None

@@ -9,6 +9,10 @@ _OFF = ("off", "0", "false", "no", "none")
 SWITCH = ("on", "off")
 NUMBER = ("a number",)
 PATH = ("a path",)
+TEXT = ("text",)
+SECRET = ("text or `${VARIABLE}`",)
+LIST = ("a list",)
+TABLE = ("a table of lists",)
 ENVIRONMENT = "environment"
 
 ALL: list["Setting"] = []
@@ -29,8 +33,12 @@ class Setting:
         """The setting's name in `config.toml`."""
         return self.name.removeprefix("IX_").lower()
 
+    def raw(self) -> object:
+        """The value as it was given: text from the environment, or whatever the file holds."""
+        return os.environ.get(self.name, "").strip() or config.values().get(config.normal_key(self.name), "")
+
     def _given(self) -> str:
-        return os.environ.get(self.name, "").strip() or str(config.values().get(self.key, "")).strip()
+        return str(self.raw()).strip()
 
     def is_given(self) -> bool:
         """Whether the user has set it, to a value that is understood."""
@@ -57,17 +65,9 @@ class Setting:
             return "default"
         return ENVIRONMENT if os.environ.get(self.name, "").strip() else "config.toml"
 
-    def shown(self) -> str:
-        return self.value()
-
-    def as_toml(self, understood: str) -> object:
-        if self.accepts == NUMBER:
-            return float(understood) if "." in understood else int(understood)
-        return understood == "on" if self.accepts != PATH and understood in SWITCH else understood
-
     def understand(self, given: str) -> str | None:
         """A value in its one spelling, or None if the setting does not accept it."""
-        if self.accepts == PATH:
+        if self.accepts in (PATH, TEXT, SECRET, LIST, TABLE):
             return given
         if self.accepts == NUMBER:
             return given if given.isascii() and given.replace(".", "", 1).isdigit() else None
@@ -153,13 +153,58 @@ DEPENDENTS_TIMEOUT = Setting("IX_DEPENDENTS_TIMEOUT", "8", NUMBER, "Seconds for 
 STATUS_TIMEOUT = Setting("IX_AUTO_MAP_STATUS_TIMEOUT", "10", NUMBER, "Seconds for `ix status`")
 QUERY_TIMEOUT = Setting("IX_QUERY_TIMEOUT", "60", NUMBER, "Seconds for each call to Ix by a query command")
 
+AUTO_RECALL = Setting("IX_AUTO_RECALL", "on", SWITCH, "`ix-recall`")
+RECALL_LIMIT = Setting("IX_AUTO_RECALL_LIMIT", "3", NUMBER, "The most results that are recalled for a prompt")
+RECALL_TOKENS = Setting(
+    "IX_AUTO_RECALL_TOKENS", "500", NUMBER, "Their size in all, at four characters a token"
+)
+RECALL_AGENTS = Setting("IX_AUTO_RECALL_AGENTS", "", LIST, "The only agents that get recall and the briefing")
+AUTO_CAPTURE = Setting(
+    "IX_AUTO_CAPTURE", "off", SWITCH, "Ask the model, once a session, to store lasting facts"
+)
+CAPTURE_AGENTS = Setting(
+    "IX_AUTO_CAPTURE_AGENTS", "", LIST, "The only agents that are asked to, and whose exchanges are kept"
+)
+KEEP_EXCHANGES = Setting("IX_KEEP_EXCHANGES", "on", SWITCH, "Keep each prompt with its final reply")
+EXCHANGE_DAYS = Setting("IX_KEEP_EXCHANGES_DAYS", "90", NUMBER, "How long they are kept. 0 is for ever")
+DEFAULT_SCOPE = Setting("IX_SCOPES_DEFAULT", "", TEXT, "The scope of a memory that is stored without one")
+AGENT_ACCESS = Setting("IX_SCOPES_AGENT_ACCESS", "", TABLE, "For an agent, the only scopes that it may use")
+DOCUMENTS = Setting("IX_DOCUMENTS", "on", SWITCH, "Index and recall Markdown documents")
+DOCUMENT_PATHS = Setting("IX_DOCUMENTS_PATHS", "", LIST, "Further files and folders of documents")
+DOCUMENT_INTERVAL = Setting(
+    "IX_DOCUMENTS_REINDEX_INTERVAL_MINUTES", "30", NUMBER, "The time between background scans. 0 stops them"
+)
+EMBEDDING_PROVIDER = Setting(
+    "IX_EMBEDDING_PROVIDER",
+    "auto",
+    ("auto", "openai-compatible", "local", "off"),
+    "`auto` is `openai-compatible` if a key or a URL is set, and otherwise `off`",
+)
+EMBEDDING_MODEL = Setting("IX_EMBEDDING_MODEL", "", TEXT, "The model. Each provider has a default")
+EMBEDDING_URL = Setting("IX_EMBEDDING_BASE_URL", "", TEXT, "The endpoint, without `/embeddings`")
+EMBEDDING_KEY = Setting("IX_EMBEDDING_API_KEY", "", SECRET, "Its key")
+EMBEDDING_DIMENSIONS = Setting(
+    "IX_EMBEDDING_DIMENSIONS", "0", NUMBER, "The vector size to ask it for. 0 is its own"
+)
+EMBEDDING_TIMEOUT = Setting("IX_EMBEDDING_TIMEOUT", "2", NUMBER, "Seconds for a query's vector")
+RERANKER = Setting("IX_RERANKER", "off", SWITCH, "Reorder the best results with a cross-encoder")
+RERANKER_PROVIDER = Setting(
+    "IX_RERANKER_PROVIDER",
+    "auto",
+    ("auto", "jina", "siliconflow", "voyage", "pinecone"),
+    "The form of the request. `auto` goes by the endpoint's host, and is otherwise `jina`",
+)
+RERANKER_URL = Setting("IX_RERANKER_ENDPOINT", "", TEXT, "The reranker's whole URL")
+RERANKER_MODEL = Setting("IX_RERANKER_MODEL", "", TEXT, "Its model")
+RERANKER_KEY = Setting("IX_RERANKER_API_KEY", "", SECRET, "Its key")
+RERANKER_TIMEOUT = Setting("IX_RERANKER_TIMEOUT", "2", NUMBER, "Seconds for its answer")
+
 
 def config_problems() -> list[str]:
     """Why `config.toml`, or a key in it, has no effect."""
-    given = config.values()
-    known = {"projects", *(setting.key for setting in ALL)}
-    unknown = [key for key in given if key not in known]
-    projects = given.get("projects")
+    known = {"projects", *(config.normal_key(setting.name) for setting in ALL)}
+    unknown = [key for key in config.as_typed() if config.normal_key(key) not in known]
+    projects = config.values().get("projects")
     for table in projects.values() if isinstance(projects, dict) else ():
         keys = table if isinstance(table, dict) else ()
         unknown += [f"{key} (under a project)" for key in keys if key.lower() not in ("include", "exclude")]
@@ -172,7 +217,7 @@ def config_problems() -> list[str]:
 def suggestion(key: str) -> str:
     from difflib import get_close_matches  # a hook may get here, and rapidfuzz loads too slowly for one
 
-    close = get_close_matches(key, [setting.key for setting in ALL], n=1)
+    close = get_close_matches(key.lower().removeprefix("ix_"), [setting.key for setting in ALL], n=1)
     return f"Did you mean {close[0]}?" if close else "`ix-hooks config` lists the settings"
 
 

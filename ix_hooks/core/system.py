@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 
-def try_lock(path: str, wait: float = 0) -> int | None:
-    """Take an exclusive lock, or return None after `wait` seconds.
+def try_lock(path: str, wait: float = 0, shared: bool = False) -> int | None:
+    """Take a lock, or return None after `wait` seconds.
 
     Closing the returned descriptor releases the lock, and so does the death of the process.
     """
@@ -23,7 +23,7 @@ def try_lock(path: str, wait: float = 0) -> int | None:
     deadline = time.monotonic() + wait
     while True:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
         except BlockingIOError:
             if time.monotonic() >= deadline:
                 os.close(descriptor)
@@ -33,14 +33,16 @@ def try_lock(path: str, wait: float = 0) -> int | None:
             return descriptor
 
 
-def detach(module: str, arguments: list[str], lock: int) -> None:
-    """Run one of our modules in its own session, and hand it a lock as its last argument.
+def detach(module: str, arguments: list[str], lock: int | None = None) -> None:
+    """Run one of our modules in its own session. A lock is handed to it as its last argument.
 
     The host kills a hook's ordinary children, and blocks the tool call while one holds the hook's pipes.
     `-P` keeps the user's project, where a file may be called `json.py`, off the import path.
     """
-    os.set_inheritable(lock, True)
-    argv = [sys.executable, "-P", "-m", module, *arguments, str(lock)]
+    argv = [sys.executable, "-P", "-m", module, *arguments]
+    if lock is not None:
+        os.set_inheritable(lock, True)
+        argv.append(str(lock))
     streams = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
     os.posix_spawn(sys.executable, argv, os.environ, file_actions=streams, setsid=True)
 

@@ -20,6 +20,7 @@ _KINDS = {
     "PostToolUseFailure": e.AFTER_TOOL,
     "PostToolBatch": e.AFTER_BATCH,
     "Stop": e.STOP,
+    "SessionEnd": e.SESSION_END,
 }
 # Each tool's action, and the key of its input that holds a path.
 _TOOLS = {
@@ -52,8 +53,9 @@ def read_event(data: bytes, usual_kind: str) -> Event:
     event.start_directory = os.environ.get("CLAUDE_PROJECT_DIR", "")
     event.context_was_reset = _text(payload, "source") in ("compact", "clear")
     event.prompt = _text(payload, "prompt")
-    event.is_from_user = _is_from_user(event.prompt[:1000].lstrip())
-    event.is_notification = event.prompt[:1000].lstrip().startswith(_NOTIFICATION)
+    event.is_from_user = is_from_user(event.prompt)
+    event.is_notification = is_notification(event.prompt)
+    event.transcript = _text(payload, "transcript_path")
     calls = payload.get("tool_calls") or []
     if not isinstance(calls, list) or not all(isinstance(call, dict) for call in calls):
         raise Silence("`tool_calls` in the payload is not a list of objects", _REMEDY)
@@ -105,11 +107,16 @@ def _read_tool(event: Event, given: object) -> None:
     event.paths = (path,) if path else ()
 
 
-def _is_from_user(start: str) -> bool:
+def is_notification(prompt: str) -> bool:
+    return prompt[:1000].lstrip().startswith(_NOTIFICATION)
+
+
+def is_from_user(prompt: str) -> bool:
+    start = prompt[:1000].lstrip()
     # `/ix-impact x` is a command; `/srv/shop/cart.py fails` is a prompt.
     first_word = start.split(maxsplit=1)[0] if start else ""
     is_command = first_word.startswith("/") and "/" not in first_word[1:] and "." not in first_word
-    return not is_command and not start.startswith(_NOTIFICATION)
+    return not is_command and not is_notification(start)
 
 
 def write_reply(event: Event, reply: Reply) -> str:

@@ -1,20 +1,28 @@
 """The one event type that every host's input becomes, and the one type of reply."""
 
 SESSION_START, AGENT_START, PROMPT, STOP = "session start", "agent start", "prompt", "stop"
+SESSION_END = "session end"
 BEFORE_TOOL, AFTER_TOOL, AFTER_BATCH = "before tool", "after tool", "after batch"
 
 # What a tool does, whatever the host calls it.
 SEARCH, FIND_FILES, SHELL, EDIT = "search", "find files", "shell", "edit"
 OTHER_WRITER = "other writer"  # it may change files, in ways that its input does not show
 
+# The agent of a host that has only one.
+MAIN_AGENT = "main"
+
 
 class Event:
     """Fields that do not apply to an event are empty."""
 
     kind = ""
+    host = "claude-code"
     host_name = ""  # the host's own name for the event
     session = ""
     agent = ""  # set inside a subagent
+    agent_name = MAIN_AGENT  # what scopes and allow-lists know the agent by
+    default_scope = ""  # the host's custom, if it is not the project's scope
+    transcript = ""
     turn = ""
     cwd = ""
     start_directory = ""  # where the session began, if the host says

@@ -27,21 +27,30 @@ class Request:
             raise Silence("the current directory is gone") from None
         if not os.path.isdir(event.cwd):
             raise Silence(f"the directory {event.cwd} does not exist")
-        self.project = self._project()
-        if not force and self.project.is_disabled():
-            raise Silence(f"disabled for {self.project.root}", "Run `ix-hooks enable` there")
+        self.known_project = self._find_project()
+        # Where the session works, whether or not that is a project.
+        self.directory = os.path.realpath(event.start_directory or event.cwd)
+        self.directory = self.known_project.root if self.known_project else self.directory
+        if not force and (self.known_project or Project(self.directory)).is_disabled():
+            raise Silence(f"disabled for {self.directory}", "Run `ix-hooks enable` there")
 
-    def _project(self) -> Project:
+    @property
+    def project(self) -> Project:
+        if self.known_project:
+            return self.known_project
+        if project := find_project(self.event.cwd):
+            raise Silence(f"the repository at {project.root} holds the home directory, and is never mapped")
+        raise Silence(
+            f"{self.event.cwd} is not in a git repository", "Run `ix-hooks map` there to map it anyway"
+        )
+
+    def _find_project(self) -> Project | None:
         """A session keeps the project that it started in, wherever the model goes."""
         for directory in (self.session.project_root(), self.event.start_directory, self.event.cwd):
             project = find_project(directory) if directory else None
             if project and not project.is_too_wide():
                 return project
-        if project:
-            raise Silence(f"the repository at {project.root} holds the home directory, and is never mapped")
-        raise Silence(
-            f"{self.event.cwd} is not in a git repository", "Run `ix-hooks map` there to map it anyway"
-        )
+        return None
 
     def delivered(self, reply: Reply) -> None:
         """Record a reply that has been written."""

@@ -34,9 +34,10 @@ class Hook:
         sample: str,
         switches: tuple[settings.Setting, ...] = (),
         deadline: float = 3,
+        needs_project: bool = True,
     ) -> None:
         self.name, self.summary, self.kinds, self.sample = name, summary, kinds, sample
-        self.switches, self.deadline = switches, deadline
+        self.switches, self.deadline, self.needs_project = switches, deadline, needs_project
 
 
 class Interrupted(BaseException):
@@ -76,6 +77,7 @@ def _run(hook: Hook, handle: Callable[[Request], Reply], log: Log, flags: list[s
 
     # Nothing below is loaded by a hook that is switched off.
     from ix_hooks.core import system
+    from ix_hooks.core.errors import notices
     from ix_hooks.events import claude_code
     from ix_hooks.events.request import Request
 
@@ -86,6 +88,8 @@ def _run(hook: Hook, handle: Callable[[Request], Reply], log: Log, flags: list[s
         if event.kind not in hook.kinds:
             raise Silence(f"{event.host_name} is not an event for this hook", "See --help")
         request = Request(event, log, force)
+        if hook.needs_project:
+            _ = request.project  # which is Silence outside one
         try:
             reply = handle(request)
         except Exception as error:
@@ -94,6 +98,8 @@ def _run(hook: Hook, handle: Callable[[Request], Reply], log: Log, flags: list[s
             raise
     finally:
         system.stop_interrupts()
+        for notice in notices:
+            log.note("ERROR", notice)
     _write(claude_code.write_reply(event, reply) + "\n")
     request.delivered(reply)
 

@@ -16,11 +16,12 @@ if TYPE_CHECKING:
 HOOK = Hook(
     "ix-briefing",
     "On a session's first task-sized prompt, gives the files and definitions in which it probably starts.\n"
-    "With Ix Pro, also gives its briefing, once in 10 minutes.",
+    "Once in 10 minutes, gives open goals and bugs and recent decisions, and Ix Pro's briefing.",
     kinds=(PROMPT,),
     sample='{"hook_event_name": "UserPromptSubmit", '
     '"prompt": "cart_total is wrong when the basket is empty"}',
     switches=(settings.BRIEFING,),
+    needs_project=False,
 )
 # The host allows 15 s.
 MAX_IX_BUDGET = 13
@@ -32,34 +33,22 @@ _SECTION_REQUEST = (
 
 
 def handle(request: Request) -> Reply:
+    from ix_hooks.hooks.memory_prompt import briefing
+    from ix_hooks.hooks.parts import joined
+
     if not request.event.is_from_user:
         raise Silence("the prompt is a slash command or a notification")
     ix_deadline = time.monotonic() + min(settings.BRIEFING_BUDGET.number(), MAX_IX_BUDGET)
-    replies, reasons = [], []
-    for part in (_starting_files, _pro_briefing, _section_request):
-        try:
-            replies.append(part(request, ix_deadline))
-        except Silence as reason:
-            reasons.append(str(reason))
-        except Exception as error:  # one part's fault must not cost the others their say
-            request.log.note("ERROR", f"{type(error).__name__}: {error}")
-            request.after_crash(error)
-    said = [reply for reply in replies if reply]
-    if not said:
-        raise Silence("; ".join(reasons) or "no part has anything to say")
-    for why in reasons:
-        request.log.note("MISS", why)
-    return Reply(
-        context="\n".join(reply.context for reply in said),
-        note=", ".join(reply.note for reply in said if reply.note),
+    return joined(
+        request,
+        lambda request: _starting_files(request, ix_deadline),
+        briefing,
+        lambda request: _pro_briefing(request, ix_deadline),
+        _section_request,
     )
 
 
-# Each part takes the request, and the time by which calls to Ix must be over. It returns its reply, or
-# None where it does not apply, or raises Silence with a reason that is worth logging.
-
-
-def _section_request(request: Request, ix_deadline: float) -> Reply | None:
+def _section_request(request: Request) -> Reply | None:
     is_wanted = settings.ANNOTATE_MODE.is_on() and settings.ANNOTATE_CHANNEL.value() in (
         "modelSuffix",
         "both",

@@ -15,9 +15,10 @@ if TYPE_CHECKING:
 
 HOOK = Hook(
     "ix-session",
-    "At the start of a session or subagent, starts the index and teaches the agent the graph commands.",
+    "At the start of a session or subagent, starts the indexes and teaches the agent the commands.",
     kinds=(SESSION_START, AGENT_START),
     sample='{"hook_event_name": "SessionStart", "source": "startup"}',
+    needs_project=False,
 )
 LESSON = (
     "[ix] This project has a code graph, which resolves imports and types where grep cannot. In Bash: "
@@ -27,20 +28,37 @@ LESSON = (
 
 
 def handle(request: Request) -> Reply:
+    from ix_hooks.hooks.parts import joined
+
+    if request.event.kind == AGENT_START:
+        return _graph_commands(request)
+
+    from ix_hooks.hooks.memory_prompt import scan_documents
+    from ix_hooks.hooks.memory_session import capture_nudge, notices
+
+    return joined(request, _begin, _start_index, scan_documents, _graph_commands, capture_nudge, notices)
+
+
+def _begin(request: Request) -> None:
     from ix_hooks.core.session import prune_sessions
+
+    if request.event.context_was_reset:
+        request.session.forget_told()
+    _put_command_on_path()
+    prune_sessions()
+
+
+def _start_index(request: Request) -> None:
     from ix_hooks.hooks.graph_access import refresh
 
-    event, session = request.event, request.session
-    if event.kind == SESSION_START:
-        session.keep_project(request.project.root)
-        if event.context_was_reset:
-            session.forget_told()
-        refresh(request)
-        _put_command_on_path()
-        prune_sessions()
-        _prefetch_briefing(request)
+    request.session.keep_project(request.project.root)
+    refresh(request)
+    _prefetch_briefing(request)
+
+
+def _graph_commands(request: Request) -> Reply:
     _require_graph(request)
-    if not session.spend("commands"):
+    if not request.session.spend("commands"):
         raise Silence("the agent already knows the commands")
     return Reply(context=LESSON)
 

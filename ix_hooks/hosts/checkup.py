@@ -18,6 +18,7 @@ from ix_hooks.core.disk import Unreadable
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.ix.health import backend_health
 from ix_hooks.core.project import Project
+from ix_hooks.core.setting_values import malformed
 from ix_hooks.core.text import count
 from ix_hooks.graph import languages
 from ix_hooks.graph.background import last_failure
@@ -26,6 +27,9 @@ from ix_hooks.graph.extract import facts_of
 from ix_hooks.graph.status import damage, stale_files, status
 from ix_hooks.hosts import claude_code
 from ix_hooks.hosts.rivals import find_rivals
+from ix_hooks.memory import background
+from ix_hooks.memory.schema import MEMORY
+from ix_hooks.memory.scopes import access_at
 
 OK, WARN, FAIL = "ok", "warn", "fail"
 _REINSTALL = "Reinstall ix-hooks"
@@ -47,6 +51,8 @@ def checkup(project: Project | None) -> Iterator[tuple[str, Finding]]:
         "host": _host,
         "backend": lambda: _backend(project),
         "graph": lambda: _graph(project),
+        "databases": _databases,
+        "documents": lambda: _documents(project),
     }
     for name, check in checks.items():
         try:
@@ -116,7 +122,7 @@ def _directories() -> Iterator[Finding]:
 
 def _settings() -> Iterator[Finding]:
     changed = [setting for setting in settings.ALL if setting.value() != setting.default]
-    problems = [*settings.config_problems(), *settings.complaints.values()]
+    problems = [*settings.config_problems(), *settings.complaints.values(), *malformed()]
     for problem in problems:
         yield Finding(FAIL, problem, f"Correct it in the environment or in {config.path()}")
     if not settings.HOOKS.is_on():
@@ -187,3 +193,21 @@ def _graph(project: Project | None) -> Iterator[Finding]:
         yield Finding(OK, f"{project.root}: {count(sum(state.languages.values()), 'file')}, {behind}")
     elif settings.BACKEND.value() != "ix":
         yield Finding(WARN, f"{project.root} is not mapped yet", "Run: ix-hooks map")
+
+
+def _databases() -> Iterator[Finding]:
+    for file in (MEMORY,):
+        for aside in file.set_aside_files():
+            remedy = "`sqlite3 FILE .recover` may save part of it; or restore an export. Then delete it"
+            yield Finding(FAIL, f"a damaged {file.name} was set aside as {aside}", remedy)
+        if not file.exists():
+            yield Finding(OK, f"{file.name} is not there yet")
+        elif fault := file.damage():
+            yield Finding(FAIL, f"{file.path} is damaged: {fault}", "Export what you can, then move it away")
+        else:
+            yield Finding(OK, f"{file.path}, {os.path.getsize(file.path) / 1e6:.1f} MB")
+
+
+def _documents(project: Project | None) -> Iterator[Finding]:
+    if project and (failure := background.last_failure(access_at(project.root))):
+        yield Finding(FAIL, f"the last background scan failed: {failure}", "Run: ix-hooks memory reindex")

@@ -2,8 +2,8 @@
 
 python3 scripts/bench [DATA] [--only PART...] [--work DIR] [--sources DIR]
 
-DATA is the folder of public benchmark data; only `accuracy` needs it. The checkout is installed by uv in an
-environment of its own, and sources and the peer are downloaded into the work directory.
+DATA is the folder of public benchmark data, for the parts that measure accuracy. The checkout is installed
+by uv in an environment of its own, and sources and the peer are downloaded into the work directory.
 """
 
 import argparse
@@ -16,6 +16,7 @@ import accuracy
 import broken_callers
 import hooks
 import index
+import memory
 import queries
 import starting_files
 import tests_to_run
@@ -31,6 +32,8 @@ PARTS = {
     "starts": starting_files.run,
     "verify": broken_callers.run,
     "tests": tests_to_run.run,
+    "memory": memory.run,
+    "recall-speed": memory.speed,
 }
 
 

@@ -57,7 +57,8 @@ def test_bad_payloads_are_silent_and_logged(box, shop, env, log, hook):
         (b'{"cwd": 7}', "`cwd` in the payload is not a string"),
         (b'{"tool_name": "Grep", "tool_input": "x"}', "`tool_input` in the payload is not an object"),
         (b'{"cwd": "/no/such/place"}', "does not exist"),
-        (json.dumps({"cwd": str(box.root)}).encode(), "not in a git repository"),
+        *[(json.dumps({"cwd": str(box.root)}).encode(), "not in a git repository")]
+        * HOOKS[hook].needs_project,
         (b'{"hook_event_name": "Setup"}', "not an event for this hook"),
     ):
         done = box.run(hook, stdin=payload, cwd=shop.path, env=env)
@@ -242,13 +243,17 @@ def test_what_a_switched_off_hook_loads(shop, hook):
         ("ix-briefing", "UserPromptSubmit", {}),
         ("ix-session", "SessionStart.startup", {}),
         ("ix-annotate", "Stop", {}),
+        ("ix-recall", "UserPromptSubmit", {}),
+        ("ix-learn", "Stop", {}),
         ("ix-map", "Stop", {}),
         ("ix-verify", "PostToolUse.Bash.sed", {"command": "ls"}),
     ],
 )
 def test_what_a_working_hook_loads(shop, hook, capture, tool_input):
     shop.box.configure("grep_intercept = true")
-    shop.cli("status")  # the config is parsed once, and then cached
+    shop.cli(
+        "remember", "The cart test fails on Mondays", "--category", "bug"
+    )  # the config is parsed once, and then cached
     loaded, modules = loaded_by(shop, hook, shop.payload(capture, tool_input), ALL_ON)
     cheap = modules("-c", "import __future__, gc, select, json, sqlite3, signal, fcntl, zlib")
     assert "json" in loaded

@@ -118,7 +118,7 @@ def test_starting_points_are_tried_once_and_a_lack_of_pro_is_no_error(repo, gene
 
 
 def age(repo, name, seconds):
-    (stamp,) = repo.box.state.glob(f"state/ix/*/{name}")
+    (stamp,) = repo.box.state.glob(f"state/projects/*/{name}")
     os.utime(stamp, (stamp.stat().st_mtime - seconds,) * 2)
 
 

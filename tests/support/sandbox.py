@@ -58,8 +58,8 @@ class Sandbox:
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
 
     def wait_for_maps(self):
-        """Wait until no background map is running. A hook takes its lock before it returns."""
-        locks = ("cache/graphs/*/background.lock", "state/ix/*/*.lock")
+        """Wait until no background work is running. A hook takes its lock before it returns."""
+        locks = ("cache/graphs/*/background.lock", "state/projects/*/*.lock", "state/learning.lock")
         for path in [path for pattern in locks for path in self.state.glob(pattern)]:
             lock = system.try_lock(str(path), 60)
             assert lock is not None, "a background map did not end"

@@ -7,8 +7,8 @@ import sys
 from ix_hooks.core import settings, system
 from ix_hooks.core.ix import replies
 from ix_hooks.core.ix.client import MAP_SECONDS, Ix, Unavailable, line
-from ix_hooks.core.ix.notes import Notes
 from ix_hooks.core.log import Log
+from ix_hooks.core.notes import Notes
 from ix_hooks.core.project import Project
 
 MAP, BRIEFING = "map", "briefing"

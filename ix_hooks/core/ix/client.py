@@ -8,8 +8,8 @@ import time
 from ix_hooks.core import settings, system
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.ix import replies, workspaces
-from ix_hooks.core.ix.notes import Notes
 from ix_hooks.core.log import Log
+from ix_hooks.core.notes import Notes
 from ix_hooks.core.project import Project
 from ix_hooks.core.text import shell_line, shorten
 

@@ -5,7 +5,7 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterator
 
-import networkx as nx  # type: ignore[import-untyped]
+import networkx as nx
 
 from ix_hooks.graph.languages.runners import folders_above
 from ix_hooks.graph.structure.files import FileGraph

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-import networkx as nx  # type: ignore[import-untyped]
+import networkx as nx
 
 from ix_hooks.graph.embedded import EmbeddedGraph
 from ix_hooks.graph.languages.conventions import Import, conventions_for

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import Any, NamedTuple
 
-import networkx as nx  # type: ignore[import-untyped]
+import networkx as nx
 
 from ix_hooks.core.text import count
 from ix_hooks.graph.embedded import EmbeddedGraph

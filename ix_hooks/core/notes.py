@@ -1,4 +1,4 @@
-"""What is remembered about Ix for one project, across sessions: stamps, failures, a waiting briefing."""
+"""What is remembered for one project across sessions: stamps, failures, a waiting briefing."""
 
 import os
 import time
@@ -11,7 +11,7 @@ class Notes:
     """With `force`, every note reads as absent and nothing is written."""
 
     def __init__(self, project: Project, force: bool = False) -> None:
-        self._directory = os.path.join(dirs.location("state"), "ix", project.key)
+        self._directory = os.path.join(dirs.location("state"), "projects", project.key)
         self._force = force
 
     def path(self, name: str) -> str:

@@ -1,0 +1,62 @@
+"""`ix-hooks learn`."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+
+import click
+
+from ix_hooks.cli.memory.shared import current_access, report
+from ix_hooks.cli.output import format_option, progress_bar, warn
+from ix_hooks.core import settings
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.text import count
+from ix_hooks.events.claude_transcript import all_transcripts, folder_name, read_turns, start_directory
+from ix_hooks.events.event import MAIN_AGENT
+from ix_hooks.hooks.learning import learn
+from ix_hooks.memory.scopes import Access, access_at
+
+
+@click.command("learn")
+@click.argument("files", metavar="[TRANSCRIPT]...", nargs=-1, type=click.Path(exists=True, dir_okay=False))
+@format_option
+def learn_command(files: tuple[str, ...], style: str) -> None:
+    """Learn from Claude Code's transcripts: those given, or all of this project's.
+
+    Reading one twice stores nothing twice.
+    """
+    here = current_access(MAIN_AGENT)
+    work = [(file, _owner(file, here)) for file in files] or [(file, here) for file in _past(here)]
+    if not settings.KEEP_EXCHANGES.is_on():
+        warn("IX_KEEP_EXCHANGES is off, so no exchange is kept")
+    learnt = Counter({"exchanges": 0})
+    with progress_bar(least=2) as progress:
+        for done, (file, access) in enumerate(work, 1):
+            learnt.update(learn(read_turns(file), access, access.own)[0])
+            if progress:
+                progress("Transcripts", done, len(work))
+    new = ", ".join(count(number, f"new {kind[:-1]}") for kind, number in learnt.items())
+    report(style, "learn", f"Read {count(len(work), 'transcript')}: {new}.", transcripts=len(work), **learnt)
+
+
+def _owner(file: str, here: Access) -> Access:
+    """A transcript belongs to the project that it was recorded in, if that is on this machine."""
+    directory = start_directory(file)
+    if directory is None and os.path.getsize(file):
+        raise IxError(f"{file} holds no conversation. Give a transcript as Claude Code wrote it, in UTF-8")
+    there = access_at(directory, MAIN_AGENT) if directory else here
+    return there if there.project else here
+
+
+def _past(here: Access) -> Iterator[str]:
+    """Those of every work tree and subfolder. A folder's name alone cannot tell `app/x` from `app-x`."""
+    for file in all_transcripts():
+        if not file.is_file() or (directory := start_directory(str(file))) is None:
+            continue
+        if os.path.isdir(directory):
+            is_ours = access_at(directory).own == here.own
+        else:
+            is_ours = directory.startswith(here.directory + os.sep) and bool(here.project)
+            is_ours = is_ours or file.parent.name == folder_name(here.directory)
+        if is_ours:
+            yield str(file)

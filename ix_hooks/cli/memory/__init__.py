@@ -1,0 +1,1 @@
+"""`ix-hooks memory` and `ix-hooks remember`."""

@@ -1,0 +1,74 @@
+"""`ix-hooks memory import`, `export` and `reindex`."""
+
+import sys
+from pathlib import Path
+
+import click
+import orjson
+
+from ix_hooks.cli.memory import shared
+from ix_hooks.cli.memory.shared import current_access, report
+from ix_hooks.cli.output import format_option, warn, write_output
+from ix_hooks.core.text import count
+from ix_hooks.memory import background, memories, transfer
+from ix_hooks.memory.scopes import is_of_a_directory
+
+
+@click.command("import")
+@click.argument("file", required=False)
+@click.option(
+    "--from", "origin", type=click.Choice(["memex"], case_sensitive=False), help="Read its database."
+)
+@click.option("--scope", metavar="SCOPE", help="Put everything there, whatever the file says.")
+@format_option
+def import_(file: str | None, origin: str | None, scope: str | None, style: str) -> None:
+    """Import our own export, or JSON Lines of {"session", "time", "role", "text"}. FILE may be `-`.
+
+    It is all or nothing, and importing a file twice stores nothing twice.
+    """
+    target = current_access().writable(scope)
+    if origin:
+        items = transfer.read_memex(file or transfer.MEMEX_FILE, target if scope else "")
+    elif file:
+        data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        items = transfer.read_lines(data, "stdin" if file == "-" else file, target, overrides=bool(scope))
+    else:
+        raise click.UsageError("Give a FILE, or `-` for stdin")
+    counts = transfer.import_items(items, restores_forgotten=not origin)
+    sentence = f"Imported {count(counts['imported'], 'item')}; {counts['skipped']} were known."
+    report(style, "import", sentence, **counts)
+
+
+@click.command("export")
+@click.option("--output", "-o", metavar="FILE", help="Write there, and not to stdout.")
+@click.option("--all", "everything", is_flag=True, help="Other projects' scopes too.")
+@shared.scope_option
+@shared.agent_option
+@click.option("--format", type=click.Choice(["json"], case_sensitive=False), hidden=True, expose_value=False)
+def export(output: str | None, everything: bool, scope: str | None, agent: str) -> None:
+    """Write memories and exchanges as JSON Lines: those of every scope but other projects'."""
+    access = current_access(agent)
+    scopes = access.readable(scope)
+    if not (scope or agent):
+        scopes = memories.all_scopes()
+        others = [name for name in scopes if is_of_a_directory(name) and name != access.own]
+        if others and not everything:
+            scopes = [name for name in scopes if name not in others]
+            warn(f"left out {count(len(others), 'other project')}; --all includes them")
+    write_output(output, (orjson.dumps(row) + b"\n" for row in transfer.exported(scopes)))
+
+
+@click.command("reindex")
+@click.option("--full", is_flag=True, help="Read every document again, and rebuild the full-text index.")
+@format_option
+def reindex(full: bool, style: str) -> None:
+    """Bring this project's documents up to date now."""
+    from ix_hooks.memory.document_index import index_documents
+
+    if full:
+        memories.rebuild_index()
+    access = current_access()
+    scan = index_documents(access, full)
+    background.clear_failure(access)
+    sentence = f"{count(scan.files, 'document')}: {scan.read} read, {scan.removed} removed."
+    report(style, "reindex", sentence, **scan._asdict())

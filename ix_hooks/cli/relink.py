@@ -1,0 +1,30 @@
+"""`ix-hooks relink`."""
+
+import os
+
+import click
+
+from ix_hooks.cli.memory.shared import current_access, report
+from ix_hooks.cli.output import format_option
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.text import count
+from ix_hooks.memory import memories
+from ix_hooks.memory.scopes import is_of_a_directory, project_scope
+
+
+@click.command("relink")
+@click.argument("old", metavar="OLD_PATH", required=False)
+@format_option
+def relink_command(old: str | None, style: str) -> None:
+    """After moving a repository, run this in it to bring along what was kept for its old path."""
+    access = current_access()
+    known = [scope.removeprefix("project:") for scope in memories.all_scopes() if is_of_a_directory(scope)]
+    gone = [path for path in known if not os.path.exists(path)]
+    # Another project's text must not come here on a guess, so only a like name goes without saying.
+    alike = [path for path in gone if os.path.basename(path) == os.path.basename(access.own)]
+    path = os.path.realpath(os.path.expanduser(old)) if old else alike[0] if len(alike) == 1 else ""
+    if path not in known or project_scope(path) == access.own:
+        remedy = f"Give one of: {', '.join(gone)}" if gone else "No project with data has gone"
+        raise IxError(f"{f'nothing to move from {path}' if path else 'cannot tell the old path'}. {remedy}")
+    moved = memories.move_scope(project_scope(path), access.own)
+    report(style, "relink", f"Moved {count(moved, 'item')} from {path}.", old=path, items=moved)

@@ -1,0 +1,88 @@
+"""Settings that are more than a word: lists, tables and secrets.
+
+A malformed list or table is an error and never its default, which could widen what an agent may see.
+"""
+
+import json
+import os
+import re
+
+from ix_hooks.core import settings
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.settings import Setting
+
+
+def entries(setting: Setting) -> list[object] | None:
+    """A list, or None if it is not set. As text it is JSON, or words between commas."""
+    given = setting.raw()
+    return None if given == "" else _list(setting, given)
+
+
+def admits(setting: Setting, name: str) -> bool:
+    """Whether a name is on an allow-list. Without a list, every name is."""
+    allowed = entries(setting)
+    return allowed is None or name in allowed
+
+
+def table(setting: Setting) -> dict[str, list[str]]:
+    return _table(setting, setting.raw() or {})
+
+
+def secret(setting: Setting) -> str:
+    """The value, with each `${VARIABLE}` filled in."""
+
+    def variable(match: re.Match[str]) -> str:
+        if not (value := os.environ.get(match[1], "").strip()):
+            raise IxError(f"{setting.name} refers to {match[1]}, which is not set. Export it")
+        return value
+
+    return re.sub(r"\$\{(\w+)\}", variable, setting.value())
+
+
+def shown(setting: Setting) -> str:
+    given = setting.raw()
+    if setting.accepts == settings.SECRET and given and not re.fullmatch(r"\$\{\w+\}", str(given)):
+        return "(hidden)"
+    return json.dumps(given, default=str) if isinstance(given, list | dict) else setting.value()
+
+
+def for_toml(setting: Setting, understood: str) -> object:
+    if setting.accepts == settings.NUMBER:
+        return float(understood) if "." in understood else int(understood)
+    if setting.accepts == settings.PATH and not understood.startswith("~"):
+        return os.path.abspath(understood)  # a hook would take a relative path from inside the project
+    if setting.accepts in (settings.LIST, settings.TABLE):
+        return (_list if setting.accepts == settings.LIST else _table)(setting, understood)
+    return understood == "on" if understood in settings.SWITCH and "on" in setting.accepts else understood
+
+
+def malformed() -> list[str]:
+    problems = []
+    for setting in settings.ALL:
+        try:
+            if setting.accepts in (settings.LIST, settings.TABLE):
+                (entries if setting.accepts == settings.LIST else table)(setting)
+        except IxError as error:
+            problems.append(str(error))
+    return problems
+
+
+def _list(setting: Setting, given: object) -> list[object]:
+    if isinstance(given, str) and not given.startswith("["):
+        return [word.strip() for word in given.split(",") if word.strip()]
+    if not isinstance(given := _parsed(given), list):
+        raise IxError(f'{setting.name} is not a list. Write it as ["one", "two"]')
+    return given
+
+
+def _table(setting: Setting, given: object) -> dict[str, list[str]]:
+    if not isinstance(given := _parsed(given), dict):
+        raise IxError(f'{setting.name} is not a table. Write it as {{"agent": ["global"]}}')
+    return {name: list(map(str, _list(setting, value))) for name, value in given.items()}
+
+
+def _parsed(given: object) -> object:
+    try:
+        return json.loads(given) if isinstance(given, str) else given
+    except ValueError:
+        return None

@@ -1,0 +1,41 @@
+"""`ix-learn`: has the new part of the transcript read, in the background."""
+
+from __future__ import annotations
+
+import os
+
+from ix_hooks.core import dirs, settings
+from ix_hooks.events.event import SESSION_END, STOP, Reply, Silence
+from ix_hooks.events.runner import Hook, run
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ix_hooks.events.request import Request
+
+HOOK = Hook(
+    "ix-learn",
+    "After a turn and at the end of a session, keeps the transcript's new exchanges. It says nothing.",
+    kinds=(STOP, SESSION_END),
+    sample='{"hook_event_name": "Stop", "transcript_path": "/path/to/session.jsonl"}',
+    switches=(settings.KEEP_EXCHANGES,),
+    deadline=1,
+    needs_project=False,
+)
+
+
+def handle(request: Request) -> Reply:
+    from ix_hooks.core import system
+
+    path = os.path.join(request.event.cwd, os.path.expanduser(request.event.transcript))
+    if not os.path.isfile(path):
+        raise Silence(f"there is no transcript at {request.event.transcript or '`transcript_path`'}")
+    # Learners may overlap. The lock only lets others see that one is at work.
+    lock = system.try_lock(os.path.join(dirs.location("state"), "learning.lock"), 0.5, shared=True)
+    system.detach("ix_hooks.hooks.learning", [path, request.directory], lock)
+    raise Silence(
+        f"{path} is being read in the background", "`ix-hooks learn FILE` does it in the foreground"
+    )
+
+
+def main() -> None:
+    run(HOOK, handle)

@@ -1,0 +1,63 @@
+"""Learns from a transcript: what `ix-learn` detaches, and `ix-hooks learn` does in the foreground."""
+
+import os
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+
+from ix_hooks.core import setting_values, settings
+from ix_hooks.core.errors import notices
+from ix_hooks.core.log import Log
+from ix_hooks.core.session import Session
+from ix_hooks.events.claude_transcript import read_turns
+from ix_hooks.events.event import MAIN_AGENT
+from ix_hooks.events.transcript import Turn
+from ix_hooks.memory.exchanges import keep_exchanges
+from ix_hooks.memory.scopes import Access, access_at
+
+# Turns for one transaction, which bounds both memory and the time that other writers wait.
+_BATCH = 200
+# The host writes the final reply a moment after it says that the turn has ended.
+_LAG = 2.0
+
+
+def learn(turns: Iterable[Turn], access: Access, scope: str) -> tuple[Counter[str], Turn]:
+    """How many things of each kind were new, and the last turn. Exchanges go to `scope`."""
+    keeps = settings.KEEP_EXCHANGES.is_on() and setting_values.admits(settings.CAPTURE_AGENTS, access.agent)
+    learnt, last = Counter({"exchanges": 0}), Turn()
+    remaining = iter(turns)
+    while batch := list(islice(remaining, _BATCH)):
+        last = batch[-1]
+        if keeps:
+            learnt["exchanges"] += keep_exchanges(batch, scope, access.agent)
+    return learnt, last
+
+
+def _learn_new_part(path: str, access: Access) -> None:
+    bookmarks = Session(f"transcript {path}")  # so that it is pruned like a session's stamps
+    end = time.monotonic() + _LAG
+    size = -1
+    while time.monotonic() < end:
+        status = os.stat(path)
+        if status.st_size != size:
+            size = status.st_size
+            inode, _, offset = (bookmarks.load("offset") or b"").partition(b" ")
+            is_same_file = inode == b"%d" % status.st_ino and offset.isdigit() and int(offset) <= size
+            _, last = learn(read_turns(path, int(offset) if is_same_file else 0), access, access.own)
+            bookmarks.save("offset", b"%d %d" % (status.st_ino, last.offset))
+            if last.reply:
+                return
+        time.sleep(0.1)
+
+
+if __name__ == "__main__":
+    os.nice(5)
+    log = Log("ix-background", settings.DEBUG_LOG.value(), explain=False)
+    try:
+        _learn_new_part(sys.argv[1], access_at(sys.argv[2], MAIN_AGENT))
+    except Exception as error:
+        notices.append(f"cannot learn from {sys.argv[1]}: {error}")
+    for notice in notices:
+        log.note("ERROR", notice)

@@ -1,0 +1,56 @@
+"""What memory adds to the start of a session: the request to store facts, and word to the user."""
+
+from __future__ import annotations
+
+import os
+
+from ix_hooks.core import dirs, setting_values, settings
+from ix_hooks.events.event import Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ix_hooks.events.request import Request
+
+NUDGE = (
+    "[ix] If you learn a lasting fact, preference or decision that the repository does not show, store it: "
+    "`ix-hooks remember 'ONE SENTENCE' --category fact|preference|decision|goal|bug`."
+)
+
+
+def capture_nudge(request: Request) -> Reply | None:
+    is_wanted = settings.AUTO_CAPTURE.is_on() and request.known_project
+    if is_wanted and setting_values.admits(settings.CAPTURE_AGENTS, request.event.agent_name):
+        return Reply(context=NUDGE) if request.session.spend("capture") else None
+    return None
+
+
+def notices(request: Request) -> Reply | None:
+    """Each is shown once, ever."""
+    data = dirs.location("data")
+    news = []
+    if settings.KEEP_EXCHANGES.is_on() and _is_untold(request, "exchanges"):
+        days = settings.EXCHANGE_DAYS.number()
+        period = f"{days:g} days" if days else "ever"
+        news.append(
+            f"[ix] ix-hooks keeps your prompts and the final replies for {period}, "
+            f"with credentials masked, in {os.path.join(data, 'memory.db')}, to recall them in this project. "
+            "Text in <private> tags is left out. To stop it: ix-hooks config keep_exchanges off"
+        )
+    for name in sorted(os.listdir(data)) if os.path.isdir(data) else ():
+        if ".db.damaged-" in name and not name.endswith(("-wal", "-shm")) and _is_untold(request, name):
+            news.append(
+                f"[ix] A damaged database was set aside as {os.path.join(data, name)}. See ix-hooks doctor"
+            )
+    return Reply(message="\n".join(news)) if news else None
+
+
+def _is_untold(request: Request, name: str) -> bool:
+    if request.force:
+        return True
+    try:
+        os.close(
+            dirs.open_private(os.path.join(dirs.location("data"), "told", name), os.O_WRONLY | os.O_EXCL)
+        )
+    except FileExistsError:
+        return False
+    return True

@@ -1,0 +1,33 @@
+"""`ix-recall`: the memories, exchanges and documents that bear on a prompt."""
+
+from __future__ import annotations
+
+from ix_hooks.core import settings
+from ix_hooks.events.event import PROMPT, Reply, Silence
+from ix_hooks.events.runner import Hook, run
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ix_hooks.events.request import Request
+
+HOOK = Hook(
+    "ix-recall",
+    "Before a prompt, gives the few memories, past exchanges and documents that bear on it.",
+    kinds=(PROMPT,),
+    sample='{"hook_event_name": "UserPromptSubmit", "prompt": "How do we deploy to staging?"}',
+    switches=(settings.AUTO_RECALL,),
+    needs_project=False,
+)
+
+
+def handle(request: Request) -> Reply:
+    from ix_hooks.hooks.memory_prompt import recalled
+    from ix_hooks.hooks.parts import joined
+
+    if not request.event.is_from_user:
+        raise Silence("the prompt is a slash command or a notification")
+    return joined(request, recalled)
+
+
+def main() -> None:
+    run(HOOK, handle)

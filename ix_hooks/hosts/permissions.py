@@ -1,0 +1,74 @@
+"""The one permission rule that `setup` offers to add to the user's Claude Code settings."""
+
+import json
+import os
+from typing import Any
+
+from ix_hooks.core import dirs
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.text import decode_strictly
+from ix_hooks.hosts import claude_code
+
+RULE = "Bash(ix-hooks remember *)"
+
+
+def is_allowed() -> bool:
+    return RULE in _allow_list(_read())
+
+
+def allow() -> None:
+    settings = _read()
+    if RULE not in (rules := _allow_list(settings)):
+        # What we create is noted, so that removing the plugin leaves the file as it was.
+        created = (
+            "permissions"
+            if "permissions" not in settings
+            else "allow" * ("allow" not in settings["permissions"])
+        )
+        dirs.write_whole(_mark(), created.encode())
+        settings.setdefault("permissions", {})["allow"] = [*rules, RULE]
+        _write(settings)
+
+
+def withdraw() -> None:
+    """Take the rule out, if it was we who put it in."""
+    if (created := dirs.read_text(_mark())) is None:
+        return
+    settings = _read()
+    if RULE in (rules := _allow_list(settings)):
+        rules.remove(RULE)
+        if created and not rules:
+            del settings["permissions"]["allow"]
+        if created == "permissions" and not settings["permissions"]:
+            del settings["permissions"]
+        _write(settings)
+    dirs.remove(_mark())
+
+
+def _mark() -> str:
+    return os.path.join(dirs.location("data"), "allowed-remember")
+
+
+def _allow_list(settings: dict[str, Any]) -> list[object]:
+    permissions = settings.get("permissions", {})
+    rules = permissions.get("allow", []) if isinstance(permissions, dict) else None
+    if not isinstance(rules, list):
+        raise IxError(f"`permissions.allow` in {claude_code.settings_files()[0]} is not a list. Correct it")
+    return rules
+
+
+def _read() -> dict[str, Any]:
+    file = claude_code.settings_files()[0]
+    try:
+        return dict(json.loads(decode_strictly(file.read_bytes())))
+    except FileNotFoundError:
+        return {}
+    except (ValueError, TypeError):
+        raise IxError(f"{file} is not a JSON object, and is left as it is. Correct it") from None
+
+
+def _write(settings: dict[str, Any]) -> None:
+    file = claude_code.settings_files()[0].resolve()  # it may be a link into the user's dotfiles
+    mode = file.stat().st_mode if file.exists() else 0o600
+    dirs.write_whole(str(file), f"{json.dumps(settings, indent=2, ensure_ascii=False)}\n".encode())
+    file.chmod(mode)

@@ -1,0 +1,1 @@
+"""Long-term memory: memories, exchanges and documents, in one SQLite file."""

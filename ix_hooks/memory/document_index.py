@@ -1,0 +1,102 @@
+"""Brings the stored sections up to date with the documents on disk."""
+
+import os
+from collections import defaultdict
+from typing import NamedTuple
+
+from pathspec import GitIgnoreSpec
+
+from ix_hooks.core import disk
+from ix_hooks.core.errors import notices
+from ix_hooks.core.listing import project_files, storable
+from ix_hooks.core.project import Project
+from ix_hooks.core.redact import sanitise
+from ix_hooks.memory.documents import configured_paths, document_scopes, scope_of, stamp_of
+from ix_hooks.memory.item import DOCUMENT, Item
+from ix_hooks.memory.schema import MEMORY as FILE
+from ix_hooks.memory.scopes import Access
+from ix_hooks.memory.sections import sections
+from ix_hooks.memory.writer import writing
+
+MAX_FILES = 10_000
+_ENDINGS = (".md", ".markdown", ".mdx")
+# Files for one transaction, so that a first scan does not keep other writers waiting.
+_BATCH = 50
+_STORED = """SELECT path, metadata, items.number FROM scopes JOIN items ON scope = scopes.number
+    JOIN bodies ON bodies.number = items.number WHERE name = ?"""
+
+
+class Scan(NamedTuple):
+    files: int = 0
+    read: int = 0
+    removed: int = 0
+
+
+def index_documents(access: Access, full: bool = False) -> Scan:
+    if not (scopes := document_scopes(access)):
+        return Scan()
+    wanted = _files(access)
+    scans = [_index(access, scope, wanted[scope], full) for scope in scopes]
+    return Scan(*map(sum, zip(*scans, strict=True)))
+
+
+def _files(access: Access) -> dict[str, set[str]]:
+    """By scope, and spelt as they are cited."""
+    found: dict[str, set[str]] = defaultdict(set)
+    for root, pattern in [*([(access.directory, "")] if access.project else []), *configured_paths(access)]:
+        paths = [root] if os.path.isfile(root) else _under(root, pattern) if os.path.isdir(root) else []
+        inside = os.path.join(access.directory, "") if access.project else ""
+        found[scope_of(access, root)].update(p.removeprefix(inside) for p in paths if storable(p) == p)
+    return found
+
+
+def _under(root: str, pattern: str) -> list[str]:
+    matches = GitIgnoreSpec.from_lines([pattern]).match_file if pattern else _is_markdown
+    paths = sorted(filter(matches, project_files(Project(root))), key=lambda path: (path.count("/"), path))
+    if len(paths) > MAX_FILES:
+        notices.append(f"{root} has more than {MAX_FILES:,} documents, and the deepest are left out")
+    return [os.path.join(root, path) for path in paths[:MAX_FILES]]
+
+
+def _is_markdown(path: str) -> bool:
+    return path.lower().endswith(_ENDINGS)
+
+
+def _index(access: Access, scope: str, paths: set[str], full: bool) -> Scan:
+    stamps = {path: stamp for path in paths if (stamp := stamp_of(access, path))}
+    stored = {}
+    if FILE.exists():
+        with FILE.reading() as database:
+            stored = {path: stamp for path, stamp, _ in database.execute(_STORED, (scope,))}
+    changed = sorted(path for path in stamps if full or stored.get(path) != stamps[path])
+    gone = sorted(stored.keys() - stamps.keys())
+    work, read = [*gone, *changed], 0
+    for at in range(0, len(work), _BATCH):
+        batch = {path: _items(access, scope, path, stamps.get(path)) for path in work[at : at + _BATCH]}
+        read += sum(map(bool, batch.values()))
+        if any(items or path in stored for path, items in batch.items()):
+            _replace(scope, batch)
+    return Scan(len(stamps), read, len(gone))
+
+
+def _replace(scope: str, batch: dict[str, list[Item]]) -> None:
+    with writing() as writer:
+        query = f"{_STORED} AND path IN ({', '.join('?' * len(batch))})"
+        for _, _, number in writer.database.execute(query, (scope, *batch)).fetchall():
+            writer.remove(number)
+        for items in batch.values():
+            for item in items:
+                writer.add(item)
+
+
+def _items(access: Access, scope: str, path: str, stamp: str | None) -> list[Item]:
+    if not stamp:
+        return []
+    text = disk.text_of(*(os.path.split(path) if os.path.isabs(path) else (access.directory, path)))
+    shared = {"source": DOCUMENT, "scope": scope, "path": path, "metadata": stamp}
+    changed_at = int(stamp.partition(":")[0]) / 1e9
+    return [
+        Item(**shared, time=changed_at, line=line, text=heading or os.path.basename(path), reply=body)
+        for line, heading, body in sections(text)
+        if sanitise(body).strip()
+    ]

@@ -1,0 +1,79 @@
+"""Which documents are in view, and whether a section may still be cited."""
+
+from __future__ import annotations
+
+import os
+
+from ix_hooks.core import disk, setting_values, settings
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.text import printable
+from ix_hooks.memory.item import DOCUMENT
+from ix_hooks.memory.scopes import DOCUMENTS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ix_hooks.memory.item import Item
+    from ix_hooks.memory.scopes import Access
+
+# What a host puts before the model by itself.
+_INSTRUCTIONS = ("claude.md", "claude.local.md", "agents.md", "gemini.md")
+_OPENCLAW_FILES = "soul.md tools.md identity.md user.md heartbeat.md bootstrap.md memory.md"
+
+
+def configured_paths(access: Access) -> list[tuple[str, str]]:
+    """Each real path of `documents.paths`, with its pattern if it has one."""
+    found = []
+    for entry in setting_values.entries(settings.DOCUMENT_PATHS) or ():
+        path, pattern = (
+            (entry.get("path"), entry.get("pattern", "")) if isinstance(entry, dict) else (entry, "")
+        )
+        if not path or not isinstance(path, str) or not isinstance(pattern, str):
+            raise IxError(f"{entry} in {settings.DOCUMENT_PATHS.name} is not a path. Correct it")
+        path = os.path.expanduser(path)
+        if os.path.isabs(path):
+            found.append((os.path.realpath(path), pattern))
+        elif access.project and (inside := access.project.relative(path)) is not None:
+            # A relative path applies to every project, so a link in one must not lead it elsewhere.
+            found.append((os.path.join(access.directory, inside).rstrip(os.sep), pattern))
+    return found
+
+
+def scope_of(access: Access, path: str) -> str:
+    """Each work tree has its own documents, since its branch may differ."""
+    is_inside = access.project and access.project.relative(path) is not None
+    return DOCUMENTS + printable(access.directory if is_inside else path)
+
+
+def document_scopes(access: Access) -> list[str]:
+    if not settings.DOCUMENTS.is_on():
+        return []
+    paths = [*([access.directory] if access.project else []), *(path for path, _ in configured_paths(access))]
+    return list(dict.fromkeys(scope_of(access, path) for path in paths))
+
+
+def stamp_of(access: Access, path: str) -> str:
+    """`path` is as it is cited: from the project's root, or absolute."""
+    try:
+        return disk.stamp(os.lstat(os.path.join(access.directory, path)))
+    except OSError:
+        return ""
+
+
+def is_current(access: Access, item: Item) -> bool:
+    return item.source != DOCUMENT or stamp_of(access, item.path) == item.metadata
+
+
+def is_loaded_by_host(access: Access, item: Item, host: str) -> bool:
+    if item.source != DOCUMENT:
+        return False
+    path = item.path.lower()
+    if os.path.basename(path) in _INSTRUCTIONS or "/.claude/" in f"/{path}":
+        return True
+    if host == "openclaw":
+        return path in _OPENCLAW_FILES.split()
+    # Claude Code also loads the files that CLAUDE.md names after an `@`, or is a link to.
+    instructions = os.path.join(access.directory, "CLAUDE.md")
+    imports = disk.text_of(access.directory, "CLAUDE.md").replace("@./", "@")
+    return f"@{item.path}" in imports or os.path.realpath(instructions) == os.path.join(
+        access.directory, item.path
+    )

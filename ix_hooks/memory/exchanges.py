@@ -1,0 +1,68 @@
+"""Keeps each prompt with its final reply, for a time."""
+
+from collections.abc import Iterable
+
+from ix_hooks.core.markup import private_spans, without_injected, without_private
+from ix_hooks.core.redact import sanitise
+from ix_hooks.events.transcript import Turn
+from ix_hooks.memory.item import EXCHANGE, Item
+from ix_hooks.memory.keywords import oldest_kept
+from ix_hooks.memory.schema import MEMORY as FILE
+from ix_hooks.memory.writer import Writer, digest, prepare, writing
+
+MAX_PROMPT, MAX_REPLY = 4000, 6000
+_MAX_CLEANED = 200_000
+
+
+def keep_exchanges(turns: Iterable[Turn], scope: str, agent: str = "") -> int:
+    """Returns how many are new. A turn that has gone on since it was kept gets its later reply."""
+    items = [item for turn in turns if (item := _exchange(turn, scope, agent))]
+    if not items and not FILE.exists():
+        return 0
+    added = 0
+    with writing() as writer:
+        _expire(writer)
+        for item in items:
+            if writer.was_forgotten(item.digest):
+                continue
+            if not (kept := writer.duplicate_of(item)):
+                writer.add(item)
+                added += 1
+            elif item.reply and kept.reply != item.reply:
+                kept.reply = item.reply
+                writer.replace(kept)
+    return added
+
+
+def _exchange(turn: Turn, scope: str, agent: str) -> Item | None:
+    if not turn.prompt or not (turn.reply or turn.is_over) or 0 < turn.time < oldest_kept():
+        return None
+    reply = turn.reply
+    for span in private_spans(turn.prompt)[:100]:
+        reply = reply.replace(span.strip(), "…") if len(span.strip()) > 3 else reply
+    if not (prompt := _capped(turn.prompt, MAX_PROMPT)):
+        return None
+    item = Item(
+        source=EXCHANGE, scope=scope, session=turn.session, time=turn.time, expires=True, author=agent
+    )
+    item.text, item.reply = prompt, _capped(reply, MAX_REPLY)
+    # Not by session, as a forked one repeats its turns; nor by the redacted text, whose rules may change.
+    item.digest = digest(turn.identity or turn.session, turn.time, turn.prompt[:1000])
+    return prepare(item)
+
+
+def _capped(text: str, limit: int) -> str:
+    """Cleaned first, since a credential or a private span that is cut in two would not be recognised."""
+    rough = _ends(without_private(text), _MAX_CLEANED)
+    return _ends(without_injected(without_private(sanitise(rough))).strip(), limit)
+
+
+def _ends(text: str, limit: int) -> str:
+    tail = limit // 4
+    return text if len(text) <= limit else f"{text[: limit - tail - 3]} … {text[-tail:]}"
+
+
+def _expire(writer: Writer) -> None:
+    query = "SELECT number FROM items WHERE expires AND time < ?"
+    for (number,) in writer.database.execute(query, (oldest_kept(),)).fetchall():
+        writer.remove(number)

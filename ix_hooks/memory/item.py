@@ -1,0 +1,66 @@
+"""One thing that is kept, and how it is read."""
+
+from __future__ import annotations
+
+import json
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Iterator, Sequence
+    from typing import Any
+
+MEMORY, EXCHANGE, DOCUMENT = SOURCES = ("memory", "exchange", "document")
+CATEGORIES = ("preference", "fact", "decision", "goal", "bug", "entity", "other")
+OPEN, CLOSED, SUPERSEDED = STATUSES = ("open", "closed", "superseded")
+IMPORTANCE = 0.7
+MAX_TEXT = 100_000
+
+ITEM_COLUMNS = ("source", "session", "time", "category", "importance", "status", "expires")
+BODY_COLUMNS = ("id", "digest", "author", "successor", "metadata", "path", "line", "text", "reply")
+
+
+class Item:
+    """A memory; an exchange, whose `text` is the prompt; or a section, with its headings as `text` and its
+    body as `reply`."""
+
+    number = 0  # its row, once it is stored
+    id = ""
+    source = MEMORY
+    scope = ""
+    text = ""
+    reply = ""
+    session = ""
+    time = 0.0
+    category = "other"
+    importance = IMPORTANCE
+    status = OPEN
+    successor = ""  # the id of the memory that superseded it
+    author = ""
+    expires = False
+    digest = ""  # equal for duplicates
+    metadata = ""  # what Memex kept with it; for a section, its file's stamp
+    path = ""
+    line = 0
+
+    def __init__(self, **fields: Any) -> None:
+        self.__dict__.update(fields)
+
+    def whole_text(self) -> str:
+        return "\n\n".join(filter(None, (self.text, self.reply)))
+
+    def date(self) -> str:
+        return time.strftime("%Y-%m-%d", time.localtime(self.time))
+
+
+def select(
+    database: sqlite3.Connection, scopes: Sequence[str], rest: str = "", *values: object
+) -> Iterator[Item]:
+    """Items of these scopes, which is the only way to read any. `rest` continues the WHERE clause."""
+    fields = ("number", *ITEM_COLUMNS, *BODY_COLUMNS)
+    query = f"""SELECT scopes.name, items.{", ".join(fields)}
+        FROM items JOIN bodies USING (number) JOIN scopes ON scopes.number = scope
+        WHERE scopes.name IN (SELECT value FROM json_each(?)) {rest}"""
+    for row in database.execute(query, (json.dumps(scopes), *values)):
+        yield Item(**dict(zip(("scope", *fields), row, strict=True)))

@@ -1,0 +1,129 @@
+"""Ranks items by their words: BM25 over the FTS5 postings, each exchange together with its conversation."""
+
+from __future__ import annotations
+
+import json
+import time
+from math import log
+
+from ix_hooks.core import settings
+from ix_hooks.memory.item import CLOSED, EXCHANGE, MEMORY, OPEN, SOURCES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Sequence
+
+    from ix_hooks.core.query import Query
+
+# What a query may cost: the rarest terms are read until either runs out.
+MAX_TERMS, MAX_POSTINGS = 24, 2500
+_SATURATION, _CONVERSATION_SATURATION = 1.5, 2.5
+_CONVERSATION_SHARE = 0.65
+_REPLY_WEIGHT = 0.35
+# Typical sizes: a prompt and a reply in terms, and the exchanges of a conversation that match.
+_TEXT, _REPLY, _CONVERSATION = 30, 150, 6
+_HALF_LIFE = 30 * 86400
+
+
+class Filter:
+    """Which items a search may return. `condition` is SQL over `items`, with `values` as its parameters."""
+
+    def __init__(
+        self,
+        scopes: Sequence[str],
+        sources: Sequence[str] = SOURCES,
+        category: str = "",
+        not_session: str = "",
+        statuses: Sequence[str] = (OPEN, CLOSED),
+    ) -> None:
+        self.scopes = scopes
+        tests: list[tuple[str, object]] = [("NOT (expires AND time < ?)", oldest_kept())]
+        tests += [("instr(?, source)", " ".join(sources)), ("instr(?, status)", " ".join(statuses))]
+        tests += [("category = ?", category)] if category else []
+        tests += [("session != ?", not_session)] if not_session else []
+        self.condition = " AND ".join(test for test, _ in tests)
+        self.values = [value for _, value in tests]
+
+
+def oldest_kept() -> float:
+    """The time before which a captured exchange has expired."""
+    days = settings.EXCHANGE_DAYS.number()
+    return time.time() - days * 86400 if days else 0.0
+
+
+def standing(source: str, moment: float, importance: float) -> float:
+    """The factor for recency and importance. They only decide between near equals."""
+    freshness = 0.5 ** (max(0.0, time.time() - moment) / _HALF_LIFE) if source in (MEMORY, EXCHANGE) else 0.5
+    return float((0.85 + 0.15 * freshness) * (0.79 + 0.3 * importance))
+
+
+class Keywords:
+    """`counts` says how many items in view hold each of the query's terms."""
+
+    def __init__(self, database: sqlite3.Connection, query: Query, wanted: Filter) -> None:
+        self._database, self._query, self._wanted = database, query, wanted
+        rows = "SELECT number, items FROM scopes WHERE items AND name IN (SELECT value FROM json_each(?))"
+        sizes = dict(database.execute(rows, (json.dumps(wanted.scopes),)))
+        self.size = sum(sizes.values())
+        tokens = json.dumps([f"{scope}_{term}" for scope in sizes for term in query.weights])
+        self.counts: dict[str, int] = {}
+        self._tokens: dict[str, list[str]] = {}
+        rows = "SELECT token, items FROM json_each(?) CROSS JOIN counts ON token = value"
+        for token, items in database.execute(rows, (tokens,)):
+            term = token.partition("_")[2]
+            self.counts[term] = self.counts.get(term, 0) + items
+            self._tokens.setdefault(term, []).append(token)
+        self.memories: set[int] = set()
+
+    def scores(self) -> dict[int, float]:
+        """By item number. It also fills `memories`, with those of the items that are."""
+        own: dict[int, float] = {}
+        facts: dict[int, list] = {}  # type: ignore[type-arg]
+        by_session: list[tuple[float, dict[str, float]]] = []
+        for term, weight in self._terms_to_read():
+            in_sessions: dict[str, float] = {}
+            for number, frequency, session, *rest in self._postings(term):
+                own[number] = own.get(number, 0) + weight * frequency / (frequency + _SATURATION)
+                facts[number] = [session, *rest]
+                in_sessions[session] = in_sessions.get(session, 0) + frequency
+            by_session.append((weight, in_sessions))
+        sizes: dict[str, int] = {}
+        for session, *_ in facts.values():
+            sizes[session] = sizes.get(session, 0) + 1
+        together = dict.fromkeys(sizes, 0.0)
+        for weight, in_sessions in by_session:
+            for session, frequency in in_sessions.items():
+                damping = _CONVERSATION_SATURATION * max(1, sizes[session] / _CONVERSATION)
+                together[session] += weight * frequency / (frequency + damping)
+        self.memories = {number for number, fact in facts.items() if fact[1] == MEMORY}
+        return {
+            number: standing(*rest)
+            * (own[number] + (_CONVERSATION_SHARE * (together[session] - own[number]) if session else 0))
+            for number, (session, *rest) in facts.items()
+        }
+
+    def _terms_to_read(self) -> list[tuple[str, float]]:
+        def weight(term: str) -> float:
+            rarity = log(1 + (self.size - self.counts[term] + 0.5) / (self.counts[term] + 0.5))
+            # In a large store a word's count already says that it is common.
+            return float(rarity * self._query.weights[term] ** 0.5)
+
+        chosen: list[tuple[str, float]] = []
+        room = MAX_POSTINGS
+        for term in sorted(self.counts, key=lambda term: (-weight(term), term)):
+            if len(chosen) < MAX_TERMS and (self.counts[term] <= room or not chosen):
+                room -= self.counts[term]
+                chosen.append((term, weight(term)))
+        return chosen
+
+    def _postings(self, term: str) -> list[tuple]:  # type: ignore[type-arg]
+        rows = f"""SELECT doc,
+                in_text / (0.5 + 0.5 * text_length / {_TEXT})
+                    + {_REPLY_WEIGHT} * (everywhere - in_text) / (0.5 + 0.5 * reply_length / {_REPLY}),
+                CASE source WHEN '{EXCHANGE}' THEN session ELSE '' END, source, time, importance
+            FROM (SELECT doc, total(col = 'text') AS in_text, count(*) AS everywhere
+                FROM postings WHERE term = ? GROUP BY doc)
+            CROSS JOIN items ON number = doc WHERE {self._wanted.condition}"""
+        values = self._wanted.values
+        return [row for token in self._tokens[term] for row in self._database.execute(rows, (token, *values))]

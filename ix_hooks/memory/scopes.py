@@ -1,0 +1,71 @@
+"""Who may see and write which scopes."""
+
+from __future__ import annotations
+
+import os
+
+from ix_hooks.core import setting_values, settings
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.project import Project, find_project
+from ix_hooks.core.text import printable
+
+GLOBAL = "global"
+# The scopes of document folders. Nothing else is stored in them.
+DOCUMENTS = "documents:"
+_THIS_PROJECT = "project"
+
+
+def project_scope(directory: str) -> str:
+    return f"project:{printable(directory)}"
+
+
+def is_of_a_directory(scope: str) -> bool:
+    return scope.startswith("project:") and os.path.isabs(scope.removeprefix("project:"))
+
+
+class Access:
+    """An agent's view from one directory. Without an agent it is the user's, who may name any scope."""
+
+    def __init__(self, project: Project | None, directory: str, agent: str = "", default: str = "") -> None:
+        self.project, self.agent = project, agent
+        self.directory = project.root if project else os.path.realpath(directory)
+        # A folder outside git has a scope too, so that its conversations do not reach every project.
+        self.own = project_scope(project.repository() if project else self.directory)
+        self.default = self._spelt(
+            settings.DEFAULT_SCOPE.value() or default or (_THIS_PROJECT if project else GLOBAL)
+        )
+        granted = setting_values.table(settings.AGENT_ACCESS).get(agent) if agent else None
+        usual = [GLOBAL, self.own, self.default, *([f"agent:{agent}"] if agent else [])]
+        self.scopes = list(dict.fromkeys(usual if granted is None else map(self._spelt, granted)))
+
+    def readable(self, scope: str | None = None) -> list[str]:
+        """The one scope that is asked for, or all that are in view."""
+        return [self._allowed(scope)] if scope else self.scopes
+
+    def writable(self, scope: str | None = None) -> str:
+        if not scope and self.default not in self.scopes and self.scopes:
+            return self.scopes[0]
+        return self._allowed(scope or self.default)
+
+    def _allowed(self, given: str) -> str:
+        scope = self._spelt(given)
+        if self.agent and scope not in self.scopes:
+            granted = ", ".join(self.scopes) or "none"
+            raise IxError(f"the agent {self.agent} may not use the scope {scope}. It has: {granted}")
+        return scope
+
+    def _spelt(self, given: str) -> str:
+        scope = checked(given)
+        return self.own if scope == _THIS_PROJECT else scope
+
+
+def access_at(directory: str, agent: str = "") -> Access:
+    project = find_project(directory)
+    return Access(None if project and project.is_too_wide() else project, directory, agent)
+
+
+def checked(given: str) -> str:
+    kind, colon, name = given.strip().partition(":")
+    if not kind or (colon and not name) or not given.isprintable() or f"{kind.lower()}:" == DOCUMENTS:
+        raise IxError(f"`{given}` is not a scope. Give global, project, agent:NAME or custom:NAME")
+    return f"{kind.lower()}{colon}{name}"

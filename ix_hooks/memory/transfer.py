@@ -1,0 +1,154 @@
+"""Export and import: our own JSON Lines, conversations from elsewhere, and Memex's database."""
+
+import os
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.json_lines import Row, choice_field, iso_time, read_rows, text_field, time_field
+from ix_hooks.core.markup import without_private
+from ix_hooks.core.redact import sanitise
+from ix_hooks.memory import scopes
+from ix_hooks.memory.item import (
+    CATEGORIES,
+    EXCHANGE,
+    IMPORTANCE,
+    MAX_TEXT,
+    MEMORY,
+    OPEN,
+    STATUSES,
+    Item,
+    select,
+)
+from ix_hooks.memory.keywords import Filter
+from ix_hooks.memory.schema import MEMORY as FILE
+from ix_hooks.memory.writer import prepare, writing
+
+MEMEX_FILE = "~/.openclaw/memory/memex.sqlite"
+_OPTIONAL = ("reply", "session", "author", "successor", "metadata")
+
+
+def exported(names: Sequence[str]) -> Iterator[Row]:
+    """Memories and exchanges, oldest first. Documents are made again from their files."""
+    if not FILE.exists():
+        return
+    wanted = Filter(names, (MEMORY, EXCHANGE), statuses=STATUSES)
+    with FILE.reading() as database:
+        for item in select(
+            database, names, f"AND {wanted.condition} ORDER BY time, items.number", *wanted.values
+        ):
+            row = {
+                key: getattr(item, key) for key in ("id", "source", "scope", "text", "category", "importance")
+            }
+            row |= {"time": iso_time(item.time), "status": item.status, "digest": item.digest}
+            yield row | {key: getattr(item, key) for key in _OPTIONAL if getattr(item, key)}
+
+
+def read_lines(data: bytes, name: str, scope: str, overrides: bool) -> list[Item]:
+    """`scope` is for rows without one, or for all if it `overrides`."""
+    items: list[Item] = []
+    latest: dict[str, Item] = {}
+
+    def add(row: Row) -> None:
+        if "role" in row or not row.keys() & {"source", "category", "scope"}:
+            _add_turn(items, latest, row, scope)
+        else:
+            items.append(prepare(_own_row(row, scope, overrides)))
+
+    read_rows(data, name, add)
+    return [prepare(item) for item in items if item.whole_text().strip()]
+
+
+def _add_turn(items: list[Item], latest: dict[str, Item], row: Row, scope: str) -> None:
+    """A user's turn begins an exchange, and the assistant's turns of that session are its reply."""
+    is_user = choice_field(row, "role", ("user", "assistant")) == "user"
+    session = str(row["session"]) if type(row.get("session")) is int else text_field(row, "session")
+    moment, text = time_field(row, "time"), without_private(sanitise(text_field(row, "text"))).strip()
+    for at in range(0, len(text), MAX_TEXT):
+        piece, item = text[at : at + MAX_TEXT], latest.get(session)
+        if is_user or item is None or (item.reply and len(item.reply) + len(piece) + 2 > MAX_TEXT):
+            item = latest[session] = Item(source=EXCHANGE, scope=scope, session=session, time=moment)
+            items.append(item)
+        if is_user:
+            item.text = piece
+        else:
+            item.reply = f"{item.reply}\n\n{piece}".lstrip()
+
+
+def _own_row(row: Row, scope: str, overrides: bool) -> Item:
+    importance = row.get("importance", IMPORTANCE)
+    if type(importance) not in (int, float) or not 0 <= importance <= 1:
+        raise ValueError("`importance` is not a number from 0 to 1")
+    source = choice_field(row, "source", (MEMORY, EXCHANGE), MEMORY)
+    return Item(
+        **{key: text_field(row, key, "") for key in _OPTIONAL},
+        id=_checked_id(text_field(row, "id", "")),
+        # A memory's digest follows from its text, which may have been edited in the file.
+        digest=_checked_id(text_field(row, "digest", "")) if source == EXCHANGE else "",
+        source=source,
+        scope=scope if overrides else scopes.checked(text_field(row, "scope", scope)),
+        text=text_field(row, "text"),
+        time=time_field(row, "time") if "time" in row else 0.0,
+        category=choice_field(row, "category", CATEGORIES, "other"),
+        status=choice_field(row, "status", STATUSES, OPEN),
+        importance=importance,
+    )
+
+
+def _checked_id(given: str) -> str:
+    if len(given) > 200 or not given.isprintable():
+        raise ValueError("an id is too long, or has a control character")
+    return given
+
+
+def read_memex(path: str, scope: str = "") -> list[Item]:
+    """With a `scope`, everything goes there in place of Memex's own."""
+    file = Path(path).expanduser().resolve(strict=True)
+    # Even a read-only connection would create side files, unless it is told that nothing is writing.
+    mode = "mode=ro" if os.path.exists(f"{file}-wal") else "immutable=1"
+    query = (
+        "SELECT id, text, category, scope, importance, timestamp, metadata FROM memories ORDER BY timestamp"
+    )
+    try:
+        with closing(sqlite3.connect(f"{file.as_uri()}?{mode}", uri=True)) as database:
+            database.text_factory = lambda data: data.decode(errors="replace")
+            rows = database.execute(query).fetchall()
+    except sqlite3.Error as error:
+        raise IxError(f"{file} is not a Memex database ({error}). Give its memex.sqlite") from None
+    return [_memex_row(row, scope) for row in rows if str(row[1] or "").strip()]
+
+
+def _memex_row(row: tuple[Any, ...], scope: str) -> Item:
+    identity, text, category, own_scope, importance, milliseconds, metadata = row
+    try:
+        item = Item(
+            id=_checked_id(str(identity)), text=str(text), metadata=str(metadata or ""), author="memex"
+        )
+        item.scope = scope or scopes.checked(str(own_scope or scopes.GLOBAL))
+        item.category = category if category in CATEGORIES else "other"
+        item.importance = IMPORTANCE if importance is None else min(1.0, max(0.0, float(importance)))
+        item.time = float(milliseconds or 0) / 1000
+        iso_time(item.time)
+        return prepare(item)
+    except (ValueError, OverflowError, IxError) as error:
+        raise IxError(f"Memex's memory {identity}: {error}. Nothing was imported") from None
+
+
+def import_items(items: list[Item], restores_forgotten: bool) -> dict[str, int]:
+    """All or nothing. What is there already is left as it is."""
+    counts = Counter({"imported": 0, "skipped": 0})
+    with writing() as writer:
+        for item in items:
+            is_forgotten = not restores_forgotten and writer.was_forgotten(item.id)
+            if is_forgotten or writer.has_id(item.id) or writer.duplicate_of(item):
+                counts["skipped"] += 1
+            else:
+                writer.add(item)
+                counts["imported"] += 1
+        if counts["imported"] > 1000:
+            writer.merge_index()  # a search reads every segment
+    return dict(counts)

@@ -1,0 +1,144 @@
+"""The only code that adds or removes items. It redacts them, and keeps the index in step."""
+
+import hashlib
+import os
+import sqlite3
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.markup import without_private
+from ix_hooks.core.redact import sanitise
+from ix_hooks.core.terms import terms_of
+from ix_hooks.memory.item import (
+    BODY_COLUMNS,
+    DOCUMENT,
+    ITEM_COLUMNS,
+    MAX_TEXT,
+    MEMORY,
+    SUPERSEDED,
+    Item,
+    select,
+)
+from ix_hooks.memory.schema import MEMORY as FILE
+
+_TERMS = "SELECT number, scope, text_terms, reply_terms FROM items JOIN bodies USING (number)"
+
+
+@contextmanager
+def writing() -> Iterator["Writer"]:
+    with FILE.writing() as database:
+        database.execute("PRAGMA cache_size = -30000")
+        writer = Writer(database)
+        yield writer
+        writer.save_counts()
+
+
+def prepare(item: Item) -> Item:
+    """Make an item fit to store. It is safe to do twice, and can be done before the lock is taken."""
+    if max(len(item.text), len(item.reply)) > MAX_TEXT:
+        raise IxError(f"the text is longer than {MAX_TEXT:,} characters. Split it, or index it as a document")
+    for field in ("text", "reply", "author", "session"):
+        clean = sanitise(getattr(item, field))
+        setattr(item, field, (clean if item.source == DOCUMENT else without_private(clean)).strip())
+    item.metadata = sanitise(item.metadata)
+    if not item.text and not item.reply:
+        raise IxError("the text is empty. Give something to remember")
+    item.time = round(item.time or time.time(), 3)
+    item.digest = item.digest or digest(*_identity(item))
+    return item
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
+
+
+def _identity(item: Item) -> tuple[object, ...]:
+    if item.source == MEMORY:
+        return MEMORY, " ".join(item.text.casefold().split()).rstrip(".!。")
+    return item.source, item.session, item.time, item.path, item.line, item.text, item.reply
+
+
+class Writer:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.database = database
+        self._counts: Counter[str] = Counter()
+
+    def duplicate_of(self, item: Item) -> Item | None:
+        return next(
+            select(self.database, [item.scope], "AND digest = ? ORDER BY status = 'open' DESC", item.digest),
+            None,
+        )
+
+    def has_id(self, identity: str) -> bool:
+        return bool(self.database.execute("SELECT 1 FROM bodies WHERE id = ?", (identity,)).fetchone())
+
+    def was_forgotten(self, mark: str) -> bool:
+        """`mark` is an id, or the digest of an exchange."""
+        return bool(self.database.execute("SELECT 1 FROM forgotten WHERE mark = ?", (mark,)).fetchone())
+
+    def add(self, item: Item) -> None:
+        prepare(item)
+        item.id = item.id or os.urandom(6).hex()
+        scope = self.scope_number(item.scope)
+        # What is superseded is kept for the record, and is never found.
+        terms = [terms_of(text) if item.status != SUPERSEDED else [] for text in (item.text, item.reply)]
+        row = {"scope": scope, "text_length": len(terms[0]), "reply_length": len(terms[1])}
+        item.number = self._insert("items", row | {name: getattr(item, name) for name in ITEM_COLUMNS})
+        body = {name: getattr(item, name) for name in ("number", *BODY_COLUMNS)}
+        self._insert("bodies", body | {"text_terms": " ".join(terms[0]), "reply_terms": " ".join(terms[1])})
+        self._index(item.number, scope, terms)
+
+    def replace(self, item: Item) -> None:
+        """Store a changed item under its id."""
+        self.remove(item.number)
+        self.add(item)
+
+    def remove(self, number: int) -> None:
+        _, scope, *columns = self.database.execute(f"{_TERMS} WHERE number = ?", (number,)).fetchone()
+        tokens = self._tally(scope, [column.split() for column in columns], -1)
+        query = "INSERT INTO words (words, rowid, text, reply) VALUES ('delete', ?, ?, ?)"
+        self.database.execute(query, (number, *tokens))
+        for table in ("items", "bodies", "vectors"):
+            self.database.execute(f"DELETE FROM {table} WHERE number = ?", (number,))
+
+    def scope_number(self, name: str) -> int:
+        row = self.database.execute("SELECT number FROM scopes WHERE name = ?", (name,)).fetchone()
+        return int(row[0]) if row else self._insert("scopes", {"name": name})
+
+    def merge_index(self) -> None:
+        """Until its segments are merged, FTS5 keeps the terms of removed rows."""
+        self.database.execute("INSERT INTO words (words) VALUES ('optimize')")
+
+    def rebuild_index(self) -> None:
+        self.database.execute("INSERT INTO words (words) VALUES ('delete-all')")
+        self.database.execute("DELETE FROM counts")
+        self.database.execute("UPDATE scopes SET items = 0")
+        for number, scope, *columns in self.database.execute(_TERMS):
+            self._index(number, scope, [column.split() for column in columns])
+        self.merge_index()
+
+    def save_counts(self) -> None:
+        changes = sorted((token, change) for token, change in self._counts.items() if change)
+        query = "INSERT INTO counts VALUES (?, ?) ON CONFLICT DO UPDATE SET items = items + excluded.items"
+        self.database.executemany(query, changes)
+        fallen = [(token,) for token, change in changes if change < 0]
+        self.database.executemany("DELETE FROM counts WHERE token = ? AND items <= 0", fallen)
+        self._counts.clear()
+
+    def _index(self, number: int, scope: int, terms: list[list[str]]) -> None:
+        query = "INSERT INTO words (rowid, text, reply) VALUES (?, ?, ?)"
+        self.database.execute(query, (number, *self._tally(scope, terms, 1)))
+
+    def _tally(self, scope: int, terms: list[list[str]], sign: int) -> list[str]:
+        """Count an item in or out, and return its columns as the index spells them."""
+        tokens = [[f"{scope}_{term}" for term in column] for column in terms]
+        (self._counts.update if sign > 0 else self._counts.subtract)({*tokens[0], *tokens[1]})
+        self.database.execute("UPDATE scopes SET items = items + ? WHERE number = ?", (sign, scope))
+        return [" ".join(column) for column in tokens]
+
+    def _insert(self, table: str, row: dict[str, object]) -> int:
+        query = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+        return self.database.execute(query, tuple(row.values())).lastrowid or 0

@@ -1,0 +1,206 @@
+"""Memory: retrieval on LongMemEval-S, what the relevance floor lets through, and the time of a recall."""
+
+import gzip
+import json
+import shutil
+import sys
+import uuid
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from pathlib import Path
+
+HERE = Path(__file__).parent
+
+
+class Store:
+    """A fresh home, and a project in it, used through the installed commands."""
+
+    def __init__(self, bench, name, env=None):
+        self.bench, self.home = bench, bench.work / "stores" / name
+        shutil.rmtree(self.home, ignore_errors=True)
+        self.project = self.home / "project"
+        self.project.mkdir(parents=True)
+        bench.git(self.project, "init", "-q")
+        self.env = {"IX_HOOKS_HOME": str(self.home), **(env or {})}
+
+    def command(self, *arguments, stdin=""):
+        argv = ["ix-hooks", *arguments, "--format", "json"]
+        return json.loads(self.bench.run(argv, self.project, stdin.encode(), self.env)[1])
+
+    def add(self, rows):
+        self.command("memory", "import", "-", stdin="\n".join(map(json.dumps, rows)))
+        return self
+
+    def hook(self, name, **payload):
+        """Seconds, and what the model would receive."""
+        payload = {"session_id": uuid.uuid4().hex, "cwd": str(self.project), **payload}
+        seconds, output = self.bench.run([name], self.project, json.dumps(payload).encode(), self.env)
+        return seconds, json.loads(output)["hookSpecificOutput"]["additionalContext"] if output else ""
+
+    def injected(self, prompt, **payload):
+        return self.hook("ix-recall", prompt=prompt, **payload)[1]
+
+
+def load_questions(bench):
+    if not bench.data:
+        sys.exit("this part needs DATA")
+    with gzip.open(bench.data / "memory/longmemeval-s.jsonl.gz") as file:
+        return [json.loads(line) for line in file]
+
+
+def load_issues(bench):
+    return [
+        json.loads(line) for line in (bench.data / "issues/swe-bench-lite.jsonl").read_bytes().splitlines()
+    ]
+
+
+def turns_of(question, prefix=""):
+    """Sessions are numbered, because their ids give the answer away."""
+    for number, turns in enumerate(question["haystack_sessions"]):
+        time = datetime.strptime(question["haystack_dates"][number], "%Y/%m/%d (%a) %H:%M").isoformat()
+        for turn in turns:
+            yield {
+                "session": f"{prefix}{number}",
+                "time": time,
+                "role": turn["role"],
+                "text": turn["content"],
+            }
+
+
+def ranks(store, question):
+    """The places, from 0, of the first evidence among distinct sessions, and among turns."""
+    results = store.command("memory", "recall", "-", "--limit", "100", stdin=question["question"])["results"]
+    sessions = [
+        question["haystack_session_ids"][int(s)] for s in dict.fromkeys(r["session"] for r in results)
+    ]
+    turns = [turn for turns in question["haystack_sessions"] for turn in turns if turn.get("has_answer")]
+    evidence = [turn["content"].strip()[:200] for turn in turns]
+    return (
+        next((n for n, session in enumerate(sessions) if session in question["answer_session_ids"]), 999),
+        next((n for n, row in enumerate(results) if any(text in row["text"] for text in evidence)), 999),
+    )
+
+
+def report_ranks(bench, label, places, targets):
+    for column, unit in enumerate(("session", "turn")):
+        for k in (1, 3, 5):
+            # The targets allow for one question either way.
+            least = round(targets[k] - 100 / len(places), 1) if unit == "session" and k in targets else None
+            bench.report(
+                f"{label}: evidence {unit} in the first {k}, %",
+                share(p[column] < k for p in places),
+                least=least,
+            )
+
+
+def share(flags):
+    flags = list(map(bool, flags))
+    return 100 * sum(flags) / len(flags)
+
+
+def each(work, cases):
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(work, cases))
+
+
+def run(bench):
+    questions, issues = load_questions(bench), load_issues(bench)
+
+    def one(number):
+        store = Store(bench, f"question-{number}").add(turns_of(questions[number]))
+        unrelated = [store.injected(issue["text"]) for issue in issues[number % 27 :: 27]]
+        return ranks(store, questions[number]), store.injected(questions[number]["question"]), unrelated
+
+    places, own, unrelated = zip(*each(one, range(len(questions))), strict=True)
+    report_ranks(bench, "keywords", places, {3: 96, 5: 97})
+    bench.report("its own question draws an injection, %", share(own), least=80)
+    bench.report("an issue does, %", share(text for texts in unrelated for text in texts), most=5)
+
+    memories, related, others = labelled_prompts()
+    everything = Store(bench, "everything").add(
+        row for n, q in enumerate(questions) for row in turns_of(q, f"{n}-")
+    )
+    for label, prompts, limits in (
+        ("a question", [question["question"] for question in questions], {"least": 80}),
+        ("an issue", [issue["text"] for issue in issues], {"most": 5}),
+        ("small talk or a task", others, {}),
+    ):
+        bench.report(
+            f"all histories in one store: {label}, %", share(each(everything.injected, prompts)), **limits
+        )
+
+    same_repository(bench, issues)
+    notes = Store(bench, "notes").add({"source": "memory", "text": text} for text in memories)
+    bench.report(
+        "project memories: the right one is given, %", share(m[:40] in notes.injected(p) for p, m in related)
+    )
+    bench.report("project memories: small talk or another task, %", share(each(notes.injected, others)))
+    bench.report(
+        "project memories: an issue, %", share(each(notes.injected, [i["text"] for i in issues])), most=5
+    )
+
+
+def same_repository(bench, issues):
+    """Each issue is the prompt in turn. It is its own session, so the others are what can be recalled."""
+    groups = defaultdict(list)
+    for issue in issues:
+        groups[issue["id"].partition("__")[0]].append(issue)
+    given = []
+    for name, group in groups.items():
+        rows = ({"session": i["id"], "time": "2024-01-01", "role": "user", "text": i["text"]} for i in group)
+        store = Store(bench, f"issues-{name}").add(rows)
+        given += [(issue, store.injected(issue["text"], session_id=issue["id"])) for issue in group]
+    file = bench.work / "same-repository.txt"
+    file.write_text("\n\n".join(f"{issue['text'][:300]!r}\n{text}" for issue, text in given if text))
+    bench.report(
+        "an issue draws another of its repository, %", share(text for _, text in given), note=f"read {file}"
+    )
+
+
+def labelled_prompts():
+    """Memories; prompts with the memory that bears on each; and prompts that are about something else."""
+    labelled, others = (HERE / "project_memories.txt").read_text().split("\n\n")
+    memories, related = [], []
+    for line in labelled.splitlines():
+        if line.startswith(" "):
+            related.append((line.strip(), memories[-1]))
+        elif not line.startswith("#"):
+            memories.append(line)
+    return memories, related, [*others.splitlines(), *(HERE / "chat_prompts.txt").read_text().splitlines()]
+
+
+def speed(bench):
+    questions, issues = load_questions(bench), load_issues(bench)
+    prompts = {
+        "a question": [question["question"] for question in questions],
+        "an issue": [issue["text"] for issue in issues],
+        "a prompt of 200 kB": ["\n".join(issue["text"] for issue in issues)[:200_000]],
+    }
+    for size, most in ((10_000, 5), (100_000, 15)):
+        store = Store(bench, f"speed-{size}")
+        for rows in _exchanges(questions, size):
+            store.add(rows)
+        for label, texts in prompts.items():
+
+            def measure(number, store=store, texts=texts):
+                return store.hook("ix-recall", prompt=texts[number % len(texts)])[0]
+
+            bench.report_ratio(
+                f"{store.command('memory', 'stats')['total']:,} exchanges: {label}", measure, most
+            )
+
+
+def _exchanges(questions, size):
+    """Histories, repeated under new session names where there are too few."""
+    batch, made = [], 0
+    for number in range(10**6):
+        for row in turns_of(questions[number % len(questions)], f"{number}-"):
+            made += row["role"] == "user"
+            if made > size:
+                yield batch
+                return
+            batch.append(row)
+        if len(batch) > 20_000:
+            yield batch
+            batch = []

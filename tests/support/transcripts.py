@@ -1,0 +1,60 @@
+"""Transcripts made of the rows that Claude Code was recorded writing."""
+
+import json
+import uuid
+from datetime import UTC, datetime, timedelta
+
+from tests.support.sandbox import CAPTURES
+
+RECORDED = CAPTURES / "transcript.error-fix-pass.jsonl"
+ROWS = [json.loads(line) for line in RECORDED.read_text().splitlines()]
+PROMPT, RESULT = [row for row in ROWS if row["type"] == "user"][:2]
+REPLY = [row for row in ROWS if row["type"] == "assistant"][-1]
+
+
+class Transcript:
+    def __init__(self, repo, session="earlier", days_ago=0):
+        self.repo, self.session = repo, session
+        self.time = datetime.now(UTC) - timedelta(days=days_ago, minutes=30)
+        folder = "".join(c if c.isalnum() else "-" for c in str(repo.path))
+        self.path = repo.box.home / ".claude/projects" / folder / f"{session}.jsonl"
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.path.touch()
+
+    def line(self, like, content, **fields):
+        self.time += timedelta(seconds=1)
+        message = like["message"] | {"content": content}
+        message |= {"id": f"msg_{uuid.uuid4().hex}"} if "id" in message else {}
+        row = {key: value for key, value in like.items() if key != "toolUseResult"}
+        row |= {"message": message, "uuid": str(uuid.uuid4()), "sessionId": self.session}
+        row |= {"cwd": str(self.repo.path), "timestamp": self.time.isoformat().replace("+00:00", "Z")}
+        return json.dumps(row | fields) + "\n"
+
+    def write(self, text):
+        with self.path.open("a") as file:
+            file.write(text)
+        return self
+
+    def prompt(self, text, **fields):
+        return self.write(self.line(PROMPT, text, **fields))
+
+    def reply(self, text):
+        return self.write(self.line(REPLY, [{"type": "text", "text": text}]))
+
+    def tool(self, name, given, output="", failed=False):
+        call = f"toolu_{uuid.uuid4().hex}"
+        self.write(self.line(REPLY, [{"type": "tool_use", "id": call, "name": name, "input": given}]))
+        result = {"type": "tool_result", "content": output, "is_error": failed, "tool_use_id": call}
+        return self.write(self.line(RESULT, [result]))
+
+    def bash(self, command, output="", status=0):
+        return self.tool(
+            "Bash", {"command": command}, f"Exit code {status}\n" * bool(status) + output, bool(status)
+        )
+
+    def stop(self, env=None):
+        """Run ix-learn as the host does, and wait for its work."""
+        payload = self.repo.payload("Stop", session_id=self.session, transcript_path=str(self.path))
+        assert self.repo.hook("ix-learn", payload, env=env) == {}
+        self.repo.box.wait_for_maps()
+        return self
