@@ -46,7 +46,7 @@ def recalled(request: Request) -> Reply:
     from ix_hooks.core.markup import MEMORY_TAG, without_injected, without_private
     from ix_hooks.core.text import count
     from ix_hooks.memory import documents
-    from ix_hooks.memory.item import OPEN
+    from ix_hooks.memory.item import MEMORY, OPEN
     from ix_hooks.memory.keywords import Filter
     from ix_hooks.memory.recall import Recall
 
@@ -61,7 +61,8 @@ def recalled(request: Request) -> Reply:
     if len(current := [hit for hit in hits if documents.is_current(access, hit.item)]) < len(hits):
         scan_documents(request, is_behind=True)
     # Cut before those already given are taken out: a repeated prompt must not draw the next best.
-    best = [hit.item for hit in current if hit.score >= _LEAST_SHARE * current[0].score]
+    best = [hit.item for hit in current if hit.item.source == MEMORY][:1]  # it was kept on purpose
+    best += [hit.item for hit in current if hit.score >= _LEAST_SHARE * current[0].score]
     room = int(settings.RECALL_TOKENS.number() * 4) - len(_block(MEMORY_TAG, []))
     best = _distinct(best)[: max(0, min(int(settings.RECALL_LIMIT.number()), room // 120))]
     if not (items := [item for item in best if _is_news(request, item)]):
@@ -89,7 +90,8 @@ def _distinct(items: list[Item]) -> list[Item]:
 
 def _is_news(request: Request, item: Item) -> bool:
     """By its words, which a new scan of a document keeps and an update changes."""
-    return request.session.spend(f"memory {item.whole_text().casefold()}")
+    # A stamp's file is named after what follows the last slash, which must not be the text.
+    return request.session.spend(f"{item.whole_text().casefold()}/memory")
 
 
 def _block(tag: str, lines: list[str]) -> str:

@@ -135,7 +135,8 @@ def test_remember_writes_to_this_project_and_says_who(box, repo):
 def test_forget_leaves_no_trace(box, repo):
     for fact in FACTS:
         store(repo, fact)
-    identity = store(repo, "The vault phrase is xylophonequartz " + "and padding " * 2000)
+    identity = store(repo, "padding and " * 2000 + "the vault phrase is xylophonequartz")
+    assert injected(repo, "What is the vault phrase?")
     repo.json("memory", "update", identity, "--importance", "1")
     assert files_holding(box, "xylophonequartz")
     assert repo.json("memory", "forget", identity)["forgotten"] == [identity]

@@ -28,4 +28,4 @@ def injected(repo, prompt, session=None, env=None, hook="ix-recall"):
 
 def files_holding(box, text):
     files = (path for path in box.state.rglob("*") if path.is_file())
-    return [path.name for path in files if text.lower().encode() in path.read_bytes().lower()]
+    return [path.name for path in files if text.lower().encode() in bytes(path) + path.read_bytes().lower()]
