@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 
+from ix_hooks.core import settings
+from ix_hooks.core.errors import IxError
 from ix_hooks.core.query import Query
 from ix_hooks.core.relevance import Floor
 from ix_hooks.memory.item import DOCUMENT, MEMORY, Item, select
@@ -13,12 +15,36 @@ from ix_hooks.memory.schema import MEMORY as FILE
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
+    from collections.abc import Sequence
+
+    from ix_hooks.memory.meaning.fusion import Meaning
 
 MAX_RESULTS = 100
 # How many of the best items, and of the best memories, are held against the floor.
 _CANDIDATES = 8
 # A reply says much, so it shares more by chance than a prompt does.
 _REPLY_SHARE = 0.8
+_RERANKED = 24
+# "Yes, go on" is close in meaning to every earlier one, so a prompt that weighs less is left to keywords.
+_LEAST_SAID = 1.5
+
+
+def has_embedder() -> bool:
+    """Asked here, so that nothing more is loaded where none is configured."""
+    if (provider := settings.EMBEDDING_PROVIDER.value()) == "auto":
+        return bool(settings.EMBEDDING_KEY.value() or settings.EMBEDDING_URL.value())
+    return provider != "off"
+
+
+def request_embedding(scopes: Sequence[str]) -> None:
+    """After a write has been committed: embed what these scopes lack, in the background. It never fails."""
+    if has_embedder():
+        from ix_hooks.memory.meaning.jobs import start
+
+        try:
+            start(scopes)
+        except (IxError, OSError):
+            pass  # the write stands, and the next recall reports the fault
 
 
 class Hit:
@@ -32,30 +58,68 @@ class Recall:
     """`problems` says which optional steps failed, and left the ranking to keywords."""
 
     def __init__(self, text: str, wanted: Filter) -> None:
-        self.query, self._wanted = Query(text), wanted
+        self.query, self._text, self._wanted = Query(text), text, wanted
         self.problems: list[str] = []
         self.worth = self.query.weights
 
     def best(self, limit: int) -> list[Hit]:
         if not FILE.exists():
             return []
+        meaning = self._meaning(is_hook=False)
         with FILE.reading() as database:
             scores = Keywords(database, self.query, self._wanted).scores()
-            return self._hits(database, scores, _highest(scores, limit))
+            scores = meaning.fuse(database, scores) if meaning else scores
+            wanted = max(limit, _RERANKED) if settings.RERANKER.is_on() else limit
+            hits = self._hits(database, scores, _highest(scores, wanted))
+        return self._reranked(hits, is_hook=False)[:limit]
 
     def relevant(self) -> list[Hit]:
         """Only what passes the relevance floor, best first."""
         if not FILE.exists():
             return []
+        says_enough = sum(self.query.weights.values()) >= _LEAST_SAID
+        meaning = self._meaning(is_hook=True) if says_enough else None
+        is_reranked = says_enough and settings.RERANKER.is_on()
         with FILE.reading() as database:
             keywords = Keywords(database, self.query, self._wanted)
             floor = Floor(self.query, keywords.counts, keywords.size)
             self.worth = floor.worth
-            scores = keywords.scores() if floor.is_attainable() else {}
+            scores = keywords.scores() if floor.is_attainable() or meaning else {}
             numbers = _highest({number: scores[number] for number in keywords.memories}, _CANDIDATES)
-            numbers += _highest(scores, _CANDIDATES) if floor.passages_can_pass() else []
+            numbers += _highest(scores, _CANDIDATES) if floor.passages_can_pass() or is_reranked else []
+            close: set[int] = set()
+            if meaning:
+                scores = meaning.fuse(database, scores, numbers)
+                close = meaning.close(self.query.is_question())
+                numbers += _highest({number: scores[number] for number in close}, _CANDIDATES)
+                numbers += _highest(scores, _CANDIDATES) if is_reranked else []
             hits = self._hits(database, scores, numbers)
+        for hit in hits:
+            hit.is_close = hit.item.number in close
+        hits = self._reranked(hits, is_hook=True) if is_reranked else hits
         return [hit for hit in hits if hit.is_close or _passes(floor, hit.item)]
+
+    def _meaning(self, is_hook: bool) -> Meaning | None:
+        if not has_embedder():
+            return None
+        from ix_hooks.memory.meaning.fusion import Meaning
+
+        try:
+            return Meaning(self._text, self._wanted, is_hook, self.problems)
+        except (IxError, OSError) as error:
+            self.problems.append(f"ranked without the embedder: {error}")
+            return None
+
+    def _reranked(self, hits: list[Hit], is_hook: bool) -> list[Hit]:
+        if not (hits and settings.RERANKER.is_on()):
+            return hits
+        from ix_hooks.memory.meaning.reranker import rerank
+
+        try:
+            return rerank(self._text, hits, _RERANKED, is_hook)
+        except (IxError, OSError) as error:
+            self.problems.append(f"ranked without the reranker: {error}")
+            return hits
 
     def _hits(self, database: sqlite3.Connection, scores: dict[int, float], numbers: list[int]) -> list[Hit]:
         among = "AND items.number IN (SELECT value FROM json_each(?))"

@@ -8,9 +8,11 @@ import orjson
 
 from ix_hooks.cli.memory import shared
 from ix_hooks.cli.memory.shared import current_access, report
-from ix_hooks.cli.output import format_option, warn, write_output
+from ix_hooks.cli.output import format_option, progress_bar, warn, write_output
 from ix_hooks.core.text import count
 from ix_hooks.memory import background, memories, transfer
+from ix_hooks.memory.documents import document_scopes
+from ix_hooks.memory.recall import has_embedder
 from ix_hooks.memory.scopes import is_of_a_directory
 
 
@@ -59,16 +61,27 @@ def export(output: str | None, everything: bool, scope: str | None, agent: str) 
 
 
 @click.command("reindex")
-@click.option("--full", is_flag=True, help="Read every document again, and rebuild the full-text index.")
+@click.option("--full", is_flag=True, help="Read and embed everything again, and rebuild the word index.")
+@shared.agent_option
 @format_option
-def reindex(full: bool, style: str) -> None:
-    """Bring this project's documents up to date now."""
+def reindex(full: bool, agent: str, style: str) -> None:
+    """Bring this project's documents up to date now, and the vectors if there is an embedder."""
     from ix_hooks.memory.document_index import index_documents
 
     if full:
         memories.rebuild_index()
-    access = current_access()
+    access = current_access(agent)
     scan = index_documents(access, full)
     background.clear_failure(access)
     sentence = f"{count(scan.files, 'document')}: {scan.read} read, {scan.removed} removed."
-    report(style, "reindex", sentence, **scan._asdict())
+    fields = scan._asdict()
+    if has_embedder():
+        from ix_hooks.memory.meaning.jobs import embed_now
+
+        with progress_bar() as progress:
+            outcome = embed_now([*access.scopes, *document_scopes(access)], full, progress)
+        if outcome.refused:
+            warn(f"the embedder refused {count(outcome.refused, 'item')}, which only keywords will find")
+        sentence += f" Embedded {count(outcome.embedded, 'item')}."
+        fields |= outcome._asdict()
+    report(style, "reindex", sentence, **fields)

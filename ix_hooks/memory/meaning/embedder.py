@@ -1,0 +1,63 @@
+"""The configured embedder, and the text that it may be shown."""
+
+from __future__ import annotations
+
+from array import array
+from math import hypot, isfinite
+
+from ix_hooks.core import settings
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.markup import without_private
+from ix_hooks.core.redact import sanitise
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    Vector = Sequence[float]
+
+# About 250 tokens, which every model reads whole.
+PIECE = 1000
+
+
+class Refused(IxError):
+    """The embedder will not take these texts, though it may take fewer or others."""
+
+
+class Embedder:
+    model = ""  # vectors can be compared only if this is equal
+    setup = ""  # all that the user could correct after a failure
+
+    def embed(self, texts: list[str]) -> list[Vector]:
+        """Unit vectors for stored text. It may download, retry and take its time."""
+        raise NotImplementedError
+
+    def embed_query(self, text: str, seconds: float, is_hook: bool) -> Vector:
+        """One attempt, and no download."""
+        raise NotImplementedError
+
+
+def configured() -> Embedder:
+    if settings.EMBEDDING_PROVIDER.value() == "local":
+        from ix_hooks.memory.meaning.local import LocalModel
+
+        return LocalModel()
+    from ix_hooks.memory.meaning.endpoint import Endpoint
+
+    return Endpoint()
+
+
+def changed(embedder: Embedder) -> IxError:
+    return IxError(f"{embedder.model} now gives vectors of another size. Run: ix-hooks memory reindex")
+
+
+def shareable(text: str) -> str:
+    """Done before any cut, which could part a credential from its name or a span from its tag."""
+    return without_private(sanitise(text)).strip().encode(errors="replace").decode()
+
+
+def unit(values: Sequence[float]) -> Vector:
+    length = hypot(*values)
+    if not values or not isfinite(length):
+        raise ValueError("not a vector")
+    return array("f", [value / (length or 1) for value in values])

@@ -1,0 +1,117 @@
+"""Embeds the items that have no vector from the configured model. No transaction is open while it waits."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ix_hooks.core.errors import IxError
+from ix_hooks.memory.item import DOCUMENT, EXCHANGE, Item, select
+from ix_hooks.memory.keywords import Filter
+from ix_hooks.memory.meaning import vectors
+from ix_hooks.memory.meaning.embedder import PIECE, Embedder, Refused, changed, shareable
+from ix_hooks.memory.meaning.withheld import withheld
+from ix_hooks.memory.schema import MEMORY as FILE
+
+Progress = Callable[[str, int, int], None]
+Vectors = list[Sequence[float]]
+
+_BATCH = 32
+_OVERLAP, _MAX_PIECES, _PROMPT_PIECES = 150, 16, 2
+# A final reply opens with its outcome. Keywords still find the rest.
+_REPLY = 500
+_AMONG = "AND items.number IN (SELECT value FROM json_each(?))"
+
+# One model's cosine for unrelated texts is 0.05, and another's 0.75. How near a query is to these says
+# what "unrelated" is for that model and that query.
+YARDSTICKS = [
+    "Please fix the failing test and run it again.",
+    "Add a function that parses the options.",
+    "Can you explain what this code does?",
+    "The program crashes with an error when it starts.",
+    "We decided to keep the old version for now.",
+    "Thanks, that looks good to me.",
+    "Can you give me some tips for my plans next week?",
+    "I bought a new one a few days ago, and I like it.",
+]
+
+
+class Outcome(NamedTuple):
+    embedded: int
+    refused: int
+
+
+def pieces_of(item: Item) -> list[str]:
+    text, reply = shareable(item.text), shareable(item.reply)
+    if item.source == EXCHANGE:
+        return list(filter(None, [*_cut(text)[:_PROMPT_PIECES], reply[:_REPLY]]))
+    if item.source == DOCUMENT and reply:
+        return [f"{text[-200:]}\n{piece}".strip() for piece in _cut(reply)]
+    return _cut(text)
+
+
+def _cut(text: str) -> list[str]:
+    starts = range(0, max(1, len(text) - _OVERLAP), PIECE - _OVERLAP)[:_MAX_PIECES]
+    return [piece for start in starts if (piece := text[start : start + PIECE].strip())]
+
+
+def embed_lacking(
+    embedder: Embedder, scopes: Sequence[str], recheck: bool = False, progress: Progress | None = None
+) -> Outcome:
+    """Each batch is kept as it arrives. `recheck` tests that the model's name still means the same model."""
+    wanted = Filter(scopes)
+    with FILE.reading() as database:
+        known = vectors.yardsticks(database, embedder.model)
+        if not recheck and known and not vectors.lacking(database, embedder.model, wanted):
+            return Outcome(0, 0)
+    size = _calibrate(embedder, known) if recheck or not known else len(known[0])
+    with FILE.reading() as database:
+        numbers = vectors.lacking(database, embedder.model, wanted)
+    embedded = refused = 0
+    for start in range(0, len(numbers), _BATCH):
+        if progress:
+            progress("Embedding", start + 1, len(numbers))
+        batch = json.dumps(numbers[start : start + _BATCH])
+        with FILE.reading() as database:
+            items = list(select(database, scopes, _AMONG, batch))
+            private = withheld(database, items)
+        pieces = {item.number: [] if item.number in private else pieces_of(item) for item in items}
+        found = _embed(embedder, list(dict.fromkeys(text for texts in pieces.values() for text in texts)))
+        if any(len(vector) != size for vector in found.values()):
+            raise changed(embedder)
+        with FILE.writing() as database:
+            # An item may have been forgotten or changed meanwhile.
+            now = {item.number: item.whole_text() for item in select(database, scopes, _AMONG, batch)}
+            for item in (item for item in items if now.get(item.number) == item.whole_text()):
+                own = [found[text] for text in pieces[item.number] if text in found]
+                vectors.save(database, item.number, embedder.model, own)
+                embedded += bool(own)
+                refused += bool(pieces[item.number]) and not own
+    return Outcome(embedded, refused)
+
+
+def _calibrate(embedder: Embedder, known: Vectors) -> int:
+    """Keep the yardsticks, and return the size of a vector."""
+    found = _embed(embedder, YARDSTICKS)
+    fresh = list(found.values())
+    if not fresh or len(set(map(len, fresh))) > 1:
+        raise IxError(f"{embedder.model} gives no usable vectors. Check the model")
+    is_same = bool(known) and len(known[0]) == len(fresh[0])
+    is_same = is_same and (known[0] == fresh[0] or vectors.dot(known[0], fresh[0]) > 0.95)
+    with FILE.writing() as database:
+        if known and not is_same:
+            vectors.drop_model(database, embedder.model)
+        vectors.save(database, vectors.YARDSTICKS, embedder.model, fresh)
+    return len(fresh[0])
+
+
+def _embed(embedder: Embedder, texts: list[str]) -> dict[str, Sequence[float]]:
+    """A refused batch is halved, so that one text, or a server's small limit, holds nothing else up."""
+    if len(texts) <= _BATCH:
+        try:
+            return dict(zip(texts, embedder.embed(texts), strict=True)) if texts else {}
+        except Refused:
+            if len(texts) == 1:
+                embedder.embed(YARDSTICKS[:1])  # raises if the fault is not in the text
+                return {}
+    half = len(texts) // 2
+    return _embed(embedder, texts[:half]) | _embed(embedder, texts[half:])

@@ -1,0 +1,119 @@
+"""Strict stand-ins on loopback for an embedding endpoint and a reranker."""
+
+import json
+import random
+import re
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+KEY = "kangaroo-lantern-7"
+SYNONYMS = {"automobile": "car", "garage": "parked", "physician": "doctor"}
+_EMPTY = {"the", "is", "in", "a", "my", "where", "what", "do", "we", "i", "of", "on", "to"}
+
+
+def concepts(text):
+    return {SYNONYMS.get(word, word) for word in re.findall(r"\w+", text.lower())} - _EMPTY
+
+
+def vector_of(text, model="", size=256, bias=0.0):
+    """A sum of one direction for each concept. `bias` makes all texts alike, as some real models do."""
+    vector = [0.0] * size
+    for concept in concepts(text):
+        source = random.Random(model + concept)
+        vector = [value + source.gauss(0, 1) for value in vector]
+    length = sum(value * value for value in vector) ** 0.5 or 1
+    return [value / length + bias / size**0.5 for value in vector]
+
+
+class Server:
+    """`script` holds replies to give first: a status, bytes, "trickle" or "redirect". `hook` sees a body."""
+
+    def __init__(self):
+        self.requests, self.script, self.hook = [], [], lambda body: None
+        self.size, self.bias, self.most, self.shape = 256, 0.0, 2048, ("results", "relevance_score", False)
+        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http.owner = self
+        self.url = f"http://127.0.0.1:{self._http.server_port}"
+        threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
+
+    def close(self):
+        self._http.shutdown()
+        self._http.server_close()
+
+    def sent(self):
+        return json.dumps([body for _, body in self.requests])
+
+    def embeddings(self, headers, body):
+        if headers["Authorization"] != f"Bearer {KEY}":
+            return 401, {"error": f"Incorrect key: {headers['Authorization']}"}
+        texts = body["input"]
+        is_sound = body.keys() - {"dimensions"} == {"model", "input", "encoding_format"}
+        if not is_sound or not 0 < len(texts) <= self.most or any(not t or "poison" in t for t in texts):
+            return 400, {"error": "bad input"}
+        vectors = [vector_of(t, body["model"], body.get("dimensions", self.size), self.bias) for t in texts]
+        return 200, {"data": [{"index": n, "embedding": vector} for n, vector in enumerate(vectors)][::-1]}
+
+    def rerank(self, provider, headers, body):
+        """It favours what mentions a walrus."""
+        fields = {"model", "query", "documents", "top_k" if provider == "voyage" else "top_n"}
+        if provider == "pinecone":
+            fields.add("rank_fields")
+            is_known = (headers["Api-Key"], headers["X-Pinecone-API-Version"]) == (KEY, "2024-10")
+            texts = [document[body["rank_fields"][0]] for document in body["documents"]]
+        else:
+            is_known, texts = headers["Authorization"] == f"Bearer {KEY}", body["documents"]
+        if not is_known or body.keys() != fields or not all(text and isinstance(text, str) for text in texts):
+            return 400 if is_known else 401, {}
+        rows, score, has_logits = self.shape
+        low, high = (-900, 0.9) if has_logits else (0.01, 0.95)
+        return 200, {
+            rows: [{"index": n, score: high if "walrus" in t else low} for n, t in enumerate(texts)][::-1]
+        }
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def do_GET(self):
+        self.server.owner.requests.append((self.path, None))
+        self._send(405, b"")
+
+    def do_POST(self):
+        owner = self.server.owner
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        owner.requests.append((self.path, body))
+        owner.hook(body)
+        try:
+            if owner.script:
+                return self._scripted(owner.script.pop(0))
+            if self.headers["Content-Type"] != "application/json":
+                status, reply = 415, {}
+            elif self.path == "/v1/embeddings":
+                status, reply = owner.embeddings(self.headers, body)
+            elif self.path.startswith("/rerank/"):
+                status, reply = owner.rerank(self.path.removeprefix("/rerank/"), self.headers, body)
+            else:
+                status, reply = 404, {}
+            return self._send(status, json.dumps(reply).encode())
+        except ConnectionError:
+            return None  # the client has given up, as it should
+
+    def _scripted(self, step):
+        if step == "trickle":
+            self.wfile.write(b"HTTP/1.1 200 OK\r\nX-Slow: ")
+            for _ in range(4000):
+                self.wfile.write(b"a")
+                time.sleep(0.05)
+        elif step == "redirect":
+            self._send(302, b"", Location="/elsewhere")
+        else:
+            self._send(*((step, b"{}") if isinstance(step, int) else (200, step)))
+
+    def _send(self, status, data, **headers):
+        self.send_response(status)
+        for name, value in {"Content-Length": len(data), **headers}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(data)
