@@ -11,6 +11,7 @@ import os
 import time
 import urllib.request
 from http.client import HTTPException
+from urllib.error import URLError
 from urllib.parse import urlsplit
 
 from ix_hooks import __version__
@@ -77,7 +78,7 @@ def _attempt(request: urllib.request.Request, host: str, seconds: float, limit: 
     except TimeoutError:
         raise HttpError(f"{host} did not answer within {seconds:g} s. Check it, or allow more time") from None
     except (OSError, HTTPException, ValueError) as error:
-        cause = getattr(error, "reason", error)
+        cause = error.reason if isinstance(error, URLError) else error
         said = getattr(cause, "strerror", None) or type(cause).__name__
         raise HttpError(f"cannot talk to {host}: {said}. Check the URL, and that the server runs") from None
 
@@ -85,10 +86,12 @@ def _attempt(request: urllib.request.Request, host: str, seconds: float, limit: 
 def _exchange(request: urllib.request.Request, host: str, seconds: float, limit: int) -> object:
     # Built by hand, so that it has no handler for redirects.
     opener = urllib.request.OpenerDirector()
+    opener.add_handler(urllib.request.UnknownHandler())
     opener.add_handler(urllib.request.HTTPHandler())
-    if host not in ("localhost", "127.0.0.1", "::1"):
+    is_remote = host not in ("localhost", "127.0.0.1", "::1")
+    if is_remote:
         opener.add_handler(urllib.request.ProxyHandler())
-    if request.type == "https" or host not in ("localhost", "127.0.0.1", "::1"):
+    if is_remote or request.type == "https":  # it may load the certificates, which is slow
         opener.add_handler(urllib.request.HTTPSHandler())
     with opener.open(request, timeout=seconds + 1) as reply:
         status = reply.status

@@ -128,6 +128,15 @@ def test_another_model_embeds_again(repo, endpoint, configure):
     assert relevant(PARAPHRASE) == ([CAR], [])
 
 
+def test_another_projects_model_leaves_these_vectors_usable(endpoint, configure):
+    embedded(CAR)
+    keep(*FACTS, scope="project:/elsewhere")
+    configure(IX_EMBEDDING_MODEL="second")
+    assert jobs.embed_now(["project:/elsewhere"]).embedded == 3
+    configure(IX_EMBEDDING_MODEL="")
+    assert relevant(PARAPHRASE) == ([CAR], [])
+
+
 def test_another_model_under_the_same_name(endpoint):
     embedded(CAR)
     endpoint.size = 128

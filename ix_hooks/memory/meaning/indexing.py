@@ -100,7 +100,7 @@ def _calibrate(embedder: Embedder, known: Vectors) -> int:
     with FILE.writing() as database:
         if known and not is_same:
             vectors.drop_model(database, embedder.model)
-        vectors.save(database, vectors.YARDSTICKS, embedder.model, fresh)
+        vectors.save(database, vectors.yardstick_number(embedder.model), embedder.model, fresh)
     return len(fresh[0])
 
 

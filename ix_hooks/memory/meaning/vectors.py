@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import zlib
 from array import array
 from operator import mul
 
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
     from ix_hooks.memory.keywords import Filter
     from ix_hooks.memory.meaning.embedder import Vector
 
-# The number under which the yardsticks are kept. No item has it.
-YARDSTICKS = 0
 # How many pieces, chosen by their signs, are compared exactly.
 _SHORTLIST = 200
 _IN_VIEW = "scope IN (SELECT number FROM scopes WHERE name IN (SELECT value FROM json_each(?)))"
@@ -37,9 +36,14 @@ def save(database: sqlite3.Connection, number: int, model: str, vectors: Sequenc
     )
 
 
+def yardstick_number(model: str) -> int:
+    """No item has it. Each model has its own, as some scopes may still hold an earlier model's vectors."""
+    return -zlib.crc32(model.encode(errors="replace"))
+
+
 def yardsticks(database: sqlite3.Connection, model: str) -> list[Vector]:
     rows = "SELECT vector FROM vectors WHERE number = ? AND model = ? ORDER BY part"
-    return [array("f", blob) for (blob,) in database.execute(rows, (YARDSTICKS, model))]
+    return [array("f", blob) for (blob,) in database.execute(rows, (yardstick_number(model), model))]
 
 
 def drop_model(database: sqlite3.Connection, model: str) -> None:
