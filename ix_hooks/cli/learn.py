@@ -14,6 +14,7 @@ from ix_hooks.core.text import count
 from ix_hooks.events.claude_transcript import all_transcripts, folder_name, read_turns, start_directory
 from ix_hooks.events.event import MAIN_AGENT
 from ix_hooks.hooks.learning import learn
+from ix_hooks.lessons.state import is_paused
 from ix_hooks.memory.scopes import Access, access_at
 
 
@@ -29,7 +30,9 @@ def learn_command(files: tuple[str, ...], style: str) -> None:
     work = [(file, _owner(file, here)) for file in files] or [(file, here) for file in _past(here)]
     if not settings.KEEP_EXCHANGES.is_on():
         warn("IX_KEEP_EXCHANGES is off, so no exchange is kept")
-    learnt = Counter({"exchanges": 0})
+    if is_paused():
+        warn("lessons are paused, so none is learnt")
+    learnt = Counter({"exchanges": 0, "lessons": 0})
     with progress_bar(least=2) as progress:
         for done, (file, access) in enumerate(work, 1):
             learnt.update(learn(read_turns(file), access, access.own)[0])

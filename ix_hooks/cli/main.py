@@ -28,6 +28,7 @@ COMMANDS = {
     "imports": "imports",
     "inventory": "inventory",
     "learn": "learn",
+    "lessons": "lessons.group",
     "locate": "locate",
     "log": "log",
     "map": "map",

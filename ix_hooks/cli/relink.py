@@ -8,6 +8,7 @@ from ix_hooks.cli.memory.shared import current_access, report
 from ix_hooks.cli.output import format_option
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.text import count
+from ix_hooks.lessons import keeping
 from ix_hooks.memory import memories
 from ix_hooks.memory.scopes import is_of_a_directory, project_scope
 
@@ -19,6 +20,7 @@ def relink_command(old: str | None, style: str) -> None:
     """After moving a repository, run this in it to bring along what was kept for its old path."""
     access = current_access()
     known = [scope.removeprefix("project:") for scope in memories.all_scopes() if is_of_a_directory(scope)]
+    known = sorted({*known, *filter(os.path.isabs, keeping.repositories())})
     gone = [path for path in known if not os.path.exists(path)]
     # Another project's text must not come here on a guess, so only a like name goes without saying.
     alike = [path for path in gone if os.path.basename(path) == os.path.basename(access.own)]
@@ -27,4 +29,6 @@ def relink_command(old: str | None, style: str) -> None:
         remedy = f"Give one of: {', '.join(gone)}" if gone else "No project with data has gone"
         raise IxError(f"{f'nothing to move from {path}' if path else 'cannot tell the old path'}. {remedy}")
     moved = memories.move_scope(project_scope(path), access.own)
-    report(style, "relink", f"Moved {count(moved, 'item')} from {path}.", old=path, items=moved)
+    lessons = keeping.move(path, access.repository)
+    sentence = f"Moved {count(moved, 'item')} and {count(lessons, 'lesson')} from {path}."
+    report(style, "relink", sentence, old=path, items=moved, lessons=lessons)

@@ -17,6 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from types import TracebackType
+    from typing import Any
 
     Migration = Callable[[sqlite3.Connection], None]
 
@@ -220,6 +221,22 @@ class Transaction:
         cause = error.strerror if isinstance(error, OSError) else error
         remedy = "Check that its directory is writable and has space, or run `ix-hooks doctor`"
         return IxError(f"cannot use {self._file.path}: {cause}. {remedy}")
+
+
+def read_foreign(path: str, query: str) -> list[dict[str, Any]]:
+    """Rows of another program's database, which is left exactly as it is."""
+    from pathlib import Path
+
+    file = Path(path).expanduser().resolve(strict=True)
+    # Even a read-only connection would create side files, unless it is told that nothing is writing.
+    mode = "mode=ro" if os.path.exists(f"{file}-wal") else "immutable=1"
+    database = sqlite3.connect(f"{file.as_uri()}?{mode}", uri=True)
+    try:
+        database.text_factory = lambda data: data.decode(errors="replace")
+        database.row_factory = sqlite3.Row
+        return [dict(row) for row in database.execute(query)]
+    finally:
+        database.close()
 
 
 def _is_damage(error: BaseException) -> bool:

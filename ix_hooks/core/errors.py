@@ -6,3 +6,7 @@ notices: list[str] = []
 
 class IxError(Exception):
     """A failure with a known cause. Its message is one line and names the remedy."""
+
+
+class NotFound(IxError):
+    """An id that nothing in view has."""

@@ -65,6 +65,13 @@ def find_project(directory: str) -> Project | None:
     return None
 
 
+def repository_of(project: Project | None, directory: str) -> str:
+    """What memories and lessons belong to. Outside a project that is the folder, so that they stay in it."""
+    from ix_hooks.core.text import printable
+
+    return printable(project.repository() if project else directory)
+
+
 def _ancestors(directory: str) -> list[str]:
     parent = os.path.dirname(directory)
     return [directory] if parent == directory else [directory, *_ancestors(parent)]

@@ -46,14 +46,14 @@ class Floor:
     def passages_can_pass(self) -> bool:
         return self._attainable >= self._of_passage
 
-    def admits_note(self, text: str) -> bool:
+    def admits_note(self, text: str, least: float = 0) -> bool:
         """For a short text that was kept on purpose, which may bear on just a part of the prompt."""
         terms = terms_of(text)
         _, first, last = best_window([[term] for term in terms], self.worth, _NOTE)
         shared = self.worth.keys() & terms[first : last + 1]
         phrases = self._query.pairs.intersection(pairwise(terms))
         has_phrase = any(self._sum(set(pair)) > 1 for pair in phrases)
-        if self._sum(shared) + _PHRASE * has_phrase >= _needed_of_note(self._total):
+        if self._sum(shared) + _PHRASE * has_phrase >= max(least, _needed_of_note(self._total)):
             return True
         return any(
             self._sum(shared & line) >= max(1.5, _needed_of_note(self._sum(line))) for line in self._lines

@@ -47,7 +47,7 @@ def shown(setting: Setting) -> str:
 
 
 def for_toml(setting: Setting, understood: str) -> object:
-    if setting.accepts == settings.NUMBER:
+    if setting.accepts in (settings.NUMBER, settings.SHARE):
         return float(understood) if "." in understood else int(understood)
     if setting.accepts == settings.PATH and not understood.startswith("~"):
         return os.path.abspath(understood)  # a hook would take a relative path from inside the project

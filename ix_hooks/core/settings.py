@@ -8,6 +8,7 @@ _ON = ("on", "1", "true", "yes")
 _OFF = ("off", "0", "false", "no", "none")
 SWITCH = ("on", "off")
 NUMBER = ("a number",)
+SHARE = ("0 to 1",)
 PATH = ("a path",)
 TEXT = ("text",)
 SECRET = ("text or `${VARIABLE}`",)
@@ -69,8 +70,9 @@ class Setting:
         """A value in its one spelling, or None if the setting does not accept it."""
         if self.accepts in (PATH, TEXT, SECRET, LIST, TABLE):
             return given
-        if self.accepts == NUMBER:
-            return given if given.isascii() and given.replace(".", "", 1).isdigit() else None
+        if self.accepts in (NUMBER, SHARE):
+            is_number = given.isascii() and given.replace(".", "", 1).isdigit()
+            return given if is_number and (self.accepts == NUMBER or float(given) <= 1) else None
         word = given.lower()
         word = "on" if word in _ON else "off" if word in _OFF else word
         return next((choice for choice in self.accepts if choice.lower() == word), None)
@@ -198,6 +200,13 @@ RERANKER_URL = Setting("IX_RERANKER_ENDPOINT", "", TEXT, "The reranker's whole U
 RERANKER_MODEL = Setting("IX_RERANKER_MODEL", "", TEXT, "Its model")
 RERANKER_KEY = Setting("IX_RERANKER_API_KEY", "", SECRET, "Its key")
 RERANKER_TIMEOUT = Setting("IX_RERANKER_TIMEOUT", "2", NUMBER, "Seconds for its answer")
+
+LESSONS = Setting("IX_LESSONS", "on", SWITCH, "Learn what fixed an error, and say so when it comes back")
+LESSON_TOKENS = Setting("IX_LESSONS_MAX_TOKENS", "500", NUMBER, "The size of one injection of lessons")
+WEANING = Setting(
+    "IX_LESSONS_WEANING", "0.1", SHARE, "The share of sessions that get no lessons, for comparison"
+)
+DIGEST = Setting("IX_LESSONS_DIGEST", "on", SWITCH, "Show you a summary of the lessons once a week")
 
 
 def config_problems() -> list[str]:

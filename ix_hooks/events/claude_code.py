@@ -44,6 +44,7 @@ def read_event(data: bytes, usual_kind: str) -> Event:
     payload = _parse(data)
     event = Event()
     usual_name = next(name for name, kind in _KINDS.items() if kind == usual_kind)
+    usual_name = "PostToolUseFailure" if usual_kind == e.AFTER_TOOL and "error" in payload else usual_name
     event.host_name = _text(payload, "hook_event_name") or usual_name
     event.kind = _KINDS.get(event.host_name, "")
     event.session = _text(payload, "session_id")
@@ -56,6 +57,14 @@ def read_event(data: bytes, usual_kind: str) -> Event:
     event.is_from_user = is_from_user(event.prompt)
     event.is_notification = is_notification(event.prompt)
     event.transcript = _text(payload, "transcript_path")
+    event.failed = event.host_name == "PostToolUseFailure"
+    event.was_interrupted = payload.get("is_interrupt") is True
+    response = payload.get("tool_response")
+    streams = [
+        payload.get("error"),
+        *(map(response.get, ("stdout", "stderr")) if isinstance(response, dict) else ()),
+    ]
+    event.output = "\n".join(stream for stream in streams if isinstance(stream, str))
     calls = payload.get("tool_calls") or []
     if not isinstance(calls, list) or not all(isinstance(call, dict) for call in calls):
         raise Silence("`tool_calls` in the payload is not a list of objects", _REMEDY)

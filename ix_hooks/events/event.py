@@ -6,6 +6,7 @@ BEFORE_TOOL, AFTER_TOOL, AFTER_BATCH = "before tool", "after tool", "after batch
 
 # What a tool does, whatever the host calls it.
 SEARCH, FIND_FILES, SHELL, EDIT = "search", "find files", "shell", "edit"
+READ = "read"
 OTHER_WRITER = "other writer"  # it may change files, in ways that its input does not show
 
 # The agent of a host that has only one.
@@ -41,6 +42,10 @@ class Event:
     wants_more_than_lines = False  # a search that ignores case, or asks for the lines around each match
     file_filter = ""  # a glob that limits a search
     paths: tuple[str, ...] = ()  # searched or edited, as the tool was given them
+
+    output = ""  # of a shell command that has ended
+    failed = False
+    was_interrupted = False
 
     batch: tuple["Event", ...] = ()  # the tool calls of one model reply, with only their tool fields set
 

@@ -4,7 +4,7 @@ import os
 
 from ix_hooks.core import settings
 from ix_hooks.core.log import Log
-from ix_hooks.core.project import Project, find_project
+from ix_hooks.core.project import Project, find_project, repository_of
 from ix_hooks.core.session import Session
 from ix_hooks.core.text import printable
 from ix_hooks.events.event import Event, Reply, Silence
@@ -43,6 +43,10 @@ class Request:
         raise Silence(
             f"{self.event.cwd} is not in a git repository", "Run `ix-hooks map` there to map it anyway"
         )
+
+    @property
+    def repository(self) -> str:
+        return repository_of(self.known_project, self.directory)
 
     def _find_project(self) -> Project | None:
         """A session keeps the project that it started in, wherever the model goes."""

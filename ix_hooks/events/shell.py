@@ -18,6 +18,9 @@ class Command:
         self.words: list[str] = []
         self.after = after  # the operator before it, such as `|`
         self.wrappers: list[str] = []
+        self.assignments: list[str] = []
+        self.written: list[str] = []  # the files that it redirects into
+        self.reads_here_document = False
 
     @property
     def program(self) -> str:
@@ -77,9 +80,12 @@ class Line:
         target = self._word()
         if redirect in ("<<", "<<-"):
             self._here_documents.append(target)
+            self.commands[-1].reads_here_document = True
         is_descriptor = redirect in (">&", "<&") and (target.isdigit() or target == "-")
         is_harmless = redirect == "<" or is_descriptor or (redirect[0] != "<" and target in _HARMLESS_TARGETS)
         self.has_effects |= not is_harmless
+        if not is_harmless and redirect[0] != "<":
+            self.commands[-1].written.append(target)
 
     def _skip_here_documents(self) -> None:
         while self._here_documents and self._at < len(self._text):
@@ -134,8 +140,10 @@ def _unwrap(command: Command) -> None:
     words = command.words[::-1]
     while words:
         name, equals, _ = words[-1].partition("=")
-        if words[-1] in ("!", "{", "}") or (equals and name.isidentifier()):
+        if words[-1] in ("!", "{", "}"):
             words.pop()
+        elif equals and name.isidentifier():
+            command.assignments.append(words.pop())
         elif words[-1] in _WRAPPERS:
             wrapper = words.pop()
             command.wrappers.append(wrapper)

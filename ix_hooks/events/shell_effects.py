@@ -35,10 +35,10 @@ def may_write(line: str) -> bool:
     ):
         return True
     read = Line(line)
-    return read.has_effects or not all(_only_reads(command) for command in read.commands if command.words)
+    return read.has_effects or not all(only_reads(command) for command in read.commands if command.words)
 
 
-def _only_reads(command: Command) -> bool:
+def only_reads(command: Command) -> bool:
     program, arguments = command.program, command.words[1:]
     if "/" in command.words[0] and not command.words[0].startswith(("/bin/", "/usr/")):
         return False  # the project's own script, which happens to be called `test`
@@ -54,7 +54,7 @@ def _only_reads(command: Command) -> bool:
             words in (["branch"], ["remote"], ["remote", "-v"]) or "".join(words[:1]) in _GIT_READERS.split()
         )
     if program == "sed":
-        return not any(map(_sed_script_writes, _sed_scripts(arguments)))
+        return not any(map(_sed_script_writes, sed_scripts(arguments)))
     if program.endswith("awk"):
         return not any(sign in word for word in arguments for sign in ("inplace", ">", "|", "system"))
     return True
@@ -67,7 +67,7 @@ def _has_option(arguments: list[str], letters: str, beginnings: tuple[str, ...])
     )
 
 
-def _sed_scripts(arguments: list[str]) -> list[str]:
+def sed_scripts(arguments: list[str]) -> list[str]:
     scripts = []
     for word, following in zip(arguments, [*arguments[1:], ""], strict=False):
         if word.startswith("--e"):

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
 
 HOOK = Hook(
     "ix-learn",
-    "After a turn and at the end of a session, keeps the transcript's new exchanges. It says nothing.",
+    "After a turn and at the end of a session, learns from the transcript's new part. It says nothing.",
     kinds=(STOP, SESSION_END),
     sample='{"hook_event_name": "Stop", "transcript_path": "/path/to/session.jsonl"}',
-    switches=(settings.KEEP_EXCHANGES,),
+    switches=(settings.LESSONS, settings.KEEP_EXCHANGES),
     deadline=1,
     needs_project=False,
 )

@@ -14,24 +14,38 @@ from ix_hooks.core.session import Session
 from ix_hooks.events.claude_transcript import read_turns
 from ix_hooks.events.event import MAIN_AGENT
 from ix_hooks.events.transcript import Turn
+from ix_hooks.lessons import state
+from ix_hooks.lessons.learning import learn_lessons
 from ix_hooks.memory.exchanges import keep_exchanges
 from ix_hooks.memory.scopes import Access, access_at
 
 # Turns for one transaction, which bounds both memory and the time that other writers wait.
 _BATCH = 200
+# The turns that are read again each time, since an error may be fixed a prompt or two later.
+_OVERLAP = 3
 # The host writes the final reply a moment after it says that the turn has ended.
 _LAG = 2.0
 
 
-def learn(turns: Iterable[Turn], access: Access, scope: str) -> tuple[Counter[str], Turn]:
-    """How many things of each kind were new, and the last turn. Exchanges go to `scope`."""
+def learn(
+    turns: Iterable[Turn], access: Access, scope: str, since: float = 0
+) -> tuple[Counter[str], list[Turn]]:
+    """How many things of each kind were new, and the last few turns.
+
+    Exchanges go to `scope`. Lessons are not drawn from turns before `since`.
+    """
     keeps = settings.KEEP_EXCHANGES.is_on() and setting_values.admits(settings.CAPTURE_AGENTS, access.agent)
-    learnt, last = Counter({"exchanges": 0}), Turn()
+    teaches = settings.LESSONS.is_on() and not state.is_paused()
+    learnt = Counter({"exchanges": 0, "lessons": 0})
+    last: list[Turn] = []
     remaining = iter(turns)
     while batch := list(islice(remaining, _BATCH)):
-        last = batch[-1]
         if keeps:
             learnt["exchanges"] += keep_exchanges(batch, scope, access.agent)
+        if teaches:
+            recent = [turn for turn in (*last, *batch) if turn.time >= since]
+            learnt["lessons"] += learn_lessons(recent, access.repository, access.directory)
+        last = [*last, *batch][-_OVERLAP:]
     return learnt, last
 
 
@@ -45,9 +59,10 @@ def _learn_new_part(path: str, access: Access) -> None:
             size = status.st_size
             inode, _, offset = (bookmarks.load("offset") or b"").partition(b" ")
             is_same_file = inode == b"%d" % status.st_ino and offset.isdigit() and int(offset) <= size
-            _, last = learn(read_turns(path, int(offset) if is_same_file else 0), access, access.own)
-            bookmarks.save("offset", b"%d %d" % (status.st_ino, last.offset))
-            if last.reply:
+            turns = read_turns(path, int(offset) if is_same_file else 0)
+            _, last = learn(turns, access, access.own, state.resumed_at())
+            bookmarks.save("offset", b"%d %d" % (status.st_ino, last[0].offset))
+            if last[-1].reply:
                 return
         time.sleep(0.1)
 

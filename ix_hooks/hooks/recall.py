@@ -1,4 +1,4 @@
-"""`ix-recall`: the memories, exchanges and documents that bear on a prompt."""
+"""`ix-recall`: the memories, exchanges, documents and lessons that bear on a prompt."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 HOOK = Hook(
     "ix-recall",
-    "Before a prompt, gives the few memories, past exchanges and documents that bear on it.",
+    "Before a prompt, gives the few memories, exchanges, documents and lessons that bear on it.",
     kinds=(PROMPT,),
     sample='{"hook_event_name": "UserPromptSubmit", "prompt": "How do we deploy to staging?"}',
     switches=(settings.AUTO_RECALL,),
@@ -21,12 +21,13 @@ HOOK = Hook(
 
 
 def handle(request: Request) -> Reply:
+    from ix_hooks.hooks.lesson_parts import lessons_for_prompt
     from ix_hooks.hooks.memory_prompt import recalled
     from ix_hooks.hooks.parts import joined
 
     if not request.event.is_from_user:
         raise Silence("the prompt is a slash command or a notification")
-    return joined(request, recalled)
+    return joined(request, recalled, lessons_for_prompt)
 
 
 def main() -> None:

@@ -33,10 +33,13 @@ def handle(request: Request) -> Reply:
     if request.event.kind == AGENT_START:
         return _graph_commands(request)
 
+    from ix_hooks.hooks.lesson_parts import weekly_digest
     from ix_hooks.hooks.memory_prompt import scan_documents
     from ix_hooks.hooks.memory_session import capture_nudge, notices
 
-    return joined(request, _begin, _start_index, scan_documents, _graph_commands, capture_nudge, notices)
+    return joined(
+        request, _begin, _start_index, scan_documents, _graph_commands, capture_nudge, notices, weekly_digest
+    )
 
 
 def _begin(request: Request) -> None:

@@ -27,6 +27,7 @@ from ix_hooks.graph.extract import facts_of
 from ix_hooks.graph.status import damage, stale_files, status
 from ix_hooks.hosts import claude_code
 from ix_hooks.hosts.rivals import find_rivals
+from ix_hooks.lessons.schema import LESSONS
 from ix_hooks.memory import background
 from ix_hooks.memory.schema import MEMORY
 from ix_hooks.memory.scopes import access_at
@@ -196,7 +197,7 @@ def _graph(project: Project | None) -> Iterator[Finding]:
 
 
 def _databases() -> Iterator[Finding]:
-    for file in (MEMORY,):
+    for file in (MEMORY, LESSONS):
         for aside in file.set_aside_files():
             remedy = "`sqlite3 FILE .recover` may save part of it; or restore an export. Then delete it"
             yield Finding(FAIL, f"a damaged {file.name} was set aside as {aside}", remedy)

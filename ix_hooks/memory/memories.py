@@ -5,17 +5,13 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from ix_hooks.core.errors import IxError
+from ix_hooks.core.errors import IxError, NotFound
 from ix_hooks.memory.item import EXCHANGE, MEMORY, OPEN, SOURCES, SUPERSEDED, Item, select
 from ix_hooks.memory.keywords import Filter
 from ix_hooks.memory.schema import MEMORY as FILE
 from ix_hooks.memory.writer import Writer, prepare, writing
 
 _SHORTEST_ID = 6
-
-
-class NotFound(IxError):
-    pass
 
 
 def store(item: Item, supersedes: str = "", scopes: Sequence[str] = ()) -> tuple[Item, bool]:

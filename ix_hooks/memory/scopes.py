@@ -6,7 +6,7 @@ import os
 
 from ix_hooks.core import setting_values, settings
 from ix_hooks.core.errors import IxError
-from ix_hooks.core.project import Project, find_project
+from ix_hooks.core.project import Project, find_project, repository_of
 from ix_hooks.core.text import printable
 
 GLOBAL = "global"
@@ -29,8 +29,8 @@ class Access:
     def __init__(self, project: Project | None, directory: str, agent: str = "", default: str = "") -> None:
         self.project, self.agent = project, agent
         self.directory = project.root if project else os.path.realpath(directory)
-        # A folder outside git has a scope too, so that its conversations do not reach every project.
-        self.own = project_scope(project.repository() if project else self.directory)
+        self.repository = repository_of(project, self.directory)
+        self.own = project_scope(self.repository)
         self.default = self._spelt(
             settings.DEFAULT_SCOPE.value() or default or (_THIS_PROJECT if project else GLOBAL)
         )

@@ -1,13 +1,11 @@
 """Export and import: our own JSON Lines, conversations from elsewhere, and Memex's database."""
 
-import os
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from pathlib import Path
 from typing import Any
 
+from ix_hooks.core.database import read_foreign
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.json_lines import Row, choice_field, iso_time, read_rows, text_field, time_field
 from ix_hooks.core.markup import without_private
@@ -107,19 +105,14 @@ def _checked_id(given: str) -> str:
 
 def read_memex(path: str, scope: str = "") -> list[Item]:
     """With a `scope`, everything goes there in place of Memex's own."""
-    file = Path(path).expanduser().resolve(strict=True)
-    # Even a read-only connection would create side files, unless it is told that nothing is writing.
-    mode = "mode=ro" if os.path.exists(f"{file}-wal") else "immutable=1"
     query = (
         "SELECT id, text, category, scope, importance, timestamp, metadata FROM memories ORDER BY timestamp"
     )
     try:
-        with closing(sqlite3.connect(f"{file.as_uri()}?{mode}", uri=True)) as database:
-            database.text_factory = lambda data: data.decode(errors="replace")
-            rows = database.execute(query).fetchall()
+        rows = read_foreign(path, query)
     except sqlite3.Error as error:
-        raise IxError(f"{file} is not a Memex database ({error}). Give its memex.sqlite") from None
-    return [_memex_row(row, scope) for row in rows if str(row[1] or "").strip()]
+        raise IxError(f"{path} is not a Memex database ({error}). Give its memex.sqlite") from None
+    return [_memex_row(tuple(row.values()), scope) for row in rows if str(row["text"] or "").strip()]
 
 
 def _memex_row(row: tuple[Any, ...], scope: str) -> Item:

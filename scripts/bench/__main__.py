@@ -16,6 +16,7 @@ import accuracy
 import broken_callers
 import hooks
 import index
+import lessons
 import memory
 import queries
 import starting_files
@@ -34,6 +35,8 @@ PARTS = {
     "tests": tests_to_run.run,
     "memory": memory.run,
     "recall-speed": memory.speed,
+    "lessons": lessons.run,
+    "lesson-speed": lessons.speed,
 }
 
 

@@ -245,15 +245,15 @@ def test_what_a_switched_off_hook_loads(shop, hook):
         ("ix-annotate", "Stop", {}),
         ("ix-recall", "UserPromptSubmit", {}),
         ("ix-learn", "Stop", {}),
+        ("ix-advise", "PostToolUseFailure.Bash", {}),
         ("ix-map", "Stop", {}),
         ("ix-verify", "PostToolUse.Bash.sed", {"command": "ls"}),
     ],
 )
 def test_what_a_working_hook_loads(shop, hook, capture, tool_input):
-    shop.box.configure("grep_intercept = true")
-    shop.cli(
-        "remember", "The cart test fails on Mondays", "--category", "bug"
-    )  # the config is parsed once, and then cached
+    shop.box.configure("grep_intercept = true\nlessons_digest = false")  # parsed once, and then cached
+    shop.cli("remember", "The cart test fails on Mondays", "--category", "bug")
+    shop.cli("lessons", "add", "NameError: name 'item' is not defined", "The cart test needs `items`")
     loaded, modules = loaded_by(shop, hook, shop.payload(capture, tool_input), ALL_ON)
     cheap = modules("-c", "import __future__, gc, select, json, sqlite3, signal, fcntl, zlib")
     assert "json" in loaded

@@ -96,4 +96,5 @@ def test_a_skill_runs_without_a_permission_prompt(claude, box, shop):
 def test_a_model_call_carries_only_the_agents_description(claude, box, shop):
     request = str(Host(claude, box, [BIN]).session(shop).requests[None][0])
     assert request.count("Answers open questions about this codebase") == 1
-    assert not [skill for skill in SKILLS if skill.parent.name in request]
+    assert not [skill for skill in SKILLS if f"ix-hooks:{skill.parent.name}" in request]
+    assert "ix-impact" not in request

@@ -27,6 +27,7 @@ class Sandbox:
             "HOME": str(self.home),
             "IX_HOOKS_HOME": str(self.state),
             "IX_MAP_DEBOUNCE_SECONDS": "0",
+            "IX_LESSONS_WEANING": "0",
             "LANG": "C.UTF-8",
             "GIT_CONFIG_NOSYSTEM": "1",
         }

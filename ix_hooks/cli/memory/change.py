@@ -7,6 +7,7 @@ from ix_hooks.cli.memory.look import print_items
 from ix_hooks.cli.memory.shared import current_access, given_text, report
 from ix_hooks.cli.output import format_option, print_json, say
 from ix_hooks.cli.workspace import fail
+from ix_hooks.core.errors import NotFound
 from ix_hooks.core.text import count
 from ix_hooks.memory import memories
 from ix_hooks.memory.item import CLOSED, IMPORTANCE, OPEN, Item
@@ -43,7 +44,7 @@ def store_and_report(
     item.category, item.importance = category or "other", IMPORTANCE if importance is None else importance
     try:
         item, merged = memories.store(item, supersedes, scopes)
-    except memories.NotFound as error:
+    except NotFound as error:
         raise fail(style, "not_found", str(error)) from None
     sentence = f"{'Merged into' if merged else 'Stored'} {item.id} in {item.scope}"
     report(style, "stored", sentence, id=item.id, scope=item.scope, merged=merged)
@@ -82,7 +83,7 @@ def update(
         raise click.UsageError("Give the new TEXT, or an option to change")
     try:
         item = memories.update(access.readable(scope), identity, **changes)
-    except memories.NotFound as error:
+    except NotFound as error:
         raise fail(style, "not_found", str(error)) from None
     report(style, "updated", f"Updated {item.id}", id=item.id, scope=item.scope, status=item.status)
 
@@ -110,7 +111,7 @@ def forget(
     scopes = current_access(agent).readable(scope)
     try:
         items = memories.forget(scopes, ids, containing=containing, session=session, dry_run=dry_run)
-    except memories.NotFound as error:
+    except NotFound as error:
         raise fail(style, "not_found", str(error)) from None
     if style == "json":
         print_json({"forgotten": [item.id for item in items], "dryRun": dry_run})

@@ -1,0 +1,1 @@
+"""`ix-hooks lessons`."""

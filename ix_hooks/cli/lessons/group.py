@@ -1,0 +1,17 @@
+"""`ix-hooks lessons`."""
+
+import click
+
+from ix_hooks.cli.lessons import change, look
+
+
+@click.group("lessons")
+def lessons_command() -> None:
+    """What fixed errors in this repository."""
+
+
+for _command in (
+    *(look.status, look.list_, look.search, look.diagnose, look.digest, look.export),
+    *(change.add, change.forget, change.pause, change.resume, change.distill, change.import_),
+):
+    lessons_command.add_command(_command)

@@ -1,0 +1,108 @@
+"""Merges lessons that say the same into one with a count. Nothing is ever glued together."""
+
+import re
+from collections import defaultdict
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import DamerauLevenshtein
+
+from ix_hooks.core.terms import STOP_WORDS
+from ix_hooks.lessons.lesson import Lesson, select
+from ix_hooks.lessons.writer import Writer, fingerprint, mark_of, writing
+
+_NEAR = 80
+# Stop words that turn a meaning round.
+_MEANINGFUL = frozenset(
+    (
+        "no",
+        "nor",
+        "not",
+        "don",
+        "t",
+        "cannot",
+        "without",
+        "before",
+        "after",
+        "on",
+        "off",
+        "up",
+        "down",
+        "only",
+    )
+)
+_FILLERS = frozenset(("run", "use", "try", "first", "simply", "fix", "fixed", "fixes", "command", "p", "y"))
+
+
+def are_alike(one: Lesson, other: Lesson) -> bool:
+    if (one.signature, one.place, one.operator, one.outcome) != (
+        other.signature,
+        other.place,
+        other.operator,
+        other.outcome,
+    ):
+        return False
+    if one.method and other.method:
+        return _say_the_same(one.method, other.method)
+    return (bool(one.signature) or _say_the_same(one.what, other.what)) and _say_the_same(
+        one.learned, other.learned
+    )
+
+
+def _say_the_same(one: str, other: str) -> bool:
+    """Near is not enough, as `install yaml` is near `install toml`: each word that differs must be idle."""
+    first, second = _words(one), _words(other)
+    if fuzz.ratio(" ".join(first), " ".join(second)) < _NEAR:
+        return False
+    lone, rest = set(first) - set(second), set(second) - set(first)
+    return all(_is_spelling_of(word, rest) for word in lone) and all(
+        _is_spelling_of(word, lone) for word in rest
+    )
+
+
+def _words(text: str) -> list[str]:
+    words = re.findall(r"\w+", re.sub(r"\bpython3\b", "python", text.casefold()))
+    return [word for word in words if word in _MEANINGFUL or not (word in STOP_WORDS or word in _FILLERS)]
+
+
+def _is_spelling_of(word: str, others: set[str]) -> bool:
+    def is_near(other: str) -> bool:
+        short, long = sorted((word, other), key=len)
+        is_inflected = long.removeprefix(short) in ("s", "es", "d", "ed", "ing")
+        return is_inflected or (
+            len(short) > 7 and sorted(short) == sorted(long) and DamerauLevenshtein.distance(short, long) == 1
+        )
+
+    return word.isalpha() and any(map(is_near, others))
+
+
+def merge(writer: Writer, kept: Lesson, other: Lesson) -> None:
+    """`other` may be stored already, or not."""
+    kept.seen += other.seen
+    kept.helped, kept.failed = kept.helped + other.helped, kept.failed + other.failed
+    kept.created, kept.updated = min(kept.created, other.created), max(kept.updated, other.updated)
+    kept.tags, kept.retired = (*kept.tags, *other.tags), kept.retired and other.retired
+    writer.save(kept)
+    if other.number:
+        writer.remove(other)
+        writer.mark(mark_of("merged", fingerprint(other)))
+        writer.database.execute(
+            "UPDATE OR IGNORE trials SET lesson = ? WHERE lesson = ?", (kept.id, other.id)
+        )
+
+
+def distil(repository: str, dry_run: bool = False) -> list[tuple[Lesson, Lesson]]:
+    """Each lesson that was merged away, with the one that stands for it."""
+    merged = []
+    with writing() as writer:
+        groups: dict[tuple[str, str], list[Lesson]] = defaultdict(list)
+        for lesson in sorted(select(writer.database, repository), key=Lesson.standing, reverse=True):
+            # Lessons that are alike begin alike, which spares comparing every pair.
+            key = lesson.signature or " ".join(sorted(word[:3] for word in set(_words(lesson.what)))[:3])
+            group = groups[lesson.repository, key]
+            if kept := next((kept for kept in group if are_alike(kept, lesson)), None):
+                merged.append((lesson, kept))
+            else:
+                group.append(lesson)
+        for lesson, kept in () if dry_run else merged:
+            merge(writer, kept, lesson)
+    return merged

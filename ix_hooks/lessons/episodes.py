@@ -1,0 +1,148 @@
+"""Follows a session from each failure to the success that belongs to it, and says what came between."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ix_hooks.events.event import EDIT, READ
+from ix_hooks.events.transcript import Step
+from ix_hooks.lessons import commands
+from ix_hooks.lessons.commands import Run, Shell
+from ix_hooks.lessons.errors import Failure, find_failure, shows_failure
+
+# A success more steps than this after the last failure is not taken for its fix.
+PATIENCE = 25
+
+
+@dataclass
+class Changes:
+    """What was done since some moment. Paths are from the project's root."""
+
+    runs: list[Run] = field(default_factory=list)
+    edits: dict[str, tuple[str, ...]] = field(default_factory=dict)  # with the definitions that were touched
+    undone: bool = False
+
+
+@dataclass
+class Episode:
+    failure: Failure
+    run: Run
+    began: int  # a step's number
+    scratch: set[str]  # the files that the session has made, then or since
+    touched: frozenset[str]  # those that it had made or changed before it failed
+    tests_ran: bool
+    last_failed: int = 0
+    attempts: int = 1
+    changes: Changes = field(default_factory=Changes)  # since it last failed
+    success: Run | None = None
+    steps: int = 0  # from the first failure to the success
+
+
+@dataclass
+class Check:
+    """Files that were read and then edited, and the tests that then passed at the first attempt."""
+
+    edits: dict[str, tuple[str, ...]]
+    run: Run
+
+
+class Follower:
+    def __init__(self, root: str) -> None:
+        self.episodes: list[Episode] = []
+        self.checks: list[Check] = []
+        self._root = root
+        self._open: list[Episode] = []
+        self._read: set[str] = set()
+        self._scratch: set[str] = set()
+        self._touched: set[str] = set()
+        self._unchecked: dict[str, tuple[str, ...]] = {}
+        self._tests_are_failing = False
+        self._number = 0
+
+    def follow(self, steps: Iterable[Step]) -> "Follower":
+        for step in steps:
+            self._number += 1
+            self._open = [e for e in self._open if self._number - e.last_failed <= PATIENCE and not e.success]
+            if step.action == READ:
+                self._read.add(self._relative(step.path))
+            elif step.action == EDIT:
+                self._edit(step.path, step.symbols, step.creates)
+            else:
+                self._shell(step)
+        return self
+
+    def _relative(self, path: str) -> str:
+        real = os.path.realpath(path) if os.path.isabs(path) and "\0" not in path else os.path.normpath(path)
+        return real.removeprefix(os.path.join(self._root, ""))
+
+    def _edit(self, given: str, symbols: tuple[str, ...] = (), creates: bool = False) -> None:
+        path = self._relative(given)
+        if creates and path not in self._read and path not in self._touched:
+            self._scratch.add(path)
+        self._touched.add(path)
+        unchecked = [self._unchecked] if path in self._read and path not in self._scratch else []
+        for edits in (*unchecked, *(episode.changes.edits for episode in self._open)):
+            edits[path] = tuple(dict.fromkeys((*edits.get(path, ()), *symbols)))
+
+    def _shell(self, step: Step) -> None:
+        shell = Shell(step.command)
+        self._read.update(map(self._relative, shell.read))
+        for path in (*shell.created, *shell.edited):
+            self._edit(path, creates=path in shell.created)
+        for episode in self._open:
+            episode.changes.undone |= shell.undoes
+        if not shell.runs:
+            return
+        failed = step.failed or (shell.hides_status and shows_failure(step.output))
+        failure = find_failure(step.output) if failed else None
+        last = _culprit(shell.runs, failure)
+        for run in shell.runs[: shell.runs.index(last)] if failed else shell.runs:
+            self._succeeded(run, step.output)
+        if failed:
+            self._failed(last, failure, step.output)
+
+    def _succeeded(self, run: Run, output: str) -> None:
+        for episode in self._open:
+            if episode.success:
+                continue
+            if _clears(episode, run, output):
+                episode.success, episode.steps = run, self._number - episode.began
+            else:
+                episode.changes.runs.append(run)
+        if run.is_test() and commands.tests_ran(output):
+            if self._unchecked and not self._tests_are_failing:
+                self.checks.append(Check(self._unchecked, run))
+            self._unchecked, self._tests_are_failing = {}, False
+
+    def _failed(self, run: Run, failure: Failure | None, output: str) -> None:
+        ran = commands.tests_ran(output)
+        self._tests_are_failing |= run.is_test()
+        signature = failure.signature if failure else ""
+        again = next((e for e in self._open if e.failure.signature == signature and not e.success), None)
+        for episode in self._open:
+            # Tests that now run and fail have still got past what kept them from starting.
+            is_past = ran and not episode.tests_ran and episode.failure.is_of_environment()
+            if is_past and episode is not again and not episode.success and _clears(episode, run, output):
+                episode.success, episode.steps = run, self._number - episode.began
+        if again:
+            again.run, again.last_failed, again.changes = run, self._number, Changes()
+            again.attempts += 1
+        elif failure and not run.handles_files():
+            before = self._scratch, frozenset(self._touched)
+            self._open.append(Episode(failure, run, self._number, *before, ran, last_failed=self._number))
+            self.episodes.append(self._open[-1])
+
+
+def _culprit(runs: list[Run], failure: Failure | None) -> Run:
+    """Which of a line's commands failed: one that the error names, or else the last that does real work."""
+    named = [run for run in runs if failure and {run.tool, run.words[0]} & failure.names()]
+    return (named[:1] or [run for run in runs if not run.handles_files()] or runs)[-1]
+
+
+def _clears(episode: Episode, run: Run, output: str) -> bool:
+    if commands.is_same_job(episode.run, run) or commands.is_typo(episode.run, run):
+        return True
+    if episode.tests_ran or not episode.failure.is_of_environment():
+        return False
+    # Running a file of tests as a script succeeds too, and runs none.
+    return commands.is_substitute(episode.run, run) and (not run.is_test() or commands.tests_ran(output))

@@ -1,0 +1,143 @@
+"""Finds the one line that says why a command failed, and the signature by which it is known again."""
+
+from __future__ import annotations
+
+import re
+
+MAX_LINE = 300
+_EXCEPTION = (
+    r"(?:E +|Uncaught |Exception in thread \S+ )?(?:[a-z_][\w$]*\.)*"
+    r"(?:[A-Z]\w*)?(?:Error|Exception|Configured|DoesNotExist|NotFound)\b(?: \[\w+\])?(?::|$)"
+)
+_COMPLAINT = (
+    r"(?i).*(?:permission denied|no such file|connection refused|already in use|not found|not installed|"
+    r"unrecognized |unknown (?:option|flag|command)|invalid option|cannot |could not |couldn't |can't |"
+    r"unable to |is not set|is required|must be |is missing|out of memory|no space left)"
+)
+# A rule is a cue, a pattern, and which matching line counts: the first or the last. The earliest rule that
+# matches wins. A pattern is compiled only if its cue is in the output, as a hook cannot afford them all.
+_RULES = (
+    ("not found", r".*command not found|(?:/\S*)?sh: \d+: \S+: not found", 0),
+    ("Caused by: ", r"Caused by: \S+", -1),
+    ("", _EXCEPTION, -1),
+    ("Traceback (most", r"(?:E +)?(?:[a-z_]\w*\.)+(?:error|[A-Z]\w+)(?:: |$)", -1),
+    ("No module named", r"\S+: No module named ", 0),
+    ("error", r"\S+[:(]\d+(?:[:,]\d+)?\)?(?::| -) (?:fatal )?error\b", 0),
+    (".go:", r"\S+\.go:\d+:\d+: ", 0),
+    ("npm ", r"npm (?:ERR!|error) (?!code |errno |syscall |path |A complete log)\S", 0),
+    ("", r"(?:\S+: |\S+ \S+: )?\[?(?:error|ERROR|[Ff]atal|FATAL|panic|ERR_\w+)(?:\[\w+\])?[]: ] ?\S|E: ", 0),
+    ("make", r"make(?:\[\d+\])?: \*\*\* No ", 0),
+    ("", _COMPLAINT, 0),
+)
+# A test runner's own headings and totals, which name no cause.
+_NO_CAUSE = r"(?:ERROR|FAIL|FAILED):? (?:\S+ \(|\S+(?:::|\.py)|collecting)|E +\W|.*[Ww]arning\b"
+# What shows in an output that its command failed, although a pipe or `|| true` hid the status.
+_FAILED = (
+    r"(?m)^Traceback \(most recent|command not found|^\S+: No module named |^FAIL(?:ED)?\b|BUILD FAIL|"
+    r"\b[1-9]\d* (?:failed|failing|errors? in )|^(?:\S+: )?(?:error|fatal|ERROR|panic)(?:\[\w+\])?: |"
+    r"[):\d](?::| -) (?:fatal )?error\b|^(?:E +)?\w*Error(?: \[\w+\])?: |^make\S*: \*\*\*|"
+    r": \d+: \S+: not found$|^npm (?:ERR!|error) "
+)
+_COMPARISON = r"[=!<>]=|^assert |^expected|is not |not (?:found|equal|raised|almost|less|great)|differ"
+_MISSING = (
+    ("command not found: ", r"command not found: (\S+)|([^\s:]+): (?:command )?not found$"),
+    ("no module named ", r"No module named (?:'([\w.]+)|([\w.]+))"),
+)
+_OF_ENVIRONMENT = (
+    r"(?i)command not found|no module named|cannot find (?:module|package)|can't (?:en|de)code|"
+    r"no rule to make|permission denied|connection refused|econnrefused|already in use|not installed|locale|"
+    r"unrecognized|unknown (?:option|flag|command)|no known parent package|not configured|"
+    r"externally.managed|is not set|environment variable|cannot open shared|missing script"
+)
+_VARIABLE = (
+    (":", r"^(?:\S+[:(]\d+(?:[:,]\d+)?\)?(?::| -) |\S*/\S+: |E +|Uncaught |Caused by: )", ""),
+    (":", r"\d{4}-\d\d-\d\d[T ][\d:.,]+(?:Z|[+-]\d\d:?\d\d)?|\b\d\d:\d\d:\d\d[\d.,]*", "N"),
+    ("/", r"""(?<![\w@./:-])(?:(?:~|\.{1,2})?/(?:[^\s/'"]+/)*|(?:[\w.-]+/)+(?=[\w-]+\.\w+))""", ""),
+    ("\\", r"\b[A-Za-z]:\\+(?:[^\s\\]+\\+)*|\\(?:x[0-9a-f]{2}|u[0-9a-f]{4}|U[0-9a-f]{8})", ""),
+    ("", r"\b0x[0-9a-fA-F]+|\b(?=[a-f-]*\d)[0-9a-f][0-9a-f-]{6,}\b|\btmp\w{6,}|(?<=[_-])\d+\b", "N"),
+    ("", r"(?<![\w])\d+(?:[.:,-]\d+)*(?:ms|s|[kMG]B)?\b", "N"),
+)
+
+
+class Failure:
+    """`place` is the name of the file in which the error arose, if the output says."""
+
+    def __init__(self, line: str, place: str = "") -> None:
+        self.line, self.place = line, place
+        self.signature = signature_of(line)
+
+    def is_of_environment(self) -> bool:
+        """Whether it is about how or where a program was run, and not about its code."""
+        return bool(re.search(_OF_ENVIRONMENT, self.line))
+
+    def names(self) -> set[str]:
+        """What it is about: the names that it quotes or misses, in lower case."""
+        quoted = re.findall(r"""['"`]([^\s'"`]{2,})['"`]|(?:found: |named )(\S+)""", self.signature)
+        return {one or other for one, other in quoted}
+
+    def is_telling(self) -> bool:
+        """False for an error that a thousand unrelated faults would give."""
+        kind, _, message = (part.strip() for part in self.signature.partition(":"))
+        if "assertion" in kind or kind.endswith(".failed"):
+            return len(re.findall(r"\b[a-z]{2,}\b", message)) > 4 and not re.search(_COMPARISON, message)
+        if kind.endswith(("syntaxerror", "indentationerror", "taberror")):
+            return "outside a module" in message or "non-ascii" in message
+        return bool(re.search(r"[^\W\d]{2}", message if kind.endswith(("error", "exception")) else kind))
+
+
+def shows_failure(output: str) -> bool:
+    return bool(re.search(_FAILED, _plain(output)))
+
+
+def find_failure(output: str) -> Failure | None:
+    text = _plain(output)
+    lines = [line.strip()[:1000] for line in text.split("\n") if line.strip() and not _is_quoted_source(line)]
+    for cue, pattern, which in _RULES:
+        if cue in text and (found := list(filter(re.compile(pattern).match, lines))):
+            if pattern != _EXCEPTION:
+                found = [line for line in found if not re.match(_NO_CAUSE, line)]
+            if found:
+                line = found[which]
+                # A line that ends in a colon only announces the cause.
+                more = text.rpartition(line)[2].split(None, 12)[:12] if line.endswith(":") else []
+                return Failure(_cleaned(" ".join([line, *more])), _place(text, line))
+    return None
+
+
+def signature_of(line: str) -> str:
+    """The line without what differs from one time to the next: directories, numbers, addresses and times."""
+    for label, pattern in _MISSING:
+        is_likely = "not found" in line or "No module" in line
+        if is_likely and (missing := re.search(pattern, line)):
+            return label + (missing[1] or missing[2]).rpartition("/")[2].rstrip(";.").lower()
+    for cue, pattern, replacement in _VARIABLE:
+        line = re.sub(pattern, replacement, line) if cue in line else line
+    return " ".join(line.lower().split())[:MAX_LINE]
+
+
+def _is_quoted_source(line: str) -> bool:
+    """Tracebacks indent the code that they quote, and Jest the errors that it reports."""
+    return (
+        line.startswith(("    ", "\t", ">"))
+        and "Error: " not in line.lstrip()[:30]
+        and "Cannot find" not in line
+    )
+
+
+def _plain(output: str) -> str:
+    text = output if len(output) <= 16_000 else f"{output[:4000]}\n{output[-12_000:]}"
+    return re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", text) if "\x1b" in text else text
+
+
+def _cleaned(line: str) -> str:
+    from ix_hooks.core.redact import sanitise
+
+    return " ".join(sanitise(line[1:] if line.startswith("E  ") else line).split())
+
+
+def _place(text: str, line: str) -> str:
+    """Named on the error's own line; or in the frame above it, as Python has it; or below, as others do."""
+    before, _, after = text.rpartition(line)
+    frame = r"([\w-]+\.[a-z]{1,4})(?:\", line |:|\()\d"
+    above = re.findall(frame, before[-600:])[-1:] if "  File " in before[-600:] else []
+    return str([*re.findall(frame, line[:200])[:1], *above, *re.findall(frame, after[:600])[:1], ""][0])

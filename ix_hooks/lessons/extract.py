@@ -1,0 +1,122 @@
+"""Makes a lesson of an episode. The fix is only what the agent did: commands, and names of what it edited."""
+
+import os
+
+from ix_hooks.core.text import shorten
+from ix_hooks.lessons import commands
+from ix_hooks.lessons.commands import Run
+from ix_hooks.lessons.episodes import Check, Episode
+from ix_hooks.lessons.errors import MAX_LINE
+from ix_hooks.lessons.lesson import Lesson
+
+# With more edited files than this, there is no telling which of them was the fix.
+MAX_FILES = 3
+MAX_STEPS = 3
+
+
+def lesson_of(episode: Episode) -> Lesson | None:
+    failure, failed, worked = episode.failure, episode.run, episode.success
+    if not worked or not failure.is_telling() or commands.is_typo(failed, worked):
+        return None
+    changes, of_environment = episode.changes, failure.is_of_environment()
+    is_variant = worked.manner() != failed.manner()
+    steps = _preparations(episode, trusts_any=not is_variant)
+    steps = [run for run in steps if run.text() not in (before.text() for before in worked.context)]
+    if (of_environment or not (changes.edits or changes.undone)) and (steps or is_variant):
+        return _by_commands(episode, steps, is_variant)
+    # Rewriting a throw-away script, or running one that may change anything, is no fix that can be named.
+    scripts = {run.tool for run in (worked, *changes.runs) if _is_scratch(run, episode)}
+    if changes.undone or any(os.path.basename(path) in scripts for path in changes.edits):
+        return None
+    # An edit to what the session itself had just written mends a slip, which will not come back.
+    edits = {
+        p: names for p, names in changes.edits.items() if p not in episode.touched and not os.path.isabs(p)
+    }
+    if not edits or len(changes.edits) > MAX_FILES:
+        return None
+    fix = "; ".join([f"edited {_files(edits)}", *(f"ran `{run.text()}`" for run in steps)])
+    learned = f"Fixed when the agent {fix}. Then `{worked.whole_text()}` passed."
+    place = "" if of_environment else failure.place
+    return _lesson(episode, fix, learned, f"edit {' '.join(sorted(edits))}", place=place, tags=("edit",))
+
+
+def _by_commands(episode: Episode, steps: list[Run], is_variant: bool) -> Lesson:
+    assert episode.success
+    failed, worked = episode.run, episode.success
+    fix = [*(run.whole_text() for run in steps), *([worked.whole_text()] if is_variant else [])]
+    shown = ", then ".join(f"`{text}`" for text in fix)
+    if is_variant:
+        learned = f"{shown} worked where `{failed.whole_text()}` failed."
+    else:
+        learned = f"After {shown}, `{worked.whole_text()}` worked."
+    method = [
+        *(" ".join([run.tool, *run.core[1:]]) for run in steps),
+        *([worked.manner()] if is_variant else []),
+    ]
+    return _lesson(episode, " && ".join(fix), learned, "; ".join(method), tags=("command",))
+
+
+def _lesson(episode: Episode, fix: str, learned: str, method: str, **more: object) -> Lesson:
+    what, signature = shorten(episode.failure.line, MAX_LINE), episode.failure.signature
+    return Lesson(
+        what=what, signature=signature, tried=fix, learned=learned, method=method, source="transcript", **more
+    )
+
+
+def _preparations(episode: Episode, trusts_any: bool) -> list[Run]:
+    """The commands between failure and success that may have made the difference: the likeliest kind only."""
+    names, changes = episode.failure.names(), episode.changes
+    runs = [run for run in changes.runs if not run.is_test() and not _only_asks(run)]
+    named = [
+        run
+        for run in runs
+        if (run.prepares() or (run.handles_files() and not (run.tool == "rm" and changes.edits)))
+        and any(name.partition(".")[0] in run.text().lower() for name in names)
+    ]
+    # A command of unknown purpose has a claim only if nothing else has one.
+    is_alone = trusts_any and not changes.edits and not changes.undone and len(runs) <= MAX_STEPS
+    others = runs if is_alone and not any(_is_scratch(run, episode) for run in runs) else []
+    chosen = named or [run for run in runs if run.prepares()] or others
+    return list({run.text(): run for run in chosen}.values())[-MAX_STEPS:]
+
+
+def _only_asks(run: Run) -> bool:
+    asking = {
+        "list",
+        "show",
+        "freeze",
+        "ls",
+        "info",
+        "view",
+        "status",
+        "ps",
+        "--version",
+        "--help",
+        "-h",
+        "-V",
+    }
+    return not asking.isdisjoint(run.core[:3])
+
+
+def _is_scratch(run: Run, episode: Episode) -> bool:
+    return run.is_inline or any(run.tool == os.path.basename(path) for path in episode.scratch)
+
+
+def lesson_of_check(check: Check) -> Lesson | None:
+    """Which tests cover a change to these files."""
+    edits = {path: names for path, names in check.edits.items() if not os.path.isabs(path)}
+    if not edits or len(edits) > MAX_FILES:
+        return None
+    command = check.run.whole_text()
+    return Lesson(
+        what=f"Changing {_files(edits)}",
+        tried=command,
+        learned=f"After an edit to {_files(edits)}, the tests passed with `{command}`.",
+        method=f"check {' '.join(sorted(edits))}",
+        source="transcript",
+        tags=("tests",),
+    )
+
+
+def _files(edits: dict[str, tuple[str, ...]]) -> str:
+    return ", ".join(f"{path} ({', '.join(names[:3])})" if names else path for path, names in edits.items())

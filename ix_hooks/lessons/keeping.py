@@ -1,0 +1,74 @@
+"""Adding, listing, erasing and moving lessons by hand."""
+
+from ix_hooks.core.errors import NotFound
+from ix_hooks.lessons.lesson import Lesson, select
+from ix_hooks.lessons.outcomes import judging
+from ix_hooks.lessons.schema import LESSONS
+from ix_hooks.lessons.writer import Writer, fingerprint, mark_of, prepare, writing
+
+_SHORTEST_ID = 6
+
+
+def add(lesson: Lesson) -> Lesson:
+    """Returns the stored lesson, which may have been there already."""
+    prepare(lesson)
+    with writing() as writer:
+        if twin := writer.twin_of(lesson):
+            twin.seen, twin.updated, twin.retired = twin.seen + 1, lesson.updated, False
+        writer.save(twin or lesson)
+    return twin or lesson
+
+
+def listed(repository: str, limit: int = -1) -> list[Lesson]:
+    """Newest first."""
+    if not LESSONS.exists():
+        return []
+    with LESSONS.reading() as database:
+        return list(select(database, repository, "ORDER BY updated DESC, number DESC LIMIT ?", limit))
+
+
+def by_id(writer: Writer, repository: str, identity: str) -> Lesson:
+    """By the whole id, or a beginning that only one has."""
+    end = identity + "\U0010ffff" * (len(identity) >= _SHORTEST_ID)
+    found = list(
+        select(writer.database, repository, "AND id BETWEEN ? AND ? ORDER BY id LIMIT 2", identity, end)
+    )
+    if not found or (len(found) > 1 and found[0].id != identity):
+        raise NotFound(f"no one lesson of this project has the id {identity}. See `ix-hooks lessons list`")
+    return found[0]
+
+
+def forget(repository: str, ids: list[str]) -> list[Lesson]:
+    """They are not learnt or imported again."""
+    with judging() as writer:
+        lessons = [by_id(writer, repository, identity) for identity in ids]
+        for lesson in lessons:
+            writer.remove(lesson)
+            writer.mark(mark_of("forgotten", fingerprint(lesson)))
+            for table in ("failures", "trials"):
+                query = f"DELETE FROM {table} WHERE repository = ? AND signature = ? AND signature != ''"
+                writer.database.execute(query, (repository, lesson.signature))
+        writer.database.execute("INSERT INTO words (words) VALUES ('optimize')")
+    LESSONS.scrub()
+    return lessons
+
+
+def repositories() -> list[str]:
+    if not LESSONS.exists():
+        return []
+    with LESSONS.reading() as database:
+        query = "SELECT repository FROM lessons UNION SELECT repository FROM failures"
+        return [repository for (repository,) in database.execute(query)]
+
+
+def move(old: str, new: str) -> int:
+    if not LESSONS.exists():
+        return 0
+    with judging() as writer:
+        lessons = list(select(writer.database, old, "AND repository = ?", old))
+        for lesson in lessons:
+            lesson.repository = new
+            writer.save(lesson)
+        for table in ("failures", "trials"):
+            writer.database.execute(f"UPDATE {table} SET repository = ? WHERE repository = ?", (new, old))
+    return len(lessons)

@@ -1,0 +1,125 @@
+"""Finds the lesson for an error, and the lessons that bear on a text."""
+
+from __future__ import annotations
+
+import json
+import zlib
+
+from ix_hooks.lessons.lesson import EVERYWHERE, Lesson, select
+from ix_hooks.lessons.schema import LESSONS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+
+    from ix_hooks.core.query import Query
+    from ix_hooks.lessons.errors import Failure
+
+MAX_TERMS, MAX_POSTINGS = 12, 1500
+
+
+def token(repository: str, term: str) -> str:
+    return f"{zlib.crc32(repository.encode()):x}_{term}"
+
+
+def for_failure(repository: str, failure: Failure) -> list[Lesson]:
+    """Best first. The whole signature must match, and never just the error's class."""
+    with LESSONS.reading() as database:
+        rest = "AND signature = ? AND NOT retired AND (place IN ('', ?) OR ? = '') LIMIT 200"
+        found = list(select(database, repository, rest, failure.signature, failure.place, failure.place))
+        if not found and next(
+            select(database, repository, "AND signature = '' AND method = '' LIMIT 1"), None
+        ):
+            found = _written_about(database, repository, failure)
+    return sorted(
+        (lesson for lesson in found if lesson.outcome != "failed"), key=Lesson.standing, reverse=True
+    )
+
+
+def _written_about(database: sqlite3.Connection, repository: str, failure: Failure) -> list[Lesson]:
+    """A lesson without a signature matches if it has every word of the error's message."""
+    from ix_hooks.core.terms import terms_of
+
+    message = failure.signature.partition("error: ")[2] or failure.signature
+    if len(terms := set(terms_of(message)) - {"n"}) < 2:
+        return []
+    query = " OR ".join(
+        f"({' '.join(_quoted(place, term) for term in terms)})" for place in (repository, EVERYWHERE)
+    )
+    rest = "AND +signature = '' AND method = '' AND NOT retired AND number IN (SELECT rowid FROM words(?))"
+    return list(select(database, repository, rest, query))
+
+
+def _quoted(repository: str, term: str) -> str:
+    return '"' + token(repository, term).replace('"', '""') + '"'
+
+
+class Search:
+    """`counts` says how many lessons in view hold each of the query's terms."""
+
+    def __init__(self, database: sqlite3.Connection, repository: str, query: Query) -> None:
+        self._database, self._repository, self._query = database, repository, query
+        self.counts: dict[str, int] = {}
+        self.size = 0
+        # Counting is slow enough that a long prompt can afford it only for its likeliest terms.
+        terms = sorted(query.weights, key=lambda term: -query.weights[term])[:80]
+        for place in (repository, EVERYWHERE):
+            size = database.execute("SELECT count(*) FROM lessons WHERE repository = ?", (place,)).fetchone()[
+                0
+            ]
+            self.size += size
+            tokens = json.dumps([token(place, term) for term in terms if size])
+            rows = "SELECT term, doc FROM json_each(?) CROSS JOIN counts ON term = value"
+            for found, lessons in database.execute(rows, (tokens,)):
+                term = found.partition("_")[2]
+                self.counts[term] = self.counts.get(term, 0) + lessons
+
+    def best(self, limit: int) -> list[Lesson]:
+        """By BM25 over the rarest terms."""
+        chosen: list[str] = []
+        room = MAX_POSTINGS
+        for term in sorted(self.counts, key=lambda term: (self._query.weights[term] < 1, self.counts[term])):
+            if len(chosen) < MAX_TERMS and (self.counts[term] <= room or not chosen):
+                room -= self.counts[term]
+                chosen.append(term)
+        if not chosen:
+            return []
+        query = " OR ".join(
+            _quoted(place, term) for term in chosen for place in (self._repository, EVERYWHERE)
+        )
+        ranked = self._database.execute("SELECT rowid FROM words(?) ORDER BY rank LIMIT ?", (query, limit))
+        numbers = [number for (number,) in ranked]
+        among = "AND number IN (SELECT value FROM json_each(?))"
+        found = select(self._database, self._repository, among, json.dumps(numbers))
+        return sorted(found, key=lambda lesson: numbers.index(lesson.number))
+
+
+def search(repository: str, text: str, limit: int) -> list[Lesson]:
+    """For a person or a tool, who get the best that there is. An error's own lessons come first."""
+    from ix_hooks.core.query import Query
+    from ix_hooks.lessons.errors import find_failure
+
+    if not LESSONS.exists():
+        return []
+    exact = for_failure(repository, failure) if (failure := find_failure(text)) else []
+    with LESSONS.reading() as database:
+        found = [*exact, *Search(database, repository, Query(text)).best(limit)]
+    return list({lesson.id: lesson for lesson in found}.values())[:limit]
+
+
+def for_prompt(repository: str, text: str) -> list[Lesson]:
+    """Only those that pass the relevance floor, one for each error, local ones first."""
+    from ix_hooks.core.query import Query
+    from ix_hooks.core.relevance import Floor
+
+    query = Query(text)
+    with LESSONS.reading() as database:
+        found = Search(database, repository, query)
+        floor = Floor(query, found.counts, found.size)
+        lessons = found.best(8) if floor.is_attainable() else []
+    best: dict[str, Lesson] = {}
+    for lesson in lessons:
+        if not lesson.retired and floor.admits_note(lesson.searchable(), least=1.5):
+            rival = best.setdefault(lesson.signature or lesson.id, lesson)
+            best[lesson.signature or lesson.id] = max(rival, lesson, key=Lesson.standing)
+    return sorted(best.values(), key=lambda lesson: bool(lesson.operator))

@@ -1,0 +1,77 @@
+"""Records how each failure went and whether a lesson was given, and judges the lessons by that."""
+
+import glob
+import json
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ix_hooks.core import dirs
+from ix_hooks.core.text import shorten
+from ix_hooks.lessons import state
+from ix_hooks.lessons.episodes import Episode
+from ix_hooks.lessons.errors import MAX_LINE
+from ix_hooks.lessons.writer import Writer, writing
+
+# A lesson is retired when the error outlasted it this many times in a row, and its fix has not worked since.
+STRIKES = 3
+KEPT_DAYS = 365
+
+
+@contextmanager
+def judging() -> Iterator[Writer]:
+    """A writer that first takes in the hooks' notes, and at its end judges the lessons that were given."""
+    with writing() as writer:
+        notes = _take_in_notes(writer)
+        yield writer
+        _judge(writer)
+    for file in notes:
+        dirs.remove(file)  # only now: taking a note in twice does no harm, and losing one would
+
+
+def record_failure(writer: Writer, episode: Episode, session: str, repository: str, moment: float) -> None:
+    """A session's first recovery from an error is the one that counts."""
+    query = """INSERT INTO failures VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+        SET attempts = max(attempts, excluded.attempts), steps = coalesce(steps, excluded.steps)"""
+    failure, steps = episode.failure, episode.steps if episode.success else None
+    row = (
+        session,
+        failure.signature,
+        repository,
+        moment,
+        shorten(failure.line, MAX_LINE),
+        episode.attempts,
+        steps,
+    )
+    writer.database.execute(query, row)
+
+
+def _take_in_notes(writer: Writer) -> list[str]:
+    notes = state.trial_notes()
+    if os.path.exists(notes):
+        os.replace(notes, f"{notes}-{time.time_ns()}")
+    files = glob.glob(f"{glob.escape(notes)}-*")
+    for line in (line for file in files for line in (dirs.read_text(file) or "").split("\n")):
+        try:
+            row = json.loads(line)
+        except ValueError:
+            continue  # cut short by a full disk
+        writer.database.execute("INSERT OR IGNORE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+    return files
+
+
+def _judge(writer: Writer) -> None:
+    database = writer.database
+    for table in ("trials", "failures"):
+        database.execute(f"DELETE FROM {table} WHERE time < ?", (time.time() - KEPT_DAYS * 86400,))
+    results: dict[str, list[tuple[float, bool]]] = {}
+    query = """SELECT lesson, trials.time, steps IS NOT NULL
+        FROM trials JOIN failures USING (session, signature) WHERE given ORDER BY trials.time"""
+    for lesson, moment, cleared in database.execute(query):
+        results.setdefault(lesson, []).append((moment, cleared))
+    for lesson, rows in results.items():
+        helped, last = sum(cleared for _, cleared in rows), rows[-STRIKES:]
+        is_struck = len(last) == STRIKES and not any(cleared for _, cleared in last)
+        query = "UPDATE lessons SET helped = ?, failed = ?, retired = ? AND updated < ? WHERE id = ?"
+        database.execute(query, (helped, len(rows) - helped, is_struck, last[0][0], lesson))

@@ -1,0 +1,170 @@
+"""What the lessons have done: `status`, `diagnose` and the weekly digest."""
+
+import os
+import sqlite3
+import statistics
+import time
+from math import sqrt
+from typing import Any
+
+from ix_hooks.core import settings
+from ix_hooks.core.text import count, printable, shorten
+from ix_hooks.lessons import state
+from ix_hooks.lessons.errors import Failure
+from ix_hooks.lessons.lesson import select
+from ix_hooks.lessons.outcomes import judging
+from ix_hooks.lessons.schema import LESSONS
+
+# The recoveries that each arm needs before the two are compared.
+ENOUGH = 10
+LOOP = 3
+SHOWN = 20
+Report = dict[str, Any]
+
+
+def _snapshot(repository: str, since: float = 0) -> tuple[list[Any], list[Any], list[Any]]:
+    """Lessons; trials with how their failure went; and failures."""
+    if not LESSONS.exists():
+        return [], [], []
+    if os.path.exists(state.trial_notes()):
+        with judging():
+            pass
+    with LESSONS.reading() as database:
+        lessons = list(select(database, repository))
+        database.row_factory = sqlite3.Row
+        trials = """SELECT trials.*, attempts, steps FROM trials LEFT JOIN failures USING (session, signature)
+            WHERE trials.repository = ? AND trials.time > ?"""
+        failures = "SELECT * FROM failures WHERE repository = ? AND time > ? ORDER BY time"
+        values = (repository, since)
+        return (
+            lessons,
+            database.execute(trials, values).fetchall(),
+            database.execute(failures, values).fetchall(),
+        )
+
+
+def status(repository: str) -> Report:
+    lessons, trials, _ = _snapshot(repository)
+    given = [trial for trial in trials if trial["given"]]
+    arms = {
+        name: _arm([t for t in trials if t["given"] == flag])
+        for name, flag in (("given", 1), ("withheld", 0))
+    }
+    return {
+        "state": "off" if not settings.LESSONS.is_on() else "paused" if state.is_paused() else "active",
+        "mode": "local",
+        "lessons": sum(not lesson.retired for lesson in lessons),
+        "retired": sum(bool(lesson.retired) for lesson in lessons),
+        "foreign": sum(bool(lesson.operator) for lesson in lessons),
+        "injections": len(given),
+        "injectedTokens": sum(trial["characters"] for trial in given) // 4,
+        "withheld": len(trials) - len(given),
+        "weaning": settings.WEANING.number(),
+        "arms": {name: summary for name, (summary, _) in arms.items()},
+        "verdict": _verdict(arms["given"][1], arms["withheld"][1]),
+    }
+
+
+def _arm(trials: list[Any]) -> tuple[Report, list[int]]:
+    followed = {(t["session"], t["signature"]): t["steps"] for t in trials if t["attempts"]}
+    steps = [number for number in followed.values() if number is not None]
+    mean = round(statistics.fmean(steps), 1) if steps else None
+    median = statistics.median(steps) if steps else None
+    return {"failures": len(followed), "cleared": len(steps), "medianSteps": median, "meanSteps": mean}, steps
+
+
+def _verdict(given: list[int], withheld: list[int]) -> str:
+    if min(len(given), len(withheld)) < ENOUGH:
+        return f"too few to tell (each arm needs {ENOUGH} recoveries)"
+    saved = statistics.fmean(withheld) - statistics.fmean(given)
+    # Two standard errors: about a 95% interval.
+    margin = 2 * sqrt(sum(statistics.variance(arm) / len(arm) for arm in (given, withheld)))
+    if abs(saved) <= margin:
+        return f"no clear difference ({saved:+.1f} ± {margin:.1f} steps saved)"
+    return f"a lesson {'saves' if saved > 0 else 'costs'} {abs(saved):.1f} ± {margin:.1f} steps"
+
+
+def status_lines(report: Report) -> list[str]:
+    lines = [
+        f"Lessons are {report['state']}, in {report['mode']} mode.",
+        f"{count(report['lessons'], 'lesson')} ({report['foreign']} foreign), {report['retired']} retired.",
+        f"Injected {count(report['injections'], 'time')}, about {report['injectedTokens']} tokens in all; "
+        f"withheld {count(report['withheld'], 'time')}, in {report['weaning']:.0%} of sessions.",
+    ]
+    for name, arm in report["arms"].items():
+        steps = f", in a median of {arm['medianSteps']:g} steps" if arm["cleared"] else ""
+        lines.append(f"  {name}: {arm['cleared']} of {count(arm['failures'], 'failure')} cleared{steps}")
+    return [*lines, f"Verdict: {report['verdict']}."]
+
+
+def diagnose(repository: str, since: float = 0) -> Report:
+    lessons, _, failures = _snapshot(repository, since)
+    taught = {lesson.signature for lesson in lessons if not lesson.retired}
+    by_error: dict[str, list[Any]] = {}
+    for failure in failures:
+        by_error.setdefault(failure["signature"], []).append(failure)
+    recurring = [
+        {
+            "error": rows[-1]["line"],
+            "sessions": len(rows),
+            "cleared": sum(row["steps"] is not None for row in rows),
+        }
+        for signature, rows in by_error.items()
+        if len(rows) > 1 and signature not in taught and Failure(rows[-1]["line"]).is_telling()
+    ]
+    loops = [
+        {
+            "error": row["line"],
+            "attempts": row["attempts"],
+            "cleared": row["steps"] is not None,
+            "session": row["session"],
+        }
+        for row in failures
+        if row["attempts"] >= LOOP
+    ]
+    unhelpful = [
+        {
+            "id": lesson.id,
+            "what": lesson.what,
+            "helped": lesson.helped,
+            "failed": lesson.failed,
+            "retired": bool(lesson.retired),
+        }
+        for lesson in lessons
+        if lesson.retired or lesson.failed > max(1, lesson.helped)
+    ]
+    return {
+        "recurring": sorted(recurring, key=lambda row: -row["sessions"])[:SHOWN],
+        "retryLoops": sorted(loops, key=lambda row: -row["attempts"])[:SHOWN],
+        "unhelpful": sorted(unhelpful, key=lambda row: -row["failed"])[:SHOWN],
+    }
+
+
+def digest(repository: str) -> Report:
+    since = time.time() - 7 * 86400
+    lessons, trials, failures = _snapshot(repository, since)
+    new = [lesson for lesson in lessons if lesson.created > since]
+    given = [trial for trial in trials if trial["given"]]
+    return {
+        "newLessons": len(new),
+        "injections": len(given),
+        "cleared": sum(trial["steps"] is not None for trial in given),
+        "failures": len(failures),
+        "latest": [lesson.what for lesson in sorted(new, key=lambda lesson: -lesson.created)[:3]],
+        "unsolved": [row["error"] for row in diagnose(repository, since)["recurring"][:3]],
+    }
+
+
+def digest_lines(report: Report) -> list[str]:
+    """Empty if nothing was learnt or given."""
+    if not report["newLessons"] and not report["injections"]:
+        return []
+    lines = [
+        f"Lessons this week: {report['newLessons']} new; given {count(report['injections'], 'time')}, "
+        f"after which the error cleared {count(report['cleared'], 'time')}."
+    ]
+    lines += [f"  New: {printable(shorten(what, 100))}" for what in report["latest"]]
+    return [
+        *lines,
+        *(f"  Recurs without a lesson: {printable(shorten(error, 100))}" for error in report["unsolved"]),
+    ]

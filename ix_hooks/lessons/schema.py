@@ -1,0 +1,37 @@
+"""The format of `lessons.db`. Released migrations are never edited; a change is a new one at the end."""
+
+import sqlite3
+
+from ix_hooks.core.database import Database
+
+
+def _first(database: sqlite3.Connection) -> None:
+    for statement in (
+        """CREATE TABLE lessons (
+            number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, repository TEXT NOT NULL,
+            signature TEXT NOT NULL, place TEXT NOT NULL, method TEXT NOT NULL, what TEXT NOT NULL,
+            tried TEXT NOT NULL, outcome TEXT NOT NULL, learned TEXT NOT NULL, tags TEXT NOT NULL,
+            source TEXT NOT NULL, seen INTEGER NOT NULL, created REAL NOT NULL, updated REAL NOT NULL,
+            helped INTEGER NOT NULL, failed INTEGER NOT NULL, retired INTEGER NOT NULL,
+            operator TEXT NOT NULL)""",
+        "CREATE INDEX lessons_signature ON lessons (repository, signature, method)",
+        # A token is a checksum of the repository, `_` and a term.
+        """CREATE VIRTUAL TABLE words USING fts5(tokens, tokenize="ascii tokenchars '_'")""",
+        "CREATE VIRTUAL TABLE counts USING fts5vocab(words, row)",
+        # How each error went in each session. `steps` is NULL until it clears.
+        """CREATE TABLE failures (
+            session TEXT, signature TEXT, repository TEXT NOT NULL, time REAL NOT NULL, line TEXT NOT NULL,
+            attempts INTEGER NOT NULL, steps INTEGER, PRIMARY KEY (session, signature)) WITHOUT ROWID""",
+        # Each time that a lesson matched. `signature` is empty if it matched a prompt.
+        """CREATE TABLE trials (
+            session TEXT, signature TEXT, lesson TEXT, repository TEXT NOT NULL, time REAL NOT NULL,
+            given INTEGER NOT NULL, characters INTEGER NOT NULL,
+            PRIMARY KEY (session, signature, lesson)) WITHOUT ROWID""",
+        "CREATE INDEX trials_lesson ON trials (lesson, time)",
+        # Checksums of what has been learnt from, imported or forgotten, so that none is counted again.
+        "CREATE TABLE marks (mark TEXT PRIMARY KEY) WITHOUT ROWID",
+    ):
+        database.execute(statement)
+
+
+LESSONS = Database("lessons.db", [_first])

@@ -1,0 +1,91 @@
+"""The only code that writes lessons. It redacts them, and keeps the index in step."""
+
+import hashlib
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.markup import without_private
+from ix_hooks.core.redact import sanitise
+from ix_hooks.core.terms import terms_of
+from ix_hooks.core.text import shorten
+from ix_hooks.lessons.errors import find_failure
+from ix_hooks.lessons.lesson import COLUMNS, MAX_FIELD, Lesson, select
+from ix_hooks.lessons.match import token
+from ix_hooks.lessons.schema import LESSONS
+
+MAX_TAGS = 20
+
+
+@contextmanager
+def writing() -> Iterator["Writer"]:
+    with LESSONS.writing() as database:
+        yield Writer(database)
+
+
+def prepare(lesson: Lesson) -> Lesson:
+    for name in ("what", "tried", "outcome", "learned", "method", "signature", "place"):
+        clean = without_private(sanitise(getattr(lesson, name)[: 20 * MAX_FIELD])).strip()
+        setattr(lesson, name, shorten(clean, MAX_FIELD))
+    if not lesson.what or not (lesson.learned or lesson.tried):
+        raise IxError("a lesson needs the problem and its fix. Give both")
+    lesson.learned = lesson.learned or lesson.tried
+    lesson.tags = tuple(dict.fromkeys(shorten(sanitise(tag).strip(), 60) for tag in lesson.tags[:MAX_TAGS]))
+    if not lesson.signature and not lesson.method and (failure := find_failure(lesson.what)):
+        # Only if the text is an error's line, and not a sentence that happens to sound like one.
+        is_line = failure.is_telling() and (": " in failure.line or failure.names())
+        lesson.signature = failure.signature if is_line else ""
+    lesson.id = lesson.id or os.urandom(6).hex()
+    lesson.created = round(lesson.created or time.time(), 3)
+    lesson.updated = round(lesson.updated or lesson.created, 3)
+    return lesson
+
+
+def mark_of(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
+
+
+def fingerprint(lesson: Lesson) -> str:
+    """Equal for the same fix to the same error in the same repository."""
+    content = (
+        (lesson.signature, lesson.method) if lesson.method else (lesson.what, lesson.tried, lesson.learned)
+    )
+    return mark_of(lesson.repository, *content)
+
+
+class Writer:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.database = database
+
+    def save(self, lesson: Lesson) -> None:
+        """Add a lesson, or store a changed one."""
+        prepare(lesson)
+        row = [json.dumps(lesson.tags) if name == "tags" else getattr(lesson, name) for name in COLUMNS]
+        query = f"REPLACE INTO lessons ({', '.join(COLUMNS)}) VALUES ({', '.join('?' * len(COLUMNS))})"
+        lesson.number = self.database.execute(query, row).lastrowid
+        tokens = " ".join(token(lesson.repository, term) for term in terms_of(lesson.searchable()))
+        self.database.execute("REPLACE INTO words (rowid, tokens) VALUES (?, ?)", (lesson.number, tokens))
+
+    def remove(self, lesson: Lesson) -> None:
+        self.database.execute("DELETE FROM lessons WHERE number = ?", (lesson.number,))
+        self.database.execute("DELETE FROM words WHERE rowid = ?", (lesson.number,))
+
+    def twin_of(self, lesson: Lesson) -> Lesson | None:
+        rest = "AND signature = ? AND method = ? AND operator = ? AND (method != '' OR what = ?)"
+        values = (lesson.signature, lesson.method, lesson.operator, lesson.what)
+        candidates = select(self.database, lesson.repository, rest, *values)
+        return next((other for other in candidates if fingerprint(other) == fingerprint(lesson)), None)
+
+    def has_id(self, identity: str) -> bool:
+        return bool(self.database.execute("SELECT 1 FROM lessons WHERE id = ?", (identity,)).fetchone())
+
+    def is_marked(self, mark: str) -> bool:
+        return bool(self.database.execute("SELECT 1 FROM marks WHERE mark = ?", (mark,)).fetchone())
+
+    def mark(self, mark: str) -> bool:
+        """Returns whether it is new."""
+        return bool(self.database.execute("INSERT OR IGNORE INTO marks VALUES (?)", (mark,)).rowcount)
