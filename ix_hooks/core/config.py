@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 # Tables that are one value, and not a group of settings.
 WHOLE_TABLES = ("projects", "scopesagentaccess")
+# AgentXP's spellings.
+_ALIASES = {"mode": "lessonsmode", "autopublish": "lessonsautopublish", "lessonsrelayurl": "relayurl"}
 _CACHE_FORMAT = 2
 _loaded: dict[str, tuple[dict[str, Any], str]] = {}
 
@@ -39,7 +41,8 @@ def problem() -> str:
 def normal_key(typed: str) -> str:
     """One spelling for `IX_EMBEDDING_API_KEY` and `embedding.apiKey`. `x.enabled` is `x`."""
     key = typed.lower().replace("-", "_").removeprefix("ix_").removesuffix(".enabled")
-    return key.replace("_", "").replace(".", "")
+    key = key.replace("_", "").replace(".", "")
+    return _ALIASES.get(key, key)
 
 
 def reload() -> None:

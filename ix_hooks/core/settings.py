@@ -207,6 +207,17 @@ WEANING = Setting(
     "IX_LESSONS_WEANING", "0.1", SHARE, "The share of sessions that get no lessons, for comparison"
 )
 DIGEST = Setting("IX_LESSONS_DIGEST", "on", SWITCH, "Show you a summary of the lessons once a week")
+LESSONS_MODE = Setting(
+    "IX_LESSONS_MODE", "local", ("local", "network"), "`network` allows the use of a relay"
+)
+RELAY_URL = Setting("IX_RELAY_URL", "https://relay.agentxp.io", TEXT, "The relay")
+RELAY_PRIVATE = Setting(
+    "IX_RELAY_ALLOW_PRIVATE", "off", SWITCH, "Admit a team's own relay, at a private or loopback address"
+)
+RELAY_TIMEOUT = Setting("IX_RELAY_TIMEOUT", "10", NUMBER, "Seconds for each of its answers")
+AUTO_PUBLISH = Setting(
+    "IX_LESSONS_AUTO_PUBLISH", "off", SWITCH, "Publish new lessons, and how foreign ones went, unasked"
+)
 
 
 def config_problems() -> list[str]:

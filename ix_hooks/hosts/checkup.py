@@ -29,6 +29,8 @@ from ix_hooks.hosts import claude_code
 from ix_hooks.hosts.rivals import find_rivals
 from ix_hooks.lessons.schema import LESSONS
 from ix_hooks.memory import background
+from ix_hooks.memory.documents import document_scopes
+from ix_hooks.memory.meaning.checkup import findings as meaning_findings
 from ix_hooks.memory.schema import MEMORY
 from ix_hooks.memory.scopes import access_at
 
@@ -54,6 +56,7 @@ def checkup(project: Project | None) -> Iterator[tuple[str, Finding]]:
         "graph": lambda: _graph(project),
         "databases": _databases,
         "documents": lambda: _documents(project),
+        "embeddings": _embeddings,
     }
     for name, check in checks.items():
         try:
@@ -212,3 +215,8 @@ def _databases() -> Iterator[Finding]:
 def _documents(project: Project | None) -> Iterator[Finding]:
     if project and (failure := background.last_failure(access_at(project.root))):
         yield Finding(FAIL, f"the last background scan failed: {failure}", "Run: ix-hooks memory reindex")
+
+
+def _embeddings() -> Iterator[Finding]:
+    access = access_at(".")
+    yield from (Finding(*row) for row in meaning_findings([*access.scopes, *document_scopes(access)]))

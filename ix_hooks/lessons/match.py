@@ -13,9 +13,12 @@ if TYPE_CHECKING:
     import sqlite3
 
     from ix_hooks.core.query import Query
+    from ix_hooks.core.relevance import Floor
     from ix_hooks.lessons.errors import Failure
 
 MAX_TERMS, MAX_POSTINGS = 12, 1500
+_SHORT_PROMPT = 15  # terms
+_FRAMES = ('File "', "File ~", "File /", "at ", "~/", "/")
 
 
 def token(repository: str, term: str) -> str:
@@ -119,7 +122,27 @@ def for_prompt(repository: str, text: str) -> list[Lesson]:
         lessons = found.best(8) if floor.is_attainable() else []
     best: dict[str, Lesson] = {}
     for lesson in lessons:
-        if not lesson.retired and floor.admits_note(lesson.searchable(), least=1.5):
+        if not lesson.retired and _bears_on(lesson, query, floor):
             rival = best.setdefault(lesson.signature or lesson.id, lesson)
             best[lesson.signature or lesson.id] = max(rival, lesson, key=Lesson.standing)
     return sorted(best.values(), key=lambda lesson: bool(lesson.operator))
+
+
+def _bears_on(lesson: Lesson, query: Query, floor: Floor) -> bool:
+    """A learnt lesson is full of paths and names that any prompt about the project shares, so it must be
+    asked for: by the file or definition that it is about, or by its error."""
+    from ix_hooks.core.query import best_window
+    from ix_hooks.core.terms import terms_of
+
+    if lesson.source != "transcript":
+        return floor.admits_note(lesson.searchable(), least=1.5)
+    if not lesson.signature:
+        names = ("/".join(word.strip("(),").split("/")[-2:]) for word in lesson.what.split()[1:])
+        # A traceback passes through many files that nobody means to change.
+        said = "\n".join(line for line in query.text.split("\n") if not line.lstrip().startswith(_FRAMES))
+        return any(name in said for name in names if not name.isalpha() or not name[1:].islower())
+    if len(query.weights) <= _SHORT_PROMPT:
+        return floor.admits_note(f"{lesson.signature}\n{lesson.method}", least=1.5)
+    error = dict.fromkeys(terms_of(lesson.signature), 1.0)
+    shared = best_window([[term] for term in terms_of(query.text)], error, len(error) + 5)[0]
+    return shared >= 0.8 * len(error)

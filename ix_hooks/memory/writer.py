@@ -22,6 +22,7 @@ from ix_hooks.memory.item import (
     Item,
     select,
 )
+from ix_hooks.memory.recall import request_embedding
 from ix_hooks.memory.schema import MEMORY as FILE
 
 _TERMS = "SELECT number, scope, text_terms, reply_terms FROM items JOIN bodies USING (number)"
@@ -34,6 +35,8 @@ def writing() -> Iterator["Writer"]:
         writer = Writer(database)
         yield writer
         writer.save_counts()
+    if writer.scopes_written:
+        request_embedding(sorted(writer.scopes_written))
 
 
 def prepare(item: Item) -> Item:
@@ -64,6 +67,7 @@ def _identity(item: Item) -> tuple[object, ...]:
 class Writer:
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
+        self.scopes_written: set[str] = set()
         self._counts: Counter[str] = Counter()
 
     def duplicate_of(self, item: Item) -> Item | None:
@@ -83,6 +87,7 @@ class Writer:
         prepare(item)
         item.id = item.id or os.urandom(6).hex()
         scope = self.scope_number(item.scope)
+        self.scopes_written.add(item.scope)
         # What is superseded is kept for the record, and is never found.
         terms = [terms_of(text) if item.status != SUPERSEDED else [] for text in (item.text, item.reply)]
         row = {"scope": scope, "text_length": len(terms[0]), "reply_length": len(terms[1])}

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import accuracy
 import broken_callers
+import embeddings
 import hooks
 import index
 import lessons
@@ -35,6 +36,8 @@ PARTS = {
     "tests": tests_to_run.run,
     "memory": memory.run,
     "recall-speed": memory.speed,
+    "embeddings": embeddings.run,
+    "embedding-speed": embeddings.speed,
     "lessons": lessons.run,
     "lesson-speed": lessons.speed,
 }

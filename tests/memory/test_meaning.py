@@ -51,6 +51,7 @@ def keep(*texts, scope="global", **fields):
     with writing() as writer:
         for text in texts:
             writer.add(Item(text=text, scope=scope, **fields))
+        writer.scopes_written.clear()  # these tests say themselves when to embed
 
 
 def embedded(*texts):
@@ -289,3 +290,9 @@ def test_the_local_model(repo, configure):
     assert found(repo, "Which foods are dangerous to the kid?")[0] == allergy
     configure(IX_EMBEDDING_MODEL=str(repo.path))
     assert "holds no model" in repo.cli("memory", "reindex").stderr
+
+
+def test_storing_embeds_in_the_background(endpoint):
+    memories.store(Item(text=CAR, scope="global"))
+    jobs.wait(["global"], 60)
+    assert endpoint.sent().count(CAR) == 1
