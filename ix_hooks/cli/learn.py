@@ -27,7 +27,7 @@ def learn_command(files: tuple[str, ...], style: str) -> None:
     Reading one twice stores nothing twice.
     """
     here = current_access(MAIN_AGENT)
-    work = [(file, _owner(file, here)) for file in files] or [(file, here) for file in _past(here)]
+    work = [(file, _owner(file, here)) for file in files] or list(_past(here))
     if not settings.KEEP_EXCHANGES.is_on():
         warn("IX_KEEP_EXCHANGES is off, so no exchange is kept")
     if is_paused():
@@ -51,15 +51,16 @@ def _owner(file: str, here: Access) -> Access:
     return there if there.project else here
 
 
-def _past(here: Access) -> Iterator[str]:
+def _past(here: Access) -> Iterator[tuple[str, Access]]:
     """Those of every work tree and subfolder. A folder's name alone cannot tell `app/x` from `app-x`."""
     for file in all_transcripts():
         if not file.is_file() or (directory := start_directory(str(file))) is None:
             continue
         if os.path.isdir(directory):
-            is_ours = access_at(directory).own == here.own
-        else:
-            is_ours = directory.startswith(here.directory + os.sep) and bool(here.project)
-            is_ours = is_ours or file.parent.name == folder_name(here.directory)
-        if is_ours:
-            yield str(file)
+            # Its own work tree, from whose root the paths in its lessons are counted.
+            if (there := access_at(directory, MAIN_AGENT)).own == here.own:
+                yield str(file), there
+        elif file.parent.name == folder_name(here.directory) or (
+            here.project and directory.startswith(here.directory + os.sep)
+        ):
+            yield str(file), here

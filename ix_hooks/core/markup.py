@@ -34,7 +34,9 @@ def private_spans(text: str) -> list[str]:
 def without_injected(text: str) -> str:
     """Without the blocks and `[ix]` lines that we or the host put into a conversation."""
     for tag in _INJECTED:
-        text = _split(text, tag)[0]
+        # A tag that is only named in a sentence opens no block.
+        if f"<{tag}" in text and (f"</{tag}>" in text or re.search(rf"(?m)^[ \t>]*<{tag}", text)):
+            text = _split(text, tag)[0]
     return re.sub(r"(?m)^[ \t>]*\[ix\] .*\n?", "", text) if "[ix] " in text else text
 
 

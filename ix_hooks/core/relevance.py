@@ -37,11 +37,12 @@ class Floor:
         self._total = sum(self.worth.values())
         self._lines = [line for line in query.own_words() if self._sum(line) >= 1.5]
         self._attainable = sum(self.worth[term] for term in counts)
+        self._is_all_stored = len(counts) == len(query.weights) > 1
         self._of_passage = max(1.2, 0.7 * self._total**0.8)
         self._of_passage *= _FOR_A_QUESTION if query.is_question() else _FOR_AN_ORDER
 
     def is_attainable(self) -> bool:
-        return self._attainable >= _needed_of_note(0)
+        return self._attainable >= _needed_of_note(0) or self._is_all_stored
 
     def passages_can_pass(self) -> bool:
         return self._attainable >= self._of_passage
@@ -52,6 +53,9 @@ class Floor:
         _, first, last = best_window([[term] for term in terms], self.worth, _NOTE)
         shared = self.worth.keys() & terms[first : last + 1]
         phrases = self._query.pairs.intersection(pairwise(terms))
+        # "Run the tests" has only common words, and still a note that has it all is about it.
+        if phrases and not least and len(shared) == len(self.worth) > 1:
+            return True
         has_phrase = any(self._sum(set(pair)) > 1 for pair in phrases)
         if self._sum(shared) + _PHRASE * has_phrase >= max(least, _needed_of_note(self._total)):
             return True

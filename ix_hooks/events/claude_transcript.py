@@ -11,54 +11,102 @@ import orjson
 
 from ix_hooks.events.claude_code import is_from_user, is_notification
 from ix_hooks.events.event import EDIT, READ, SHELL
-from ix_hooks.events.transcript import Step, Turn, bounded, edited_symbols
+from ix_hooks.events.transcript import Step, Turn, bounded, edited_symbols, masked, secrets_in
 
 MAX_ROW = 64 * 1024 * 1024
 # How the host records a slash command, a `!` command, their output, and an interruption.
 _NOT_TYPED = re.compile(r"\s*(?:<(?:command-|local-command-|bash-)|\[Request interrupted)")
 _CUT_SHORT = re.compile(r"\[Request interrupted|Command timed out after|\AExit code (?:130|137|143)\b")
+_PRIVATE = re.compile(rb"<private", re.IGNORECASE)
 Row = dict[str, Any]
 
 
 def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
     """From an offset that an earlier turn gave. The last turn may grow, so the next reading starts at it."""
-    turn, message = Turn(session=Path(path).stem, offset=offset), None
-    calls: dict[str, Row] = {}
+    reader = _Reader(Turn(session=Path(path).stem, offset=offset))
     with open(path, "rb") as file:
+        reader.secrets = _secrets_before(file, offset)
         file.seek(offset)
         for start, row in _rows(file):
-            blocks = _content(row["message"])
-            if row["type"] == "user" and (prompt := _prompt(row, blocks)) is not None:
-                turn.is_over = True
-                yield turn
-                turn = Turn(prompt, identity=_text(row, "uuid"), time=_time(row), offset=start)
-                turn.session, turn.directory = _text(row, "sessionId") or Path(path).stem, _text(row, "cwd")
-            elif row["type"] == "assistant" and not row.get("isApiErrorMessage"):
-                # The host writes a row for each block of a message.
-                is_same = row["message"].get("id") == message and message is not None
-                message = row["message"].get("id")
-                _add_reply(turn, blocks, is_same)
-                calls |= {_text(block, "id"): block for block in blocks if block.get("type") == "tool_use"}
-            for block in blocks:
-                call = (
-                    calls.pop(_text(block, "tool_use_id"), None)
-                    if block.get("type") == "tool_result"
-                    else None
+            if row["type"] == "user" and (prompt := _prompt(row)) is not None:
+                yield reader.finished(is_over=True)
+                session, directory = _text(row, "sessionId") or Path(path).stem, _text(row, "cwd")
+                reader.turn = Turn(
+                    prompt, "", session, _text(row, "uuid"), directory, _time(row), offset=start
                 )
-                if call and (step := _step(call, block, row)):
-                    turn.steps.append(step)
-    yield turn
+            reader.take(row)
+    yield reader.finished(is_over=False)
+
+
+class _Reader:
+    """Gathers rows into the turn at hand."""
+
+    def __init__(self, turn: Turn) -> None:
+        self.turn = turn
+        self.secrets: list[str] = []
+        self._calls: dict[str, Row] = {}
+        self._message: object = None
+        self._answer = ""  # the longest reply that a notification has come after
+
+    def take(self, row: Row) -> None:
+        self.secrets += secrets_in(_typed(row))
+        if row["type"] == "attachment":
+            self.turn.queued += filter(None, [_typed(row)])
+            return
+        blocks = _content(row["message"])
+        if row["type"] == "assistant" and not row.get("isApiErrorMessage"):
+            # The host writes a row for each block of a message.
+            is_same = self._message is not None and row["message"].get("id") == self._message
+            self._message = row["message"].get("id")
+            _add_reply(self.turn, blocks, is_same)
+            calls = (block for block in blocks if block.get("type") == "tool_use")
+            self._calls |= {_text(call, "id"): call | {"cwd": row.get("cwd")} for call in calls}
+        elif row["type"] == "user" and is_notification(_said(blocks)):
+            self._answer = max(self._answer, self.turn.reply, key=len)
+        for result in (block for block in blocks if block.get("type") == "tool_result"):
+            call = self._calls.pop(_text(result, "tool_use_id"), None)
+            if call and (step := _step(call, result, row)):
+                self.turn.steps.append(step)
+
+    def finished(self, is_over: bool) -> Turn:
+        turn, answer, self._answer = self.turn, self._answer, ""
+        # A word on a background job that has ended must not take the place of the answer.
+        if len(answer) > len(turn.reply):
+            turn.reply = f"{answer}\n\n{turn.reply}".strip()
+        # What was marked private may come back at any later point: in a reply, a command or an error.
+        turn.is_over, turn.reply = is_over, masked(turn.reply, self.secrets)
+        for step in turn.steps:
+            step.command, step.output = masked(step.command, self.secrets), masked(step.output, self.secrets)
+        return turn
+
+
+def _secrets_before(file: BinaryIO, offset: int) -> list[str]:
+    secrets = []
+    while file.tell() < offset and (line := file.readline(MAX_ROW)):
+        if _PRIVATE.search(line) and (row := _conversation_row(line)):
+            secrets += secrets_in(_typed(row))
+    return secrets
 
 
 def _step(call: Row, result: Row, row: Row) -> Step | None:
     tool, given, failed = call.get("name"), _table(call, "input"), result.get("is_error") is True
     details = _table(row, "toolUseResult")
     if tool == "Bash":
-        output = "\n".join(_text(block, "text") for block in _content(result))
+        output = _said(_content(result))
         # A command that ran to its end and failed begins so. Any other error is a refusal or a time-out.
         has_run = not failed or (output.startswith("Exit code ") and not _CUT_SHORT.search(output))
-        if has_run and not details.get("interrupted") and not given.get("run_in_background"):
-            return Step(SHELL, _text(given, "command"), output=bounded(output), failed=failed)
+        # The host also moves a command to the background when its time is up, and calls that no error.
+        is_running = given.get("run_in_background") or details.get("backgroundTaskId")
+        if has_run and not is_running and not details.get("interrupted"):
+            command, directory = _text(given, "command"), _text(call, "cwd").replace("\0", "")
+            return Step(
+                SHELL,
+                command,
+                output=bounded(output),
+                failed=failed,
+                directory=directory,
+                call=_text(call, "id"),
+            )
     elif not failed and (file := _text(given, "file_path")):
         if tool == "Read":
             return Step(READ, path=file)
@@ -80,32 +128,47 @@ def _add_reply(turn: Turn, blocks: list[Row], continues: bool) -> None:
             continues = True
 
 
-def _prompt(row: Row, blocks: list[Row]) -> str | None:
+def _prompt(row: Row) -> str | None:
     """None for a row that continues the turn; empty for one that begins a turn and is not a real prompt."""
-    if (
-        row.get("isMeta")
-        or row.get("isCompactSummary")
-        or any(b.get("type") == "tool_result" for b in blocks)
-    ):
+    blocks = _content(row["message"])
+    if row.get("isMeta") or row.get("isCompactSummary") or is_notification(text := _said(blocks)):
         return None
-    text = "\n".join(_text(block, "text") for block in blocks if block.get("type") == "text")
-    if is_notification(text):
-        return None
+    return None if any(block.get("type") == "tool_result" for block in blocks) else _if_typed(text)
+
+
+def _typed(row: Row) -> str:
+    """What a person typed in a row, if anything."""
+    if row["type"] == "attachment":
+        return _if_typed(_said(_content(row["attachment"], "prompt")))
+    return (_prompt(row) or "") if row["type"] == "user" else ""
+
+
+def _if_typed(text: str) -> str:
     return text if is_from_user(text) and not _NOT_TYPED.match(text) else ""
+
+
+def _said(blocks: list[Row]) -> str:
+    return "\n".join(_text(block, "text") for block in blocks if block.get("type") == "text")
 
 
 def _rows(file: BinaryIO) -> Iterator[tuple[int, Row]]:
     start = file.tell()
     while line := file.readline(MAX_ROW):
-        row = _parsed(line) if b'"message"' in line else None
-        if isinstance(row, dict) and _is_conversation(row):
+        if row := _conversation_row(line):
             yield start, row
         start += len(line)
 
 
-def _is_conversation(row: Row) -> bool:
-    has_message = row.get("type") in ("user", "assistant") and isinstance(row.get("message"), dict)
-    return has_message and not row.get("isSidechain")
+def _conversation_row(line: bytes) -> Row | None:
+    """A message of the main agent's, or a prompt that was queued while it worked."""
+    row = _parsed(line) if b'"message"' in line or b'"queued_command"' in line else None
+    if not isinstance(row, dict) or row.get("isSidechain"):
+        return None
+    if row.get("type") == "attachment":
+        queued = _table(row, "attachment")
+        is_prompt = (queued.get("type"), queued.get("commandMode")) == ("queued_command", "prompt")
+        return row if is_prompt and not queued.get("isMeta") else None
+    return row if row.get("type") in ("user", "assistant") and isinstance(row.get("message"), dict) else None
 
 
 def _parsed(line: bytes) -> object:
@@ -121,8 +184,8 @@ def _parsed(line: bytes) -> object:
             return None
 
 
-def _content(holder: Row) -> list[Row]:
-    content = holder.get("content")
+def _content(holder: Row, key: str = "content") -> list[Row]:
+    content = holder.get(key)
     if isinstance(content, str):
         return [{"type": "text", "text": content}]
     return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []

@@ -3,8 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
+from ix_hooks.core.markup import private_spans
+
 # Of a longer output, the beginning and the end are kept.
 MAX_OUTPUT = 16_000
+_MAX_SECRETS = 200
 _DEFINITION = re.compile(
     r"^[ \t]*(?:(?:export|default|async|pub|public|private|static) ){0,3}"
     r"(?:def|class|function|fn|func(?: \([^)\n]{0,80}\))?|interface|struct) (\w{1,60})",
@@ -23,6 +26,8 @@ class Step:
     creates: bool = False
     output: str = ""
     failed: bool = False
+    directory: str = ""  # where the shell was, if the host says
+    call: str = ""  # the host's id for it, if it has one
 
 
 @dataclass
@@ -37,9 +42,23 @@ class Turn:
     time: float = 0.0
     is_over: bool = False  # another has begun
     offset: int = 0  # where it begins in its file
-    steps: list[Step] = field(
-        default_factory=list
-    )  # but for those that were refused, interrupted or backgrounded
+    # Without those that were refused, interrupted or sent to the background.
+    steps: list[Step] = field(default_factory=list)
+    queued: list[str] = field(default_factory=list)  # what the person typed while the model was at work
+
+    def typed(self) -> str:
+        return "\n\n".join(filter(None, (self.prompt, *self.queued)))
+
+
+def secrets_in(text: str) -> list[str]:
+    """The private spans that are long enough to be known when they are repeated."""
+    return [span for span in map(str.strip, private_spans(text)) if len(span) > 3][:_MAX_SECRETS]
+
+
+def masked(text: str, secrets: list[str]) -> str:
+    for secret in secrets[-_MAX_SECRETS:]:
+        text = text.replace(secret, "…")
+    return text
 
 
 def bounded(output: str) -> str:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 
-from ix_hooks.core.markup import private_spans, without_injected, without_private
+from ix_hooks.core.ids import mark_of
+from ix_hooks.core.markup import without_injected, without_private
 from ix_hooks.core.redact import sanitise
-from ix_hooks.events.transcript import Turn
+from ix_hooks.events.transcript import Turn, masked, secrets_in
 from ix_hooks.memory.item import EXCHANGE, Item
 from ix_hooks.memory.keywords import oldest_kept
 from ix_hooks.memory.schema import MEMORY as FILE
-from ix_hooks.memory.writer import Writer, digest, prepare, writing
+from ix_hooks.memory.writer import Writer, prepare, writing
 
 MAX_PROMPT, MAX_REPLY = 4000, 6000
 _MAX_CLEANED = 200_000
@@ -28,26 +29,24 @@ def keep_exchanges(turns: Iterable[Turn], scope: str, agent: str = "") -> int:
             if not (kept := writer.duplicate_of(item)):
                 writer.add(item)
                 added += 1
-            elif item.reply and kept.reply != item.reply:
-                kept.reply = item.reply
+            elif item.reply and (kept.text, kept.reply) != (item.text, item.reply):
+                kept.text, kept.reply = item.text, item.reply
                 writer.replace(kept)
     return added
 
 
 def _exchange(turn: Turn, scope: str, agent: str) -> Item | None:
-    if not turn.prompt or not (turn.reply or turn.is_over) or 0 < turn.time < oldest_kept():
+    if not (typed := turn.typed()) or not (turn.reply or turn.is_over) or 0 < turn.time < oldest_kept():
         return None
-    reply = turn.reply
-    for span in private_spans(turn.prompt)[:100]:
-        reply = reply.replace(span.strip(), "…") if len(span.strip()) > 3 else reply
-    if not (prompt := _capped(turn.prompt, MAX_PROMPT)):
+    reply = masked(turn.reply, secrets_in(typed))
+    if not (prompt := _capped(typed, MAX_PROMPT)):
         return None
     item = Item(
         source=EXCHANGE, scope=scope, session=turn.session, time=turn.time, expires=True, author=agent
     )
     item.text, item.reply = prompt, _capped(reply, MAX_REPLY)
     # Not by session, as a forked one repeats its turns; nor by the redacted text, whose rules may change.
-    item.digest = digest(turn.identity or turn.session, turn.time, turn.prompt[:1000])
+    item.digest = mark_of(turn.identity or turn.session, turn.time, turn.prompt[:1000])
     return prepare(item)
 
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from ix_hooks.core.errors import IxError, NotFound
+from ix_hooks.core.ids import id_range
+from ix_hooks.core.text import printable
 from ix_hooks.memory.item import EXCHANGE, MEMORY, OPEN, SOURCES, SUPERSEDED, Item, select
 from ix_hooks.memory.keywords import Filter
 from ix_hooks.memory.schema import MEMORY as FILE
 from ix_hooks.memory.writer import Writer, prepare, writing
-
-_SHORTEST_ID = 6
 
 
 def store(item: Item, supersedes: str = "", scopes: Sequence[str] = ()) -> tuple[Item, bool]:
@@ -58,8 +58,9 @@ def _memory(writer: Writer, scopes: Sequence[str], identity: str) -> Item:
 
 def _by_id(writer: Writer, scopes: Sequence[str], identity: str) -> Item:
     """By the whole id, or a beginning that only one has."""
-    end = identity + "\U0010ffff" * (len(identity) >= _SHORTEST_ID)
-    found = list(select(writer.database, scopes, "AND id BETWEEN ? AND ? ORDER BY id LIMIT 2", identity, end))
+    found = list(
+        select(writer.database, scopes, "AND id BETWEEN ? AND ? ORDER BY id LIMIT 2", *id_range(identity))
+    )
     if not found:
         raise NotFound(
             f"nothing in view has the id {identity}. Check `ix-hooks memory list`, or give its --scope"
@@ -81,7 +82,7 @@ def forget(
     with writing() as writer:
         found = [_by_id(writer, scopes, identity) for identity in ids]
         if session:
-            found += select(writer.database, scopes, "AND session = ?", session)
+            found += select(writer.database, scopes, "AND session = ?", printable(session))
         if needle := containing.casefold():
             found += (
                 item for item in select(writer.database, scopes) if needle in item.whole_text().casefold()

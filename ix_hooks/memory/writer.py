@@ -1,7 +1,5 @@
 """The only code that adds or removes items. It redacts them, and keeps the index in step."""
 
-import hashlib
-import os
 import sqlite3
 import time
 from collections import Counter
@@ -9,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.ids import mark_of, new_id
 from ix_hooks.core.markup import without_private
 from ix_hooks.core.redact import sanitise
 from ix_hooks.core.terms import terms_of
@@ -50,12 +49,8 @@ def prepare(item: Item) -> Item:
     if not item.text and not item.reply:
         raise IxError("the text is empty. Give something to remember")
     item.time = round(item.time or time.time(), 3)
-    item.digest = item.digest or digest(*_identity(item))
+    item.digest = item.digest or mark_of(*_identity(item))
     return item
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
 
 
 def _identity(item: Item) -> tuple[object, ...]:
@@ -85,7 +80,7 @@ class Writer:
 
     def add(self, item: Item) -> None:
         prepare(item)
-        item.id = item.id or os.urandom(6).hex()
+        item.id = item.id or new_id()
         scope = self.scope_number(item.scope)
         self.scopes_written.add(item.scope)
         # What is superseded is kept for the record, and is never found.

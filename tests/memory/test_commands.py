@@ -210,3 +210,9 @@ def test_import_from_memex(box, repo):
     assert repo.json("memory", "import", "--from", "memex", file) == {"imported": 0, "skipped": 2}
     assert {path.name: path.read_bytes() for path in file.parent.iterdir()} == before
     assert "not a Memex database" in repo.cli("memory", "import", "--from", "memex", "main.py").stderr
+
+
+def test_an_id_that_is_not_utf8_is_just_unknown(repo):
+    store(repo, "A fact")
+    assert "nothing in view has the id" in repo.cli("memory", "forget", "\udcff").stderr
+    assert repo.json("memory", "forget", "--session", "\udcff")["forgotten"] == []

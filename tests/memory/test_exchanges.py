@@ -122,3 +122,39 @@ def test_the_reader_survives_any_damage_to_a_row(tmp_path):
         *_, last = read_turns(str(tmp_path / "t"))
         assert (last.prompt, last.reply[:5]) == ("The cart test fails. Fix it.", "Fixed")
         assert list(read_turns(str(tmp_path / "t"), last.offset))[-1] == last
+
+
+def test_private_text_is_masked_wherever_it_comes_back(box, repo):
+    talk = Transcript(repo).prompt("The region is <private>wombat</private>")
+    talk.bash("./build", "error: REGION is not set", 1).bash("REGION=wombat ./build").reply("Built.")
+    for number in range(4):
+        talk.prompt(f"Question {number}").reply("Still wombat.")
+    talk.stop().prompt("And now?").reply("It is wombat.").stop()
+    assert exchanges(repo)[-1] == "And now?\n\nIt is …."
+    assert repo.json("lessons", "status")["lessons"] == 1
+    assert files_holding(box, "wombat") == []
+
+
+def test_a_late_notification_does_not_displace_the_answer(repo):
+    talk = Transcript(repo).prompt(QUESTION).reply(ANSWER).stop()
+    talk.prompt("<task-notification>ended</task-notification>").reply("The server stopped.").stop()
+    assert exchanges(repo) == [f"{QUESTION}\n\n{ANSWER}\n\nThe server stopped."]
+
+
+def test_a_tag_that_is_only_named_hides_nothing(repo):
+    prompt = "Why is <system-reminder> in our logs?"
+    Transcript(repo).prompt(prompt).reply("It is echoed.\n<relevant-memories>\ncut short").stop()
+    assert exchanges(repo) == [f"{prompt}\n\nIt is echoed."]
+
+
+def test_a_prompt_queued_during_a_turn_joins_its_exchange(repo):
+    talk = Transcript(repo).prompt(QUESTION).bash("sleep 2")
+    for text, mode in (
+        ("And mirrored ones?", "prompt"),
+        ("A job ended", "task-notification"),
+        ("/x", "prompt"),
+    ):
+        queued = {"type": "queued_command", "prompt": text, "commandMode": mode}
+        talk.write(json.dumps({"type": "attachment", "attachment": queued}) + "\n")
+    talk.reply(ANSWER).stop()
+    assert exchanges(repo) == [f"{QUESTION}\n\nAnd mirrored ones?\n\n{ANSWER}"]

@@ -167,3 +167,9 @@ def test_the_nudge_and_the_notice_come_once(box, repo):
     reply = repo.hook("ix-session", other, env={"IX_AUTO_CAPTURE": "off"})
     assert "remember" not in str(reply)
     assert "systemMessage" not in reply
+
+
+def test_a_prompt_of_common_words_draws_the_memory_that_has_it_all(three):
+    store(three, "Run the tests with make check.")
+    assert "make check" in injected(three, "run the tests")
+    assert injected(three, "run the app") == injected(three, "test") == ""
