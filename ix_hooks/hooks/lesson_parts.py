@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ix_hooks.core import dirs, settings
+from ix_hooks.core import dirs, setting_values, settings
 from ix_hooks.events.event import Reply, Silence
 
 TYPE_CHECKING = False
@@ -56,10 +56,13 @@ def _may_hide_status(command: str) -> bool:
     from ix_hooks.events.shell_effects import only_reads
 
     commands = [each for each in Line(command[:20_000]).commands if each.words]
-    return not all(map(only_reads, commands[:-1]))
+    hidden = max((at for at, each in enumerate(commands) if each.after != "&&"), default=0)
+    return not all(map(only_reads, commands[:hidden]))
 
 
 def lessons_for_prompt(request: Request) -> Reply:
+    if not setting_values.admits(settings.RECALL_AGENTS, request.event.agent_name):
+        raise Silence(f"the agent {request.event.agent_name} is not in {settings.RECALL_AGENTS.name}")
     _require_lessons(request)
 
     from ix_hooks.core.markup import without_injected, without_private

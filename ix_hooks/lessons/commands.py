@@ -1,24 +1,36 @@
-"""What the commands of a shell line do, and whether two of them attempt the same job."""
+"""What the commands of a shell line do."""
 
 import os
 import re
 from dataclasses import dataclass, field
-
-from rapidfuzz.distance import DamerauLevenshtein
+from itertools import dropwhile, pairwise
 
 from ix_hooks.events.shell import Command, Line, git_subcommand
 from ix_hooks.events.shell_effects import only_reads, sed_scripts
 
 MAX_LINE = 20_000
+_MAX_CONTEXT = 5
 # Words that run the next word as a program, in some environment.
 _LAUNCHER = re.compile(
-    r"(?:(?:python|pypy)[\d.]*(?: -[BEIOsuW]\S*| -X \S+)*(?: -m)?|(?:uv|poetry|pipenv|pdm|hatch|conda) run|"
-    r"(?:bundle|pnpm|npm|yarn) exec|npx|bunx|uvx|sudo|env|node|bash|sh|ruby|xvfb-run) (?=[^-])"
+    r"(?:(?:python|pypy)[\d.]*(?: -[BEIOsuW]\S*| -X \S+)*(?: -m)?|sudo|env|node|bash|sh|ruby|xvfb-run|"
+    r"(?:(?:uv|poetry|pipenv|pdm|hatch|conda) run|(?:bundle|pnpm|npm|yarn) exec|npx|bunx|uvx)"
+    r"(?: (?:--(?:with|extra|group|python|project|package|directory|env-file|from)|-[np]) \S+| -\S+)*|"
+    r"docker[ -]compose (?:exec|run)(?: -\S+)* [^-\s]\S*|"
+    r"(?:pnpm|yarn)(?= (?:tsc|tsx|jest|vitest|mocha|eslint|prettier|playwright|prisma)(?: |$))) (?=[^-])"
 )
-_TEST = re.compile(
+_RUNNER = re.compile(
     r"(?:py\.?test|unittest|tox|nox|nosetests|jest|vitest|mocha|rspec|phpunit|ctest|"
-    r"(?:run_?)?tests?(?:\.\w+)?)(?: |$)|(?:npm|pnpm|yarn|bun|go|cargo|mvnw?|gradlew?|dotnet|make|mix|swift|"
-    r"manage\.py|django\S*|just)\b.*\b(?:test|check)"
+    r"(?:run_?)?tests?(?:\.\w+)?)$"
+)
+_TEST_TASK = re.compile(
+    r"(?:npm|pnpm|yarn|bun|go|cargo|mvnw?|gradlew?|dotnet|make|mix|swift|manage\.py|django\S*|just)\b"
+    r".*\b(?:(?:nex)?test|check(?!out))"
+)
+# What follows is a package's name, which may well have `test` in it.
+_ADDS_A_PACKAGE = ("install", "i", "add", "get", "remove", "uninstall")
+# A test runner's options whose value names no test.
+_SETTING = re.compile(
+    r"-[cpoW]$|--(?:env|environment|config|settings|rootdir|project|pool|import-mode|tb|reporter|require)$"
 )
 _TESTS_RAN = re.compile(
     r"(?m)\b\d+ (?:passed|failed|passing|failing|examples?,)|^Ran [1-9]\d* tests?|^OK\b|^ok\s|"
@@ -26,33 +38,18 @@ _TESTS_RAN = re.compile(
 )
 _PREPARES = re.compile(
     r"(?:export|source|\.|unset|ulimit|chmod|chown|nvm|pyenv|rustup|corepack|createdb|systemctl|service|"
-    r"kill|pkill)(?: |$)|\S+ (?:\S+ ){0,3}(?:install|uninstall|add|sync|ci|tidy|get|download|activate|up|"
-    r"start|migrate|generate|update)\b"
+    r"kill|pkill)(?: |$)|\S+ (?:\S+ ){0,3}(?:install|uninstall|i(?= |$)|add|sync|ci|tidy|"
+    r"get|download|activate|up|start|migrate|generate|update)\b"
 )
 _FILE_TOOLS = ("mkdir", "touch", "ln", "cp", "mv", "rm", "rmdir")
-_NOISE = (
-    "sleep",
-    "set",
-    "exit",
-    "wait",
-    "tee",
-    "for",
-    "do",
-    "done",
-    "if",
-    "then",
-    "else",
-    "fi",
-    "while",
-    "clear",
-)
+_NOISE = re.compile(r"sleep|set|exit|wait|tee|clear|for|while|do|done|if|then|else|fi")
 _UNDOES = ("checkout", "restore", "stash", "reset", "revert", "apply")
 # Options that change only what is printed.
 _QUIET = re.compile(r"-[vqxs]+$|--(?:verbose|verbosity|quiet|tb|color|no-header|silent)\b|-r[aA]$")
-# Options that get past an error by doing less, or by force.
-_EVADES = re.compile(
-    r"-[kh]$|--(?:no-verify|skip[\w-]*|force|deselect|ignore|help|version|collect-only|dry-run|insecure)(?:=|$)"
-)
+# After these, the status of what came before is lost.
+_HIDES_STATUS = ("|", "|&", "||", ";", "\n")
+_DROPS_ERRORS = re.compile(r"[2&]> ?/dev/null|> ?/dev/null 2>&1")
+_FILTERS = ("grep", "egrep", "rg", "wc")
 _HIDE, _UNHIDE = str.maketrans("() ", "\ue000\ue001\ue002"), str.maketrans("\ue000\ue001\ue002", "() ")
 
 
@@ -63,23 +60,28 @@ class Run:
     words: list[str]
     assignments: list[str]
     is_inline: bool  # its program's source is in the command line
-    # The `cd`, `export` and `source` commands before it on its line.
+    # The `cd` to its folder, and the `export` and `source` commands before it on its line.
     context: list["Run"] = field(default_factory=list)
+    is_unseen: bool = False  # had it failed, neither the status nor the output would say so
 
     def __post_init__(self) -> None:
         core = [os.path.basename(self.words[0]), *self.words[1:]]
-        while launcher := _LAUNCHER.match(" ".join(core[:8])):
-            core = core[launcher[0].count(" ") :]
-            core = [word for word in core if "=" not in word or word[0] == "-"] or core
-            core[0] = os.path.basename(core[0])
+        while launcher := _LAUNCHER.match(" ".join(core[:12])):
+            rest = core[launcher[0].count(" ") :]
+            if not (rest := list(dropwhile(lambda word: "=" in word, rest))):
+                break
+            core = [os.path.basename(rest[0]), *rest[1:]]
         self.core = core
         self.tool = re.sub(r"(?<=python)[\d.]+$|(?<=pip)[\d.]+$", "", core[0])
         self.launcher = self.words[: len(self.words) - len(core) + 1]
         self.options = {word for word in core[1:] if word.startswith("-") and not _QUIET.match(word)}
         self.operands = [word for word in core[1:] if not word.startswith("-") and not word.isdigit()]
+        if self.tool in ("npm", "pnpm", "yarn", "bun") and self.operands[:1] == ["run"]:
+            del self.operands[0]  # `npm run test` is `npm test`
 
     def is_test(self) -> bool:
-        return bool(_TEST.match(" ".join(self.core)))
+        adds = self.tool not in ("mvn", "mvnw", "make") and "".join(self.operands[:1]) in _ADDS_A_PACKAGE
+        return self.is_runner() or (not adds and bool(_TEST_TASK.match(" ".join(self.core))))
 
     def prepares(self) -> bool:
         return self.words[0] != "git" and not self.is_test() and bool(_PREPARES.match(" ".join(self.core)))
@@ -87,11 +89,17 @@ class Run:
     def handles_files(self) -> bool:
         return self.tool in _FILE_TOOLS
 
+    def subjects(self) -> list[str]:
+        """Its operands, but for the values of a test runner's settings."""
+        values = {value for option, value in pairwise(self.core) if _SETTING.match(option)}
+        return [word for word in self.operands if word not in values]
+
     def targets(self) -> set[str]:
         """What it works on, so that `tests/a/test_b.py::c` and `a.test_b` have something in common."""
-        names = [*self.operands, *([self.tool] if self.tool.startswith("test_") else [])]
-        parts = {part for name in names for part in re.split(r"[/.:]+", name.removesuffix(".py"))[-2:]}
-        return parts - {"", "test", "tests", "run", "src", "lib"}
+        names = [*self.subjects(), *([self.tool] if self.tool.startswith("test_") else [])]
+        stems = (re.sub(r"(?:\.test|\.spec)?\.(?:py|[cm]?[jt]sx?)$", "", name) for name in names)
+        parts = {part for stem in stems for part in re.split(r"[/.:]+", stem)[-2:]}
+        return parts - {"", "test", "tests", "nextest", "run", "src", "lib"}
 
     def manner(self) -> str:
         """How it is run, whatever on. Two fixes in the same manner are one."""
@@ -102,7 +110,7 @@ class Run:
         return " ".join([*before, *launcher, *([] if self.is_runner() else verbs), *sorted(self.options)])
 
     def is_runner(self) -> bool:
-        return bool(_TEST.match(self.tool))
+        return bool(_RUNNER.match(self.tool))
 
     def text(self) -> str:
         """As a shell would take it. Source code and other long arguments are left out."""
@@ -131,9 +139,9 @@ def _quoted(word: str) -> str:
 
 
 class Shell:
-    """A line's runs, and the files that it reads and writes."""
+    """A line's runs, and the files that it reads and writes. It begins in `directory`, under `root`."""
 
-    def __init__(self, line: str) -> None:
+    def __init__(self, line: str, root: str, directory: str) -> None:
         self.runs: list[Run] = []
         self.read: list[str] = []
         self.created: list[str] = []
@@ -143,23 +151,21 @@ class Shell:
         context: list[Run] = []
         # A short substitution, as in `PATH=$(pwd)/bin`, is to stay a part of its word.
         line = re.sub(r"\$\([\w ./-]{1,40}\)", lambda match: match[0].translate(_HIDE), line)
-        for command in Line(line if len(line) <= MAX_LINE else "").commands:
-            self.hides_status |= bool(self.runs and command.words) and command.after in (
-                "|",
-                "|&",
-                "||",
-                ";",
-                "\n",
-            )
-            if command.words and not self._is_about_files(command):
-                is_inline = command.reads_here_document or not {"-c", "-e"}.isdisjoint(command.words[1:2])
-                run = Run(command.words, command.assignments, is_inline, list(context))
-                if command.program in ("cd", "export", "source", "."):
-                    context += (
-                        [run] if command.program != "cd" or not os.path.isabs(command.words[-1]) else []
-                    )
-                if command.program != "cd":
-                    self.runs.append(run)
+        commands = Line(line if len(line) <= MAX_LINE else "").commands
+        drops_errors = bool(_DROPS_ERRORS.search(line))
+        for command, following in pairwise([*commands, Command("")]):
+            self.hides_status |= bool(self.runs and command.words) and command.after in _HIDES_STATUS
+            if not command.words or self._is_about_files(command):
+                continue
+            if command.program == "cd":
+                directory = os.path.normpath(os.path.join(directory, command.words[-1]))
+                continue
+            is_inline = command.reads_here_document or not {"-c", "-e"}.isdisjoint(command.words[1:2])
+            before = [*_way_to(directory, root), *context[-_MAX_CONTEXT:]]
+            run = Run(command.words, command.assignments, is_inline, before, _blinds(following, drops_errors))
+            self.runs.append(run)
+            if command.program in ("export", "source", "."):
+                context.append(run)
 
     def _is_about_files(self, command: Command) -> bool:
         program, operands = command.program, [word for word in command.words[1:] if not word.startswith("-")]
@@ -177,57 +183,24 @@ class Shell:
         elif program != "cd" and only_reads(command):
             self.read += operands
         else:
-            return program in _NOISE
+            return bool(_NOISE.fullmatch(program))
         return True
 
 
+def _way_to(directory: str, root: str) -> list[Run]:
+    """However the agent got there, as one `cd` from the root. Nothing for a folder outside the project."""
+    folder = directory.removeprefix(os.path.join(root, ""))
+    is_known = folder != directory and not re.search(r"[~$]|(?:^|/)(?:-|cd)$", folder)
+    return [Run(["cd", folder], [], False)] if is_known else []
+
+
+def _blinds(following: Command, drops_errors: bool) -> bool:
+    if following.after == "&":
+        return True
+    is_filter = following.after in ("|", "|&") and following.program in _FILTERS
+    return is_filter or (drops_errors and bool(following.words) and following.after in _HIDES_STATUS)
+
+
 def tests_ran(output: str) -> bool:
-    return bool(_TESTS_RAN.search(output))
-
-
-def is_same_job(failed: Run, later: Run) -> bool:
-    """The same tool on the same things, or on more of them, however it was started."""
-    if failed.tool != later.tool or any(map(_EVADES.match, later.options - failed.options)):
-        return False
-    if failed.is_test() and later.is_test() and failed.is_runner():
-        return not later.operands or all(
-            any(_covers(b, a) for b in later.operands) for a in failed.operands or [""]
-        )
-    return set(map(os.path.normpath, failed.operands)) <= set(map(os.path.normpath, later.operands))
-
-
-def _covers(wide: str, narrow: str) -> bool:
-    return os.path.normpath(narrow).startswith(os.path.normpath(wide))
-
-
-def is_substitute(failed: Run, later: Run) -> bool:
-    """Another way to do what could not even begin."""
-    if (
-        any(map(_EVADES.match, later.options - failed.options))
-        or later.is_inline
-        or later.prepares() > failed.prepares()
-    ):
-        return False
-    if failed.is_test() or failed.tool.startswith("test_"):
-        return later.is_test() and (
-            not failed.targets() or not later.targets() or bool(failed.targets() & later.targets())
-        )
-    return bool(failed.operands) and failed.operands == later.operands[-len(failed.operands) :]
-
-
-def is_typo(failed: Run, later: Run) -> bool:
-    """Whether they differ in one word, by a slip of the fingers. `python3` for `python` is no slip."""
-    different = [pair for pair in zip(failed.words, later.words, strict=False) if pair[0] != pair[1]]
-    if len(failed.words) != len(later.words) or len(different) != 1:
-        return False
-    one, other = (word.removeprefix("./") for word in different[0])
-    if one.rstrip("0123456789.") == other.rstrip("0123456789.") or {one, other} <= {
-        "npm",
-        "pnpm",
-        "npx",
-        "mvn",
-        "mvnw",
-    }:
-        return False
-    is_wrapper = different[0][1].startswith("./") and other == f"{one}w"
-    return not is_wrapper and DamerauLevenshtein.distance(one, other) <= (1 if len(one) < 6 else 2)
+    # Jest and Vitest count a file that they could not load as failed.
+    return bool(_TESTS_RAN.search(output)) and not re.search(r"Tests:? +(?:0 total|no tests)", output)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from operator import attrgetter
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import DamerauLevenshtein
@@ -12,34 +13,13 @@ from ix_hooks.lessons.writer import Writer, fingerprint, mark_of, writing
 
 _NEAR = 80
 # Stop words that turn a meaning round.
-_MEANINGFUL = frozenset(
-    (
-        "no",
-        "nor",
-        "not",
-        "don",
-        "t",
-        "cannot",
-        "without",
-        "before",
-        "after",
-        "on",
-        "off",
-        "up",
-        "down",
-        "only",
-    )
-)
+_MEANINGFUL = frozenset("no nor not don t cannot without before after on off up down only".split())  # noqa: SIM905
 _FILLERS = frozenset(("run", "use", "try", "first", "simply", "fix", "fixed", "fixes", "command", "p", "y"))
+_subject = attrgetter("signature", "place", "operator", "outcome")
 
 
 def are_alike(one: Lesson, other: Lesson) -> bool:
-    if (one.signature, one.place, one.operator, one.outcome) != (
-        other.signature,
-        other.place,
-        other.operator,
-        other.outcome,
-    ):
+    if _subject(one) != _subject(other):
         return False
     if one.method and other.method:
         return _say_the_same(one.method, other.method)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ix_hooks.events.event import EDIT, READ
 from ix_hooks.events.transcript import Step
-from ix_hooks.lessons import commands
+from ix_hooks.lessons import commands, jobs
 from ix_hooks.lessons.commands import Run, Shell
 from ix_hooks.lessons.errors import Failure, find_failure, shows_failure
 
@@ -36,6 +36,7 @@ class Episode:
     changes: Changes = field(default_factory=Changes)  # since it last failed
     success: Run | None = None
     steps: int = 0  # from the first failure to the success
+    ended_by: str = ""  # the id of the call that succeeded
 
 
 @dataclass
@@ -69,6 +70,8 @@ class Follower:
                 self._edit(step.path, step.symbols, step.creates)
             else:
                 self._shell(step)
+                for episode in self._open:
+                    episode.ended_by = step.call if episode.success else ""
         return self
 
     def _relative(self, path: str) -> str:
@@ -85,7 +88,7 @@ class Follower:
             edits[path] = tuple(dict.fromkeys((*edits.get(path, ()), *symbols)))
 
     def _shell(self, step: Step) -> None:
-        shell = Shell(step.command)
+        shell = Shell(step.command, self._root, os.path.realpath(step.directory or self._root))
         self._read.update(map(self._relative, shell.read))
         for path in (*shell.created, *shell.edited):
             self._edit(path, creates=path in shell.created)
@@ -140,9 +143,11 @@ def _culprit(runs: list[Run], failure: Failure | None) -> Run:
 
 
 def _clears(episode: Episode, run: Run, output: str) -> bool:
-    if commands.is_same_job(episode.run, run) or commands.is_typo(episode.run, run):
+    if run.is_unseen and not commands.tests_ran(output):
+        return False
+    if jobs.is_same_job(episode.run, run) or jobs.is_typo(episode.run, run):
         return True
     if episode.tests_ran or not episode.failure.is_of_environment():
         return False
     # Running a file of tests as a script succeeds too, and runs none.
-    return commands.is_substitute(episode.run, run) and (not run.is_test() or commands.tests_ran(output))
+    return jobs.is_substitute(episode.run, run) and (not run.is_test() or commands.tests_ran(output))

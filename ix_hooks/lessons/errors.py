@@ -1,10 +1,25 @@
-"""Finds the one line that says why a command failed, and the signature by which it is known again."""
+"""Finds the one line that says why a command failed."""
 
 from __future__ import annotations
 
 import re
 
+from ix_hooks.lessons.signature import rewritten, signature_of
+
+# Of the line that a lesson shows.
 MAX_LINE = 300
+# Tools that give the cause below a heading: Rust, Gradle, Jest, pnpm and Maven. It is made an error's line.
+_HEADINGS = (
+    (" panicked at ", r"(?m)^thread '.{1,200} panicked at (\S+)\n", r"\1 panic: "),
+    ("* What went wrong:", r"\* What went wrong:\n(?:(?:.+\n){1,6} *> )?", "error: "),
+    (
+        "suite failed to run",
+        r"● Test suite failed to run\s+(?=\S)(?!\w*Error|\S+ - error|Jest enc)",
+        "Error: ",
+    ),
+    ("ERR_PNPM_", r"(?m)^Error: (ERR_PNPM_\w+)\s+\u00d7", r"\1"),
+    ("COMPILATION ERROR", r"\[ERROR\] COMPILATION ERROR :", ""),
+)
 _EXCEPTION = (
     r"(?:E +|Uncaught |Exception in thread \S+ )?(?:[a-z_][\w$]*\.)*"
     r"(?:[A-Z]\w*)?(?:Error|Exception|Configured|DoesNotExist|NotFound)\b(?: \[\w+\])?(?::|$)"
@@ -12,13 +27,15 @@ _EXCEPTION = (
 _COMPLAINT = (
     r"(?i).*(?:permission denied|no such file|connection refused|already in use|not found|not installed|"
     r"unrecognized |unknown (?:option|flag|command)|invalid option|cannot |could not |couldn't |can't |"
-    r"unable to |is not set|is required|must be |is missing|out of memory|no space left)"
+    r"unable to |is not set|is required|must be |is missing|out of memory|no space left|"
+    r"unbound variable|parameter not set|does not (?:exist|contain)|access denied)"
 )
 # A rule is a cue, a pattern, and which matching line counts: the first or the last. The earliest rule that
 # matches wins. A pattern is compiled only if its cue is in the output, as a hook cannot afford them all.
 _RULES = (
     ("not found", r".*command not found|(?:/\S*)?sh: \d+: \S+: not found", 0),
-    ("Caused by: ", r"Caused by: \S+", -1),
+    ("Caused by: ", r"Caused by: (?:[\w$]+\.[\w$]|\w*Error)", -1),
+    ("undefined reference", r".*undefined reference to ", 0),
     ("", _EXCEPTION, -1),
     ("Traceback (most", r"(?:E +)?(?:[a-z_]\w*\.)+(?:error|[A-Z]\w+)(?:: |$)", -1),
     ("No module named", r"\S+: No module named ", 0),
@@ -30,32 +47,29 @@ _RULES = (
     ("", _COMPLAINT, 0),
 )
 # A test runner's own headings and totals, which name no cause.
-_NO_CAUSE = r"(?:ERROR|FAIL|FAILED):? (?:\S+ \(|\S+(?:::|\.py)|collecting)|E +\W|.*[Ww]arning\b"
+_NO_CAUSE = r"(?:ERROR|FAIL|FAILED):? (?:[^\s\d]\S* \(|\S+(?:::|\.py)|collecting)|E +\W|.*[Ww]arning\b"
 # What shows in an output that its command failed, although a pipe or `|| true` hid the status.
 _FAILED = (
     r"(?m)^Traceback \(most recent|command not found|^\S+: No module named |^FAIL(?:ED)?\b|BUILD FAIL|"
     r"\b[1-9]\d* (?:failed|failing|errors? in )|^(?:\S+: )?(?:error|fatal|ERROR|panic)(?:\[\w+\])?: |"
     r"[):\d](?::| -) (?:fatal )?error\b|^(?:E +)?\w*Error(?: \[\w+\])?: |^make\S*: \*\*\*|"
-    r": \d+: \S+: not found$|^npm (?:ERR!|error) "
+    r": \d+: \S+: not found$|^npm (?:ERR!|error) |^ ?ERR_PNPM_|^FATAL ERROR|^Exception in thread|"
+    r"^\S+\.go:\d+:\d+: |-> \[Help 1\]|^Cannot connect to |"
+    r"^\S*sh: (?:line )?\d+: \S+ (?:Permission denied|No such file|cannot execute|unbound variable)"
 )
 _COMPARISON = r"[=!<>]=|^assert |^expected|is not |not (?:found|equal|raised|almost|less|great)|differ"
-_MISSING = (
-    ("command not found: ", r"command not found: (\S+)|([^\s:]+): (?:command )?not found$"),
-    ("no module named ", r"No module named (?:'([\w.]+)|([\w.]+))"),
+# That something failed, and no word of why.
+_VAGUE = (
+    r"command failed with|tests? failed|tests run: |test failures|failing tests|ld returned|"
+    r"previous errors?$|mismatched types|panic: assertion|explicit panic|: (?:build )?failed\W*$"
 )
 _OF_ENVIRONMENT = (
     r"(?i)command not found|no module named|cannot find (?:module|package)|can't (?:en|de)code|"
     r"no rule to make|permission denied|connection refused|econnrefused|already in use|not installed|locale|"
     r"unrecognized|unknown (?:option|flag|command)|no known parent package|not configured|"
-    r"externally.managed|is not set|environment variable|cannot open shared|missing script"
-)
-_VARIABLE = (
-    (":", r"^(?:\S+[:(]\d+(?:[:,]\d+)?\)?(?::| -) |\S*/\S+: |E +|Uncaught |Caused by: )", ""),
-    (":", r"\d{4}-\d\d-\d\d[T ][\d:.,]+(?:Z|[+-]\d\d:?\d\d)?|\b\d\d:\d\d:\d\d[\d.,]*", "N"),
-    ("/", r"""(?<![\w@./:-])(?:(?:~|\.{1,2})?/(?:[^\s/'"]+/)*|(?:[\w.-]+/)+(?=[\w-]+\.\w+))""", ""),
-    ("\\", r"\b[A-Za-z]:\\+(?:[^\s\\]+\\+)*|\\(?:x[0-9a-f]{2}|u[0-9a-f]{4}|U[0-9a-f]{8})", ""),
-    ("", r"\b0x[0-9a-fA-F]+|\b(?=[a-f-]*\d)[0-9a-f][0-9a-f-]{6,}\b|\btmp\w{6,}|(?<=[_-])\d+\b", "N"),
-    ("", r"(?<![\w])\d+(?:[.:,-]\d+)*(?:ms|s|[kMG]B)?\b", "N"),
+    r"externally.managed|is not set|environment variable|cannot open shared|missing script|"
+    r"unbound variable|must be set|no such command|failed to spawn|unsupported url type|"
+    r"package(?:-lock)?\.json|cannot load such file|must use import|outside a module"
 )
 
 
@@ -77,6 +91,8 @@ class Failure:
 
     def is_telling(self) -> bool:
         """False for an error that a thousand unrelated faults would give."""
+        if re.search(_VAGUE, self.signature):
+            return False
         kind, _, message = (part.strip() for part in self.signature.partition(":"))
         if "assertion" in kind or kind.endswith(".failed"):
             return len(re.findall(r"\b[a-z]{2,}\b", message)) > 4 and not re.search(_COMPARISON, message)
@@ -90,7 +106,7 @@ def shows_failure(output: str) -> bool:
 
 
 def find_failure(output: str) -> Failure | None:
-    text = _plain(output)
+    text = rewritten(_plain(output), _HEADINGS)
     lines = [line.strip()[:1000] for line in text.split("\n") if line.strip() and not _is_quoted_source(line)]
     for cue, pattern, which in _RULES:
         if cue in text and (found := list(filter(re.compile(pattern).match, lines))):
@@ -102,17 +118,6 @@ def find_failure(output: str) -> Failure | None:
                 more = text.rpartition(line)[2].split(None, 12)[:12] if line.endswith(":") else []
                 return Failure(_cleaned(" ".join([line, *more])), _place(text, line))
     return None
-
-
-def signature_of(line: str) -> str:
-    """The line without what differs from one time to the next: directories, numbers, addresses and times."""
-    for label, pattern in _MISSING:
-        is_likely = "not found" in line or "No module" in line
-        if is_likely and (missing := re.search(pattern, line)):
-            return label + (missing[1] or missing[2]).rpartition("/")[2].rstrip(";.").lower()
-    for cue, pattern, replacement in _VARIABLE:
-        line = re.sub(pattern, replacement, line) if cue in line else line
-    return " ".join(line.lower().split())[:MAX_LINE]
 
 
 def _is_quoted_source(line: str) -> bool:
@@ -132,12 +137,18 @@ def _plain(output: str) -> str:
 def _cleaned(line: str) -> str:
     from ix_hooks.core.redact import sanitise
 
-    return " ".join(sanitise(line[1:] if line.startswith("E  ") else line).split())
+    clean = sanitise(line[1:] if line.startswith("E  ") else line)
+    if "<private" in clean.lower():
+        from ix_hooks.core.markup import without_private
+
+        clean = without_private(clean)
+    return " ".join(clean.split())
 
 
 def _place(text: str, line: str) -> str:
     """Named on the error's own line; or in the frame above it, as Python has it; or below, as others do."""
     before, _, after = text.rpartition(line)
-    frame = r"([\w-]+\.[a-z]{1,4})(?:\", line |:|\()\d"
+    frame = r"([\w-]+\.[a-z]{1,4})(?:\", line |:\[?|\()\d"
     above = re.findall(frame, before[-600:])[-1:] if "  File " in before[-600:] else []
-    return str([*re.findall(frame, line[:200])[:1], *above, *re.findall(frame, after[:600])[:1], ""][0])
+    places: list[str] = [*re.findall(frame, line[:200]), *above, *re.findall(frame, after[:600])]
+    return places[0] if places else ""

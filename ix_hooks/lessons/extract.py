@@ -1,22 +1,29 @@
 """Makes a lesson of an episode. The fix is only what the agent did: commands, and names of what it edited."""
 
 import os
+import re
 
 from ix_hooks.core.text import shorten
-from ix_hooks.lessons import commands
 from ix_hooks.lessons.commands import Run
 from ix_hooks.lessons.episodes import Check, Episode
 from ix_hooks.lessons.errors import MAX_LINE
+from ix_hooks.lessons.jobs import is_typo
 from ix_hooks.lessons.lesson import Lesson
 
 # With more edited files than this, there is no telling which of them was the fix.
 MAX_FILES = 3
 MAX_STEPS = 3
+_ASKS = re.compile(r"list|show|freeze|ls|info|view|status|ps|logs|why|--version|--help|-h|-V")
+# What an agent does between two runs of the tests anyway.
+_ROUTINE = re.compile(
+    r"git (?:add|commit|push|fetch|branch|tag)\b|gh |(?:\S+ ){0,2}(?:\w*lint|fmt|format|prettier|ruff|"
+    r"black|mypy|pyright|flake8|typecheck|clippy|vet)\b"
+)
 
 
 def lesson_of(episode: Episode) -> Lesson | None:
     failure, failed, worked = episode.failure, episode.run, episode.success
-    if not worked or not failure.is_telling() or commands.is_typo(failed, worked):
+    if not worked or not failure.is_telling() or is_typo(failed, worked):
         return None
     changes, of_environment = episode.changes, failure.is_of_environment()
     is_variant = worked.manner() != failed.manner()
@@ -67,6 +74,8 @@ def _preparations(episode: Episode, trusts_any: bool) -> list[Run]:
     """The commands between failure and success that may have made the difference: the likeliest kind only."""
     names, changes = episode.failure.names(), episode.changes
     runs = [run for run in changes.runs if not run.is_test() and not _only_asks(run)]
+    if episode.run.is_test():
+        runs = [run for run in runs if run.prepares() or not _ROUTINE.match(" ".join(run.core))]
     named = [
         run
         for run in runs
@@ -81,21 +90,7 @@ def _preparations(episode: Episode, trusts_any: bool) -> list[Run]:
 
 
 def _only_asks(run: Run) -> bool:
-    asking = {
-        "list",
-        "show",
-        "freeze",
-        "ls",
-        "info",
-        "view",
-        "status",
-        "ps",
-        "--version",
-        "--help",
-        "-h",
-        "-V",
-    }
-    return not asking.isdisjoint(run.core[:3])
+    return any(map(_ASKS.fullmatch, run.core[:3]))
 
 
 def _is_scratch(run: Run, episode: Episode) -> bool:

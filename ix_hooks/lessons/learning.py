@@ -6,7 +6,7 @@ from itertools import groupby
 
 from ix_hooks.events.transcript import Turn
 from ix_hooks.lessons.distil import are_alike, merge
-from ix_hooks.lessons.episodes import Follower
+from ix_hooks.lessons.episodes import Episode, Follower
 from ix_hooks.lessons.extract import lesson_of, lesson_of_check
 from ix_hooks.lessons.lesson import Lesson, select
 from ix_hooks.lessons.outcomes import judging, record_failure
@@ -29,12 +29,17 @@ def learn_lessons(turns: list[Turn], repository: str, root: str) -> int:
         with judging() as writer:
             for episode in follower.episodes:
                 record_failure(writer, episode, session, repository, moment)
-            for lesson in filter(
-                None, (*map(lesson_of, follower.episodes), *map(lesson_of_check, follower.checks))
-            ):
+            new = [episode for episode in follower.episodes if _is_unjudged(writer, episode, session)]
+            for lesson in filter(None, (*map(lesson_of, new), *map(lesson_of_check, follower.checks))):
                 lesson.repository, lesson.created = repository, moment
                 added += _keep(writer, prepare(lesson), session)
     return added
+
+
+def _is_unjudged(writer: Writer, episode: Episode, session: str) -> bool:
+    """A later reading begins further on, and no longer sees that the session wrote the faulty file itself."""
+    mark = mark_of("judged", session, episode.failure.signature, episode.ended_by)
+    return not episode.ended_by or writer.mark(mark)
 
 
 def _keep(writer: Writer, lesson: Lesson, session: str) -> bool:

@@ -67,9 +67,9 @@ class Search:
         # Counting is slow enough that a long prompt can afford it only for its likeliest terms.
         terms = sorted(query.weights, key=lambda term: -query.weights[term])[:80]
         for place in (repository, EVERYWHERE):
-            size = database.execute("SELECT count(*) FROM lessons WHERE repository = ?", (place,)).fetchone()[
-                0
-            ]
+            (size,) = database.execute(
+                "SELECT count(*) FROM lessons WHERE repository = ?", (place,)
+            ).fetchone()
             self.size += size
             tokens = json.dumps([token(place, term) for term in terms if size])
             rows = "SELECT term, doc FROM json_each(?) CROSS JOIN counts ON term = value"

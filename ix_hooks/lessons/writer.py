@@ -1,14 +1,14 @@
 """The only code that writes lessons. It redacts them, and keeps the index in step."""
 
-import hashlib
 import json
-import os
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.ids import mark_of as mark_of
+from ix_hooks.core.ids import new_id
 from ix_hooks.core.markup import without_private
 from ix_hooks.core.redact import sanitise
 from ix_hooks.core.terms import terms_of
@@ -39,14 +39,10 @@ def prepare(lesson: Lesson) -> Lesson:
         # Only if the text is an error's line, and not a sentence that happens to sound like one.
         is_line = failure.is_telling() and (": " in failure.line or failure.names())
         lesson.signature = failure.signature if is_line else ""
-    lesson.id = lesson.id or os.urandom(6).hex()
+    lesson.id = lesson.id or new_id()
     lesson.created = round(lesson.created or time.time(), 3)
     lesson.updated = round(lesson.updated or lesson.created, 3)
     return lesson
-
-
-def mark_of(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
 
 
 def fingerprint(lesson: Lesson) -> str:

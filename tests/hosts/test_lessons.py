@@ -24,3 +24,14 @@ def test_the_next_session_receives_the_fix_with_the_error(claude, box):
         "Lessons are paused, in local mode"
         in host.session(repo, steps, prompt="/xp pause", allowed=()).received()
     )
+
+
+def test_a_time_out_is_no_success_and_a_change_of_folder_is_a_fix(claude, box):
+    slow = "import os, time\nos.environ['REGION']\ntime.sleep(3)\n"
+    repo = box.repo({"slow.py": slow, "web/serve.py": ""})
+    commands = ("python3 slow.py", "python3 serve.py", "cd web", "python3 serve.py")
+    steps = [use("Bash", command=command) for command in commands]
+    steps.insert(1, use("Bash", command="REGION=eu python3 slow.py", timeout=1000))
+    Host(claude, box, [BIN]).session(repo, steps)
+    box.wait_for_maps()
+    assert [row["tried"] for row in repo.json("lessons", "list")["results"]] == ["cd web && python3 serve.py"]

@@ -246,3 +246,31 @@ def test_import_from_agentxp(box, repo):
     assert (lesson["tags"], lesson["outcome"], lesson["created"][:10]) == (["vitest"], "It ran", "2023-11-14")
     assert "vitest.config.ts" in advice(repo, "Error: cannot resolve alias")
     assert advice(repo, "Error: cannot resolve host", "other") == ""
+
+
+def test_a_slip_of_its_own_is_not_learnt_when_later_turns_are_read_again(repo):
+    file = {"file_path": str(repo.path / "main.py"), "old_string": "a", "new_string": "b"}
+    talk = Transcript(repo).prompt("Change it").tool("Edit", file).reply("Done.")
+    talk.prompt("Run it").bash("python main.py", "KeyError: 'qty'", 1).tool("Edit", file)
+    talk.bash("python main.py").reply("Done.").prompt("Good").reply("Yes.").prompt("Fine").reply("Yes.")
+    talk.stop().prompt("Thanks").reply("Welcome.").stop()
+    assert exported(repo) == []
+
+
+def test_a_log_that_is_printed_after_a_success_is_no_failure(repo):
+    fixes(repo).stop()
+
+    def after(command):
+        payload = repo.payload("PostToolUse.Bash", session_id=command, tool_input={"command": command})
+        payload["tool_response"]["stdout"] = NO_YAML
+        return repo.context("ix-advise", payload)
+
+    assert after("python app.py && cat old.log") == ""
+    assert "pyyaml" in after("cd a && python app.py | tail && echo done")
+
+
+def test_an_agent_without_recall_gets_no_lesson_for_a_prompt(box, repo):
+    fixes(repo).stop()
+    assert "pyyaml" in injected(repo, NO_YAML)
+    box.configure('auto_recall_agents = ["other"]')
+    assert injected(repo, NO_YAML) == ""

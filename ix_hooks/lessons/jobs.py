@@ -1,0 +1,83 @@
+"""Whether two commands attempt the same job."""
+
+import os
+import re
+
+from rapidfuzz.distance import DamerauLevenshtein
+
+from ix_hooks.lessons.commands import Run
+
+# What gets past an error by doing less, or by force: with any tool, and with some.
+_EVADES = re.compile(
+    r"-[kh]$|--(?:no-verify|skip[\w-]*|force(?:-with-lease)?|deselect|ignore|help|version|collect-only|"
+    r"dry-run|insecure|passWithNoTests|testNamePattern|testPathIgnorePatterns|exclude[\w-]*|grep)(?:=|$)|"
+    r"-D(?:\S*[sS]kip|test=)|SKIP\w*=|HUSKY=0|NODE_TLS_REJECT_UNAUTHORIZED=0|GIT_SSL_NO_VERIFY="
+)
+_EVADES_WITH = {
+    "git": ("-f", "-n"),
+    "go": ("-run", "-skip", "-short"),
+    "gradle": ("-x", "--tests"),
+    "gradlew": ("-x", "--tests"),
+    "jest": ("-t",),
+    "vitest": ("-t",),
+    "make": ("-i", "-n"),
+}
+# Real programs whose names are a slip of the fingers apart.
+_NAMESAKES = frozenset(
+    ("npm", "pnpm", "npx", "mvn", "mvnw", "gradle", "gradlew", "gcc", "cc", "make", "gmake")
+)
+
+
+def is_same_job(failed: Run, later: Run) -> bool:
+    """The same tool on the same things, or on more of them, however it was started."""
+    if failed.tool != later.tool or _evades(failed, later):
+        return False
+    if failed.is_runner():
+        wide, narrow = later.subjects(), failed.subjects() or [""]
+        return not wide or all(any(_covers(one, other) for one in wide) for other in narrow)
+    # A further word makes `make` another job, and `cargo test` a smaller one.
+    if (not failed.operands or failed.is_test()) and _ends_in_more(failed, later):
+        return False
+    return set(map(os.path.normpath, failed.operands)) <= set(map(os.path.normpath, later.operands))
+
+
+def _evades(failed: Run, later: Run) -> bool:
+    new = {*later.assignments, *later.core} - {*failed.assignments, *failed.core}
+    own = _EVADES_WITH.get(later.tool, ())
+    return any(_EVADES.match(word) or word.partition("=")[0] in own for word in new)
+
+
+def _ends_in_more(failed: Run, later: Run) -> bool:
+    """Whether it ends in a new operand that is not an option's value."""
+    if not later.operands or later.operands[-1] in (*failed.operands, "./..."):
+        return False
+    return later.core[later.core.index(later.operands[-1], 1) - 1] not in later.options - {"--"}
+
+
+def _covers(wide: str, narrow: str) -> bool:
+    return os.path.normpath(narrow).startswith(os.path.normpath(wide))
+
+
+def is_substitute(failed: Run, later: Run) -> bool:
+    """Another way to do what could not even begin."""
+    if _evades(failed, later) or later.is_inline or (later.prepares() and not failed.prepares()):
+        return False
+    if failed.is_test() or failed.tool.startswith("test_"):
+        wanted, tested = failed.targets(), later.targets()
+        return later.is_test() and (not wanted or not tested or not wanted.isdisjoint(tested))
+    if failed.tool == later.tool and len(failed.operands) == len(later.operands) == 1:
+        one, other = failed.operands[0], later.operands[0]
+        if (one, other) == ("ci", "install") or other.startswith((f"{one}:", f"{one}-")):
+            return True  # `lint:js` for `lint`
+    return bool(failed.operands) and failed.operands == later.operands[-len(failed.operands) :]
+
+
+def is_typo(failed: Run, later: Run) -> bool:
+    """Whether they differ in one word, by a slip of the fingers. `python3` for `python` is no slip."""
+    different = [pair for pair in zip(failed.words, later.words, strict=False) if pair[0] != pair[1]]
+    if len(failed.words) != len(later.words) or len(different) != 1:
+        return False
+    one, other = (word.removeprefix("./") for word in different[0])
+    if one.rstrip("0123456789.") == other.rstrip("0123456789.") or {one, other} <= _NAMESAKES:
+        return False
+    return DamerauLevenshtein.distance(one, other) <= (1 if len(one) < 6 else 2)
