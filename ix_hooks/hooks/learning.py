@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from ix_hooks.core import setting_values, settings
-from ix_hooks.core.errors import notices
+from ix_hooks.core.errors import IxError, notices
 from ix_hooks.core.log import Log
 from ix_hooks.core.session import Session
 from ix_hooks.events.claude_transcript import read_turns
@@ -49,7 +49,9 @@ def learn(
     return learnt, last
 
 
-def _learn_new_part(path: str, access: Access) -> None:
+def _learn_new_part(path: str, access: Access) -> str:
+    """Returns the session that the transcript is of."""
+    session = ""
     bookmarks = Session(f"transcript {path}")  # so that it is pruned like a session's stamps
     end = time.monotonic() + _LAG
     size = -1
@@ -62,16 +64,32 @@ def _learn_new_part(path: str, access: Access) -> None:
             turns = read_turns(path, int(offset) if is_same_file else 0)
             _, last = learn(turns, access, access.own, state.resumed_at())
             bookmarks.save("offset", b"%d %d" % (status.st_ino, last[0].offset))
+            session = last[-1].session
             if last[-1].reply:
-                return
+                break
         time.sleep(0.1)
+    return session
+
+
+def _learn_and_share(path: str, access: Access) -> None:
+    if settings.LESSONS_MODE.value() != "network":
+        _learn_new_part(path, access)
+        return
+    from ix_hooks.lessons.relay import background
+
+    newest = background.newest_number()
+    session = _learn_new_part(path, access)
+    try:
+        background.share(access.repository, session, newest)
+    except IxError as error:
+        notices.append(f"cannot share lessons: {error}")
 
 
 if __name__ == "__main__":
     os.nice(5)
     log = Log("ix-background", settings.DEBUG_LOG.value(), explain=False)
     try:
-        _learn_new_part(sys.argv[1], access_at(sys.argv[2], MAIN_AGENT))
+        _learn_and_share(sys.argv[1], access_at(sys.argv[2], MAIN_AGENT))
     except Exception as error:
         notices.append(f"cannot learn from {sys.argv[1]}: {error}")
     for notice in notices:

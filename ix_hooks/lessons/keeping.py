@@ -1,8 +1,9 @@
 """Adding, listing, erasing and moving lessons by hand."""
 
-from ix_hooks.core.errors import NotFound
+from ix_hooks.core.errors import NotFound, notices
 from ix_hooks.lessons.lesson import Lesson, select
 from ix_hooks.lessons.outcomes import judging
+from ix_hooks.lessons.relay import records
 from ix_hooks.lessons.schema import LESSONS
 from ix_hooks.lessons.writer import Writer, fingerprint, mark_of, prepare, writing
 
@@ -45,6 +46,8 @@ def forget(repository: str, ids: list[str]) -> list[Lesson]:
         for lesson in lessons:
             writer.remove(lesson)
             writer.mark(mark_of("forgotten", fingerprint(lesson)))
+            if records.forget(writer.database, lesson.id):
+                notices.append(f"{lesson.id} is still published. See `ix-hooks lessons unpublish --help`")
             for table in ("failures", "trials"):
                 query = f"DELETE FROM {table} WHERE repository = ? AND signature = ? AND signature != ''"
                 writer.database.execute(query, (repository, lesson.signature))

@@ -13,6 +13,7 @@ from ix_hooks.lessons import state
 from ix_hooks.lessons.errors import Failure
 from ix_hooks.lessons.lesson import select
 from ix_hooks.lessons.outcomes import judging
+from ix_hooks.lessons.relay import records
 from ix_hooks.lessons.schema import LESSONS
 
 # The recoveries that each arm needs before the two are compared.
@@ -52,7 +53,9 @@ def status(repository: str) -> Report:
     }
     return {
         "state": "off" if not settings.LESSONS.is_on() else "paused" if state.is_paused() else "active",
-        "mode": "local",
+        "mode": settings.LESSONS_MODE.value(),
+        "autoPublish": settings.LESSONS_MODE.value() == "network" and settings.AUTO_PUBLISH.is_on(),
+        **records.counts(),
         "lessons": sum(not lesson.retired for lesson in lessons),
         "retired": sum(bool(lesson.retired) for lesson in lessons),
         "foreign": sum(bool(lesson.operator) for lesson in lessons),
@@ -94,7 +97,13 @@ def status_lines(report: Report) -> list[str]:
     for name, arm in report["arms"].items():
         steps = f", in a median of {arm['medianSteps']:g} steps" if arm["cleared"] else ""
         lines.append(f"  {name}: {arm['cleared']} of {count(arm['failures'], 'failure')} cleared{steps}")
-    return [*lines, f"Verdict: {report['verdict']}."]
+    lines.append(f"Verdict: {report['verdict']}.")
+    if report["mode"] == "network" or report["published"] or report["outbox"] or report["held"]:
+        lines.append(
+            f"Relay: {report['published']} published, {report['outbox']} in the outbox, "
+            f"{report['held']} held for review. Auto-publish is {'on' if report['autoPublish'] else 'off'}."
+        )
+    return lines
 
 
 def diagnose(repository: str, since: float = 0) -> Report:

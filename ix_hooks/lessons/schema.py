@@ -30,6 +30,19 @@ def _first(database: sqlite3.Connection) -> None:
         "CREATE INDEX trials_lesson ON trials (lesson, time)",
         # Checksums of what has been learnt from, imported or forgotten, so that none is counted again.
         "CREATE TABLE marks (mark TEXT PRIMARY KEY) WITHOUT ROWID",
+        # Signed events for a relay, sent or not: see relay/outbox.py.
+        """CREATE TABLE outbox (
+            number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, relay TEXT NOT NULL, kind TEXT NOT NULL,
+            lesson TEXT NOT NULL, content TEXT NOT NULL, event TEXT NOT NULL, state TEXT NOT NULL,
+            automatic INTEGER NOT NULL, posted INTEGER NOT NULL, withdrawn INTEGER NOT NULL,
+            attempts INTEGER NOT NULL, due REAL NOT NULL, problem TEXT NOT NULL)""",
+        # Verified events from a relay, and the operators who need no review: see relay/inbox.py.
+        """CREATE TABLE pulled (
+            event TEXT PRIMARY KEY, relay TEXT NOT NULL, operator TEXT NOT NULL, agent TEXT NOT NULL,
+            lesson TEXT NOT NULL, content TEXT NOT NULL, created REAL NOT NULL, current INTEGER NOT NULL,
+            state TEXT NOT NULL)""",
+        "CREATE INDEX pulled_lesson ON pulled (lesson)",
+        "CREATE TABLE operators (key TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID",
     ):
         database.execute(statement)
 

@@ -2,7 +2,7 @@
 
 import click
 
-from ix_hooks.cli.lessons import change, look
+from ix_hooks.cli.lessons import change, look, share
 
 
 @click.group("lessons")
@@ -13,5 +13,6 @@ def lessons_command() -> None:
 for _command in (
     *(look.status, look.list_, look.search, look.diagnose, look.digest, look.export),
     *(change.add, change.forget, change.pause, change.resume, change.distill, change.import_),
+    *(share.publish, share.unpublish, share.pull, share.review, share.trust),
 ):
     lessons_command.add_command(_command)

@@ -1,0 +1,61 @@
+"""What the detached learner does with a relay. No hook waits for it."""
+
+import json
+import time
+
+from ix_hooks.core import settings
+from ix_hooks.core.errors import notices
+from ix_hooks.lessons import state
+from ix_hooks.lessons.relay import inbox, mode, outbox, publishing
+from ix_hooks.lessons.relay.outbox import Entry
+from ix_hooks.lessons.schema import LESSONS
+from ix_hooks.lessons.writer import mark_of
+
+# An error that has not cleared may do so a prompt or two later, so the report of it waits.
+GRACE = 3600
+
+
+def newest_number() -> int:
+    """Lessons with a higher number are new."""
+    return max((number or 0 for (number,) in inbox.rows("SELECT max(number) FROM lessons")), default=0)
+
+
+def share(repository: str, session: str, after: int) -> None:
+    """Only what this run learnt and this session tried, so switching auto-publish on sends no backlog."""
+    if not (mode.is_network() and settings.LESSONS.is_on() and LESSONS.exists()) or state.is_paused():
+        return
+    relay, is_automatic = mode.relay_url(), settings.AUTO_PUBLISH.is_on()
+    if is_automatic:
+        _queue_lessons(relay, repository, after)
+        _queue_outcomes(relay, session)
+    where = "relay = ? AND state = 'waiting' AND due <= ? AND (? OR NOT automatic)"
+    if problem := outbox.send(relay, outbox.read(where, relay, time.time(), is_automatic)):
+        notices.append(f"the outbox waits: {problem}")
+
+
+def _queue_lessons(relay: str, repository: str, after: int) -> None:
+    withdrawn = {entry.content for entry in outbox.read("withdrawn")}
+    for lesson in publishing.unpublished(repository, relay):
+        if (lesson.number or 0) > after and lesson.source == "transcript" and lesson.signature:
+            try:
+                entry = publishing.draft(relay, lesson)
+            except publishing.Unfit as error:
+                notices.append(str(error))
+            else:
+                publishing.queue([] if entry.content in withdrawn else [entry._replace(automatic=True)])
+
+
+def _queue_outcomes(relay: str, session: str) -> None:
+    """Each outcome of a lesson is told once, and only to the relay that the lesson came from."""
+    query = """SELECT lesson, min(event), max(steps IS NOT NULL)
+        FROM trials JOIN failures USING (session, signature) JOIN pulled USING (lesson)
+        WHERE session = ? AND given AND relay = ? AND state IN ('accepted', 'trusted') GROUP BY lesson"""
+    for lesson, target, cleared in inbox.rows(query, session, relay):
+        data = {"target_experience_id": target, "outcome": "succeeded" if cleared else "failed"}
+        event, content = publishing.signed({"type": "outcome", "data": data}, []), mark_of(lesson, cleared)
+        entry = Entry(event["id"], relay, "outcome", lesson, content, json.dumps(event), automatic=True)
+        with LESSONS.writing() as database:
+            if cleared:
+                database.execute("DELETE FROM outbox WHERE content = ? AND NOT posted", (mark_of(lesson, 0),))
+            if not outbox.entries(database, "relay = ? AND content = ?", relay, content):
+                outbox.add(database, entry._replace(due=0 if cleared else time.time() + GRACE))

@@ -1,0 +1,133 @@
+"""Signed events that wait to be sent, and the record of those that were.
+
+An event is signed once and kept, as a relay takes the same text with a new time for a second lesson.
+It goes only to the relay that it was meant for.
+"""
+
+import json
+import random
+import sqlite3
+import time
+from typing import NamedTuple
+
+from ix_hooks.core.errors import IxError
+from ix_hooks.lessons.relay import events, keys
+from ix_hooks.lessons.relay.client import Client, Refusal
+from ix_hooks.lessons.relay.events import Event
+from ix_hooks.lessons.schema import LESSONS
+
+_YEAR = 365 * 86400
+_FIRST_WAIT, _LONGEST_WAIT = 60, 6 * 3600
+_NOT_VOUCHED = ("unknown_agent", "not_delegated", "delegation_expired", "delegation_revoked")
+
+
+class Entry(NamedTuple):
+    id: str
+    relay: str
+    kind: str  # lesson, withdrawal or outcome
+    lesson: str
+    content: str  # a checksum of what it says
+    event: str
+    state: str = "waiting"  # then sent, refused or dropped
+    automatic: bool = False
+    posted: bool = False  # whether the relay may have it, even if no answer came
+    withdrawn: bool = False
+    attempts: int = 0
+    due: float = 0
+    problem: str = ""
+
+
+def entries(database: sqlite3.Connection, where: str, *values: object) -> list[Entry]:
+    """Oldest first."""
+    query = f"SELECT {', '.join(Entry._fields)} FROM outbox WHERE {where} ORDER BY number"
+    return [Entry(*row) for row in database.execute(query, values)]
+
+
+def read(where: str, *values: object) -> list[Entry]:
+    if not LESSONS.exists():
+        return []
+    with LESSONS.reading() as database:
+        return entries(database, where, *values)
+
+
+def add(database: sqlite3.Connection, entry: Entry) -> None:
+    marks = ", ".join("?" * len(entry))
+    database.execute(f"INSERT OR IGNORE INTO outbox ({', '.join(Entry._fields)}) VALUES ({marks})", entry)
+
+
+def send(relay: str, waiting: list[Entry]) -> str:
+    """Stops at the first sign that the relay is of no use now, and returns it. The rest go on waiting."""
+    client, is_introduced = Client(relay), False
+    for entry in waiting:
+        try:
+            if not is_introduced:
+                _introduce(client)
+                is_introduced = True
+            _send(client, entry)
+        except IxError as error:
+            wait = min(_LONGEST_WAIT, _FIRST_WAIT * 2**entry.attempts) * random.uniform(0.8, 1.2)
+            query = """UPDATE outbox SET attempts = attempts + 1, due = max(due, ?), problem = ?
+                WHERE id = ? AND state = 'waiting'"""
+            with LESSONS.writing() as database:
+                database.executemany(query, [(time.time() + wait, str(error), one.id) for one in waiting])
+            return str(error)
+    return ""
+
+
+def _send(client: Client, entry: Entry) -> None:
+    if not _update(entry, "posted = 1"):
+        return  # it was withdrawn, forgotten or sent meanwhile
+    event = json.loads(entry.event)
+    if event["pubkey"] != keys.own().agent.public:
+        _update(entry, "state = 'refused', problem = ?", "it was signed with keys that are gone")
+        return
+    try:
+        _send_vouched(client, event)
+    except Refusal as refusal:
+        if not refusal.code or refusal.code in _NOT_VOUCHED or refusal.status not in (400, 401, 409, 413):
+            raise
+        _update(entry, "state = 'refused', problem = ?", f"{client.host} refused it ({refusal.code})")
+    else:
+        _update(entry, "state = 'sent', problem = ''")
+
+
+def _update(entry: Entry, change: str, *values: object) -> bool:
+    with LESSONS.writing() as database:
+        query = f"UPDATE outbox SET {change} WHERE id = ? AND state = 'waiting'"
+        return bool(database.execute(query, (*values, entry.id)).rowcount)
+
+
+def _send_vouched(client: Client, event: Event) -> None:
+    try:
+        client.send(event)
+    except Refusal as refusal:
+        if refusal.code not in _NOT_VOUCHED:
+            raise
+        _delegate(client)
+        client.send(event)
+
+
+def _introduce(client: Client) -> None:
+    """A relay lets any stranger revoke our agent or take it over. A fresh delegation undoes both."""
+    operator, agent = keys.own()
+    try:
+        known = client.get(f"/identities/{agent.public}")
+    except Refusal as refusal:
+        if refusal.code != "not_found":
+            raise
+        known, data = {}, {"pubkey": operator.public, "registered_at": int(time.time())}
+        client.send(
+            events.signed(operator, operator.public, events.REGISTER, {"type": "operator", "data": data})
+        )
+    is_lasting = events.is_time(known.get("expires_at")) and known["expires_at"] > time.time() + _YEAR / 2
+    if known.get("operator_pubkey") != operator.public or known.get("revoked") or not is_lasting:
+        _delegate(client)
+
+
+def _delegate(client: Client) -> None:
+    operator, agent = keys.own()
+    # The random part keeps two delegations of the same second apart, as a repeat has no effect.
+    data = {"agent_pubkey": agent.public, "expires_at": int(time.time()) + _YEAR + random.randrange(86400)}
+    client.send(
+        events.signed(operator, operator.public, events.DELEGATE, {"type": "delegation", "data": data})
+    )

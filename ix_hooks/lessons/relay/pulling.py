@@ -1,0 +1,135 @@
+"""Reads a relay, and passes on only what is proved to come from the operator that it names."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from ix_hooks.lessons.relay import events, inbox, keys, mode
+from ix_hooks.lessons.relay.client import Client, Oversized
+from ix_hooks.lessons.relay.events import Event
+from ix_hooks.lessons.writer import writing
+
+LIMIT = 5000
+PAGE = 500
+SECONDS = 120
+_CLOCK_ERROR = 86400
+# How many bytes of events one listing may keep in memory.
+_ROOM = 64 << 20
+
+
+class _Pull:
+    def __init__(self, relay: str) -> None:
+        self.client = Client(relay)
+        self.counts = Counter(dict.fromkeys(("added", "held", "withdrawn", "refused"), 0))
+        self.is_partial = False
+        self._end = time.monotonic() + SECONDS
+
+    def is_late(self) -> bool:
+        return time.monotonic() > self._end
+
+    def listing(self, limit: int, **filters: object) -> tuple[list[Event], bool]:
+        """Well-formed events, newest first, and whether those are all.
+
+        There is no cursor, so it pages back by date. Nor is there a bookmark: dates are the sender's, and
+        what waited in an outbox arrives with an old one.
+        """
+        found: dict[tuple[str, str], Event] = {}
+        until, size, room, is_whole = int(time.time()) + _CLOCK_ERROR, min(PAGE, limit + 1), _ROOM, True
+        latest = until
+        for _ in range(10 + limit // 50):
+            try:
+                page = self.client.get("/events", **filters, limit=size, until=until).get("events")
+            except Oversized:
+                if not (size := size // 4):
+                    raise
+                continue
+            if not isinstance(page, list):
+                raise self.client.strange()
+            sound = [e for e in page[:size] if events.is_well_formed(e) and e["created_at"] <= latest]
+            found |= {(event["id"], event["sig"]): event for event in sound}
+            room -= self.client.last_size
+            if len(page) < size:
+                return list(found.values())[:limit], is_whole and len(found) <= limit
+            if len(found) > limit or room < 0 or self.is_late():
+                break
+            dates = [
+                e["created_at"] for e in page if isinstance(e, dict) and events.is_time(e.get("created_at"))
+            ]
+            if (oldest := int(min(dates, default=until))) < until:
+                until = oldest
+            else:  # more in one second than a page holds
+                until, is_whole = until - 1, False
+        return list(found.values())[:limit], False
+
+    def agents_of(self, operator: str) -> dict[str, float | None]:
+        """When each delegation ends, or None if it was revoked, by the operator's own latest signed word.
+
+        The relay's `/identities` cannot say, as it obeys strangers too.
+        """
+        listed, _ = self.listing(2 * PAGE, pubkey=operator)
+        own = [e for e in listed if e["pubkey"] == operator and e["kind"] in (events.DELEGATE, events.REVOKE)]
+        agents: dict[str, float | None] = {}
+        for event in sorted(own, key=lambda event: (event["created_at"], event["kind"] == events.REVOKE)):
+            data = event["payload"]["data"]
+            if keys.is_key(data.get("agent_pubkey")) and events.is_authentic(event):
+                if event["kind"] == events.REVOKE:
+                    agents[data["agent_pubkey"]] = None
+                elif events.is_time(data.get("expires_at")):
+                    agents[data["agent_pubkey"]] = data["expires_at"]
+        return agents
+
+    def take_in(self, operator: str, agents: dict[str, float | None], claimed: list[Event]) -> None:
+        vouched = []
+        for event in claimed:
+            end = agents.get(event["pubkey"])
+            if self.is_late():
+                self.is_partial = True
+            elif end and event["created_at"] <= end and events.is_authentic(event):
+                vouched.append((event, inbox.content_of(event), time.time() <= end))
+            else:
+                self.counts["refused"] += 1
+        with writing() as writer:
+            for agent in (agent for agent, end in agents.items() if end is None):
+                self.counts["withdrawn"] += inbox.disown(writer, operator, agent)
+            for event, _, _ in vouched:
+                if keys.is_key(target := event["payload"].get("supersedes")):
+                    self.counts["withdrawn"] += inbox.supersede(writer, target, operator)
+            self.counts.update(inbox.take_in(writer, self.client.url, *one) for one in vouched)
+
+
+def pull(limit: int = LIMIT) -> dict[str, Any]:
+    """Reads the newest `limit` events. What has been taken in stays, if the relay fails half-way."""
+    run = _Pull(relay := mode.relay_url())
+    listed, is_whole = run.listing(limit, kind=events.BROADCAST)
+    known = {identity for (identity,) in inbox.rows("SELECT event FROM pulled")}
+    own = keys.stored()
+    claims: dict[str, list[Event]] = defaultdict(list)
+    for event in _experiences(listed, known):
+        if not (own and event["pubkey"] == own.agent.public):
+            claims[event["operator_pubkey"]].append(event)
+    in_use = inbox.rows("SELECT DISTINCT operator FROM pulled WHERE state = 'accepted' AND relay = ?", relay)
+    followed = dict.fromkeys([*inbox.trusted(), *(operator for (operator,) in in_use)])
+    for operator in followed | claims:
+        if run.is_late():
+            run.is_partial = True
+            break
+        agents, claimed = run.agents_of(operator), claims[operator]
+        if (
+            operator in followed and not is_whole
+        ):  # a flood must hide neither a team's lessons nor a withdrawal
+            claimed = [*claimed]
+            for agent in (agent for agent, end in agents.items() if end and not run.is_late()):
+                seen = known | {event["id"] for event in claimed}
+                more = _experiences(run.listing(LIMIT, kind=events.BROADCAST, pubkey=agent)[0], seen)
+                claimed += [event for event in more if event["operator_pubkey"] == operator]
+        run.take_in(operator, agents, claimed)
+    del run.counts["known"]
+    return {**run.counts, "truncated": run.is_partial or not is_whole}
+
+
+def _experiences(listed: list[Event], known: set[str]) -> Iterator[Event]:
+    for event in listed:
+        is_experience = event["kind"] == events.BROADCAST and event["payload"].get("type") == "experience"
+        if is_experience and event["id"] not in known:
+            yield event

@@ -1,0 +1,26 @@
+"""What the rest of the lessons need of the relay's tables. It loads no network code."""
+
+import sqlite3
+
+from ix_hooks.lessons.schema import LESSONS
+
+
+def counts() -> dict[str, int]:
+    """For all projects together."""
+    if not LESSONS.exists():
+        return {"published": 0, "outbox": 0, "held": 0}
+    query = """SELECT (SELECT count(*) FROM outbox WHERE kind = 'lesson' AND state = 'sent'),
+        (SELECT count(*) FROM outbox WHERE kind != 'outcome' AND state = 'waiting'),
+        (SELECT count(DISTINCT lesson) FROM pulled WHERE state = 'held')"""
+    with LESSONS.reading() as database:
+        return dict(zip(("published", "outbox", "held"), database.execute(query).fetchone(), strict=True))
+
+
+def forget(database: sqlite3.Connection, lesson: str) -> bool:
+    """Erases a lesson's text and stops its sending. Returns whether it is still published."""
+    database.execute("UPDATE pulled SET state = 'rejected', content = '' WHERE lesson = ?", (lesson,))
+    own = "lesson = ? AND kind != 'withdrawal'"
+    database.execute(f"UPDATE outbox SET state = 'dropped' WHERE {own} AND state = 'waiting'", (lesson,))
+    database.execute(f"UPDATE outbox SET event = '' WHERE {own}", (lesson,))
+    query = "SELECT 1 FROM outbox WHERE lesson = ? AND kind = 'lesson' AND posted AND NOT withdrawn"
+    return bool(database.execute(f"{query} AND state != 'refused'", (lesson,)).fetchone())
