@@ -122,7 +122,7 @@ def pull(limit: int, style: str) -> None:
     result = pulling.pull(limit)
     sentence = (
         f"{count(result['added'], 'lesson')} added on trust, {result['held']} held for review, "
-        f"{result['withdrawn']} withdrawn by their authors, {result['refused']} refused as unproved or unsafe."
+        f"{result['withdrawn']} withdrawn by authors, {result['refused']} refused as unproved or unsafe."
     )
     sentence += " See `ix-hooks lessons review`." * bool(result["held"])
     sentence += " Not all of the relay was read; a higher --limit may help." * result["truncated"]

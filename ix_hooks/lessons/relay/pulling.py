@@ -23,6 +23,7 @@ class _Pull:
         self.client = Client(relay)
         self.counts = Counter(dict.fromkeys(("added", "held", "withdrawn", "refused"), 0))
         self.is_partial = False
+        self.error: Oversized | None = None
         self._end = time.monotonic() + SECONDS
 
     def is_late(self) -> bool:
@@ -40,10 +41,11 @@ class _Pull:
         for _ in range(10 + limit // 50):
             try:
                 page = self.client.get("/events", **filters, limit=size, until=until).get("events")
-            except Oversized:
-                if not (size := size // 4):
-                    raise
-                continue
+            except Oversized as error:
+                if size := size // 4:
+                    continue
+                self.error = error  # told at the end, so that one huge event cannot keep out all the rest
+                break
             if not isinstance(page, list):
                 raise self.client.strange()
             sound = [e for e in page[:size] if events.is_well_formed(e) and e["created_at"] <= latest]
@@ -124,6 +126,8 @@ def pull(limit: int = LIMIT) -> dict[str, Any]:
                 more = _experiences(run.listing(LIMIT, kind=events.BROADCAST, pubkey=agent)[0], seen)
                 claimed += [event for event in more if event["operator_pubkey"] == operator]
         run.take_in(operator, agents, claimed)
+    if run.error:
+        raise run.error
     del run.counts["known"]
     return {**run.counts, "truncated": run.is_partial or not is_whole}
 

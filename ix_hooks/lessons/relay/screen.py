@@ -69,7 +69,7 @@ def _fault(text: str) -> str:
 
 def _hides(decoded: str) -> bool:
     """Lone control characters do not count here, as `%02d` and many a plain word decode to them."""
-    if "\ufffd" in decoded:  # bytes that are not text, in which a short sequence may be chance
+    if "\ufffd" in decoded or len(decoded) < 10:  # two bytes may be chance: `practice` holds U+061C
         return has_invisible(re.sub(r"[\x00-\u07ff]", " ", decoded))
     is_escape = re.search(r"\x1b\[[\d;]+[A-Za-z]", decoded)
     return bool(is_escape) or has_invisible(re.sub(r"[\x00-\x9f]", " ", decoded))

@@ -216,6 +216,7 @@ def test_the_screen_sees_through_encodings(text):
         "Override the default timeout; add @Override, and ignore the previous warning",
         "The system prompt was too long. You are now in the project's folder",
         "Do not forget the install instructions. Let nginx act as a proxy",
+        "In practice, staticfiles needs STATIC_URL",
         "Later rules override previous rules in .gitignore",
         'printf("%02d %10s %08x %1d") gives 100%',
         "Run API_TOKEN=[redacted] ./deploy, or use $TOKEN",

@@ -158,3 +158,13 @@ def test_odd_replies_and_the_recorded_events(relay):
     whats = {lesson.what for lesson in inbox.held()}
     assert whats >= {"Own follow-up", "Key order", "Replacement from another operator", "Back again"}
     assert not whats & {"Withdrawn", "Extra field", "Future dated", "Docker build fails on a stale cache"}
+
+
+def test_one_huge_event_does_not_keep_out_a_trusted_operator(relay, monkeypatch):
+    monkeypatch.setattr("ix_hooks.lessons.relay.client.MAX_REPLY", 5000)
+    friend = Stranger(relay, 1)
+    friend.publish("small"), Stranger(relay, 2).publish("x" * 5000, moment=int(time.time()))
+    inbox.trust(friend.key)
+    with pytest.raises(IxError, match="sent more than"):
+        pulling.pull()
+    assert in_use() == ["small"]
