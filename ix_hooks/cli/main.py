@@ -32,6 +32,7 @@ COMMANDS = {
     "locate": "locate",
     "log": "log",
     "map": "map",
+    "mcp": "mcp",
     "memory": "memory.group",
     "relink": "relink",
     "remember": "memory.remember",

@@ -10,7 +10,7 @@ from ix_hooks.core.errors import IxError
 from ix_hooks.core.text import count
 from ix_hooks.lessons import keeping
 from ix_hooks.memory import memories
-from ix_hooks.memory.scopes import is_of_a_directory, project_scope
+from ix_hooks.memory.scopes import OF_AGENT, is_of_a_directory, project_scope
 
 
 @click.command("relink")
@@ -19,7 +19,8 @@ from ix_hooks.memory.scopes import is_of_a_directory, project_scope
 def relink_command(old: str | None, style: str) -> None:
     """After moving a repository, run this in it to bring along what was kept for its old path."""
     access = current_access()
-    known = [scope.removeprefix("project:") for scope in memories.all_scopes() if is_of_a_directory(scope)]
+    scopes = [scope.partition(OF_AGENT) for scope in memories.all_scopes() if is_of_a_directory(scope)]
+    known = [scope.removeprefix("project:") for scope, _, _ in scopes]
     known = sorted({*known, *filter(os.path.isabs, keeping.repositories())})
     gone = [path for path in known if not os.path.exists(path)]
     # Another project's text must not come here on a guess, so only a like name goes without saying.
@@ -28,7 +29,8 @@ def relink_command(old: str | None, style: str) -> None:
     if path not in known or project_scope(path) == access.own:
         remedy = f"Give one of: {', '.join(gone)}" if gone else "No project with data has gone"
         raise IxError(f"{f'nothing to move from {path}' if path else 'cannot tell the old path'}. {remedy}")
-    moved = memories.move_scope(project_scope(path), access.own)
+    endings = [mark + agent for scope, mark, agent in scopes if scope == project_scope(path)]
+    moved = sum(memories.move_scope(project_scope(path) + end, access.own + end) for end in endings)
     lessons = keeping.move(path, access.repository)
     sentence = f"Moved {count(moved, 'item')} and {count(lessons, 'lesson')} from {path}."
     report(style, "relink", sentence, old=path, items=moved, lessons=lessons)

@@ -1,5 +1,6 @@
 """`ix-hooks setup`."""
 
+import shutil
 import sys
 
 import click
@@ -8,11 +9,12 @@ from ix_hooks.cli.output import say
 from ix_hooks.core import config_editing, settings
 from ix_hooks.core.errors import IxError
 from ix_hooks.hosts import claude_code, permissions
+from ix_hooks.hosts.openclaw import setup as openclaw
 from ix_hooks.hosts.rivals import find_rivals
 
 
 @click.command("setup")
-@click.argument("host", type=click.Choice(["claude-code"]))
+@click.argument("host", type=click.Choice(["claude-code", "openclaw"]))
 @click.option("--remove", is_flag=True, help="Take the plugin out again.")
 @click.option(
     "--allow-remember/--no-allow-remember",
@@ -21,6 +23,30 @@ from ix_hooks.hosts.rivals import find_rivals
 )
 def setup_command(host: str, remove: bool, allow_remember: bool | None) -> None:
     """Register the plugin with a host. Run it again after an upgrade."""
+    if host == "openclaw":
+        _set_up_openclaw(remove)
+    else:
+        _set_up_claude_code(remove, allow_remember)
+
+
+def _set_up_openclaw(remove: bool) -> None:
+    if remove:
+        was_there = openclaw.remove()
+        say(
+            "Removed the plugin from OpenClaw. Restart the gateway."
+            if was_there
+            else "The plugin was not installed in OpenClaw."
+        )
+        return
+    openclaw.install()
+    click.echo(openclaw.ADVICE)
+    if not shutil.which("ix-hooks"):
+        say("Warning: the skills stay hidden until `ix-hooks` is on the gateway's PATH.")
+    for rival in find_rivals([]):
+        say(f"Warning: {rival.problem}. {rival.remedy}")
+
+
+def _set_up_claude_code(remove: bool, allow_remember: bool | None) -> None:
     if remove:
         removed = claude_code.remove()
         permissions.withdraw()

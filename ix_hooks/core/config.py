@@ -89,8 +89,12 @@ def _parse(file: str) -> tuple[dict[str, Any], str]:
             table = tomllib.loads(decode_strictly(stream.read()))
     except (OSError, ValueError) as error:
         return {}, f"{file} is ignored: {error}. Correct the file or remove it"
+    return flattened(table), ""
+
+
+def flattened(table: dict[str, Any]) -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in table.items():
         is_group = isinstance(value, dict) and normal_key(key) not in WHOLE_TABLES
         flat |= {f"{key}.{inner}": value[inner] for inner in value} if is_group else {key: value}
-    return flat, ""
+    return flat

@@ -67,6 +67,13 @@ class Session:
             for name in os.listdir(directory):
                 dirs.remove(os.path.join(directory, name))
 
+    def forget_told_after(self, seconds: float) -> None:
+        """For a host that drops what was injected from the conversation."""
+        began = self.load("window", per_agent=True) or b""
+        if not began.isdigit() or abs(time.time() - int(began)) >= seconds:
+            self.forget_told()
+            self.save("window", b"%d" % time.time(), per_agent=True)
+
     def record(self, turn: str, note: str) -> None:
         """Add to the ledger that something was injected. The note is one line."""
         if not self._forgetful:

@@ -107,7 +107,10 @@ SKIP_SECRET_PATTERNS = Setting(
     "IX_SKIP_SECRET_PATTERNS", "on", SWITCH, "Do not look up a search pattern that resembles a token"
 )
 PRE_EDIT_GATE = Setting(
-    "IX_PRE_EDIT_GATE", "off", (*SWITCH, "ask"), "`ix-pre-edit`: `on` warns the model, `ask` asks you first"
+    "IX_PRE_EDIT_GATE",
+    "off",
+    (*SWITCH, "warn", "ask"),
+    "`ix-pre-edit`: `on` or `warn` warns the model, `ask` asks you first. In OpenClaw the default is `ask`",
 )
 EDIT_DEPENDENTS = Setting("IX_EDIT_DEPENDENTS", "off", SWITCH, "`ix-dependents`")
 VERIFY = Setting("IX_VERIFY", "on", SWITCH, "`ix-verify`")
@@ -162,7 +165,7 @@ RECALL_TOKENS = Setting(
 )
 RECALL_AGENTS = Setting("IX_AUTO_RECALL_AGENTS", "", LIST, "The only agents that get recall and the briefing")
 AUTO_CAPTURE = Setting(
-    "IX_AUTO_CAPTURE", "off", SWITCH, "Ask the model, once a session, to store lasting facts"
+    "IX_AUTO_CAPTURE", "off", SWITCH, "Ask the model, once a session, to store lasting facts. On in OpenClaw"
 )
 CAPTURE_AGENTS = Setting(
     "IX_AUTO_CAPTURE_AGENTS", "", LIST, "The only agents that are asked to, and whose exchanges are kept"

@@ -4,9 +4,10 @@ import json
 import os
 
 from ix_hooks.core import settings
-from ix_hooks.core.text import decode_strictly, shorten
+from ix_hooks.core.text import shorten
 from ix_hooks.events import event as e
 from ix_hooks.events.event import Event, Reply, Silence
+from ix_hooks.events.payload import REMEDY, parse, text_of
 
 # Above this, the host gives the model only the beginning and the path of a file.
 MAX_CONTEXT = 10_000
@@ -36,27 +37,26 @@ _MAY_WRITE = ("Agent", "Task", "PowerShell")
 _NOTIFICATION = "<task-notification>"
 # ripgrep's names for file types, where they differ from the ending.
 _TYPE_ENDINGS = {"python": "py", "typescript": "ts", "javascript": "js", "golang": "go"}
-_REMEDY = "Run the hook with --help for a sample payload"
 
 
 def read_event(data: bytes, usual_kind: str) -> Event:
     """A payload typed by hand may leave out the event's name, the session and the directory."""
-    payload = _parse(data)
+    payload = parse(data)
     event = Event()
     usual_name = next(name for name, kind in _KINDS.items() if kind == usual_kind)
     usual_name = "PostToolUseFailure" if usual_kind == e.AFTER_TOOL and "error" in payload else usual_name
-    event.host_name = _text(payload, "hook_event_name") or usual_name
+    event.host_name = text_of(payload, "hook_event_name") or usual_name
     event.kind = _KINDS.get(event.host_name, "")
-    event.session = _text(payload, "session_id")
-    event.agent = _text(payload, "agent_id")
-    event.turn = _text(payload, "prompt_id")
-    event.cwd = _text(payload, "cwd")
+    event.session = text_of(payload, "session_id")
+    event.agent = text_of(payload, "agent_id")
+    event.turn = text_of(payload, "prompt_id")
+    event.cwd = text_of(payload, "cwd")
     event.start_directory = os.environ.get("CLAUDE_PROJECT_DIR", "")
-    event.context_was_reset = _text(payload, "source") in ("compact", "clear")
-    event.prompt = _text(payload, "prompt")
+    event.context_was_reset = text_of(payload, "source") in ("compact", "clear")
+    event.prompt = text_of(payload, "prompt")
     event.is_from_user = is_from_user(event.prompt)
     event.is_notification = is_notification(event.prompt)
-    event.transcript = _text(payload, "transcript_path")
+    event.transcript = text_of(payload, "transcript_path")
     event.failed = event.host_name == "PostToolUseFailure"
     event.was_interrupted = payload.get("is_interrupt") is True
     response = payload.get("tool_response")
@@ -67,14 +67,14 @@ def read_event(data: bytes, usual_kind: str) -> Event:
     event.output = "\n".join(stream for stream in streams if isinstance(stream, str))
     calls = payload.get("tool_calls") or []
     if not isinstance(calls, list) or not all(isinstance(call, dict) for call in calls):
-        raise Silence("`tool_calls` in the payload is not a list of objects", _REMEDY)
+        raise Silence("`tool_calls` in the payload is not a list of objects", REMEDY)
     event.batch = tuple(_read_call(Event(), call) for call in calls)
     return _read_call(event, payload)
 
 
 def _read_call(event: Event, call: dict[str, object]) -> Event:
-    event.tool = _text(call, "tool_name")
-    event.call = _text(call, "tool_use_id")
+    event.tool = text_of(call, "tool_name")
+    event.call = text_of(call, "tool_use_id")
     if event.tool in _TOOLS:
         _read_tool(event, call.get("tool_input"))
     elif event.tool.startswith("mcp__") or event.tool in _MAY_WRITE:
@@ -82,37 +82,18 @@ def _read_call(event: Event, call: dict[str, object]) -> Event:
     return event
 
 
-def _parse(data: bytes) -> dict[str, object]:
-    if not data.strip():
-        raise Silence("stdin is empty", _REMEDY)
-    try:
-        payload = json.loads(decode_strictly(data))
-    except UnicodeError:
-        raise Silence("the payload is not UTF-8", _REMEDY) from None
-    except (ValueError, RecursionError) as error:
-        raise Silence(f"the payload is not valid JSON ({error})", _REMEDY) from None
-    if not isinstance(payload, dict):
-        raise Silence("the payload is not a JSON object", _REMEDY)
-    return payload
-
-
-def _text(table: dict[str, object], key: str) -> str:
-    value = table.get(key)
-    if value is not None and not isinstance(value, str):
-        raise Silence(f"`{key}` in the payload is not a string", _REMEDY)
-    return value or ""
-
-
 def _read_tool(event: Event, given: object) -> None:
     if not isinstance(given, dict):
-        raise Silence("`tool_input` in the payload is not an object", _REMEDY)
+        raise Silence("`tool_input` in the payload is not an object", REMEDY)
     event.action, path_key = _TOOLS[event.tool]
-    event.command = _text(given, "command")
-    event.pattern = _text(given, "pattern")
+    event.command = text_of(given, "command")
+    event.pattern = text_of(given, "pattern")
     event.wants_more_than_lines = any(map(given.get, ("-i", "-A", "-B", "-C", "context", "multiline")))
-    file_type = _text(given, "type")
-    event.file_filter = _text(given, "glob") or (file_type and f"*.{_TYPE_ENDINGS.get(file_type, file_type)}")
-    path = _text(given, path_key)
+    file_type = text_of(given, "type")
+    event.file_filter = text_of(given, "glob") or (
+        file_type and f"*.{_TYPE_ENDINGS.get(file_type, file_type)}"
+    )
+    path = text_of(given, path_key)
     event.paths = (path,) if path else ()
 
 

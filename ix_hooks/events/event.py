@@ -60,6 +60,7 @@ class Reply:
         self, *, context: str = "", message: str = "", deny: str = "", ask: str = "", note: str = ""
     ) -> None:
         self.context, self.message, self.deny, self.ask, self.note = context, message, deny, ask, note
+        self.is_critical = False  # how grave the reason to ask is
 
 
 class Silence(Exception):

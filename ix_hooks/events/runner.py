@@ -14,9 +14,12 @@ from ix_hooks.events.event import Reply, Silence
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import NoReturn
+    from typing import NoReturn, TypeVar
 
+    from ix_hooks.events.event import Event
     from ix_hooks.events.request import Request
+
+    T = TypeVar("T")
 
 MAX_PAYLOAD = 64 * 1024 * 1024
 
@@ -45,23 +48,46 @@ class Interrupted(BaseException):
 
 
 def run(hook: Hook, handle: Callable[[Request], Reply]) -> NoReturn:
+    """As a program of its own, for Claude Code."""
     gc.disable()  # the process is short, and collecting during imports costs it a twentieth
     flags = sys.argv[1:]
     try:
         log = Log(hook.name, settings.DEBUG_LOG.value(), explain="--explain" in flags)
-        try:
-            _run(hook, handle, log, flags)
-        except Silence as reason:
-            log.note("SKIP", str(reason))
-        except BaseException as error:
-            log.note("ERROR", _describe(error))
-        finally:
-            if log.is_read():
-                for complaint in (*settings.config_problems(), *settings.complaints.values()):
-                    log.note("ERROR", complaint)
-            log.exit()
+        logged(log, lambda: _run(hook, handle, log, flags))
     finally:
         os._exit(0)  # all output is unbuffered, and the interpreter's own shutdown would add a tenth
+
+
+def ask(
+    hook: Hook, handle: Callable[[Request], Reply], event: Event, seconds: float, log: Log
+) -> Reply | None:
+    """As one of several in a process, for a host that takes one answer to an event. None is silence."""
+
+    def work() -> Reply:
+        if off := _switched_off(hook):
+            raise off
+        request, reply = _answer(hook, handle, lambda: event, log, min(seconds, hook.deadline), force=False)
+        reply.note = ""  # such a host shows no summary, so nothing would ever empty the ledger
+        request.delivered(reply)
+        return reply
+
+    return logged(log, work)
+
+
+def logged(log: Log, work: Callable[[], T]) -> T | None:
+    """Whatever stops the work goes to the log, which ends with the run's one EXIT line."""
+    try:
+        return work()
+    except Silence as reason:
+        log.note("SKIP", str(reason))
+    except BaseException as error:
+        log.note("ERROR", _describe(error))
+    finally:
+        if log.is_read():
+            for complaint in (*settings.config_problems(), *settings.complaints.values()):
+                log.note("ERROR", complaint)
+        log.exit()
+    return None
 
 
 def _run(hook: Hook, handle: Callable[[Request], Reply], log: Log, flags: list[str]) -> None:
@@ -72,18 +98,34 @@ def _run(hook: Hook, handle: Callable[[Request], Reply], log: Log, flags: list[s
         log.note("ERROR", f"unknown argument {flag}; see --help")
     force = "--force" in flags
     if not force and (off := _switched_off(hook)):
-        _read_stdin(patience=0.1)  # or the host would write into a closed pipe
+        read_stdin(patience=0.1)  # or the host would write into a closed pipe
         raise off
 
-    # Nothing below is loaded by a hook that is switched off.
+    from ix_hooks.events import claude_code  # not loaded by a hook that is switched off
+
+    def read() -> Event:
+        return claude_code.read_event(read_stdin(patience=None), hook.kinds[0])
+
+    request, reply = _answer(hook, handle, read, log, hook.deadline, force)
+    _write(claude_code.write_reply(request.event, reply) + "\n")
+    request.delivered(reply)
+
+
+def _answer(
+    hook: Hook,
+    handle: Callable[[Request], Reply],
+    read: Callable[[], Event],
+    log: Log,
+    seconds: float,
+    force: bool,
+) -> tuple[Request, Reply]:
     from ix_hooks.core import system
     from ix_hooks.core.errors import notices
-    from ix_hooks.events import claude_code
     from ix_hooks.events.request import Request
 
-    system.interrupt_after(hook.deadline, _interrupt)
+    system.interrupt_after(seconds, _interrupt)
     try:
-        event = claude_code.read_event(_read_stdin(patience=None), hook.kinds[0])
+        event = read()
         log.tool = event.tool
         if event.kind not in hook.kinds:
             raise Silence(f"{event.host_name} is not an event for this hook", "See --help")
@@ -91,17 +133,15 @@ def _run(hook: Hook, handle: Callable[[Request], Reply], log: Log, flags: list[s
         if hook.needs_project:
             _ = request.project  # which is Silence outside one
         try:
-            reply = handle(request)
+            return request, handle(request)
         except Exception as error:
             if not isinstance(error, Silence):
                 request.after_crash(error)
             raise
     finally:
         system.stop_interrupts()
-        for notice in notices:
-            log.note("ERROR", notice)
-    _write(claude_code.write_reply(event, reply) + "\n")
-    request.delivered(reply)
+        while notices:
+            log.note("ERROR", notices.pop(0))
 
 
 def _switched_off(hook: Hook) -> Silence | None:
@@ -112,7 +152,7 @@ def _switched_off(hook: Hook) -> Silence | None:
     return None
 
 
-def _read_stdin(patience: float | None) -> bytes:
+def read_stdin(patience: float | None) -> bytes:
     chunks: list[bytes] = []
     size = 0
     try:

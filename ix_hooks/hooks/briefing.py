@@ -11,6 +11,8 @@ from ix_hooks.events.runner import Hook, run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ix_hooks.events.request import Request
 
 HOOK = Hook(
@@ -32,7 +34,7 @@ _SECTION_REQUEST = (
 )
 
 
-def handle(request: Request) -> Reply:
+def handle(request: Request, from_memory: Callable[[Request], Reply] | None = None) -> Reply:
     from ix_hooks.hooks.memory_prompt import briefing
     from ix_hooks.hooks.parts import joined
 
@@ -42,7 +44,7 @@ def handle(request: Request) -> Reply:
     return joined(
         request,
         lambda request: _starting_files(request, ix_deadline),
-        briefing,
+        from_memory or briefing,
         lambda request: _pro_briefing(request, ix_deadline),
         _section_request,
     )

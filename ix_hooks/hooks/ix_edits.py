@@ -28,7 +28,7 @@ def warning(request: Request, ix: Ix, path: str) -> Reply:
         impact = ix.ask("impact", target=path, seconds=settings.IMPACT_TIMEOUT.number())
     if record := miss(impact, path):
         raise Silence(f"Ix does not know {path} ({record['error']})")
-    level, dependents = word(impact.get("riskLevel")), _dependents(table(impact.get("summary")))
+    level, dependents = word(impact.get("riskLevel")), dependents_in(table(impact.get("summary")))
     if level not in ("medium", "high", "critical") or dependents < MIN_DEPENDENTS:
         raise Silence(f"{path} is {level or 'unknown'} risk, with {count(dependents, 'dependent')}")
     risk = "high risk (critical)" if level == "critical" else f"{level} risk"
@@ -42,7 +42,7 @@ def warning(request: Request, ix: Ix, path: str) -> Reply:
     return Reply(context=harmless(text), note=f"warned that {path} has {dependents} dependents")
 
 
-def _dependents(summary: Record) -> int:
+def dependents_in(summary: Record) -> int:
     if "dependents" in summary:  # the only count without duplicates, which newer versions add
         return number(summary["dependents"])
     direct = number(summary.get("directImporters")) + number(summary.get("directDependents"))

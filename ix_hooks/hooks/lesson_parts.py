@@ -45,7 +45,7 @@ def advice(request: Request) -> Reply:
 
     found = for_failure(request.repository, failure)
     # A fix that is the very command that has just failed is no news.
-    if not (lessons := [lesson for lesson in found if lesson.tried != event.command.strip()]):
+    if not (lessons := [lesson for lesson in found if lesson.tried != (event.command.strip() or None)]):
         raise Silence(f"no lesson is about: {failure.signature}")
     return _give(request, lessons[:1], failure.signature)
 

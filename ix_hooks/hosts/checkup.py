@@ -26,6 +26,8 @@ from ix_hooks.graph.embedded import EmbeddedGraph
 from ix_hooks.graph.extract import facts_of
 from ix_hooks.graph.status import damage, stale_files, status
 from ix_hooks.hosts import claude_code
+from ix_hooks.hosts.installing import entry_point_directory
+from ix_hooks.hosts.openclaw import setup as openclaw
 from ix_hooks.hosts.rivals import find_rivals
 from ix_hooks.lessons.schema import LESSONS
 from ix_hooks.memory import background
@@ -69,7 +71,7 @@ def checkup(project: Project | None) -> Iterator[tuple[str, Finding]]:
 
 
 def _install() -> Iterator[Finding]:
-    directory = claude_code.entry_point_directory()
+    directory = entry_point_directory()
     hooks = sorted(metadata.distribution("ix-hooks").entry_points.names - {"ix-hooks"})
     if broken := [name for name in hooks if not _starts(directory / name)]:
         yield Finding(FAIL, f"{', '.join(broken)} in {directory} cannot start", _REINSTALL)
@@ -142,6 +144,8 @@ def _host() -> Iterator[Finding]:
         yield _registration(sorted(filter(claude_code.is_ours, plugins), key=_preference))
     else:
         yield Finding(WARN, "`claude` is not on PATH", "To use Claude Code, install it and run setup")
+    if problem := openclaw.problem():
+        yield Finding(FAIL, problem, "Run: ix-hooks setup openclaw")
     for file in claude_code.settings_files():
         if claude_code.read_settings(file).get("disableAllHooks") is True:
             yield Finding(FAIL, f"{file} switches every hook off", 'Remove "disableAllHooks" from it')

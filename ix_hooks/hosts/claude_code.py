@@ -3,22 +3,20 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
-import ix_hooks
 from ix_hooks.core import dirs
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.project import find_project
 from ix_hooks.core.text import decode_strictly
+from ix_hooks.hosts.installing import entry_point_directory, run_host, shipped_files
 
 MARKETPLACE = "ix-hooks"
 PLUGIN = f"ix-hooks@{MARKETPLACE}"
 _FILES = (".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", "hooks.json", "scripts/launch")
 _FOLDERS = ("agents", "skills")
-_TIMEOUT = 120
 
 
 def plugin_directory() -> Path:
@@ -29,8 +27,7 @@ def plugin_directory() -> Path:
 def install() -> None:
     """Safe to repeat. It also replaces a copy that came from the marketplace, which has the same name."""
     remove()
-    package = Path(ix_hooks.__file__).parent
-    shipped = package / "plugin" if (package / "plugin" / "hooks.json").exists() else package.parent
+    shipped = shipped_files()
     target = plugin_directory()
     markdown = [file.relative_to(shipped) for folder in _FOLDERS for file in (shipped / folder).rglob("*.md")]
     for name in (*_FILES, *map(str, markdown)):
@@ -51,10 +48,6 @@ def remove() -> bool:
         _claude("marketplace", "remove", MARKETPLACE)
     shutil.rmtree(plugin_directory(), ignore_errors=True)
     return is_installed or is_known
-
-
-def entry_point_directory() -> Path:
-    return Path(sys.argv[0]).resolve().parent
 
 
 def installed_plugins() -> list[dict[str, Any]]:
@@ -95,16 +88,4 @@ def _listed(*arguments: str) -> list[dict[str, Any]]:
 
 
 def _claude(*arguments: str) -> str:
-    command = ["claude", "plugin", *arguments]
-    try:
-        done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=_TIMEOUT
-        )
-    except FileNotFoundError:
-        raise IxError("`claude` is not on PATH. Install Claude Code first") from None
-    except subprocess.TimeoutExpired:
-        raise IxError(f"`{' '.join(command)}` did not finish. Run it yourself to see why") from None
-    if done.returncode:
-        complaint = " ".join((done.stderr or done.stdout).split())
-        raise IxError(f"`{' '.join(command)}` failed: {complaint}. Correct that and run setup again")
-    return done.stdout
+    return run_host("Claude Code", "claude", "plugin", *arguments)

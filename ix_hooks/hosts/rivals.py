@@ -1,14 +1,13 @@
 """Notices the plugins that ix-hooks replaces, and second copies of its own hooks. It changes nothing."""
 
 import json
-import os
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ix_hooks.core.text import decode_strictly, shell_line
 from ix_hooks.hosts import claude_code
+from ix_hooks.hosts.openclaw.setup import state_directory
 
 # Their ids in the two hosts.
 REPLACED = {"ix-memory": "the Ix plugin", "memex": "Memex", "agentxp": "AgentXP"}
@@ -50,7 +49,7 @@ def _hand_registered() -> Iterator[Rival]:
 
 
 def _in_openclaw() -> Iterator[Rival]:
-    state = Path(os.environ.get("OPENCLAW_STATE_DIR") or Path.home() / ".openclaw")
+    state = state_directory()
     try:
         config = decode_strictly((state / "openclaw.json").read_bytes())
     except (OSError, ValueError):

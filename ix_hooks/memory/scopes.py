@@ -12,6 +12,7 @@ from ix_hooks.core.text import printable
 GLOBAL = "global"
 # The scopes of document folders. Nothing else is stored in them.
 DOCUMENTS = "documents:"
+OF_AGENT = "#agent:"
 _THIS_PROJECT = "project"
 
 
@@ -37,13 +38,16 @@ class Access:
         granted = setting_values.table(settings.AGENT_ACCESS).get(agent) if agent else None
         usual = [GLOBAL, self.own, self.default, *([f"agent:{agent}"] if agent else [])]
         self.scopes = list(dict.fromkeys(usual if granted is None else map(self._spelt, granted)))
+        # Where agents may share a project, each one's exchanges are its own, and stay with that project too.
+        self.conversations = f"{self.own}{OF_AGENT}{printable(agent) or 'main'}"
+        self.scopes.append(self.conversations)
 
     def readable(self, scope: str | None = None) -> list[str]:
         """The one scope that is asked for, or all that are in view."""
         return [self._allowed(scope)] if scope else self.scopes
 
     def writable(self, scope: str | None = None) -> str:
-        if not scope and self.default not in self.scopes and self.scopes:
+        if not scope and self.default not in self.scopes:
             return self.scopes[0]
         return self._allowed(scope or self.default)
 

@@ -21,7 +21,7 @@ SCRIPTS = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["s
 HOOKS = {
     name: import_module(target.partition(":")[0]).HOOK
     for name, target in SCRIPTS.items()
-    if name != "ix-hooks"
+    if target.startswith("ix_hooks.hooks.")
 }
 LINE = re.compile(r"\[\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\] \[ix-[a-z-]+\] (\w+) (.*)")
 AWK = '/ EXIT ms=/ { sub(/^ms=/, "", $4); n[$2]++; t[$2] += $4 } END { for (h in t) print h, n[h], t[h] }'

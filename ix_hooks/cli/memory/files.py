@@ -13,7 +13,7 @@ from ix_hooks.core.text import count
 from ix_hooks.memory import background, memories, transfer
 from ix_hooks.memory.documents import document_scopes
 from ix_hooks.memory.recall import has_embedder
-from ix_hooks.memory.scopes import is_of_a_directory
+from ix_hooks.memory.scopes import OF_AGENT, is_of_a_directory
 
 
 @click.command("import")
@@ -53,7 +53,9 @@ def export(output: str | None, everything: bool, scope: str | None, agent: str) 
     scopes = access.readable(scope)
     if not (scope or agent):
         scopes = memories.all_scopes()
-        others = [name for name in scopes if is_of_a_directory(name) and name != access.own]
+        others = [
+            name for name in scopes if is_of_a_directory(name) and name.partition(OF_AGENT)[0] != access.own
+        ]
         if others and not everything:
             scopes = [name for name in scopes if name not in others]
             warn(f"left out {count(len(others), 'other project')}; --all includes them")

@@ -1,0 +1,121 @@
+"""OpenClaw's events as our own."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from ix_hooks.events import event as e
+from ix_hooks.events.claude_code import is_from_user
+from ix_hooks.events.event import Event
+from ix_hooks.events.payload import table_of, tables_of, text_of
+
+HOST = "openclaw"
+EDITING_TOOLS = ("edit", "write", "apply_patch")
+Table = dict[str, object]
+
+_KINDS = {
+    "before_prompt_build": e.PROMPT,
+    "before_tool_call": e.BEFORE_TOOL,
+    "after_tool_call": e.AFTER_TOOL,
+    "tool_result_middleware": e.AFTER_TOOL,
+    "agent_end": e.STOP,
+    "session_end": e.SESSION_END,
+}
+_PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$"
+_COMMAND_IN_CODE = r"""command["']?\s*:\s*(["'`])((?:\\.|(?!\1)[^\\]){1,2000})\1"""
+_MAX_INNER = 10
+
+
+def read_event(payload: Table) -> Event:
+    """`payload` is `{hook, event, ctx}`, with the agent's `workspace` where `ctx` has none."""
+    given, context = table_of(payload, "event"), table_of(payload, "ctx")
+    event = Event()
+    event.host, event.host_name, event.default_scope = HOST, text_of(payload, "hook"), "global"
+    event.kind = _KINDS.get(event.host_name, "")
+    event.session, event.turn = text_of(context, "sessionId"), text_of(context, "runId")
+    event.agent_name = text_of(context, "agentId") or e.MAIN_AGENT
+    event.start_directory = (
+        text_of(context, "workspaceDir") or text_of(payload, "workspace") or text_of(given, "cwd")
+    )
+    event.cwd = event.start_directory
+    event.prompt = text_of(given, "prompt")
+    # Heartbeats and scheduled jobs are prompts too.
+    event.is_from_user = text_of(context, "trigger") in ("", "user", "manual") and is_from_user(event.prompt)
+    event.call = text_of(given, "toolCallId")
+    parameters = table_of(given, "params") or table_of(given, "args")
+    read_call(event, text_of(given, "toolName"), parameters, table_of(given, "result"))
+    if isinstance(derived := given.get("derivedPaths"), list) and derived:
+        event.paths = tuple(map(str, derived))
+    return event
+
+
+def read_call(event: Event, tool: str, parameters: Table, result: Table) -> Event:
+    if tool == "tool_call":  # Tool Search's wrapper
+        tool = _text(parameters, "id").rpartition(":")[2]
+        parameters, result = table_of(parameters, "args"), table_of(table_of(result, "details"), "result")
+    event.tool = tool
+    details = table_of(result, "details")
+    if tool == "exec" and "code" in parameters:
+        event.action, event.batch = e.OTHER_WRITER, _inner_commands(event, _text(parameters, "code"), details)
+    elif tool == "exec":
+        event.action, event.command = e.SHELL, _text(parameters, "command")
+        event.cwd = os.path.join(event.cwd, _text(parameters, "workdir")) if event.cwd else ""
+        _read_ending(event, details, result)
+    elif tool in (*EDITING_TOOLS, "read"):
+        event.action = e.READ if tool == "read" else e.EDIT
+        patched = re.findall(_PATCHED, _text(parameters, "input")) if tool == "apply_patch" else []
+        event.paths = tuple(filter(None, (_text(parameters, "path"), *map(str.strip, patched))))
+        event.failed = details.get("status") in ("error", "blocked")
+    return event
+
+
+def _read_ending(event: Event, details: Table, result: Table) -> None:
+    """A failed command shows only in its exit code, which the stored history keeps only as words."""
+    event.output = _text(details, "aggregated") if "aggregated" in details else text_in(result)
+    code = details.get("exitCode")
+    if not details:
+        event.failed = bool(
+            re.search(r"(?m)^(?:\(Command exited with code [1-9]|Command not found$)", event.output)
+        )
+        event.was_interrupted = not event.failed and result.get("isError") is True
+    else:
+        event.failed, event.was_interrupted = bool(code), code is None  # refused, timed out or still running
+
+
+def _inner_commands(outer: Event, code: str, details: Table) -> tuple[Event, ...]:
+    """In Code Mode, a result is shown only for the script as a whole: its commands are read from its
+    source, and their endings from the value that it returned."""
+    commands = [
+        re.sub(r"\\([\\'\"`])", r"\1", found) for _, found in re.findall(_COMMAND_IN_CODE, code[:100_000])
+    ]
+    calls: list[tuple[Table, Table]] = [({"command": command}, {}) for command in commands[:_MAX_INNER]]
+    calls += [({}, {"details": ending}) for ending in list(_endings(details, depth=6))[:_MAX_INNER]]
+    events = []
+    for parameters, result in calls:
+        inner = Event()
+        inner.__dict__.update(outer.__dict__)
+        events.append(read_call(inner, "exec", parameters, result))
+    return tuple(events)
+
+
+def _endings(value: object, depth: int) -> Iterator[Table]:
+    if isinstance(value, dict) and "exitCode" in value:
+        yield value
+    elif depth and isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _endings(inner, depth - 1)
+
+
+def text_in(message: Table) -> str:
+    return "\n".join(texts_in(message))
+
+
+def texts_in(message: Table) -> list[str]:
+    if isinstance(content := message.get("content"), str):
+        return [content]
+    return [_text(part, "text") for part in tables_of(message, "content") if part.get("type") == "text"]
+
+
+def _text(table: Table, key: str) -> str:
+    """What the model wrote may be of any type."""
+    return value if isinstance(value := table.get(key), str) else ""

@@ -1,0 +1,1 @@
+"""OpenClaw: the JavaScript shim, the bridge that it calls, and setting both up."""

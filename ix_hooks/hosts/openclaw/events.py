@@ -1,0 +1,173 @@
+"""Which hooks answer each of OpenClaw's events, and how their replies become its one answer."""
+
+from __future__ import annotations
+
+import copy
+import sys
+import time
+from collections.abc import Callable
+
+from ix_hooks.core import setting_values, settings
+from ix_hooks.core.log import Log
+from ix_hooks.core.notes import Notes
+from ix_hooks.core.project import Project
+from ix_hooks.core.session import Session, prune_sessions
+from ix_hooks.core.text import shorten
+from ix_hooks.events import event as e
+from ix_hooks.events.event import Event, Reply, Silence
+from ix_hooks.events.openclaw import Table
+from ix_hooks.events.payload import tables_of
+from ix_hooks.events.request import Request
+from ix_hooks.events.runner import Hook, ask
+from ix_hooks.hooks import advise, bash, briefing, dependents, ingest, learn, pre_edit, recall, verify
+from ix_hooks.hooks import map as map_hook
+
+# The shim gives up after 12 s, and the host after 15.
+_END = time.monotonic() + 10
+WINDOW = 600
+NUDGE = "When you learn a lasting fact, preference or decision, save it in one sentence with memory_store."
+_WARNINGS = "edit warnings"
+# The turns that are read at each end of one. The host hands over the whole session every time.
+_TURNS = 5
+
+
+def _ask(hook: Hook, handle: Callable[[Request], Reply], event: Event, **changes: object) -> Reply:
+    event = copy.copy(event)
+    event.__dict__.update(changes)
+    log = Log(hook.name, settings.DEBUG_LOG.value(), "--explain" in sys.argv)
+    return ask(hook, handle, event, max(0.1, _END - time.monotonic()), log) or Reply()
+
+
+def _joined(replies: list[Reply]) -> str:
+    return "\n".join(reply.context for reply in replies if reply.context)
+
+
+def before_prompt_build(event: Event, given: Table) -> Table:
+    # What goes before a prompt is gone from the next turn's history, so after a while it is news again.
+    Session(event.session, "prompt").forget_told_after(WINDOW)
+    _ask(map_hook.HOOK, map_hook.handle, event)
+    replies = [_ask(briefing.HOOK, _briefing, event), _ask(recall.HOOK, recall.handle, event, agent="prompt")]
+    _ask(verify.HOOK, verify.handle, event)
+    captures = settings.AUTO_CAPTURE.is_on() and setting_values.admits(
+        settings.CAPTURE_AGENTS, event.agent_name
+    )
+    answer = {"prependContext": _joined(replies), "appendSystemContext": NUDGE if captures else ""}
+    return {key: text for key, text in answer.items() if text}
+
+
+def _briefing(request: Request) -> Reply:
+    from ix_hooks.hooks import memory_prompt
+
+    def for_the_workspace(request: Request) -> Reply:
+        notes, name = Notes(Project(request.directory)), f"briefing-{request.event.agent_name.encode().hex()}"
+        if notes.recent(name, WINDOW) is not None:
+            raise Silence("this workspace was briefed within the last 10 minutes")
+        request = copy.copy(request)
+        request.session = Session(request.event.session, "prompt")
+        reply = memory_prompt.briefing(request)
+        notes.write(name)
+        return reply
+
+    return briefing.handle(request, for_the_workspace)
+
+
+def before_tool_call(event: Event, given: Table) -> Table:
+    reply = _ask(
+        Hook("ix-decide", "", kinds=pre_edit.HOOK.kinds, sample="", switches=pre_edit.HOOK.switches),
+        _gate,
+        event,
+    )
+    if not reply.ask:
+        return {}
+    approval = {
+        "title": "Review this edit",
+        "description": shorten(reply.ask, 500),
+        "severity": "critical" if reply.is_critical else "warning",
+        "timeoutMs": 120_000,
+        "allowedDecisions": ["allow-once", "deny"],
+    }
+    return {"requireApproval": approval}
+
+
+def _gate(request: Request) -> Reply:
+    from ix_hooks.hooks.decision import decide
+
+    if request.event.action != e.EDIT:
+        raise Silence("the tool edits no file")
+    decision = decide(request, request.event.paths)
+    if not decision.needs_review:
+        raise Silence(f"{decision.level()} risk, with {decision.dependents} dependents")
+    if settings.PRE_EDIT_GATE.value() == "ask":
+        reply = Reply(ask=f"{'High risk: ' * decision.is_critical}{decision.reason()}")
+        reply.is_critical = decision.is_critical
+        return reply
+    # Nothing can be said to the model here, so the warning waits for the next result that it is shown.
+    if request.session.spend(f"risk {decision.reason()}"):
+        waiting = request.session.load(_WARNINGS) or b""
+        request.session.save(_WARNINGS, waiting + f"[ix] {decision.reason()}\n".encode())
+    raise Silence("the warning goes with the result")
+
+
+def after_tool_call(event: Event, given: Table) -> Table:
+    if event.action in (e.EDIT, e.SHELL):
+        _ask(ingest.HOOK, ingest.handle, event)
+    return {}
+
+
+def tool_result_middleware(event: Event, given: Table) -> Table:
+    if event.action not in (e.EDIT, e.SHELL, e.OTHER_WRITER):
+        return {}
+    session = Session(event.session)
+    if warnings := session.load(_WARNINGS):
+        session.save(_WARNINGS, b"")
+    replies = [Reply(context=(warnings or b"").decode().strip())]
+    for call in event.batch or [event] * (event.action == e.SHELL):
+        replies += [_ask(advise.HOOK, advise.handle, call)] if call.output else []
+        replies += [_ask(bash.HOOK, bash.handle, call, kind=e.BEFORE_TOOL)] if call.command else []
+    writer = {"action": e.EDIT, "batch": ()} if event.action == e.OTHER_WRITER else {}
+    replies += [_ask(hook.HOOK, hook.handle, event, **writer) for hook in (verify, dependents)]
+    return {"text": text} if (text := _joined(replies)) else {}
+
+
+def agent_end(event: Event, given: Table) -> Table:
+    def handle(request: Request) -> Reply:
+        from ix_hooks.events.openclaw_transcript import read_turns
+        from ix_hooks.hooks.learning import learn as learn_from
+        from ix_hooks.hooks.memory_prompt import access_of
+        from ix_hooks.lessons.state import resumed_at
+
+        turns = read_turns(tables_of(given, "messages"), event.session)[-_TURNS:]
+        # Only now is it known who began the last turn, so that is noted for the times that it comes again.
+        if turns and not event.is_from_user:
+            request.session.save(f"automatic-{turns[-1].time}", b"1")
+        for turn in turns:
+            turn.prompt = "" if request.session.load(f"automatic-{turn.time}") else turn.prompt
+        access = access_of(request)
+        learnt, _ = learn_from(turns, access, access.conversations, resumed_at())
+        raise Silence(f"learnt {dict(learnt)}")
+
+    hook = copy.copy(learn.HOOK)
+    hook.deadline = 10  # it is not detached: the host does not wait for it
+    _ask(hook, handle, event)
+    prune_sessions()
+    return {}
+
+
+def session_end(event: Event, given: Table) -> Table:
+    _ask(map_hook.HOOK, map_hook.handle, event, kind=e.STOP)
+    for agent in ("", "prompt"):  # the next conversation may have the same id
+        Session(event.session, agent).forget_told()
+    return {}
+
+
+ANSWERS = {
+    answer.__name__: answer
+    for answer in (
+        before_prompt_build,
+        before_tool_call,
+        after_tool_call,
+        tool_result_middleware,
+        agent_end,
+        session_end,
+    )
+}
