@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import click
 
-from ix_hooks.cli.memory.shared import current_access, report
+from ix_hooks.cli.kept import current_access, report
 from ix_hooks.cli.output import format_option, progress_bar, warn
 from ix_hooks.core import settings
 from ix_hooks.core.errors import IxError

@@ -4,7 +4,7 @@ import os
 
 import click
 
-from ix_hooks.cli.memory.shared import current_access, report
+from ix_hooks.cli.kept import current_access, report
 from ix_hooks.cli.output import format_option
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.text import count

@@ -29,7 +29,9 @@ def read_turns(messages: list[Table], session: str) -> list[Turn]:
         elif role == "toolResult" and turns and (call := calls.pop(str(message.get("toolCallId")), None)):
             own = [(str(call.get("name")), table_of(call, "arguments"), message)]
             for tool, parameters, result in inner.get(_bare(call.get("id")), own):
-                turns[-1].steps += _steps(tool, parameters, result)
+                for step in _steps(tool, parameters, result):
+                    step.call = f"{turns[-1].time} {len(turns[-1].steps)}"  # the model's own ids may repeat
+                    turns[-1].steps.append(step)
     return turns
 
 
@@ -53,7 +55,10 @@ def _bare(call: object) -> str:
 def _steps(tool: str, parameters: Table, result: Table) -> list[Step]:
     call = read_call(Event(), tool, parameters, result)
     if call.action == SHELL and not call.was_interrupted:
-        return [Step(SHELL, call.command, output=bounded(call.output), failed=call.failed)]
+        directory = str(table_of(result, "details").get("cwd") or "")
+        return [
+            Step(SHELL, call.command, output=bounded(call.output), failed=call.failed, directory=directory)
+        ]
     if call.action not in (EDIT, READ) or call.failed or result.get("isError"):
         return []
     details = table_of(result, "details")

@@ -57,7 +57,7 @@ def extract_file(root: str, path: str) -> Extracted:
         last_line = max(1, text.count("\n") + (not text.endswith("\n")))
         name = path.rpartition("/")[2]
         definitions.append(("", name, name, "file", 1, 1, last_line, ""))
-    can_rank = is_source and not source.is_test(path) and not is_vendored(path)
+    can_rank = languages.is_program(path) and not source.is_test(path) and not is_vendored(path)
     words = read_text(path, text, facts.definitions) if can_rank else None
     return Extracted(
         path, checksum, False, facts.problem, definitions, facts.provides, table, references, words

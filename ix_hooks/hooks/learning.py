@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 
 from ix_hooks.core import setting_values, settings
@@ -28,25 +28,38 @@ _LAG = 2.0
 
 
 def learn(
-    turns: Iterable[Turn], access: Access, scope: str, since: float = 0
+    turns: Iterable[Turn], access: Access, scope: str, since: float = 0, unkept_until: float = -1
 ) -> tuple[Counter[str], list[Turn]]:
     """How many things of each kind were new, and the last few turns.
 
-    Exchanges go to `scope`. Lessons are not drawn from turns before `since`.
+    Exchanges after `unkept_until` go to `scope`. Lessons are not drawn from turns before `since`.
     """
-    keeps = settings.KEEP_EXCHANGES.is_on() and setting_values.admits(settings.CAPTURE_AGENTS, access.agent)
+    scope = scope if scope in access.scopes else access.conversations
     teaches = settings.LESSONS.is_on() and not state.is_paused()
     learnt = Counter({"exchanges": 0, "lessons": 0})
     last: list[Turn] = []
     remaining = iter(turns)
     while batch := list(islice(remaining, _BATCH)):
-        if keeps:
-            learnt["exchanges"] += keep_exchanges(batch, scope, access.agent)
+        if _keeps_exchanges(access):
+            wanted = [turn for turn in batch if turn.time > unkept_until]
+            learnt["exchanges"] += keep_exchanges(wanted, scope, access.agent)
         if teaches:
             recent = [turn for turn in (*last, *batch) if turn.time >= since]
             learnt["lessons"] += learn_lessons(recent, access.repository, access.directory)
         last = [*last, *batch][-_OVERLAP:]
     return learnt, last
+
+
+def learn_in_session(turns: Iterable[Turn], access: Access, scope: str, notes: Session) -> list[Turn]:
+    """Returns the last few turns. They are read again next time, so `notes` has what was not to be kept."""
+    _, last = learn(turns, access, scope, state.resumed_at(), float(notes.load("unkept") or -1))
+    if last and not _keeps_exchanges(access):
+        notes.save("unkept", repr(last[-1].time).encode())
+    return last
+
+
+def _keeps_exchanges(access: Access) -> bool:
+    return settings.KEEP_EXCHANGES.is_on() and setting_values.admits(settings.CAPTURE_AGENTS, access.agent)
 
 
 def _learn_new_part(path: str, access: Access) -> str:
@@ -62,7 +75,7 @@ def _learn_new_part(path: str, access: Access) -> str:
             inode, _, offset = (bookmarks.load("offset") or b"").partition(b" ")
             is_same_file = inode == b"%d" % status.st_ino and offset.isdigit() and int(offset) <= size
             turns = read_turns(path, int(offset) if is_same_file else 0)
-            _, last = learn(turns, access, access.own, state.resumed_at())
+            last = learn_in_session(turns, access, access.own, bookmarks)
             bookmarks.save("offset", b"%d %d" % (status.st_ino, last[0].offset))
             session = last[-1].session
             if last[-1].reply:
@@ -71,14 +84,15 @@ def _learn_new_part(path: str, access: Access) -> str:
     return session
 
 
-def _learn_and_share(path: str, access: Access) -> None:
+def learn_and_share(access: Access, work: Callable[[], str]) -> None:
+    """`work` learns, and returns the session that it learnt from."""
     if settings.LESSONS_MODE.value() != "network":
-        _learn_new_part(path, access)
+        work()
         return
     from ix_hooks.lessons.relay import background
 
     newest = background.newest_number()
-    session = _learn_new_part(path, access)
+    session = work()
     try:
         background.share(access.repository, session, newest)
     except IxError as error:
@@ -89,7 +103,8 @@ if __name__ == "__main__":
     os.nice(5)
     log = Log("ix-background", settings.DEBUG_LOG.value(), explain=False)
     try:
-        _learn_and_share(sys.argv[1], access_at(sys.argv[2], MAIN_AGENT))
+        here = access_at(sys.argv[2], MAIN_AGENT)
+        learn_and_share(here, lambda: _learn_new_part(sys.argv[1], here))
     except Exception as error:
         notices.append(f"cannot learn from {sys.argv[1]}: {error}")
     for notice in notices:

@@ -17,7 +17,18 @@ if TYPE_CHECKING:
 SHOWN = 3
 # Checking every user's file would make a popular name slow; past this many, only a count can be behind.
 MAX_CHECKED = 40
-_TYPE_NAMES = ("python", "typescript", "javascript", "golang")
+_TYPE_NAMES = (
+    "python",
+    "typescript",
+    "javascript",
+    "golang",
+    "rust",
+    "csharp",
+    "kotlin",
+    "ruby",
+    "elixir",
+    "haskell",
+)
 
 
 def searched_place(request: Request, graph: Graph, paths: list[str], filters: list[str]) -> str:
@@ -44,7 +55,7 @@ def _may_match_source(glob: str) -> bool:
     _, dot, endings = os.path.basename(glob).rpartition(".")
     if not dot or glob.startswith("!") or any(sign in endings for sign in "*?["):
         return True
-    return any(e in _TYPE_NAMES or languages.source_language(f".{e}") for e in endings.strip("{}").split(","))
+    return any(e in _TYPE_NAMES or languages.is_program(f".{e}") for e in endings.strip("{}").split(","))
 
 
 def _new_users(request: Request, graph: Graph, name: str) -> list[str]:

@@ -29,6 +29,7 @@ from ix_hooks.hosts import claude_code
 from ix_hooks.hosts.installing import entry_point_directory
 from ix_hooks.hosts.openclaw import setup as openclaw
 from ix_hooks.hosts.rivals import find_rivals
+from ix_hooks.lessons.relay import health as relay_health
 from ix_hooks.lessons.schema import LESSONS
 from ix_hooks.memory import background
 from ix_hooks.memory.documents import document_scopes
@@ -59,6 +60,7 @@ def checkup(project: Project | None) -> Iterator[tuple[str, Finding]]:
         "databases": _databases,
         "documents": lambda: _documents(project),
         "embeddings": _embeddings,
+        "relay": _relay,
     }
     for name, check in checks.items():
         try:
@@ -101,7 +103,9 @@ def _grammars() -> Iterator[Finding]:
     failures = {}
     for name, endings in languages.SOURCES.items():
         try:
-            problems = [facts_of(f"empty{ending}", "\n").problem for ending in endings]
+            problems = [
+                facts_of(f"empty{ending}" if ending[0] == "." else ending, "\n").problem for ending in endings
+            ]
         except Unreadable as reason:
             problems = [str(reason).removesuffix("; reinstall ix-hooks")]
         if any(problems):
@@ -224,3 +228,10 @@ def _documents(project: Project | None) -> Iterator[Finding]:
 def _embeddings() -> Iterator[Finding]:
     access = access_at(".")
     yield from (Finding(*row) for row in meaning_findings([*access.scopes, *document_scopes(access)]))
+
+
+def _relay() -> Iterator[Finding]:
+    is_sound, line = relay_health.check()
+    if not is_sound:
+        raise IxError(line)
+    yield Finding(OK, line)

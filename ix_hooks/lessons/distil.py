@@ -7,9 +7,10 @@ from operator import attrgetter
 from rapidfuzz import fuzz
 from rapidfuzz.distance import DamerauLevenshtein
 
+from ix_hooks.core.ids import mark_of
 from ix_hooks.core.terms import STOP_WORDS
 from ix_hooks.lessons.lesson import Lesson, select
-from ix_hooks.lessons.writer import Writer, fingerprint, mark_of, writing
+from ix_hooks.lessons.writer import Writer, fingerprint, writing
 
 _NEAR = 80
 # Stop words that turn a meaning round.

@@ -1,13 +1,12 @@
 """Adding, listing, erasing and moving lessons by hand."""
 
 from ix_hooks.core.errors import NotFound, notices
+from ix_hooks.core.ids import id_range, mark_of
 from ix_hooks.lessons.lesson import Lesson, select
 from ix_hooks.lessons.outcomes import judging
 from ix_hooks.lessons.relay import records
 from ix_hooks.lessons.schema import LESSONS
-from ix_hooks.lessons.writer import Writer, fingerprint, mark_of, prepare, writing
-
-_SHORTEST_ID = 6
+from ix_hooks.lessons.writer import Writer, fingerprint, prepare, writing
 
 
 def add(lesson: Lesson) -> Lesson:
@@ -30,9 +29,8 @@ def listed(repository: str, limit: int = -1) -> list[Lesson]:
 
 def by_id(writer: Writer, repository: str, identity: str) -> Lesson:
     """By the whole id, or a beginning that only one has."""
-    end = identity + "\U0010ffff" * (len(identity) >= _SHORTEST_ID)
     found = list(
-        select(writer.database, repository, "AND id BETWEEN ? AND ? ORDER BY id LIMIT 2", identity, end)
+        select(writer.database, repository, "AND id BETWEEN ? AND ? ORDER BY id LIMIT 2", *id_range(identity))
     )
     if not found or (len(found) > 1 and found[0].id != identity):
         raise NotFound(f"no one lesson of this project has the id {identity}. See `ix-hooks lessons list`")

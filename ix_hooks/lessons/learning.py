@@ -4,13 +4,14 @@ import os
 import time
 from itertools import groupby
 
+from ix_hooks.core.ids import mark_of
 from ix_hooks.events.transcript import Turn
 from ix_hooks.lessons.distil import are_alike, merge
 from ix_hooks.lessons.episodes import Episode, Follower
 from ix_hooks.lessons.extract import lesson_of, lesson_of_check
 from ix_hooks.lessons.lesson import Lesson, select
 from ix_hooks.lessons.outcomes import judging, record_failure
-from ix_hooks.lessons.writer import Writer, fingerprint, mark_of, prepare
+from ix_hooks.lessons.writer import Writer, fingerprint, prepare
 
 
 def learn_lessons(turns: list[Turn], repository: str, root: str) -> int:

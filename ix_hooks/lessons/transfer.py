@@ -6,9 +6,10 @@ from typing import Any
 
 from ix_hooks.core.database import read_foreign
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.ids import mark_of
 from ix_hooks.core.json_lines import Row, iso_time, read_rows, text_field, time_field
 from ix_hooks.lessons.lesson import OUTCOMES, Lesson
-from ix_hooks.lessons.writer import fingerprint, mark_of, prepare, writing
+from ix_hooks.lessons.writer import fingerprint, prepare, writing
 
 AGENTXP_FILE = "~/.openclaw/agentxp.db"
 _PLAIN = ("id", "what", "tried", "outcome", "learned", "source", "signature", "place", "method", "operator")
@@ -78,7 +79,8 @@ def import_lessons(lessons: list[Lesson], restores_forgotten: bool) -> dict[str,
     """All or nothing. What is there already is left as it is."""
     imported = 0
     with writing() as writer:
-        for lesson in lessons:
+        # A foreign lesson comes only from the relay, where its trust can be withdrawn.
+        for lesson in (lesson for lesson in lessons if not lesson.operator):
             reasons = ("merged", *(() if restores_forgotten else ("forgotten",)))
             if writer.twin_of(lesson) or any(
                 writer.is_marked(mark_of(why, fingerprint(lesson))) for why in reasons

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ix_hooks.core.errors import IxError
-from ix_hooks.core.ids import mark_of as mark_of
-from ix_hooks.core.ids import new_id
+from ix_hooks.core.ids import mark_of, new_id
 from ix_hooks.core.markup import without_private
 from ix_hooks.core.redact import sanitise
 from ix_hooks.core.terms import terms_of

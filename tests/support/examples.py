@@ -5,7 +5,7 @@ from pathlib import Path
 
 EXAMPLES = Path(__file__).parent.parent / "graph" / "languages" / "examples"
 _HEADER = re.compile(r"^-- (.+) --\n", re.MULTILINE)
-_EXPECTATION = re.compile(r"\s*(?:#|//|--)\? (?:(\w+) )?(\S+) -> (.+)")
+_EXPECTATION = re.compile(r"\s*(?:#|//|--|/\*|<!--)\? (?:(\w+) )?(\S+) -> (.+?)(?: \*/| -->)?")
 
 
 def files_in(example):
@@ -22,7 +22,7 @@ def expectations(files):
             if match := _EXPECTATION.fullmatch(line):
                 waiting.append(match.groups())
                 continue
-            assert not re.match(r"\s*(#|//|--)\?", line), f"{path}:{number}: malformed annotation"
+            assert not re.match(r"\s*(#|//|--|/\*|<!--)\?", line), f"{path}:{number}: malformed annotation"
             for relation, name, targets in waiting:
                 assert name in line, f"{path}:{number} does not mention {name}"
                 yield path, number, relation or "call", name, targets.split(", ")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from ix_hooks.cli.kept import report
 from ix_hooks.cli.lessons.look import repository
-from ix_hooks.cli.memory.shared import report
 from ix_hooks.cli.output import format_option, print_json, say
 from ix_hooks.cli.workspace import fail
 from ix_hooks.core.errors import NotFound

@@ -3,7 +3,7 @@
 import click
 import orjson
 
-from ix_hooks.cli.memory.shared import current_access, given_text
+from ix_hooks.cli.kept import current_access, given_text
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say, write_output
 from ix_hooks.core.text import count, shorten
 from ix_hooks.lessons import keeping, match, reports

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ix_hooks.cli.kept import report
 from ix_hooks.cli.lessons.look import repository
-from ix_hooks.cli.memory.shared import report
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say, warn
 from ix_hooks.cli.workspace import fail
 from ix_hooks.core.errors import NotFound

@@ -2,9 +2,9 @@
 
 import click
 
-from ix_hooks.cli.memory import shared
+from ix_hooks.cli import kept
+from ix_hooks.cli.kept import current_access, given_text, report
 from ix_hooks.cli.memory.look import print_items
-from ix_hooks.cli.memory.shared import current_access, given_text, report
 from ix_hooks.cli.output import format_option, print_json, say
 from ix_hooks.cli.workspace import fail
 from ix_hooks.core.errors import NotFound
@@ -15,11 +15,11 @@ from ix_hooks.memory.item import CLOSED, IMPORTANCE, OPEN, Item
 
 @click.command("store")
 @click.argument("text", nargs=-1, required=True)
-@shared.category_option
-@shared.scope_option
-@shared.importance_option
+@kept.category_option
+@kept.scope_option
+@kept.importance_option
 @click.option("--supersedes", metavar="ID", default="", help="A memory that this one replaces.")
-@shared.agent_option
+@kept.agent_option
 @format_option
 def store(
     text: tuple[str, ...],
@@ -54,15 +54,15 @@ def store_and_report(
 @click.argument("identity", metavar="ID")
 @click.argument("words", metavar="[TEXT]", nargs=-1)
 @click.option("--text", help="The new text, if it is not given as an argument.")
-@shared.category_option
-@shared.importance_option
+@kept.category_option
+@kept.importance_option
 @click.option("--status", type=click.Choice((OPEN, CLOSED), case_sensitive=False))
 @click.option(
     "--close", is_flag=True, help="For a goal that is reached or a bug that is fixed: --status closed."
 )
 @click.option("--move-to", metavar="SCOPE", help="Put it in another scope.")
-@shared.scope_option
-@shared.agent_option
+@kept.scope_option
+@kept.agent_option
 @format_option
 def update(
     identity: str,
@@ -93,8 +93,8 @@ def update(
 @click.option("--containing", metavar="TEXT", default="", help="All that holds this text, in any case.")
 @click.option("--session", metavar="ID", default="", help="All of one conversation.")
 @click.option("--dry-run", is_flag=True, help="Only list it.")
-@shared.scope_option
-@shared.agent_option
+@kept.scope_option
+@kept.agent_option
 @format_option
 def forget(
     ids: tuple[str, ...],

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 import orjson
 
-from ix_hooks.cli.memory import shared
-from ix_hooks.cli.memory.shared import current_access, report
+from ix_hooks.cli import kept
+from ix_hooks.cli.kept import current_access, report
 from ix_hooks.cli.output import format_option, progress_bar, warn, write_output
 from ix_hooks.core.text import count
 from ix_hooks.memory import background, memories, transfer
@@ -44,8 +44,8 @@ def import_(file: str | None, origin: str | None, scope: str | None, style: str)
 @click.command("export")
 @click.option("--output", "-o", metavar="FILE", help="Write there, and not to stdout.")
 @click.option("--all", "everything", is_flag=True, help="Other projects' scopes too.")
-@shared.scope_option
-@shared.agent_option
+@kept.scope_option
+@kept.agent_option
 @click.option("--format", type=click.Choice(["json"], case_sensitive=False), hidden=True, expose_value=False)
 def export(output: str | None, everything: bool, scope: str | None, agent: str) -> None:
     """Write memories and exchanges as JSON Lines: those of every scope but other projects'."""
@@ -64,7 +64,7 @@ def export(output: str | None, everything: bool, scope: str | None, agent: str) 
 
 @click.command("reindex")
 @click.option("--full", is_flag=True, help="Read and embed everything again, and rebuild the word index.")
-@shared.agent_option
+@kept.agent_option
 @format_option
 def reindex(full: bool, agent: str, style: str) -> None:
     """Bring this project's documents up to date now, and the vectors if there is an embedder."""

@@ -4,8 +4,8 @@ import os
 
 import click
 
-from ix_hooks.cli.memory import shared
-from ix_hooks.cli.memory.shared import current_access, given_text
+from ix_hooks.cli import kept
+from ix_hooks.cli.kept import current_access, given_text
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say, warn
 from ix_hooks.core import settings
 from ix_hooks.core.query import excerpt
@@ -28,10 +28,10 @@ def _in_view(access: Access, scope: str | None) -> list[str]:
 @click.command("recall")
 @click.argument("query", nargs=-1, required=True)
 @click.option("--limit", type=click.IntRange(1, MAX_RESULTS), default=5, show_default=True)
-@shared.source_option
-@shared.category_option
-@shared.scope_option
-@shared.agent_option
+@kept.source_option
+@kept.category_option
+@kept.scope_option
+@kept.agent_option
 @format_option
 def recall(
     query: tuple[str, ...],
@@ -62,11 +62,11 @@ def recall(
 @click.command("list")
 @click.option("--limit", type=click.IntRange(1, 10**9), default=50, show_default=True)
 @click.option("--offset", type=click.IntRange(0, 10**9), default=0)
-@shared.source_option
-@shared.category_option
+@kept.source_option
+@kept.category_option
 @click.option("--status", type=click.Choice(STATUSES, case_sensitive=False))
-@shared.scope_option
-@shared.agent_option
+@kept.scope_option
+@kept.agent_option
 @format_option
 def list_(
     limit: int,
@@ -105,8 +105,8 @@ def print_items(items: list[Item], style: str, worth: dict[str, float] | None = 
 
 
 @click.command("stats")
-@shared.scope_option
-@shared.agent_option
+@kept.scope_option
+@kept.agent_option
 @format_option
 def stats(scope: str | None, agent: str, style: str) -> None:
     """Count what is in view, and say where it is kept."""

@@ -4,7 +4,7 @@ import os
 
 import click
 
-from ix_hooks.cli.memory import shared
+from ix_hooks.cli import kept
 from ix_hooks.cli.memory.change import store_and_report
 from ix_hooks.cli.output import format_option
 from ix_hooks.core.errors import IxError
@@ -20,8 +20,8 @@ MAX_LENGTH = 2000
 
 @click.command("remember")
 @click.argument("text", nargs=-1, required=True)
-@shared.category_option
-@shared.importance_option
+@kept.category_option
+@kept.importance_option
 @click.option("--supersedes", metavar="ID", default="", help="A memory of this project that it replaces.")
 @format_option
 def remember_command(
@@ -30,12 +30,12 @@ def remember_command(
     """Store a lasting fact for this project, with a note of who wrote it."""
     session = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
     # A session keeps the project that it started in, wherever the model has gone since.
-    project = find_project(Session(session).project_root() or "") or shared.current_access().project
+    project = find_project(Session(session).project_root() or "") or kept.current_access().project
     if project is None:
         raise IxError("this directory is not in a project. Use `ix-hooks memory store` for a global memory")
     scope = Access(project, project.root, MAIN_AGENT if session else "").writable("project")
     item = Item(
-        text=shared.given_text(text), scope=scope, session=session, author="agent" if session else "user"
+        text=kept.given_text(text), scope=scope, session=session, author="agent" if session else "user"
     )
     if len(item.text) > MAX_LENGTH:
         raise IxError(f"the text is longer than {MAX_LENGTH:,} characters. Keep to one fact")

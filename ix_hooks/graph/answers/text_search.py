@@ -49,7 +49,7 @@ def search_text(
         for path in project_files(project)
         if (not under or f"{path}/".startswith(f"{under}/")) and is_in_language(path, language)
     ]
-    ordinary = {path for path in paths if languages.source_language(path)}
+    ordinary = {path for path in paths if languages.is_program(path)}
     paths.sort(key=lambda path: (path not in ordinary, path in ordinary and source.is_test(path), path))
     needles = _needles(pattern)
     ignores_case = bool(pattern.flags & re.IGNORECASE)

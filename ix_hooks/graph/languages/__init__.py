@@ -4,16 +4,28 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import ModuleType
+
     from ix_hooks.graph.languages.protocol import Language
 
-# The module's name in this package, and the endings of its source files.
+# The module's name in this package, and its source files: endings, or whole names.
 SOURCES = {
+    # Resolved by types.
     "go": (".go",),
     "java": (".java",),
     "python": (".py", ".pyw"),
     # One language to the linker, because the two import each other.
     "typescript": (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"),
+    # Resolved by scopes, namespaces and the types that are in sight.
+    # With headers.
+    # With dynamic types.
+    # Resolved by scopes and modules.
+    # Scripts and files that refer to each other.
 }
+# These have a `checker_class`, by which `verify` judges a site.
+VERIFIED = ("go", "java", "python", "typescript")
+# These hold no program. They are not searched for a task's starting files, nor judged for their structure.
+MARKUP = ("css", "html", "make", "xml")
 # Build configuration that a language's rules for modules read: whole file names, or `prefix*suffix`.
 CONFIGURATION = {
     "go": ("go.mod", "go.work"),
@@ -27,7 +39,11 @@ ENDINGS = (*_BY_ENDING, *(suffix if star else prefix for (prefix, star, suffix),
 
 
 def source_language(path: str) -> str | None:
-    return _BY_ENDING.get(path[path.rfind(".") :])
+    return _BY_ENDING.get(path[path.rfind(".") :]) or _BY_ENDING.get(path[path.rfind("/") + 1 :])
+
+
+def is_program(path: str) -> bool:
+    return source_language(path) not in (None, *MARKUP)
 
 
 def language_of(path: str) -> str | None:
@@ -45,3 +61,14 @@ def load(name: str) -> Language:
     from importlib import import_module
 
     return import_module(f"{__name__}.{name}")
+
+
+def part(path: str, name: str) -> ModuleType:
+    """A further module of a file's language, such as `testing`; or the plain one, if it has none."""
+    from importlib import import_module
+
+    own = f"{__name__}.{source_language(path)}.{name}"
+    try:
+        return import_module(own)
+    except ImportError:  # nor does a grammar that fails to load cost more than its own language
+        return import_module(f"{__name__}.plain")

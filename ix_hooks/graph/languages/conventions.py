@@ -1,6 +1,5 @@
 """What a language's `structure` module says about how its files are loaded."""
 
-from importlib import import_module
 from typing import NamedTuple, Protocol
 
 from ix_hooks.graph import languages
@@ -28,4 +27,4 @@ class Conventions(Protocol):
 
 
 def conventions_for(path: str) -> Conventions:
-    return import_module(f"{languages.__name__}.{languages.source_language(path)}.structure")
+    return languages.part(path, "structure")

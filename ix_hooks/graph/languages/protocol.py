@@ -19,4 +19,4 @@ class Language(Protocol):
     def resolver(self, lookups: Lookups) -> Resolver: ...
 
     def checker_class(self) -> type[Checker]:
-        """The rules by which `verify` judges a site. They load only when asked for."""
+        """The rules by which `verify` judges a site. Only a language in `VERIFIED` needs them."""

@@ -3,7 +3,6 @@
 import os
 import posixpath
 from collections.abc import Iterator
-from importlib import import_module
 from typing import NamedTuple, Protocol
 
 from ix_hooks.core.text import shell_line
@@ -29,7 +28,7 @@ class Testing(Protocol):
 
 
 def testing_for(path: str) -> Testing:
-    return import_module(f"{languages.__name__}.{languages.source_language(path)}.testing")
+    return languages.part(path, "testing")
 
 
 def header(graph: Graph, symbol: Symbol) -> str:

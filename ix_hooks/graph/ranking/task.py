@@ -83,7 +83,7 @@ class Task:
     def _read_names(self, line: str, is_first: bool, is_prose: bool) -> None:
         for match in _NAME.finditer(line):
             text = match[1].replace("::", ".").replace("#", ".")
-            if not 2 < len(text) < 200 or text.count(".") >= MAX_PARTS or languages.source_language(text):
+            if not 2 < len(text) < 200 or text.count(".") >= MAX_PARTS or languages.is_program(text):
                 continue
             name = self.names.get(text) or self.names.setdefault(text, Name(text))
             before, after = line[match.start() - 1 : match.start()], line[match.end() : match.end() + 1]
@@ -116,7 +116,7 @@ def _places(line: str, number: int) -> list[Place]:
     places = []
     for match in _PATH.finditer(line):
         path = match[0].replace("\\", "/").removeprefix("@")  # which is how Claude Code marks a file
-        if not languages.source_language(path):
+        if not languages.is_program(path):
             continue
         after = _PLACE.match(line, match.end())
         given = [group or "" for group in after.groups()] if after else [""] * 5

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from ix_hooks.graph import languages
 from ix_hooks.graph.embedded import EmbeddedGraph
 from ix_hooks.graph.languages.conventions import conventions_for
 from ix_hooks.graph.ranking.paths import is_aside
@@ -41,7 +42,7 @@ _BESIDE = re.compile(r"(?:^|/)(?:_examples?|src/(?:\w+Test|testFixtures|jmh))/")
 
 
 def _is_beside(path: str) -> bool:
-    return is_aside(path) or bool(_BESIDE.search(path))
+    return not languages.is_program(path) or is_aside(path) or bool(_BESIDE.search(path))
 
 
 def file_graph(graph: EmbeddedGraph) -> FileGraph:

@@ -153,4 +153,4 @@ def on_disk(root: str, path: str) -> bytes | None:
 def _is_source(path: str) -> bool:
     # A name with a line break cannot be asked of `cat-file`, and one that is not UTF-8 is never indexed.
     is_ours = not any(f"/{folder}/" in f"/{path}" for folder in disk.DEPENDENCIES)
-    return bool(languages.source_language(path)) and is_ours and path.isprintable()
+    return languages.source_language(path) in languages.VERIFIED and is_ours and path.isprintable()

@@ -132,9 +132,8 @@ def tool_result_middleware(event: Event, given: Table) -> Table:
 def agent_end(event: Event, given: Table) -> Table:
     def handle(request: Request) -> Reply:
         from ix_hooks.events.openclaw_transcript import read_turns
-        from ix_hooks.hooks.learning import learn as learn_from
+        from ix_hooks.hooks.learning import learn_and_share, learn_in_session
         from ix_hooks.hooks.memory_prompt import access_of
-        from ix_hooks.lessons.state import resumed_at
 
         turns = read_turns(tables_of(given, "messages"), event.session)[-_TURNS:]
         # Only now is it known who began the last turn, so that is noted for the times that it comes again.
@@ -143,8 +142,13 @@ def agent_end(event: Event, given: Table) -> Table:
         for turn in turns:
             turn.prompt = "" if request.session.load(f"automatic-{turn.time}") else turn.prompt
         access = access_of(request)
-        learnt, _ = learn_from(turns, access, access.conversations, resumed_at())
-        raise Silence(f"learnt {dict(learnt)}")
+
+        def work() -> str:
+            learn_in_session(turns, access, access.conversations, request.session)
+            return event.session
+
+        learn_and_share(access, work)
+        raise Silence("learning has nothing to say")
 
     hook = copy.copy(learn.HOOK)
     hook.deadline = 10  # it is not detached: the host does not wait for it

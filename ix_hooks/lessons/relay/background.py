@@ -5,11 +5,11 @@ import time
 
 from ix_hooks.core import settings
 from ix_hooks.core.errors import notices
+from ix_hooks.core.ids import mark_of
 from ix_hooks.lessons import state
 from ix_hooks.lessons.relay import inbox, mode, outbox, publishing
 from ix_hooks.lessons.relay.outbox import Entry
 from ix_hooks.lessons.schema import LESSONS
-from ix_hooks.lessons.writer import mark_of
 
 # An error that has not cleared may do so a prompt or two later, so the report of it waits.
 GRACE = 3600

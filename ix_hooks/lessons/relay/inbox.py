@@ -9,13 +9,14 @@ import time
 from typing import Any
 
 from ix_hooks.core.errors import IxError, NotFound
+from ix_hooks.core.ids import mark_of
 from ix_hooks.core.redact import sanitise
 from ix_hooks.lessons.lesson import EVERYWHERE, MAX_FIELD, OUTCOMES, Lesson, select
 from ix_hooks.lessons.relay.events import WITHDRAWN, Event
 from ix_hooks.lessons.relay.keys import is_key
 from ix_hooks.lessons.relay.screen import objection
 from ix_hooks.lessons.schema import LESSONS
-from ix_hooks.lessons.writer import MAX_TAGS, Writer, fingerprint, mark_of, prepare, writing
+from ix_hooks.lessons.writer import MAX_TAGS, Writer, fingerprint, prepare, writing
 
 _TEXTS = ("what", "tried", "learned")
 _LIVE = "state IN ('held', 'accepted', 'trusted')"

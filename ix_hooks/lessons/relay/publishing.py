@@ -6,6 +6,7 @@ import time
 from typing import Any
 
 from ix_hooks.core.errors import IxError, NotFound
+from ix_hooks.core.ids import mark_of
 from ix_hooks.core.text import shorten
 from ix_hooks.lessons import keeping
 from ix_hooks.lessons.lesson import MAX_FIELD, OUTCOMES, Lesson
@@ -14,7 +15,7 @@ from ix_hooks.lessons.relay.anonymous import anonymised
 from ix_hooks.lessons.relay.outbox import Entry
 from ix_hooks.lessons.relay.screen import objection
 from ix_hooks.lessons.schema import LESSONS
-from ix_hooks.lessons.writer import mark_of, writing
+from ix_hooks.lessons.writer import writing
 
 Result = dict[str, Any]
 _STANDING = "kind = 'lesson' AND NOT withdrawn AND state IN ('waiting', 'sent')"

@@ -1,4 +1,4 @@
-"""What the memory commands share."""
+"""What the commands for memory and for lessons share."""
 
 import sys
 from typing import Any
