@@ -11,7 +11,7 @@ import orjson
 
 from ix_hooks.events.claude_code import is_from_user, is_notification
 from ix_hooks.events.event import EDIT, READ, SHELL
-from ix_hooks.events.transcript import Step, Turn, bounded, edited_symbols, masked, secrets_in
+from ix_hooks.events.transcript import Step, Turn, bounded, edited_symbols, secrets_in
 
 MAX_ROW = 64 * 1024 * 1024
 # How the host records a slash command, a `!` command, their output, and an interruption.
@@ -73,10 +73,8 @@ class _Reader:
         # A word on a background job that has ended must not take the place of the answer.
         if len(answer) > len(turn.reply):
             turn.reply = f"{answer}\n\n{turn.reply}".strip()
-        # What was marked private may come back at any later point: in a reply, a command or an error.
-        turn.is_over, turn.reply = is_over, masked(turn.reply, self.secrets)
-        for step in turn.steps:
-            step.command, step.output = masked(step.command, self.secrets), masked(step.output, self.secrets)
+        turn.is_over = is_over
+        turn.mask(self.secrets)
         return turn
 
 

@@ -4,7 +4,7 @@ from ix_hooks.events.claude_code import is_from_user
 from ix_hooks.events.event import EDIT, READ, SHELL, Event
 from ix_hooks.events.openclaw import Table, read_call, text_in, texts_in
 from ix_hooks.events.payload import table_of, tables_of
-from ix_hooks.events.transcript import Step, Turn, bounded, edited_symbols
+from ix_hooks.events.transcript import Step, Turn, bounded, edited_symbols, secrets_in
 
 
 def read_turns(messages: list[Table], session: str) -> list[Turn]:
@@ -32,6 +32,10 @@ def read_turns(messages: list[Table], session: str) -> list[Turn]:
                 for step in _steps(tool, parameters, result):
                     step.call = f"{turns[-1].time} {len(turns[-1].steps)}"  # the model's own ids may repeat
                     turns[-1].steps.append(step)
+    secrets: list[str] = []
+    for turn in turns:
+        secrets += secrets_in(turn.prompt)
+        turn.mask(secrets)
     return turns
 
 

@@ -49,13 +49,19 @@ class Turn:
     def typed(self) -> str:
         return "\n\n".join(filter(None, (self.prompt, *self.queued)))
 
+    def mask(self, secrets: list[str]) -> None:
+        """What was marked private may come back at any later point: in a reply, a command or an error."""
+        self.reply = _masked(self.reply, secrets)
+        for step in self.steps:
+            step.command, step.output = _masked(step.command, secrets), _masked(step.output, secrets)
+
 
 def secrets_in(text: str) -> list[str]:
     """The private spans that are long enough to be known when they are repeated."""
     return [span for span in map(str.strip, private_spans(text)) if len(span) > 3][:_MAX_SECRETS]
 
 
-def masked(text: str, secrets: list[str]) -> str:
+def _masked(text: str, secrets: list[str]) -> str:
     for secret in secrets[-_MAX_SECRETS:]:
         text = text.replace(secret, "…")
     return text

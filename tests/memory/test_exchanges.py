@@ -78,6 +78,12 @@ def test_expiry_and_the_switches(box, repo):
     assert repo.json("memory", "stats")["total"] == 1
 
 
+def test_a_turn_taken_while_keeping_was_off_stays_unkept(repo):
+    talk = Transcript(repo).prompt("unwanted").reply("a").stop(env={"IX_KEEP_EXCHANGES": "off"})
+    talk.prompt("wanted").reply("b").stop()
+    assert exchanges(repo) == ["wanted\n\nb"]
+
+
 def test_a_huge_prompt_is_capped(box, repo):
     prompt = f"{QUESTION} {'lorem ipsum ' * 950_000} the end"
     Transcript(repo).prompt(prompt).reply(ANSWER).stop()

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from tests.support.memory import listed, store
+from tests.support.memory import files_holding, listed, store
 from tests.support.openclaw import EVENTS, NO_YAML, answer, recorded, tool
 from tests.support.sandbox import Repo
 
@@ -133,6 +133,13 @@ def test_the_end_of_a_turn_teaches_once_and_only_this_agent_recalls_it(space):
     assert "Assistant: Done." in prompt(space, question, "ops", "later")["prependContext"]
     assert "prependContext" not in prompt(space, question, "main", "later")
     assert "prependContext" not in prompt(space.box.repo({"a.py": ""}, "other"), question, "ops", "later2")
+
+
+def test_private_text_is_masked_where_it_returns(box, space):
+    steps = [FIX[0], ("pip install pyyaml --index moonbase", 0, ""), FIX[2]]
+    answer(space, ending(space, steps, "Use the index <private>moonbase</private>"))
+    assert space.json("lessons", "status")["lessons"] == 1
+    assert files_holding(box, "moonbase") == []
 
 
 def test_wrapped_calls_teach_and_heartbeats_are_not_kept(space):
