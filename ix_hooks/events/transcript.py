@@ -51,9 +51,9 @@ class Turn:
 
     def mask(self, secrets: list[str]) -> None:
         """What was marked private may come back at any later point: in a reply, a command or an error."""
-        self.reply = _masked(self.reply, secrets)
+        self.reply = masked(self.reply, secrets)
         for step in self.steps:
-            step.command, step.output = _masked(step.command, secrets), _masked(step.output, secrets)
+            step.command, step.output = masked(step.command, secrets), masked(step.output, secrets)
 
 
 def secrets_in(text: str) -> list[str]:
@@ -61,7 +61,7 @@ def secrets_in(text: str) -> list[str]:
     return [span for span in map(str.strip, private_spans(text)) if len(span) > 3][:_MAX_SECRETS]
 
 
-def _masked(text: str, secrets: list[str]) -> str:
+def masked(text: str, secrets: list[str]) -> str:
     for secret in secrets[-_MAX_SECRETS:]:
         text = text.replace(secret, "…")
     return text
