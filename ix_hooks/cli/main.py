@@ -37,6 +37,7 @@ COMMANDS = {
     "relink": "relink",
     "remember": "memory.remember",
     "overview": "overview",
+    "purge": "purge",
     "rank": "rank",
     "read": "read",
     "search": "search",

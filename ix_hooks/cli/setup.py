@@ -6,7 +6,7 @@ import sys
 import click
 
 from ix_hooks.cli.output import say
-from ix_hooks.core import config_editing, settings
+from ix_hooks.core import config_editing, dirs, settings
 from ix_hooks.core.errors import IxError
 from ix_hooks.hosts import claude_code, permissions
 from ix_hooks.hosts.openclaw import setup as openclaw
@@ -27,6 +27,8 @@ def setup_command(host: str, remove: bool, allow_remember: bool | None) -> None:
         _set_up_openclaw(remove)
     else:
         _set_up_claude_code(remove, allow_remember)
+    if remove:
+        say(f"Your memory and lessons stay in {dirs.location('data')}. `ix-hooks purge --all` erases them.")
 
 
 def _set_up_openclaw(remove: bool) -> None:

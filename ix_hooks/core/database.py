@@ -65,6 +65,16 @@ class Database:
         for backup in self.backups():
             dirs.remove(backup)
 
+    def erase(self) -> None:
+        """The file with its backups and damaged copies, at the user's own wish."""
+        lock = self._lock(shared=False)
+        try:
+            sides = [self.path + suffix for suffix in ("-wal", "-shm", "")]
+            for path in (*sides, *self.backups(), *self._beside("damaged-")):
+                dirs.remove(path)
+        finally:
+            os.close(lock)
+
     def damage(self) -> str:
         """What is wrong with the file, if anything. It changes nothing."""
         database = sqlite3.connect(self.path, timeout=PATIENCE)

@@ -97,15 +97,20 @@ class Session:
 
 
 def prune_sessions() -> None:
-    """Delete the state of sessions that have long been idle."""
-    if not os.path.isdir(_sessions()):
-        return
+    """Delete the state of sessions and projects that have long been idle."""
     oldest = time.time() - KEPT_DAYS * 86400
-    for entry in os.scandir(_sessions()):
-        if entry.stat().st_mtime < oldest:
-            import shutil  # slow to load, and seldom needed
+    for directory in filter(os.path.isdir, (_sessions(), os.path.join(dirs.location("state"), "projects"))):
+        for entry in os.scandir(directory):
+            if entry.stat().st_mtime < oldest:
+                import shutil  # slow to load, and seldom needed
 
-            shutil.rmtree(entry.path, ignore_errors=True)
+                shutil.rmtree(entry.path, ignore_errors=True)
+
+
+def sessions_in(root: str) -> list[str]:
+    """The directories of the sessions that began in a project."""
+    found = [entry.path for entry in os.scandir(_sessions())] if os.path.isdir(_sessions()) else []
+    return [path for path in found if dirs.read_text(os.path.join(path, "project")) == root]
 
 
 def _sessions() -> str:

@@ -35,7 +35,7 @@ def handle(request: Request) -> Reply:
 
     from ix_hooks.hooks.lesson_parts import weekly_digest
     from ix_hooks.hooks.memory_prompt import scan_documents
-    from ix_hooks.hooks.memory_session import capture_nudge, notices
+    from ix_hooks.hooks.session_news import capture_nudge, notices
 
     return joined(
         request, _begin, _start_index, scan_documents, _graph_commands, capture_nudge, notices, weekly_digest

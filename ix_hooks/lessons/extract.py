@@ -6,9 +6,9 @@ import re
 from ix_hooks.core.text import shorten
 from ix_hooks.lessons.commands import Run
 from ix_hooks.lessons.episodes import Check, Episode
-from ix_hooks.lessons.errors import MAX_LINE
 from ix_hooks.lessons.jobs import is_typo
 from ix_hooks.lessons.lesson import Lesson
+from ix_hooks.lessons.signature import MAX_LINE
 
 # With more edited files than this, there is no telling which of them was the fix.
 MAX_FILES = 3

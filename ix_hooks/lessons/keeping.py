@@ -54,6 +54,18 @@ def forget(repository: str, ids: list[str]) -> list[Lesson]:
     return lessons
 
 
+def purge(repository: str) -> None:
+    """Erase a repository's lessons, and its record of failures."""
+    if LESSONS.exists():
+        with judging() as writer:
+            for lesson in list(select(writer.database, repository, "AND repository = ?", repository)):
+                writer.remove(lesson)
+            for table in ("failures", "trials"):
+                writer.database.execute(f"DELETE FROM {table} WHERE repository = ?", (repository,))
+            writer.database.execute("INSERT INTO words (words) VALUES ('optimize')")
+        LESSONS.scrub()
+
+
 def repositories() -> list[str]:
     if not LESSONS.exists():
         return []

@@ -11,7 +11,7 @@ from ix_hooks.core import dirs
 from ix_hooks.core.text import shorten
 from ix_hooks.lessons import state
 from ix_hooks.lessons.episodes import Episode
-from ix_hooks.lessons.errors import MAX_LINE
+from ix_hooks.lessons.signature import MAX_LINE
 from ix_hooks.lessons.writer import Writer, writing
 
 # A lesson is retired when the error outlasted it this many times in a row, and its fix has not worked since.

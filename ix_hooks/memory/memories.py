@@ -90,13 +90,26 @@ def forget(
         found = list({item.number: item for item in found}.values())
         if dry_run or not found:
             return found
-        for item in found:
-            writer.remove(item.number)
-            mark = item.digest if item.source == EXCHANGE else item.id
-            writer.database.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (mark,))
-        writer.merge_index()
+        _erase(writer, found)
     FILE.scrub()
     return found
+
+
+def purge(scopes: Sequence[str]) -> None:
+    """Erase all that these scopes hold, and their names."""
+    if FILE.exists():
+        with writing() as writer:
+            _erase(writer, list(select(writer.database, scopes)))
+            writer.database.executemany("DELETE FROM scopes WHERE name = ?", [(scope,) for scope in scopes])
+        FILE.scrub()
+
+
+def _erase(writer: Writer, items: list[Item]) -> None:
+    for item in items:
+        writer.remove(item.number)
+        mark = item.digest if item.source == EXCHANGE else item.id
+        writer.database.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (mark,))
+    writer.merge_index()
 
 
 def listed(wanted: Filter, limit: int, offset: int = 0) -> list[Item]:

@@ -1,4 +1,4 @@
-"""`log`, `config` and `clean`."""
+"""`log`, `config`, `clean` and `purge`."""
 
 import json
 import os
@@ -8,6 +8,7 @@ import pytest
 
 from ix_hooks.core import settings, system
 from ix_hooks.core.project import Project
+from tests.support.memory import files_holding
 from tests.support.shop import FILES
 
 STAMP = "[2026-01-02T03:04:05]"
@@ -110,3 +111,31 @@ def test_clean_removes_only_what_is_gone(box, shop):
     os.close(lock)
     assert [row["root"] for row in shop.json("clean")["results"]] == [str(busy.path)]
     assert [path.name for path in box.state.glob("cache/graphs/*")] == [Project(str(shop.path)).key]
+
+
+def test_purge_asks_and_erases_one_project_or_all(box, shop):
+    other = box.repo({"notes.md": "# Notes\nThe lighthouse."}, "other")
+    shop.write({"notes.md": "# Notes\nThe zeppelin."})
+    for repo, word in ((shop, "zeppelin"), (other, "lighthouse")):
+        repo.cli("remember", f"About the {word}")
+        repo.cli("lessons", "add", f"The {word} fails", "Mend it")
+        repo.cli("memory", "reindex")
+    box.configure("verify = false")
+    assert "nothing was erased" in shop.cli("purge", "--project").stderr
+    assert files_holding(box, "zeppelin")
+    assert box.run("ix-hooks", "purge", "--project", cwd=shop.path, stdin=b"y\n").returncode == 0
+    assert files_holding(box, "zeppelin") == []
+    assert not shop.json("status")["graphCompleted"]
+    assert other.json("memory", "stats")["total"] == 2
+    other.cli("purge", "--all", "--yes")
+    assert files_holding(box, "lighthouse") == []
+    assert (box.state / "config/config.toml").exists()
+
+
+def test_a_plugin_of_another_version_says_so_once(box, repo):
+    plugin = box.repo(
+        {".claude-plugin/plugin.json": '{"name": "ix-hooks", "version": "0.0.1"}'}, "plugin", git=False
+    )
+    env = {"CLAUDE_PLUGIN_ROOT": str(plugin.path)}
+    said = [str(repo.hook("ix-session", repo.payload("SessionStart.startup"), env=env)) for _ in range(2)]
+    assert ["plugin is version 0.0.1" in text for text in said] == [True, False]

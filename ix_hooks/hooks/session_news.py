@@ -1,9 +1,11 @@
-"""What memory adds to the start of a session: the request to store facts, and word to the user."""
+"""Two parts of the start of a session: the request to store facts, and news for the user."""
 
 from __future__ import annotations
 
+import json
 import os
 
+from ix_hooks import __version__
 from ix_hooks.core import dirs, setting_values, settings
 from ix_hooks.events.event import Reply
 
@@ -41,7 +43,24 @@ def notices(request: Request) -> Reply | None:
             news.append(
                 f"[ix] A damaged database was set aside as {os.path.join(data, name)}. See ix-hooks doctor"
             )
+    if (theirs := _plugin_version()) not in ("", __version__) and _is_untold(
+        request, f"{theirs}-{__version__}"
+    ):
+        news.append(
+            f"[ix] The ix-hooks plugin is version {theirs}, and its commands are {__version__}. "
+            "Upgrade the older, then run: ix-hooks setup claude-code"
+        )
     return Reply(message="\n".join(news)) if news else None
+
+
+def _plugin_version() -> str:
+    """Empty unless the plugin started this hook."""
+    root = os.environ.get("CLAUDE_PLUGIN_ROOT")
+    try:
+        manifest = json.loads(dirs.read_text(f"{root}/.claude-plugin/plugin.json") or "") if root else {}
+        return os.path.basename(manifest["version"]) if manifest["name"] == "ix-hooks" else ""
+    except (ValueError, KeyError, TypeError):
+        return ""
 
 
 def _is_untold(request: Request, name: str) -> bool:

@@ -1,0 +1,221 @@
+"""Whatever goes wrong, the agent carries on, nothing acknowledged is lost, and the next run recovers."""
+
+import json
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from ix_hooks.memory.schema import MEMORY
+from tests.support.memory import FACTS, injected, listed, store
+from tests.support.sandbox import BIN
+from tests.support.shop import ALL_ON, FILES
+from tests.support.transcripts import Transcript
+
+ROUND = (
+    ("ix-session", "SessionStart.startup"),
+    ("ix-briefing", "UserPromptSubmit"),
+    ("ix-recall", "UserPromptSubmit"),
+    ("ix-verify", "UserPromptSubmit"),
+    ("ix-bash", "PreToolUse.Bash.grep"),
+    ("ix-intercept", "PreToolUse.Grep"),
+    ("ix-pre-edit", "PreToolUse.Edit"),
+    ("ix-ingest", "PostToolUse.Bash.sed"),
+    ("ix-dependents", "PostToolUse.Edit"),
+    ("ix-verify", "PostToolBatch"),
+    ("ix-advise", "PostToolUseFailure.Bash"),
+    ("ix-learn", "Stop"),
+    ("ix-annotate", "Stop"),
+    ("ix-map", "Stop"),
+)
+
+
+def start(repo, hook, payload, env=None, **options):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    process = subprocess.Popen([BIN / hook], env=repo.box.env | ALL_ON | (env or {}), **pipes, **options)
+    process.stdin.write(json.dumps(payload).encode())
+    process.stdin.close()
+    return process
+
+
+def finish(processes):
+    """Each must end well, having printed one object or nothing."""
+    for process in processes:
+        with process:
+            assert (process.wait(60), process.stderr.read()) == (0, b"")
+            assert isinstance(json.loads(process.stdout.read() or "{}"), dict)
+
+
+def every_hook(repo, times=1, between=lambda: None, **options):
+    talk = Transcript(repo).prompt("Why is the zeppelin slow?").reply("It parses twice.")
+    payloads = [
+        (hook, repo.payload(capture, transcript_path=str(talk.path))) for hook, capture in ROUND * times
+    ]
+    processes = [start(repo, hook, payload, cwd=repo.path, **options) for hook, payload in payloads]
+    between()
+    finish(processes)
+    repo.box.wait_for_maps()
+
+
+def assert_recovers(repo):
+    assert repo.callers("cart_total")
+    store(repo, FACTS[2])
+    assert FACTS[2] in injected(repo, "Which port has the billing database?")
+
+
+def our_processes(box):
+    mark = f"IX_HOOKS_HOME={box.state}\0".encode()
+    found = []
+    for pid in filter(str.isdigit, os.listdir("/proc") if os.path.isdir("/proc") else ()):
+        try:
+            with open(f"/proc/{pid}/environ", "rb") as file:
+                found += [pid] * (mark in file.read())
+        except OSError:
+            continue
+    return found
+
+
+@pytest.fixture(autouse=True)
+def no_process_is_left(box):
+    yield
+    box.wait_for_maps()
+    end = time.monotonic() + 20
+    while our_processes(box) and time.monotonic() < end:
+        time.sleep(0.05)
+    assert our_processes(box) == []
+
+
+def test_fifty_hooks_at_once_on_a_first_run(box):
+    repo = box.repo(FILES)
+    every_hook(repo, times=4)
+    assert_recovers(repo)
+    assert len(listed(repo, "--source", "exchange")) <= 1
+
+
+def test_a_full_disk(shop):
+    def no_space():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    store(shop, FACTS[0])
+    shop.write({"shop/new.py": "def added(): ...\n"})
+    every_hook(shop, preexec_fn=no_space)
+    argv = [BIN / "ix-hooks", "remember", "lost"]
+    done = subprocess.run(argv, cwd=shop.path, env=shop.box.env, preexec_fn=no_space, capture_output=True)
+    assert (done.returncode, b"has space" in done.stderr) == (1, True)
+    assert listed(shop) == [FACTS[0]]
+    assert_recovers(shop)
+
+
+def test_a_state_directory_that_cannot_be_made(box, shop):
+    store(shop, FACTS[0])
+    shutil.rmtree(box.state / "state", ignore_errors=True)
+    (box.state / "state").write_text("in the way")
+    every_hook(shop)
+    assert f"cannot write in {box.state}/state" in shop.cli("doctor", env={"PATH": "/usr/bin:/bin"}).stdout
+    (box.state / "state").unlink()
+    assert listed(shop) == [FACTS[0]]
+    assert_recovers(shop)
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"garbage" * 999, lambda data: data[: len(data) // 2]])
+def test_damaged_databases(box, shop, damage):
+    store(shop, FACTS[0])
+    shop.cli("lessons", "add", "It fails", "Mend it")
+    for file in box.state.rglob("*.db"):
+        file.write_bytes(damage(file.read_bytes()))
+    every_hook(shop)
+    assert_recovers(shop)
+    assert shop.cli("doctor", env={"PATH": "/usr/bin:/bin"}).stdout.count("was set aside") == 2
+
+
+def test_a_clock_that_has_jumped_back(box, shop):
+    every_hook(shop)
+    later = time.time() + 365 * 86400
+    for path in box.state.rglob("*"):
+        os.utime(path, (later, later))
+    shop.write({"guide.md": "# Keys\nRotate the signing keys.", "shop/new.py": "def added(): ...\n"})
+    every_hook(shop, env={"IX_MAP_DEBOUNCE_SECONDS": "0.2"})
+    assert shop.json("status")["staleFiles"] == 0
+    assert "guide.md:1" in injected(shop, "How do I rotate the signing keys?")
+
+
+def test_a_project_that_is_moved_under_the_hooks(box, shop):
+    every_hook(shop, between=lambda: shutil.move(shop.path, box.root / "moved"))
+    shop.path = box.root / "moved"
+    assert_recovers(shop)
+
+
+def test_a_repository_with_no_commits_and_its_own_modules(box):
+    traps = dict.fromkeys(("json.py", "sqlite3.py", "ix_hooks.py"), "open('imported', 'w')")
+    repo = box.repo(FILES | traps, git=False)
+    repo.git("init", "-q")
+    log = box.root / "log"
+    every_hook(repo, env={"IX_DEBUG_LOG": str(log)})
+    assert "] ERROR" not in log.read_text()
+    assert not (repo.path / "imported").exists()
+    assert_recovers(repo)
+
+
+def test_a_git_that_hangs(box, shop):
+    (box.root / "bin").mkdir()
+    (box.root / "bin/git").write_text("#!/bin/sh\nsleep 600 &\nwait\n")
+    (box.root / "bin/git").chmod(0o755)
+    env = {"PATH": f"{box.root}/bin:/usr/bin:/bin"}
+    calls = (("ix-verify", "UserPromptSubmit"), ("ix-dependents", "PostToolUse.Edit"))
+    finish([start(shop, hook, shop.payload(capture), env) for hook, capture in calls])
+    assert_recovers(shop)
+
+
+def killed_once(condition, argv, repo):
+    process = subprocess.Popen(argv, cwd=repo.path, env=repo.box.env, stdout=subprocess.DEVNULL)
+    while process.poll() is None and not condition():
+        time.sleep(0.002)
+    process.kill()
+    assert process.wait() == -signal.SIGKILL
+
+
+def test_killed_during_a_map(box):
+    body = "".join(f"def f{n}():\n    return f{n + 1}()\n" for n in range(60))
+    repo = box.repo(FILES | {f"more/m{n}.py": body for n in range(300)})
+
+    def has_workers():
+        return len(our_processes(box)) > 2 or any(
+            file.stat().st_size for file in box.state.rglob("graph.db-wal")
+        )
+
+    killed_once(has_workers, [BIN / "ix-hooks", "map"], repo)
+    assert_recovers(repo)
+
+
+def test_killed_during_a_capture(box, shop):
+    store(shop, FACTS[0])
+    talk = Transcript(shop)
+    for number in range(600):
+        talk.prompt(f"question {number}").reply("answer")
+    log = box.state / "data/memory.db-wal"
+    killed_once(lambda: os.path.exists(log), [BIN / "ix-hooks", "learn"], shop)
+    shop.cli("learn")
+    assert shop.json("memory", "stats")["bySource"] == {"memory": 1, "exchange": 600, "document": 0}
+
+
+MIGRATION = """
+import os, signal
+from ix_hooks.core.database import Database
+from ix_hooks.memory.schema import MEMORY
+def fatal(database):
+    database.execute("DELETE FROM bodies")
+    os.kill(os.getpid(), signal.SIGKILL)
+Database("memory.db", [*MEMORY.migrations, fatal]).open()
+"""
+
+
+def test_killed_during_a_migration(shop):
+    store(shop, FACTS[0])
+    assert subprocess.run([sys.executable, "-c", MIGRATION], env=shop.box.env).returncode == -signal.SIGKILL
+    assert listed(shop) == [FACTS[0]]
+    assert (MEMORY.damage(), len(MEMORY.backups())) == ("", 1)
