@@ -1,0 +1,40 @@
+"""What the reader and the rules agree on.
+
+Keys of a table: `=shop.Basket` (a list of what the file declares by that full name), `=shop.Basket.*` (the
+names of its methods), `=shop.Basket:` (its bases), `Basket=` (a definition's full name), `%1` (a scope),
+`%1 name` (a list of what is imported by that name) and `%1 *` (a list of what is imported whole).
+"""
+
+from collections.abc import Sequence
+
+from ix_hooks.graph.facts import Expr
+
+# What a lookup is for: anything; a type or namespace; or a call, with each argument's label or "".
+Want = str | tuple[str, ...]
+ANY, TYPES = "any", "types"
+
+# Kinds of scope. In a RECEIVER, the members of a value are in sight, as in an extension.
+NAMESPACE, CLASS, RECEIVER, BLOCK = "namespace", "class", "receiver", "block"
+FILE_SCOPE = "%0"
+
+# Flags of a shape. The declarations of a PARTIAL type are one type; a FINAL method is left out of overrides.
+PARTIAL, FINAL = "partial", "final"
+
+
+def join(outer: str, name: str) -> str:
+    return f"{outer}.{name}" if outer and name else outer or name
+
+
+def instance(type_expr: Expr) -> Expr:
+    return type_expr and ("instance", type_expr)
+
+
+def nearest(path: str, paths: Sequence[str]) -> list[str]:
+    """Those of `paths` that share the most folders with `path`."""
+    if len(paths) < 2:
+        return list(paths)
+    folder = path
+    while folder := folder[: folder.rfind("/", 0, -1) + 1]:
+        if inside := [other for other in paths if other.startswith(folder)]:
+            return inside
+    return list(paths)
