@@ -21,6 +21,7 @@ import lessons
 import memory
 import queries
 import starting_files
+import task
 import tests_to_run
 from bench import Bench
 
@@ -34,6 +35,7 @@ PARTS = {
     "starts": starting_files.run,
     "verify": broken_callers.run,
     "tests": tests_to_run.run,
+    "task": task.run,
     "memory": memory.run,
     "recall-speed": memory.speed,
     "embeddings": embeddings.run,

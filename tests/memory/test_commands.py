@@ -1,11 +1,18 @@
 """Storing, finding, changing, moving and erasing, through the command line."""
 
 import json
+import random
 import shutil
 import sqlite3
 
 import pytest
 
+from ix_hooks.lessons import keeping, match
+from ix_hooks.lessons.lesson import Lesson
+from ix_hooks.memory import memories
+from ix_hooks.memory.item import Item
+from ix_hooks.memory.keywords import Filter
+from ix_hooks.memory.recall import Recall
 from tests.support.memory import FACTS, files_holding, found, injected, listed, store
 from tests.support.sandbox import Repo
 
@@ -216,3 +223,26 @@ def test_an_id_that_is_not_utf8_is_just_unknown(repo):
     store(repo, "A fact")
     assert "nothing in view has the id" in repo.cli("memory", "forget", "\udcff").stderr
     assert repo.json("memory", "forget", "--session", "\udcff")["forgotten"] == []
+
+
+def test_no_query_is_syntax(box):
+    chance = random.Random(11)
+    pieces = [
+        *"\"'()*^:-+{}[]\\%_;\0\n ",
+        "AND",
+        "OR",
+        "NOT",
+        "NEAR",
+        "billing",
+        "数据",
+        "é",
+        "\ud800",
+        "😀",
+        "1_",
+    ]
+    memories.store(Item(text=FACTS[2], scope="global"))
+    keeping.add(Lesson(repository="r", what=FACTS[2], learned="Start it"))
+    for _ in range(300):
+        query = "".join(chance.choices(pieces, k=chance.randrange(12))) + " postgresql"
+        assert [hit.item.text for hit in Recall(query, Filter(["global"])).best(3)] == [FACTS[2]]
+        assert [lesson.what for lesson in match.search("r", query, 3)] == [FACTS[2]]
