@@ -19,6 +19,7 @@ SOURCES = {
     # Resolved by scopes, namespaces and the types that are in sight.
     # With headers.
     # With dynamic types.
+    "lua": (".lua",),
     # Resolved by scopes and modules.
     # Scripts and files that refer to each other.
 }
