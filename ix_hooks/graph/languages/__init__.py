@@ -22,6 +22,13 @@ SOURCES = {
     "lua": (".lua",),
     # Resolved by scopes and modules.
     # Scripts and files that refer to each other.
+    "bash": (".sh", ".bash"),
+    "css": (".css",),
+    "hcl": (".tf", ".tfvars", ".hcl"),
+    "html": (".html", ".htm"),
+    "make": (".mk", "Makefile", "makefile", "GNUmakefile"),
+    "sas": (".sas",),
+    "xml": (".xml", ".xsd", ".xsl", ".xslt"),
 }
 # These have a `checker_class`, by which `verify` judges a site.
 VERIFIED = ("go", "java", "python", "typescript")
