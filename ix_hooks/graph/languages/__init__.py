@@ -18,6 +18,7 @@ SOURCES = {
     "typescript": (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"),
     # Resolved by scopes, namespaces and the types that are in sight.
     # With headers.
+    "c": (".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"),
     # With dynamic types.
     "lua": (".lua",),
     # Resolved by scopes and modules.

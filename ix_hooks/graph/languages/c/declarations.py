@@ -1,0 +1,300 @@
+"""Reads namespaces, types and variables."""
+
+from tree_sitter import Node
+
+from ix_hooks.graph.facts import CALL, IMPORT, INHERITS, TYPE, VALUE, Expr, Shape
+from ix_hooks.graph.languages.c.expressions import NAMES, pointer
+from ix_hooks.graph.languages.c.functions import Functions
+from ix_hooks.graph.languages.c.names import ALIAS, DIRECTIVES, is_c
+from ix_hooks.graph.languages.c.parsing import Declarator, bare, declarator, has_word, parameters, qualified
+from ix_hooks.graph.languages.common.names import ANY, BLOCK, CLASS, NAMESPACE, TYPES, instance, join
+from ix_hooks.graph.languages.syntax import children, text
+
+_TAGGED = ("class_specifier", "struct_specifier", "union_specifier", "enum_specifier")
+_CONTAINERS = ("translation_unit", "declaration_list", "field_declaration_list", "template_declaration")
+
+
+def _dotted(node: Node | None) -> str:
+    return "".join(text(node).replace("inline ", "").split()).replace("::", ".")
+
+
+class Declarations(Functions):
+    # Namespaces.
+
+    def on_namespace_definition(self, node: Node) -> Expr:
+        name, body = _dotted(node.child_by_field_name("name")), node.child_by_field_name("body")
+        if not name:
+            was_internal, self.is_internal = self.is_internal, True
+            self.visit(body)
+            self.is_internal = was_internal
+            return None
+        self.namespaces.update(name.split("."))
+        if has_word(node, "inline"):
+            self.declare(DIRECTIVES, ("space", self.scope.full, name))
+        with self.namespace(name, nested=True):
+            self.visit(body)
+        return None
+
+    def on_namespace_alias_definition(self, node: Node) -> Expr:
+        name, target = text(node.child_by_field_name("name")), _dotted(node.named_children[-1])
+        self._declare_type(name, ("space", self.scope.full, target))
+        return None
+
+    def on_using_declaration(self, node: Node) -> Expr:
+        for target in children(node)[-1:]:
+            *qualifiers, last = qualified(target)
+            if has_word(node, "namespace"):
+                self.namespaces.update(_dotted(target).split("."))
+                space = ("space", self.scope.full, _dotted(target))
+                if self.scope.kind == BLOCK:
+                    self.import_all(space)
+                else:
+                    self.declare(DIRECTIVES, space)
+            elif qualifiers and last and text(last) != text(bare(qualifiers[-1] or node)):
+                self.name(target, IMPORT, ANY)
+                used = ("using", self.parts(qualifiers, "", TYPES), self.word(last))
+                if self.scope.kind == BLOCK:
+                    self.import_name(self.word(last), used)
+                else:
+                    self.declare(self.word(last), used, private=self.scope.kind == CLASS)
+        return None
+
+    # Types.
+
+    def on_template_declaration(self, node: Node) -> Expr:
+        types, values = self.scope.types, self.scope.values
+        before = dict(types), dict(values)
+        self.template = []
+        for parameter in children(node.child_by_field_name("parameters")):
+            if parameter.type == "template_template_parameter_declaration":
+                parameter = parameter.named_children[-1]
+            name = declarator(parameter.child_by_field_name("declarator")).name
+            if "type_parameter" in parameter.type:
+                name = next(iter(children(parameter)), None)
+            self.template.append(word := text(name))
+            types[word] = values[word] = ("type_param", word, None)
+        self.visit_all(children(node)[1:])
+        self.scope.types, self.scope.values = before
+        self.template = []
+        return None
+
+    def on_class_specifier(self, node: Node, alias: Node | None = None) -> Expr:
+        """`alias` is the name that a typedef gives to a type without one."""
+        written, body = node.child_by_field_name("name") or alias, node.child_by_field_name("body")
+        if written is None:
+            self._unnamed(node, body)
+            return None
+        if body is None:
+            if node.parent and self._stands_alone(node, node.parent):
+                self._forward(written)
+                return None
+            return self.type_of(written)
+        *qualifiers, last = qualified(written)
+        name, generics, self.template = bare(last or written), self.template, []
+        word = self.word(name)
+        with self.inside(qualifiers):
+            key = self.define(name, node, "enum" if node.type == "enum_specifier" else "class")
+            full = f"{self.path}:{key}.{word}" if self.scope.kind == BLOCK else join(self.scope.full, word)
+            if name == last:
+                self._declare_type(word, ("class", key))
+                if not self.scope.is_local and not self.is_internal:
+                    self.provide(f"type {full}")
+            else:  # a specialization, which the template's name does not lead to
+                full = join(self.scope.full, f"<{key}>.{word}")
+            self.facts.names[f"{key}="] = ("full", full)
+            self.facts.shapes[key] = Shape(tuple(generics))
+            bases = self._bases(node, key)
+            with self.reopen(full, key, ("class", key)) as scope:
+                scope.owner = key
+                scope.types[word] = ("class", key)
+                self.facts.names[f"={full}:"] = ("list", *bases)
+                self.visit(body)
+        return ("class", key)
+
+    on_struct_specifier = on_union_specifier = on_enum_specifier = on_class_specifier
+
+    def _bases(self, node: Node, key: str) -> list[Expr]:
+        written = [b for c in children(node) if c.type == "base_class_clause" for b in children(c)]
+        with self.block() as scope:
+            scope.owner = key
+            return [instance(self.type_of(base, INHERITS)) for base in written if base.type in NAMES]
+
+    def _unnamed(self, node: Node, body: Node | None) -> None:
+        if node.type == "enum_specifier":
+            self.visit(body)
+            return
+        with self.block():
+            self.visit(body)
+
+    def _stands_alone(self, node: Node, parent: Node) -> bool:
+        is_member = parent.type == "field_declaration" and not parent.child_by_field_name("declarator")
+        return is_member or parent.type in _CONTAINERS
+
+    def _forward(self, name: Node) -> None:
+        if name.type == "type_identifier" and self.scope.kind != BLOCK:
+            self._declare_type(text(name), ("class", self.promise(text(name))))
+
+    def _declare_type(self, name: str, expr: Expr) -> None:
+        self.declare(name, expr)
+        if self.scope.kind == BLOCK:
+            self.scope.types[name] = expr
+        elif self.scope.kind == CLASS:
+            self.provide(f"nested {name}")
+
+    def on_enumerator(self, node: Node) -> Expr:
+        self.visit(node.child_by_field_name("value"))
+        if self.scope.kind != NAMESPACE:
+            self.declare(text(node.child_by_field_name("name")), ("variable", "", None), private=True)
+        return None
+
+    def on_type_definition(self, node: Node) -> Expr:
+        written = node.child_by_field_name("type")
+        names = [declarator(each) for each in node.children_by_field_name("declarator")]
+        plain = [each.name for each in names if each.name and not each.pointers and not each.function]
+        same: Node | None = None  # `typedef struct a a` names one thing, not two
+        if written and written.type in _TAGGED:
+            tag = written.child_by_field_name("name")
+            same = next((name for name in plain if tag is None or text(name) == text(tag)), None)
+            if tag and not written.child_by_field_name("body") and (same or not self.scope.full):
+                self._forward(tag)
+            base = self.on_class_specifier(written, same)
+        else:
+            base = self.type_of(written)
+        for each in names:
+            if each.name and each.name != same:
+                self.value_of(each, None)
+                self._alias(each.name, node, None if each.function else pointer(base, each.pointers))
+        return None
+
+    def on_alias_declaration(self, node: Node) -> Expr:
+        if name := node.child_by_field_name("name"):
+            self._alias(name, node, self.visit(node.child_by_field_name("type")))
+        return None
+
+    def _alias(self, name: Node, node: Node, meaning: Expr) -> None:
+        key = self.define(name, node, "type")
+        self.facts.shapes[key] = Shape(flags=(ALIAS,))
+        self._declare_type(self.word(name), ("variable", key, meaning))
+
+    def on_friend_declaration(self, node: Node) -> Expr:
+        """A friend that is defined here belongs to the namespace, but sees the class."""
+        for inner in children(node):
+            if inner.type == "function_definition":
+                space = self.scope
+                while space.parent and space.kind != NAMESPACE:
+                    space = space.parent
+                outer = self.scope
+                scope = self.enter(NAMESPACE, None)
+                scope.full, scope.key = space.full, space.key
+                self.visit(inner)
+                self.scope = outer
+        return None
+
+    # Variables.
+
+    def on_declaration(self, node: Node) -> Expr:
+        written = node.child_by_field_name("type")
+        variables = []
+        for declared in map(declarator, node.children_by_field_name("declarator")):
+            if not declared.is_function or self._is_construction(node, declared):
+                variables.append(declared)
+            elif self.scope.kind == BLOCK:
+                self._local_prototype(node, declared)
+            elif written or self._is_special_member(text(declared.name)):
+                self.function_of(node, declared)
+            elif declared.name:  # a macro that stands for declarations
+                self.name(declared.name, CALL, ANY)
+        if variables or not node.child_by_field_name("declarator"):
+            is_made = any(self._is_made(declared) for declared in variables)
+            base = self.type_of(written, CALL if is_made else TYPE)
+            for declared in variables:
+                self._variable(node, declared, base)
+        return None
+
+    on_field_declaration = on_declaration
+
+    def _is_special_member(self, name: str) -> bool:
+        """Whether a name needs no return type."""
+        is_own = name == self.scope.full.rpartition(".")[2]
+        return self.scope.kind == CLASS and (is_own or name.startswith(("~", "operator")))
+
+    def _is_construction(self, node: Node, declared: Declarator) -> bool:
+        """In a function, `Lock held(mutex)` is a variable, although it reads like a prototype."""
+        if self.scope.kind != BLOCK or is_c(self.path) or has_word(node, "extern"):
+            return False
+        given = parameters(declared.function)
+        types = [each.child_by_field_name("type") for each in given]
+        return bool(given) and all(each is None or each.type in NAMES for each in types)
+
+    def _is_made(self, declared: Declarator) -> bool:
+        has_arguments = declared.value and declared.value.type in ("argument_list", "initializer_list")
+        return bool(has_arguments or declared.is_function) and not declared.pointers and not is_c(self.path)
+
+    def _local_prototype(self, node: Node, declared: Declarator) -> None:
+        inner = self.scope
+        while self.scope.parent and self.scope.kind != NAMESPACE:
+            self.scope = self.scope.parent
+        try:
+            self.function_of(node, declared)
+        finally:
+            self.scope = inner
+
+    def _variable(self, node: Node, declared: Declarator, base: Expr) -> None:
+        if declared.is_function:
+            for argument in parameters(declared.function):
+                inner = declarator(argument.child_by_field_name("declarator"))
+                if name := argument.child_by_field_name("type"):
+                    self.name(name, CALL if inner.function else VALUE, ANY)
+            declared = declared._replace(function=None)
+        value, name = self.value_of(declared, base), declared.name
+        initial = (
+            declared.value or node.child_by_field_name("value") or node.child_by_field_name("default_value")
+        )
+        if name is None or name.type == "qualified_identifier":
+            with self.inside(qualified(name)[:-1] if name else []):
+                self.visit(initial)
+        elif self.scope.kind == NAMESPACE:
+            self._global(node, name, value, initial)
+        elif self.scope.kind == BLOCK and has_word(node, "extern"):
+            self.scope.values[text(name)] = ("kept", self.promise(text(name)))
+        else:
+            held = self.visit(initial)
+            self._bind_all(name, held if self._is_deduced(node) else value)
+
+    def _global(self, node: Node, name: Node, value: Expr, initial: Node | None) -> None:
+        word = self.word(name)
+        if name.is_missing or name.type != "identifier":
+            self.visit(initial)
+            return
+        if has_word(node, "extern") and not initial:
+            self.declare(word, ("variable", self.promise(word), value))
+            return
+        key = self.define(name, node, "variable")
+        with self.block() as scope:
+            scope.owner = key
+            held = self.visit(initial)
+        expr = ("variable", key, self.keep(held if self._is_deduced(node) else value))
+        self.declare(word, expr)
+        self.facts.shapes[key] = Shape(flags=("", *self.offer(word, expr, node)))
+
+    def _is_deduced(self, node: Node) -> bool:
+        written = node.child_by_field_name("type")
+        return written is not None and written.type == "placeholder_type_specifier"
+
+    def _bind_all(self, name: Node, value: Expr) -> None:
+        if name.type == "structured_binding_declarator":
+            for each in children(name):
+                self.bind(text(each), None)
+        else:
+            self.declare(text(name), ("variable", "", self.keep(value)), private=True)
+
+    def on_for_range_loop(self, node: Node) -> Expr:
+        with self.block():
+            self.visit(node.child_by_field_name("initializer"))
+            element = ("element", self.keep(self.visit(node.child_by_field_name("right"))))
+            declared = declarator(node.child_by_field_name("declarator"))
+            value = self.value_of(declared, self.type_of(node.child_by_field_name("type")))
+            if declared.name:
+                self._bind_all(declared.name, element if self._is_deduced(node) else value)
+            self.visit(node.child_by_field_name("body"))
+        return None

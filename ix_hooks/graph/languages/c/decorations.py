@@ -1,0 +1,148 @@
+"""Blanks the macros that decorate declarations, as in `class EXPORT Basket` or `int n GUARDED_BY(lock)`.
+
+Their definitions are in other files, so they are known by their capitals and by standing where no name can.
+"""
+
+import re
+from dataclasses import dataclass
+
+from ix_hooks.graph.languages.c.preprocessor import blank, without_text
+
+_TOKEN = re.compile(
+    rb"operator\b\s*(?:\(\s*\)|[^\w\s(;{}]+)|(?:\w+|::\s*~?|~)(?:\s*::\s*~?|(?<=[:~])\s*\w+|\w+)*|->|\S"
+)
+_BRACE = re.compile(rb"[{}]")
+_MACRO = re.compile(rb"_*[A-Z][A-Z0-9_]+|Q_\w+|__[a-z]\w*|_[A-Z][a-z]\w*_")
+_WORD = re.compile(rb"[\w:~]*\w")
+_CONVENTIONS = (b"API", b"CALL", b"CALLBACK", b"DECL", b"ENTRY", b"call", b"decl")
+# The macro in `(WINAPI *name)(...)`.
+_CONVENTION = re.compile(rb"\(\s*([A-Z_]{3,})\s*\*\s*\w+\s*\)\s*\(")
+# The arguments of `UNUSED(static int name(void))`.
+_WRAPPED = re.compile(rb"\(\s*\w+[ *]+\w[\w *]*\([^()]*\)\s*\)")
+_TAGS = {b"class", b"struct", b"union", b"enum"}
+_ACCESS = {b"public", b"protected", b"private", b"signals", b"slots"}
+_OPENERS = {b"namespace", b"template", b"typedef", b"using", b"extern", *_ACCESS}
+_BUILT_IN = set(b"void char short int long float double signed unsigned bool".split())
+_SPECIFIERS = _TAGS | set(
+    b"static extern inline const constexpr consteval volatile virtual explicit friend mutable typedef "
+    b"typename template register thread_local final override noexcept".split()
+)
+
+
+@dataclass(slots=True)
+class _Item:
+    """A token outside brackets, with the parentheses that follow it."""
+
+    text: bytes
+    start: int
+    end: int
+    arguments: int = 0  # where they open
+
+    @property
+    def is_macro(self) -> bool:
+        return bool(_MACRO.fullmatch(self.text))
+
+    @property
+    def is_name(self) -> bool:
+        is_word = _WORD.fullmatch(self.text) or self.text.startswith(b"operator")
+        return bool(is_word) and self.text not in _SPECIFIERS
+
+
+def remove(code: bytearray) -> None:
+    plain = without_text(bytes(code))
+    for convention in _CONVENTION.finditer(plain):
+        blank(code, *convention.span(1))
+    items: list[_Item] = []
+    position = depth = angles = 0
+    while token := _TOKEN.search(plain, position):
+        word, position = token[0], token.end()
+        if word in (b";", b"{", b"}"):
+            holds_declarations = _clean(code, items, word) and not depth
+            if word == b"{" and not holds_declarations:
+                position = _after_block(plain, position)
+            items, depth, angles = [], 0, 0
+        elif word in (b"(", b")", b"[", b"]"):
+            if word == b"(" and not (depth or angles) and items and not items[-1].arguments:
+                items[-1].arguments = token.start()
+            depth = max(0, depth + (1 if word in b"([" else -1))
+            if items and word == b")" and not angles:
+                items[-1].end = position
+        elif depth:
+            continue
+        elif word == b"<" or (angles and word == b">"):
+            angles += 1 if word == b"<" else -1
+        elif word == b":" and items and items[-1].text in _ACCESS:
+            _clean(code, items, word)
+            items = []
+        elif not angles:
+            items.append(_Item(word, token.start(), position))
+
+
+def _after_block(plain: bytes, position: int) -> int:
+    depth = 1
+    for brace in _BRACE.finditer(plain, position):
+        depth += 1 if brace[0] == b"{" else -1
+        if not depth:
+            return brace.end()
+    return len(plain)
+
+
+def _clean(code: bytearray, items: list[_Item], closer: bytes) -> bool:
+    """Clean one declaration up to its body, and say whether that body holds more declarations."""
+    head = items[: next((i for i, item in enumerate(items) if item.text in (b"=", b":", b",", b"->")), None)]
+    gone = _leading(code, head, closer)
+    head = head[len(gone) :]
+    words = [item.text for item in head]
+    names = [item for item in head if item.is_name]
+    has_parameters = any(item.arguments and not item.is_macro for item in names)
+    is_assigned = any(item.text == b"=" for item in items)
+    is_type = closer == b"{" and not (_TAGS.isdisjoint(words) or has_parameters or is_assigned)
+    if is_type and not (len(names) > 1 and names[-1].arguments):
+        gone += [item for item in names[:-1] if item.is_macro]
+    elif b"namespace" in words:
+        gone += [item for item in names[2:] if item.is_macro]
+    elif b"using" not in words:
+        gone += _surplus(names)
+    for item in gone:
+        blank(code, item.start, item.end)
+    return (is_type and b"enum" not in words) or b"namespace" in words or words == [b"extern"]
+
+
+def _leading(code: bytearray, head: list[_Item], closer: bytes) -> list[_Item]:
+    """The macros before a declaration that stand for whole declarations, or for nothing."""
+    count = next((i for i, item in enumerate(head) if not item.is_macro), len(head))
+    if (
+        count == len(head) == 1
+        and head[0].arguments
+        and _WRAPPED.fullmatch(code, head[0].arguments, head[0].end)
+    ):
+        blank(code, head[0].end - 1, head[0].end)
+        head[0].end = head[0].arguments + 1
+        return head
+    if count == len(head):
+        return head if closer == b"}" else head[:-1] if closer == b"{" and head and head[0].arguments else []
+    if head[count].text in _OPENERS | _TAGS:
+        return head[:count]
+    called = max((i + 1 for i in range(count) if head[i].arguments), default=0)
+    names = [item for item in head[called:] if item.is_name]
+    if called and names and names[0].arguments and not names[0].is_macro:  # `PUBLIC(char *) name(void)`
+        wrapper = head[called - 1]
+        if b"," not in code[wrapper.arguments : wrapper.end]:
+            blank(code, wrapper.end - 1, wrapper.end)
+            wrapper.end = wrapper.arguments + 1
+    return head[:called] if names else []
+
+
+def _surplus(names: list[_Item]) -> list[_Item]:
+    """A declaration has one type and one name. Macros beyond those are decoration."""
+    plain = [i for i, item in enumerate(names) if not item.is_macro and item.text not in _BUILT_IN]
+    declared = next((i for i in plain if names[i].arguments), plain[-1] if plain else 0)
+    if not declared and not (names and names[0].arguments):
+        declared = len(names) - 1
+    elif names and not names[declared].arguments and all(item.is_macro for item in names[:declared]):
+        declared = len(names) - 1  # `EXPORT Basket EMPTY`
+    before = [item for item in names[:declared] if item.is_macro]
+    if len(before) == declared:
+        types = [item for item in before if not item.text.endswith(_CONVENTIONS)] or before
+        before = [item for item in before if item is not types[-1]]
+    return before + [item for item in names[declared + 1 :] if item.is_macro]

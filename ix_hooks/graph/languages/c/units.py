@@ -1,0 +1,180 @@
+"""Finds what a file includes, and the definitions that keep the promises in it."""
+
+import posixpath
+from collections.abc import Sequence
+
+from ix_hooks.graph.languages.c.names import INCLUDES, INTERNAL, LANGUAGE, PROMISE, is_c, is_header, tail
+from ix_hooks.graph.languages.common.names import nearest
+from ix_hooks.graph.languages.common.rules import Rules
+from ix_hooks.graph.link.values import (
+    OPAQUE,
+    Function,
+    Instance,
+    Module,
+    Signature,
+    TypeOf,
+    Value,
+    Variable,
+    options,
+    substitute,
+)
+
+# `<time.h>` is the system's, whatever the project has by that name.
+_HEADERS = """
+assert complex ctype dirent dlfcn endian errno error fcntl fenv float getopt glob grp inttypes io limits
+locale malloc math memory netdb poll process pthread pwd regex sched search semaphore setjmp signal
+stdarg stdatomic stdbool stddef stdint stdio stdlib string strings syslog termios threads time unistd
+utime wchar wctype windows
+"""
+_STANDARD = {f"{name}.h" for name in _HEADERS.split()}
+
+
+class Units(Rules):
+    language = LANGUAGE
+
+    # Includes.
+
+    def op_include(self, path: str, spec: str, is_quoted: bool) -> Value:
+        found = [Module(other, other) for other in self._included(path, spec, is_quoted)]
+        return self.choose([*found]) if found else OPAQUE
+
+    def _included(self, path: str, spec: str, is_quoted: bool) -> list[str]:
+        """Build files are not read, so any folder may be on the search path. The nearest is taken."""
+        spec = posixpath.normpath(spec.replace("\\", "/"))
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(path), spec))
+        if is_quoted and self.lookups.exists(beside):
+            return [beside]
+        if not is_quoted and (spec in _STANDARD or spec.startswith("sys/")):
+            return []
+        ending = "/" + spec.rpartition("../")[2]
+        named = self.providers(f"file {spec.rpartition('/')[2]}")
+        found = nearest(path, [other for other in named if f"/{other}".endswith(ending) and other != path])
+        # Of several, one whose search folder is above the file or is an `include` folder.
+        roots = {other: f"/{other}".removesuffix(ending) + "/" for other in found}
+        usual = [o for o, root in roots.items() if f"/{path}".startswith(root) or root.endswith("/include/")]
+        return usual or found
+
+    def _includes(self, path: str) -> list[list[str]]:
+        return [self._included(path, spec, is_quoted) for _, spec, is_quoted in self.listed(path, INCLUDES)]
+
+    def unit(self, path: str) -> dict[str, bool]:
+        """A file and all that it includes, each with whether that is certain."""
+        return self.lookups.remember(("unit", path), {}, self._unit, path)
+
+    def _unit(self, path: str) -> dict[str, bool]:
+        seen, pending = {path: True}, [path]
+        while pending:
+            file = pending.pop()
+            for choices in self.lookups.remember(("includes", file), [], self._includes, file):
+                is_certain = seen[file] and len(choices) == 1
+                for other in choices:
+                    if other not in seen or (is_certain and not seen[other]):
+                        seen[other] = is_certain
+                        pending.append(other)
+        return seen
+
+    # Promises.
+
+    def op_kept(self, path: str, key: str) -> Value:
+        return self.choose(self.kept(path, [Variable(path, key, None)]))
+
+    def kept(self, path: str, found: Sequence[Value]) -> list[Value]:
+        """With each promise replaced by its definitions, as seen from `path`."""
+        result: list[Value] = []
+        broken: list[Value] = []
+        for value in found:
+            symbol = value.instance if isinstance(value, TypeOf) else value
+            if not isinstance(symbol, Function | Variable | Instance) or not symbol.key.startswith(PROMISE):
+                result.append(value)
+            elif isinstance(symbol, Instance):
+                result += self._types(path, symbol)
+                broken.append(OPAQUE)
+            elif isinstance(symbol, Variable):
+                result += self._definitions(path, symbol)
+                broken.append(Variable(symbol.path, "", symbol.expr))
+            elif defined := self._definitions(path, symbol):
+                result += [self.bind(each, symbol.bindings) for each in defined]
+            else:  # it may be the overload that is meant, so it stays a candidate
+                result.append(Signature((), substitute(self.returned(symbol), symbol.bindings)))
+        return list(dict.fromkeys(result or broken[:1]))
+
+    def _types(self, path: str, promise: Instance) -> list[Value]:
+        full = self.listed(promise.path, f"{promise.key}~")[0]
+        homes, unit = self.providers(f"type {full}"), self.unit(path)
+        near = [home for home in dict.fromkeys((path, *homes)) if home in unit]
+        far = [h for h in homes if is_header(h) or promise.path in self.unit(h)]
+        for paths in (near, nearest(promise.path, far)):
+            found: list[Value] = [
+                value
+                for value in self.entries(paths, full)
+                if isinstance(value, TypeOf)
+                and isinstance(value.instance, Instance)
+                and not value.instance.key.startswith(PROMISE)
+            ]
+            if found:
+                return found
+        return []
+
+    def _definitions(self, path: str, promise: Function | Variable) -> list[Value]:
+        key = ("offers", promise.path, promise.key)
+        offers, is_certain = self.lookups.remember(key, ([], True), self._offers, promise)
+        full, unit = self.listed(promise.path, f"{promise.key}~")[0], self.unit(path)
+        # A header may promise a static function that each includer defines.
+        own = [offer for offer in self._offered(path, full, promise) if INTERNAL in self.flags_of(offer)]
+        found = self._matching(promise, own)[0] or [offer for offer in offers if offer.path in unit]
+        if not found:
+            homes = nearest(path, list(dict.fromkeys(offer.path for offer in offers)))
+            found = [offer for offer in offers if offer.path in homes]
+        return [*found] if is_certain or not found else [*found, None]
+
+    def _offers(self, promise: Function | Variable) -> tuple[list[Function | Variable], bool]:
+        full = self.listed(promise.path, f"{promise.key}~")[0]
+        homes = dict.fromkeys((promise.path, *self.providers(f"~{tail(full)}")))
+        offers = [
+            offer
+            for home in homes
+            for offer in self._offered(home, full, promise)
+            if home == promise.path or INTERNAL not in self.flags_of(offer)
+        ]
+        offers, is_certain = self._matching(promise, offers)
+        # A file that includes the promise is written to keep it. Another may belong to another program.
+        return [offer for offer in offers if promise.path in self.unit(offer.path)] or offers, is_certain
+
+    def _offered(self, home: str, full: str, promise: Function | Variable) -> list[Function | Variable]:
+        found = []
+        for expr, owner in self.listed(home, f"~{tail(full)}"):
+            offer = self.denote(home, expr)
+            if isinstance(offer, Function | Variable) and type(offer) is type(promise):
+                owners = options(self.evaluate(home, owner))
+                if any(self._owns(each, full.rpartition(".")[0], promise.path) for each in owners):
+                    found.append(offer)
+        return found
+
+    def _owns(self, owner: Value, full: str, path: str) -> bool:
+        if isinstance(owner, TypeOf) and isinstance(owner.instance, Instance):
+            return owner.instance.path == path and self.full_name(owner.instance) == full
+        return isinstance(owner, Module) and owner.name == full
+
+    def _matching(
+        self, promise: Function | Variable, offers: list[Function | Variable]
+    ) -> tuple[list[Function | Variable], bool]:
+        """The offers that have a prototype's signature, and whether that is certain."""
+        if isinstance(promise, Variable) or not offers:
+            return offers, True
+        wanted = self.flags_of(promise)[0]
+        if exact := [offer for offer in offers if is_c(offer.path) or self.flags_of(offer)[0] == wanted]:
+            return exact, True
+        # One type may be spelt in two ways. That is beyond doubt only where nothing else could be meant.
+        full = self.listed(promise.path, f"{promise.key}~")[0]
+        rivals = [v for v in self.entries([promise.path], full) if isinstance(v, Function)]
+        taken = {self.flags_of(rival)[0] for rival in rivals}
+        alike = [
+            o for o in offers if self.arity(o) == self.arity(promise) and self.flags_of(o)[0] not in taken
+        ]
+        return alike, sum(self.arity(rival) == self.arity(promise) for rival in rivals) == 1
+
+    def arity(self, function: Function | Variable) -> int:
+        return len(self.lookups.shape(function.path, function.key).params)
+
+    def flags_of(self, symbol: Function | Variable) -> tuple[str, ...]:
+        return self.lookups.shape(symbol.path, symbol.key).flags or ("",)
