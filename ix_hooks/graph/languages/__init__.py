@@ -20,6 +20,7 @@ SOURCES = {
     # With headers.
     "c": (".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"),
     # With dynamic types.
+    "php": (".php",),
     "lua": (".lua",),
     # Resolved by scopes and modules.
     # Scripts and files that refer to each other.

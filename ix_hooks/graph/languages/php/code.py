@@ -1,0 +1,256 @@
+"""Statements and expressions."""
+
+from tree_sitter import Node
+
+from ix_hooks.graph.facts import CALL, IMPORT, TYPE, VALUE, Expr, union
+from ix_hooks.graph.languages.common.names import instance
+from ix_hooks.graph.languages.flow import Changes
+from ix_hooks.graph.languages.php.types import NAMES, NULL, TypeReader, last_name
+from ix_hooks.graph.languages.syntax import children, line, text
+
+_EXITS = ("return_statement", "throw_expression", "exit_statement")
+_JUMPS = (*_EXITS, "continue_statement", "break_statement")
+_PATTERNS = ("list_literal", "by_ref", "pair", "array_creation_expression", "array_element_initializer")
+
+
+class CodeReader(TypeReader):
+    # Variables.
+
+    def on_variable_name(self, node: Node) -> Expr:
+        name = text(node)
+        return self.scope.this if name == "$this" else self.variables.values.get(name)
+
+    def store(self, target: Node | None, value: Expr) -> None:
+        if target is None:
+            return
+        if target.type == "variable_name":
+            self.variables.values[text(target)] = self.keep(value)
+        elif target.type in _PATTERNS:
+            for part in children(target):
+                self.store(part, None)
+        else:
+            self.visit(target)
+            name = text(target.child_by_field_name("name"))
+            holder = target.child_by_field_name("object") or target.child_by_field_name("scope")
+            if text(holder) in ("$this", "self", "static"):
+                self.inside.untyped.get(f"${name.lstrip('$')}", []).append(self.keep(value))
+
+    def on_assignment_expression(self, node: Node) -> Expr:
+        value = self.visit(node.child_by_field_name("right"))
+        self.store(node.child_by_field_name("left"), value)
+        return value
+
+    on_reference_assignment_expression = on_assignment_expression
+
+    def on_augmented_assignment_expression(self, node: Node) -> Expr:
+        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        value = union(self.visit_all((left, right)))
+        if text(node.child_by_field_name("operator")) != "??=":
+            return None
+        self.store(left, value)
+        return value
+
+    def on_global_declaration(self, node: Node) -> None:
+        for name in children(node):
+            self.store(name, None)
+
+    def on_static_variable_declaration(self, node: Node) -> None:
+        self.visit(node.child_by_field_name("value"))
+        self.store(node.child_by_field_name("name"), None)
+
+    def on_expression_statement(self, node: Node) -> None:
+        self.visit_all(children(node))
+        # `/** @var Basket $basket */` is about the assignment below it.
+        if (inner := children(node)) and inner[0].type == "assignment_expression":
+            name = text(inner[0].child_by_field_name("left"))
+            if value := self.tags(node.prev_sibling).get(name):
+                self.variables.values[name] = value
+
+    def on_comment(self, node: Node) -> None:
+        if b"@var" in (node.text or b""):
+            self.variables.values.update({name: v for name, v in self.tags(node).items() if name[0] == "$"})
+
+    # Control flow.
+
+    def proven(self, condition: Node | None, holds: bool) -> Changes:
+        """What `instanceof` says about variables, given that a condition holds or fails."""
+        if condition is None:
+            return {}
+        if condition.type == "parenthesized_expression":
+            return self.proven(next(iter(children(condition)), None), holds)
+        operator = text(condition.child_by_field_name("operator"))
+        left, right = condition.child_by_field_name("left"), condition.child_by_field_name("right")
+        if operator == "!":
+            return self.proven(condition.child_by_field_name("argument"), not holds)
+        if operator in (("&&", "and") if holds else ("||", "or")):
+            return self.proven(left, holds) | self.proven(right, holds)
+        if operator == "instanceof" and holds and left and right and right.type in NAMES:
+            narrowed = ("narrow", self.variables.values.get(text(left)), self.class_called(text(right)))
+            return {text(left): narrowed} if left.type == "variable_name" else {}
+        return {}
+
+    def on_if_statement(self, node: Node) -> None:
+        branches: list[Changes] = []
+        clauses = [node, *node.children_by_field_name("alternative")]
+        for clause in clauses:
+            condition, body = clause.child_by_field_name("condition"), clause.child_by_field_name("body")
+            self.visit(condition)
+            with self.variables.branch(self.proven(condition, True)) as changes:
+                self.visit(body)
+            if not _ends_with(body, _EXITS):
+                branches.append(changes)
+        self.variables.merge(branches if clauses[-1].type == "else_clause" else [*branches, {}])
+        if _ends_with(node.child_by_field_name("body"), _JUMPS):
+            for name, value in self.proven(node.child_by_field_name("condition"), False).items():
+                self.variables.values[name] = self.keep(value)
+
+    def on_switch_block(self, node: Node) -> None:
+        branches: list[Changes] = [{}]
+        for case in children(node):
+            with self.variables.branch() as changes:
+                self.visit(case)
+            branches.append(changes)
+        self.variables.merge(branches)
+
+    on_match_block = on_switch_block
+
+    def on_while_statement(self, node: Node) -> None:
+        with self.variables.maybe():
+            self.visit_all(node.named_children)
+
+    on_for_statement = on_while_statement
+
+    def on_foreach_statement(self, node: Node) -> None:
+        parts = children(node)
+        if len(parts) < 2:
+            return
+        container = self.visit(parts[0])
+        with self.variables.maybe():
+            self.store(parts[1], None)
+            target = parts[1].named_children[-1] if parts[1].type == "pair" else parts[1]
+            self.store(target, container and ("element", container))
+            self.visit_all(parts[2:])
+
+    def on_catch_clause(self, node: Node) -> None:
+        with self.variables.maybe():
+            self.store(node.child_by_field_name("name"), self.declared_type(node.child_by_field_name("type")))
+            self.visit(node.child_by_field_name("body"))
+
+    def on_conditional_expression(self, node: Node) -> Expr:
+        condition, body = node.child_by_field_name("condition"), node.child_by_field_name("body")
+        first = self.visit(condition)
+        with self.variables.maybe(self.proven(condition, True)):
+            first = self.visit(body) if body else first
+        with self.variables.maybe(self.proven(condition, False)):
+            return union((first, self.visit(node.child_by_field_name("alternative"))))
+
+    def on_binary_expression(self, node: Node) -> Expr:
+        # Long concatenations lean left, and would use up the depth that a file is read to.
+        chain = [node]
+        while (left := chain[-1].child_by_field_name("left")) and left.type == "binary_expression":
+            chain.append(left)
+        value = self.visit(left)
+        for link in reversed(chain):
+            operator, right = text(link.child_by_field_name("operator")), link.child_by_field_name("right")
+            if operator == "instanceof":
+                self.class_at(right, TYPE)
+                value = None
+                continue
+            is_logical = operator in ("&&", "and", "||", "or") and len(chain) < 20
+            left = link.child_by_field_name("left") if is_logical else None
+            with self.variables.maybe(self.proven(left, operator in ("&&", "and"))):
+                other = self.visit(right)
+            value = union((value, other)) if operator == "??" else None
+        return value
+
+    # Values.
+
+    def on_null(self, node: Node) -> Expr:
+        return NULL
+
+    def on_parenthesized_expression(self, node: Node) -> Expr:
+        return union(self.visit_all(children(node)))
+
+    on_clone_expression = on_parenthesized_expression
+
+    def on_subscript_expression(self, node: Node) -> Expr:
+        container = next(iter(self.visit_all(children(node))), None)
+        return container and ("element", container)
+
+    def on_argument(self, node: Node) -> None:
+        self.visit_all(children(node)[-1:])  # not the label
+
+    def on_name(self, node: Node) -> Expr:
+        return self.refer(last_name(node), VALUE, ("first", False, *self.full_names(text(node), "const")))
+
+    on_qualified_name = on_relative_name = on_name
+
+    def on_class_constant_access_expression(self, node: Node) -> Expr:
+        parts = children(node)
+        return ("member", self.class_at(parts[0], VALUE), f"const {text(parts[-1])}")
+
+    def on_member_access_expression(self, node: Node) -> Expr:
+        owner, name = self.receiver(node), node.child_by_field_name("name")
+        if name and name.type == ("variable_name" if node.child_by_field_name("scope") else "name"):
+            return owner and ("member", self.keep(owner), f"${text(name).lstrip('$')}")
+        self.visit(name)
+        return None
+
+    on_nullsafe_member_access_expression = on_scoped_property_access_expression = on_member_access_expression
+
+    def receiver(self, node: Node) -> Expr:
+        scope = node.child_by_field_name("scope")
+        return self.class_at(scope, VALUE) if scope else self.visit(node.child_by_field_name("object"))
+
+    # Calls.
+
+    def on_member_call_expression(self, node: Node) -> Expr:
+        owner, name = self.receiver(node), node.child_by_field_name("name")
+        self.visit(node.child_by_field_name("arguments"))
+        if name is None or name.type != "name":
+            self.visit(name)
+            return None
+        return self.result(self.member(owner, name, _relation(node)))
+
+    on_nullsafe_member_call_expression = on_scoped_call_expression = on_member_call_expression
+
+    def on_function_call_expression(self, node: Node) -> Expr:
+        name = node.child_by_field_name("function")
+        self.visit(node.child_by_field_name("arguments"))
+        if name is None or name.type not in NAMES:
+            self.visit(name)
+            return None
+        function = ("first", True, *self.full_names(text(name), "function"))
+        return self.result(self.refer(last_name(name), _relation(node), function))
+
+    def on_object_creation_expression(self, node: Node) -> Expr:
+        made, *rest = children(node) or [node.children[0]]
+        self.visit_all(rest)
+        return instance(self.class_at(made, CALL))
+
+    def on_require_expression(self, node: Node) -> None:
+        self.visit_all(children(node))
+        file = node
+        while file.type != "binary_expression" and "string" not in file.type and children(file):
+            file = children(file)[0]
+        start = text(file.child_by_field_name("left")).replace(" ", "")
+        if is_anchored := start in ("__DIR__", "dirname(__FILE__)"):
+            file = file.child_by_field_name("right") or file
+        if [part.type for part in children(file)] == ["string_content"]:
+            spec = text(children(file)[0])
+            target = ("file", spec.lstrip("/") if is_anchored else spec, is_anchored)
+            self.facts.refer(spec, IMPORT, target, line(file), self.scope.owner)
+
+    on_require_once_expression = on_include_expression = on_include_once_expression = on_require_expression
+
+
+def _relation(call: Node) -> str:
+    """`strlen(...)` makes a closure, and calls nothing."""
+    arguments = children(call.child_by_field_name("arguments"))
+    return VALUE if arguments and arguments[0].type == "variadic_placeholder" else CALL
+
+
+def _ends_with(body: Node | None, kinds: tuple[str, ...]) -> bool:
+    while body and body.type in ("compound_statement", "colon_block", "expression_statement"):
+        body = next(reversed(children(body)), None)
+    return body is not None and body.type in kinds
