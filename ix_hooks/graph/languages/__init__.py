@@ -21,6 +21,7 @@ SOURCES = {
     "c": (".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"),
     # With dynamic types.
     "php": (".php",),
+    "ruby": (".rb", ".rake", "Rakefile"),
     "lua": (".lua",),
     # Resolved by scopes and modules.
     # Scripts and files that refer to each other.

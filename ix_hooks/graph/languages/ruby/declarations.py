@@ -1,0 +1,216 @@
+"""Classes, modules, methods and constants, and the calls that declare things."""
+
+import re
+from dataclasses import replace
+
+from tree_sitter import Node
+
+from ix_hooks.graph.facts import IMPORT, INHERITS, Expr, Facts, Shape, union
+from ix_hooks.graph.languages.common.names import join
+from ix_hooks.graph.languages.flow import Variables
+from ix_hooks.graph.languages.ruby.code import CONSTANTS, CodeReader, Context
+from ix_hooks.graph.languages.ruby.rules import MODULE, REQUIRES, STATIC
+from ix_hooks.graph.languages.syntax import children, line, span, text
+
+# The folders that are usually on the load path.
+_LOADED_FROM = re.compile(r"(?:^|/)(?:lib|test|spec)(?=/)")
+_CLASS_MAKERS = ("Class.new", "Module.new", "Struct.new", "Data.define")
+_ATTRIBUTES = {"attr_reader": ("",), "attr_writer": ("=",), "attr_accessor": ("", "=")}
+_UNKNOWN: Expr = ("variable", "", None)
+
+
+class RubyReader(CodeReader):
+    def __init__(self, path: str, facts: Facts) -> None:
+        super().__init__(path, facts)
+        for root in _LOADED_FROM.finditer(path):
+            self.provide(f"file {path[root.end() + 1 :]}")
+
+    # Classes and constants.
+
+    def full_name(self, name: Node) -> str:
+        """`A::B` is taken to begin at an enclosing `A`, or else inside the current module."""
+        first, *rest = text(name).split("::")
+        outer = self.here.nesting[0].split(".") if self.here.nesting and first else []
+        if rest and first in outer:
+            outer = outer[: outer.index(first)]
+        return ".".join(filter(None, (*outer, first, *rest)))
+
+    def define_constant(self, name: Node, node: Node, kind: str) -> str:
+        *outer, own = text(name).removeprefix("::").split("::")
+        return self.facts.define(join(self.scope.key, ".".join(outer)), own, kind, line(name), span(node))
+
+    def add_constant(self, full: str, expr: Expr) -> None:
+        self.add_member("", full, expr)
+        outer, _, name = full.rpartition(".")
+        if outer:
+            self.provide(f"constant {name}")
+        # Loaders make up the `Admin` of `class Admin::User`.
+        while outer and outer not in self.here.nesting:
+            self.provide(f"{outer}.")
+            outer = outer.rpartition(".")[0]
+
+    def on_class(self, node: Node) -> None:
+        if name := node.child_by_field_name("name"):
+            parent = next(iter(children(node.child_by_field_name("superclass"))), None)
+            self.read_class(name, node, parent, node.child_by_field_name("body"))
+
+    on_module = on_class
+
+    def read_class(self, name: Node, node: Node, parent: Node | None, body: Node | None) -> None:
+        full, key = self.full_name(name), self.define_constant(name, node, "class")
+        self.add_constant(full, ("class", key))
+        self.facts.names[f"{key}="] = ("full", full)
+        self.facts.shapes[key] = Shape(flags=(MODULE,) if node.type == "module" else ())
+        with self.reopen(full, key, ("class", key)) as scope:
+            scope.owner, scope.is_local = key, False
+            if parent:
+                self.relate(full, "<", self.on_constant(parent, INHERITS, full))
+            with self.within(Context((full, *self.here.nesting), ("class", key), node.type == "module")):
+                self.visit(body)
+
+    def relate(self, full: str, how: str, base: Expr) -> None:
+        self.append(f"={full}:", (how, base))
+        self.provide(f"{full}:")
+
+    def on_singleton_class(self, node: Node) -> None:
+        is_own = self.is_own(node.child_by_field_name("value"))
+        cls = self.here.cls if is_own else None
+        with self.within(replace(self.here, cls=cls, prefix=STATIC, is_sure=is_own, variables=Variables())):
+            self.visit(node.child_by_field_name("body"))
+
+    def is_own(self, holder: Node | None) -> bool:
+        """Whether `def holder.name` or `class << holder` is about the class around it."""
+        here = self.here
+        if not (here.cls and here.is_static and here.is_sure):
+            return False
+        return text(holder) in ("self", here.nesting[0].rpartition(".")[2])
+
+    def on_assignment(self, node: Node) -> Expr:
+        name, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        if name is None or right is None or name.type not in CONSTANTS:
+            return super().on_assignment(node)
+        maker = ".".join(text(right.child_by_field_name(part)) for part in ("receiver", "method"))
+        if maker in _CLASS_MAKERS:
+            arguments = children(right.child_by_field_name("arguments"))
+            parent = arguments[0] if arguments and maker == "Class.new" else None
+            block = right.child_by_field_name("block")
+            self.read_class(name, node, parent, block and block.child_by_field_name("body"))
+            return None
+        is_symbol = self.here.is_module or not self.here.nesting
+        key = self.define_constant(name, node, "variable") if is_symbol else ""
+        self.add_constant(self.full_name(name), ("variable", key, self.keep(self.visit(right))))
+        return None
+
+    # Methods.
+
+    def on_method(self, node: Node) -> None:
+        name, holder, here = node.child_by_field_name("name"), node.child_by_field_name("object"), self.here
+        if name is None:
+            return
+        called, prefix = text(name), STATIC if holder else here.prefix
+        is_member = self.is_own(holder) if holder else bool(here.cls and here.is_sure)
+        is_top = not (holder or here.nesting or here.prefix or self.scope.is_local)
+        role = "constructor" if called == "initialize" else ""
+        key = self.define(name, node, "function" if is_top else "method", role)
+        if is_member:
+            self.add_method(prefix + called, ("function", key))
+        elif is_top:
+            self.add_member("", called, ("function", key))
+        cls = here.cls if is_member else None
+        context = Context(
+            here.nesting, cls, is_static=bool(prefix), method=called, is_sure=is_member or is_top
+        )
+        with self.within(context), self.block() as scope:
+            scope.key = scope.owner = key
+            self.bind_parameters(node.child_by_field_name("parameters"))
+            last = self.visit(node.child_by_field_name("body"))
+            self.returns(union((*context.returns, last)))
+
+    on_singleton_method = on_method
+
+    def add_method(self, name: str, expr: Expr) -> None:
+        full = self.here.nesting[0]
+        self.add_member(full, name, expr)
+        if self.here.shares_methods:
+            self.add_member(full, STATIC + name, expr)
+        if name != "initialize":
+            self.append(f"={full}.*", name)
+            self.provide(f"{full}.*")
+
+    def defined_so_far(self, name: str) -> Expr:
+        entries = self.facts.names.get(f"={self.here.nesting[0]}.{self.here.prefix}{name}")
+        return entries[-1] if entries else _UNKNOWN
+
+    def on_alias(self, node: Node) -> None:
+        if self.here.cls and self.here.is_sure and len(names := children(node)) == 2:
+            self.add_alias(*names)
+
+    def add_alias(self, new: Node, old: Node) -> None:
+        self.add_member(self.here.nesting[0], self.here.prefix + _word(new), self.defined_so_far(_word(old)))
+
+    def on_undef(self, node: Node) -> None:
+        """Its names are not calls."""
+
+    # Calls that declare.
+
+    def on_identifier(self, node: Node) -> Expr:
+        if self.here.is_module and text(node) in ("module_function", "public", "private"):
+            self.here.shares_methods = text(node) == "module_function"
+        return super().on_identifier(node)
+
+    def on_call(self, node: Node) -> Expr:
+        if node.child_by_field_name("receiver"):
+            return super().on_call(node)
+        called, here = text(node.child_by_field_name("method")), self.here
+        arguments = children(node.child_by_field_name("arguments"))
+        if called in ("require", "require_relative", "autoload") and arguments:
+            self.require(arguments[-1], called == "require_relative")
+        if not here.cls or here.method or not here.is_sure:
+            return super().on_call(node)
+        if called in ("include", "prepend", "extend"):
+            for module in reversed(arguments):
+                base = here.cls if module.type == "self" else self.on_constant(module, INHERITS)
+                self.relate(here.nesting[0], "extend" if here.prefix else called, base)
+            return None
+        value = super().on_call(node)
+        self.declare_by(called, arguments, node)
+        return value
+
+    def declare_by(self, called: str, arguments: list[Node], node: Node) -> None:
+        full, prefix = self.here.nesting[0], self.here.prefix
+        names = [argument for argument in arguments if argument.type == "simple_symbol"]
+        if called in _ATTRIBUTES:
+            for name in names:
+                self.add_attribute(name, _ATTRIBUTES[called])
+        elif called == "alias_method" and len(names) == 2:
+            self.add_alias(*names)
+        elif called == "module_function":
+            for argument in arguments:
+                word = _word(argument.child_by_field_name("name") or argument)
+                self.add_member(full, STATIC + word, self.defined_so_far(word))
+        elif called == "define_method" and names:
+            key = self.define(names[0], node, "method", called=_word(names[0]))
+            self.add_method(prefix + _word(names[0]), ("function", key))
+        elif called in ("delegate", "def_delegator", "def_delegators"):
+            # They hide an ancestor's method of the same name.
+            for name in names[{"delegate": 0, "def_delegator": -1}.get(called, 1) :]:
+                self.add_member(full, prefix + _word(name), _UNKNOWN)
+
+    def add_attribute(self, name: Node, suffixes: tuple[str, ...]) -> None:
+        word, prefix = _word(name), self.here.prefix
+        key = self.define(name, name, "method", called=word)
+        self.facts.names[f"{key}()"] = ("held", ("this", self.here.cls), f"{prefix}@{word}")
+        for suffix in suffixes:
+            self.add_method(prefix + word + suffix, ("function", key))
+        if "=" in suffixes:
+            self.add_member(self.here.nesting[0], f"{prefix}@{word}", _UNKNOWN)
+
+    def require(self, argument: Node, is_relative: bool) -> None:
+        if argument.type == "string" and [part.type for part in children(argument)] == ["string_content"]:
+            spec = text(children(argument)[0])
+            self.facts.refer(spec, IMPORT, ("file", spec, is_relative), line(argument), self.scope.owner)
+            self.append(REQUIRES, ("file", spec, is_relative))
+
+
+def _word(symbol: Node) -> str:
+    return text(symbol).removeprefix(":")
