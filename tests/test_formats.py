@@ -1,4 +1,4 @@
-"""A file in each format that users may have opens whole. A new format adds its own files, and changes none."""
+"""A file in each format that users may have opens whole. A new format adds files, and changes none."""
 
 import gzip
 from pathlib import Path

@@ -1,9 +1,11 @@
 """What a source file's path and shape say about it."""
 
+from ix_hooks.graph.languages import TEST_FILES
+
 # A file with lines this long on average was written by a program.
 MINIFIED_LINE = 500
 
-_TEST_FOLDERS = frozenset(("test", "tests", "__tests__", "testdata", "e2e"))
+_TEST_FOLDERS = frozenset(("test", "tests", "Tests", "__tests__", "testdata", "e2e"))
 _TEST_ENDINGS = ("_test", "_tests", ".test", ".spec", "Test", "Tests")
 
 
@@ -18,7 +20,7 @@ def is_test(path: str) -> bool:
         # Inside a package, `test` is more often a library for writing tests, as `django.test` is.
         folders[1:] = [folder for folder in folders[1:] if folder != "test"]
     named = stem in ("tests", "conftest") or stem.startswith("test_") or stem.endswith(_TEST_ENDINGS)
-    return named or not _TEST_FOLDERS.isdisjoint(folders)
+    return named or file.endswith(TEST_FILES) or not _TEST_FOLDERS.isdisjoint(folders)
 
 
 def shared_folders(path: str, other: str) -> int:
