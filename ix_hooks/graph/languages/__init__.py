@@ -29,7 +29,7 @@ SOURCES = {
     "css": (".css",),
     "hcl": (".tf", ".tfvars", ".hcl"),
     "html": (".html", ".htm"),
-    "make": (".mk", "Makefile", "makefile", "GNUmakefile"),
+    "make": (".mk", ".mak", "Makefile", "makefile", "GNUmakefile"),
     "sas": (".sas",),
     "xml": (".xml", ".xsd", ".xsl", ".xslt"),
 }

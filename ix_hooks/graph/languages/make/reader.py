@@ -153,7 +153,7 @@ class MakeReader(Reader):
 
     def _file(self, word: str) -> Expr:
         text = self._expand(word)
-        if not self.path.endswith(".mk") and text[:1] not in ("/", "~", UNKNOWN, folder_of("")):
+        if not self.path.endswith((".mk", ".mak")) and text[:1] not in ("/", "~", UNKNOWN, folder_of("")):
             # Make runs in the folder of its makefile. A fragment is included from anywhere.
             text = posixpath.join(folder_of(self.path), text)
         return file_named(text)
