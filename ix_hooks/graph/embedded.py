@@ -56,7 +56,8 @@ class EmbeddedGraph:
         return [Symbol(*row) for row in rows]
 
     def definitions(self, name: str) -> list[Symbol]:
-        found = self._symbols("name = ? AND kind != 'file'", name.rpartition(".")[2])
+        # A name may itself hold a dot, as `.btn` and `var.region` do.
+        found = self._symbols("name IN (?, ?) AND kind != 'file'", name.rpartition(".")[2], name)
         return [symbol for symbol in found if f".{symbol.qualified}".endswith(f".{name}")]
 
     def symbol(self, path: str, key: str = "") -> Symbol | None:

@@ -217,7 +217,7 @@ def test_the_automatic_map_is_guarded_and_debounced(repo, generation):
 def test_when_ix_is_missing_or_down_the_embedded_graph_does_not_step_in(shop, trouble):
     if trouble == "missing":
         shop.box.env |= {"IX_BACKEND": "ix", "PATH": str(BIN)}
-        assert not shop.hook("ix-session", shop.payload("SessionStart.startup"))
+        assert not shop.context("ix-session", shop.payload("SessionStart.startup"))
     else:
         StandIn(shop, trouble, down=True, briefing=BRIEFING)
     assert (grep(shop), before_edit(shop), after_edit(shop), prompt(shop, TASK)) == ("",) * 4

@@ -11,7 +11,7 @@ CALLS = ("call", "decorator")
 STRENGTH = {"call": 0, "decorator": 1, "inherits": 2, "value": 3, "type": 4, "import": 5}
 
 _EDGES = """SELECT caller, line, relation, certain, path, target FROM edges JOIN files ON id = target_file
-    WHERE file = (SELECT id FROM files WHERE path = ?)"""
+    WHERE file = (SELECT id FROM files WHERE path = ?) AND NOT skipped"""
 _GUESSED = f"SELECT u.caller, u.line, u.relation, 0, home.path, s.key {GUESSES} AND site.path = ?"
 
 
