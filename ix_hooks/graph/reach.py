@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ix_hooks.graph.impact import members_of
-from ix_hooks.graph.languages import source_language
+from ix_hooks.graph.languages import INLINE_TESTS, source_language
 from ix_hooks.graph.languages.runners import Test, testing_for
 from ix_hooks.graph.protocol import Graph, Site, Symbol
 
@@ -56,7 +56,7 @@ def tests_reaching(
     for distance in range(MAX_DISTANCE + 1):
         for step in sorted(levels[distance], key=lambda step: not step.certain):
             symbol = step.symbol
-            if symbol.is_test and _collect(graph, step, distance, found):
+            if _may_be_test(symbol) and _collect(graph, step, distance, found):
                 continue
             if symbol.key and (symbol.path, symbol.key) not in seen and len(seen) < effort:
                 seen.add((symbol.path, symbol.key))
@@ -78,10 +78,14 @@ def command_for(root: str, tests: list[Test]) -> str:
     )
 
 
+def _may_be_test(symbol: Symbol) -> bool:
+    return symbol.is_test or source_language(symbol.path) in INLINE_TESTS
+
+
 def _step(graph: Graph, site: Site, certain: bool, via: str) -> Step | None:
     """The definition around a site. In a test file, a function inside another counts as the outer one."""
     symbol, key = graph.symbol(site.path, site.caller), site.caller
-    while symbol and site.is_test and symbol.role == "local":
+    while symbol and symbol.role == "local" and _may_be_test(symbol):
         key = key.rpartition(".")[0]
         symbol = graph.symbol(site.path, key) or symbol if key else graph.symbol(site.path)
     return Step(symbol, site.line, certain, via) if symbol else None

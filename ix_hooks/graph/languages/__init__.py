@@ -14,6 +14,7 @@ SOURCES = {
     "go": (".go",),
     "java": (".java",),
     "python": (".py", ".pyw"),
+    "rust": (".rs",),
     # One language to the linker, because the two import each other.
     "typescript": (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"),
     # Resolved by scopes, namespaces and the types that are in sight.
@@ -34,15 +35,18 @@ SOURCES = {
     "xml": (".xml", ".xsd", ".xsl", ".xslt"),
 }
 # These have a `checker_class`, by which `verify` judges a site.
-VERIFIED = ("go", "java", "python", "typescript")
+VERIFIED = ("go", "java", "python", "rust", "typescript")
 # Test files that the usual names and folders do not give away.
 TEST_FILES = ("_spec.rb", "spec_helper.rb", "_spec.lua", "Spec.hs")
 # These hold no program. They are not searched for a task's starting files, nor judged for their structure.
 MARKUP = ("css", "html", "make", "xml")
+# These keep tests in ordinary source files too.
+INLINE_TESTS = ("rust",)
 # Build configuration that a language's rules for modules read: whole file names, or `prefix*suffix`.
 CONFIGURATION = {
     "go": ("go.mod", "go.work"),
     "python": ("pyproject.toml", "setup.cfg"),
+    "rust": ("Cargo.toml",),
     "typescript": ("package.json", "tsconfig*.json", "jsconfig*.json"),
 }
 

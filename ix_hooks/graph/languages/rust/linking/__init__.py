@@ -1,0 +1,1 @@
+"""Evaluates those facts across files."""

@@ -1,0 +1,65 @@
+"""cargo test."""
+
+import os
+import posixpath
+import re
+
+from ix_hooks.core.disk import text_of
+from ix_hooks.graph.languages.runners import Test, argument, header, nearest_folder_with, run_in
+from ix_hooks.graph.protocol import Graph, Symbol
+
+_MARK = re.compile(r"(?m)^[^/\n]*#\[\s*(?:\w+::)*(?:test|rstest|test_case|quickcheck|\w+_test)\s*[](]")
+
+
+def tests_at(graph: Graph, symbol: Symbol, line: int) -> list[Test]:
+    if symbol.kind == "function" and not symbol.role and _MARK.search(header(graph, symbol)):
+        return [Test(symbol.path, symbol.qualified.replace(".", "::"), symbol.line)]
+    return []
+
+
+def tests_prepared_by(graph: Graph, symbol: Symbol, line: int) -> list[Test]:
+    return []
+
+
+def commands(root: str, tests: list[Test]) -> list[str]:
+    by_package: dict[str, list[Test]] = {}
+    for test in tests:
+        by_package.setdefault(nearest_folder_with(root, test.path, "Cargo.toml") or "", []).append(test)
+    return [_command(root, package, own) for package, own in by_package.items()]
+
+
+def _command(root: str, package: str, tests: list[Test]) -> str:
+    targets = dict.fromkeys(_target(root, package, test.path) for test in tests)
+    chosen = [word for target in targets for word in target] if all(targets) else ["--all-targets"]
+    # A filter matches any part of a test's full name, so the modules further up can be left out.
+    filters = dict.fromkeys(_module(root, test.path) + test.name for test in tests)
+    return run_in(package, "cargo", "test", *chosen, "--", *filters)
+
+
+def _target(root: str, package: str, path: str) -> tuple[str, ...]:
+    """The options that build only the crate which holds a file; or none, if its place does not say which."""
+
+    def has(name: str) -> bool:
+        return os.path.exists(os.path.join(root, package, name))
+
+    relative = argument(path, package)
+    manifest = text_of(root, posixpath.join(package, "Cargo.toml"))
+    if relative.startswith("src/"):
+        has_programs = has("src/main.rs") or has("src/bin") or "[[bin]]" in manifest
+        return ("--tests",) if has_programs or not has("src/lib.rs") else ("--lib",)
+    found = re.fullmatch(r"tests/(\w[\w-]*)(\.rs|/.*)", relative)
+    is_usual = not re.search(r"autotests|\[\[test]]", manifest)
+    if found and is_usual and (found[2] == ".rs" or has(f"tests/{found[1]}/main.rs")):
+        return "--test", found[1]
+    return ("--tests",) if found else ()
+
+
+def _module(root: str, path: str) -> str:
+    """The name of a file's module with `::`, if the module above is seen to declare it."""
+    folder, name = posixpath.split(path.removesuffix(".rs").removesuffix("/mod"))
+    above = (f"{folder}.rs", *(posixpath.join(folder, file) for file in ("mod.rs", "lib.rs", "main.rs")))
+    texts = (text_of(root, file) for file in above if os.path.isfile(os.path.join(root, file)))
+    is_declared = any(
+        re.search(rf"\bmod {re.escape(name)};", text) and "#[path" not in text for text in texts
+    )
+    return f"{name}::" if is_declared else ""
