@@ -18,6 +18,10 @@ SOURCES = {
     # One language to the linker, because the two import each other.
     "typescript": (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"),
     # Resolved by scopes, namespaces and the types that are in sight.
+    "csharp": (".cs",),
+    "kotlin": (".kt", ".kts"),
+    "scala": (".scala", ".sc"),
+    "swift": (".swift",),
     # With headers.
     "c": (".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"),
     # With dynamic types.

@@ -19,6 +19,10 @@ FILE_SCOPE = "%0"
 
 # Flags of a shape. The declarations of a PARTIAL type are one type; a FINAL method is left out of overrides.
 PARTIAL, FINAL = "partial", "final"
+# Flags of a function's shape.
+OVERRIDE, ABSTRACT = "override", "abstract"
+# Types of functions. Their arguments are the result, then any receiver, then the parameters.
+FUNCTION, RECEIVING = "->", "this->"
 
 
 def join(outer: str, name: str) -> str:

@@ -159,8 +159,9 @@ class Rules(Resolver):
     def imported(self, path: str, scope: str, name: str, want: Want) -> list[Value]:
         found: list[Value] = []
         for target in self.listed(path, f"{scope} {name}"):
-            if target and target[0] == "full" and len(target) == 2 and self.declared(path, target[1]):
-                found += self.declared(path, target[1], want)
+            full = target[1] if target and target[0] == "full" and len(target) == 2 else ""
+            if full and (self.providers(full) or self.declared(path, full)):
+                found += self.declared(path, full, want)
             else:
                 found += self.fitting([self.denote(path, target)], want)
         return found

@@ -1,0 +1,86 @@
+"""More of the reader, for languages with declared types, overloads and extensions."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from tree_sitter import Node
+
+from ix_hooks.graph.facts import Expr
+from ix_hooks.graph.languages.common.names import (
+    BLOCK,
+    CLASS,
+    FUNCTION,
+    NAMESPACE,
+    RECEIVING,
+    instance,
+    join,
+)
+from ix_hooks.graph.languages.common.reader import Reader
+
+
+def child(node: Node | None, *types: str) -> Node | None:
+    return next((inner for inner in node.children if inner.type in types), None) if node else None
+
+
+def every(node: Node | None, *types: str) -> list[Node]:
+    return [inner for inner in node.children if inner.type in types] if node else []
+
+
+def applied(generic: Expr, arguments: Sequence[Expr]) -> Expr:
+    return ("apply", generic, *arguments) if generic and arguments else generic
+
+
+def outside(name: str, *arguments: Expr) -> Expr:
+    """A built-in type, such as an array."""
+    return applied(("foreign", name), arguments)
+
+
+def function_type(returns: Expr, params: Sequence[Expr], receiver: Expr = None) -> Expr:
+    return outside(RECEIVING, returns, receiver, *params) if receiver else outside(FUNCTION, returns, *params)
+
+
+class TypedReader(Reader):
+    def hoist(self, name: Node | None) -> None:
+        """Let a block use a function or type above its definition."""
+        if name and self.word(name) not in self.scope.values:
+            self.scope.values[self.word(name)] = ("name", self.facts.slot(self.scope.owner))
+
+    def declare(self, name: str, expr: Expr, private: bool = False) -> None:
+        earlier = self.scope.values.get(name) if self.scope.kind == BLOCK else None
+        if earlier and earlier[0] == "name":
+            self.facts.names.setdefault(earlier[1], expr)
+        if earlier and expr and earlier[0] in ("function", "several") and expr[0] == "function":
+            expr = ("several", earlier, expr)
+        super().declare(name, expr, private)
+
+    def field(self, name: Node, value: Expr) -> None:
+        """A variable that is no symbol."""
+        self.declare(self.word(name), ("variable", "", self.keep(value)))
+
+    @contextmanager
+    def anonymous(self, node: Node) -> Iterator[Expr]:
+        """Be inside a class without a name. Yields a value of it."""
+        keyword = next((inner for inner in node.children if not inner.is_named), node)
+        with self.block(), self.type(keyword, node, "class", called="<anonymous>") as key:
+            yield instance(("class", key))
+
+    def alias(self, name: Node, node: Node, target: Expr, private: bool = False) -> None:
+        """Another name for a type."""
+        key = self.define(name, node, "type")
+        self.facts.names[f"{key}="] = ("full", f"{self.path}:{key}")
+        self.facts.names[f"{key}~"] = instance(target)
+        self.declare(self.word(name), ("class", key), private)
+
+    def offer(self, name: str, member: Expr, receiver: Expr, private: bool = False) -> None:
+        """Make a member of the enclosing namespace or type an extension of the values like `receiver`."""
+        scope = self.scope
+        while scope.parent and scope.kind not in (CLASS, NAMESPACE):
+            scope = scope.parent
+        self.offer_in(scope.full, name, member, receiver, private or scope.is_local)
+
+    def offer_in(self, home: str, name: str, member: Expr, receiver: Expr, private: bool = False) -> None:
+        self.append(f"={join(home, f'+{name}')}", ("extension", member, receiver))
+        if not private:
+            self.provide(join(home, f"+{name}"))
+            self.provide(f"extension {name}")
+        self.facts.names[f"+{name}"] = None

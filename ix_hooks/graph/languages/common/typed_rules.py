@@ -1,0 +1,219 @@
+"""More of the rules, for languages with declared types, overloads, extensions and generic containers."""
+
+from ix_hooks.graph.facts import Expr
+from ix_hooks.graph.languages.common.names import ANY, FUNCTION, RECEIVING, Want
+from ix_hooks.graph.languages.common.rules import Rules
+from ix_hooks.graph.link.resolver import identity
+from ix_hooks.graph.link.values import (
+    OPAQUE,
+    SELF,
+    External,
+    Foreign,
+    Function,
+    Instance,
+    Signature,
+    TypeOf,
+    TypeParam,
+    Value,
+    each,
+    either,
+    guess,
+    options,
+    substitute,
+    type_params_in,
+    upper_bound,
+)
+
+
+class TypedRules(Rules):
+    overloads = True
+    # Outside types whose first argument is what they hold, and those that map a key to a value.
+    sequences: frozenset[str] = frozenset()
+    maps: frozenset[str] = frozenset()
+    # Members of a sequence that give one element, and those that give a sequence of the same elements.
+    picking: frozenset[str] = frozenset()
+    keeping: frozenset[str] = frozenset()
+    # The types that every value has.
+    roots: frozenset[str] = frozenset()
+    # Outside types that nothing derives from.
+    closed: frozenset[str] = frozenset()
+    # Whether `Name()` makes a value of the type, without `new`.
+    constructs_by_call = True
+
+    def instance_of(self, type_value: Value) -> Value:
+        value = super().instance_of(type_value)
+        if isinstance(value, Instance) and self.lookups.has(value.path, f"{value.key}~"):
+            return self.op_name(value.path, f"{value.key}~")
+        return value
+
+    def members(self, path: str, owner: Value, name: str, want: Want) -> list[Value]:
+        if isinstance(owner, TypeOf):
+            owner = TypeOf(self.instance_of(owner))
+        return super().members(path, owner, name, want)
+
+    def outside_base_has(self, base: Value, name: str) -> bool | None:
+        """The superclass comes first in these languages, so an outside base later on hides nothing."""
+        return False if isinstance(base, External) else None
+
+    # What calls give.
+
+    def op_call(self, path: str, callee: Expr, *args: Expr) -> Value:
+        candidates = options(self.evaluate(path, callee))
+        # Whichever overload is meant, the result is known if they all agree on it.
+        if len(candidates) > 2 and all(isinstance(c, Function) for c in candidates if c is not None):
+            results = {self.gives(candidate) for candidate in candidates if candidate is not None}
+            if len(results) == 1:
+                return results.pop()
+        return each(self.evaluate(path, callee), self.gives)
+
+    def gives(self, callee: Value) -> Value:
+        if isinstance(callee, TypeOf):
+            return self.instance_of(callee)
+        if isinstance(callee, Foreign) and callee.name[:1].isupper() and self.constructs_by_call:
+            return External(callee.name)
+        if isinstance(callee, External) and callee.name in (FUNCTION, RECEIVING):
+            return callee.args[0]
+        result = self.call(callee, "", ())
+        if isinstance(callee, Function):  # what its own type parameters stand for is not worked out
+            own = self.lookups.shape(callee.path, callee.key).type_params
+            return substitute(result, tuple((name, None) for name in own))
+        return result
+
+    def op_given(self, path: str, callee: Expr, *type_args: Expr) -> Value:
+        """A generic function or type, with its type arguments written out."""
+        arguments = tuple(self.op_instance(path, argument) for argument in type_args)
+
+        def fill(value: Value) -> Value:
+            if isinstance(value, Function):
+                own = self.lookups.shape(value.path, value.key).type_params
+                return Function(value.path, value.key, (*zip(own, arguments, strict=False), *value.bindings))
+            is_type = isinstance(value, TypeOf) or (isinstance(value, Foreign) and value.name[:1].isupper())
+            return self.apply(value, arguments) if is_type and self.constructs_by_call else value
+
+        return each(self.evaluate(path, callee), fill)
+
+    def op_several(self, path: str, first: Expr, second: Expr) -> Value:
+        """Local functions of one name."""
+        return guess(either((self.denote(path, first), self.denote(path, second))))
+
+    def callback(self, path: str, callee: Expr) -> External | None:
+        """The type of a function's last parameter, if that is a function too."""
+        function = self.evaluate(path, callee)
+        if not isinstance(function, Function) or not (types := self.parameter_types(function)):
+            return None
+        last = substitute(types[-1], function.bindings)
+        return last if isinstance(last, External) and last.name in (FUNCTION, RECEIVING) else None
+
+    def op_passed(self, path: str, callee: Expr, index: int) -> Value:
+        """A parameter of the lambda that is a call's last argument."""
+        callback = self.callback(path, callee)
+        params = callback.args[2 if callback.name == RECEIVING else 1 :] if callback else ()
+        return params[index] if index < len(params) else None
+
+    # Containers.
+
+    def element(self, container: Value) -> Value:
+        container = upper_bound(container)
+        for kin in self.lineage(container) if isinstance(container, Instance) else [container]:
+            if isinstance(kin, External) and kin.name in self.sequences and kin.args:
+                return kin.args[0]
+        return None
+
+    def op_indexed(self, path: str, container: Expr) -> Value:
+        def held(value: Value) -> Value:
+            if not isinstance(value, External):
+                return None
+            return value.args[1] if value.name in self.maps and len(value.args) == 2 else self.element(value)
+
+        return each(self.evaluate(path, container), held)
+
+    def external_member(self, receiver: External, name: str) -> Value:
+        if receiver.name in self.sequences and receiver.args:
+            if name in self.picking:
+                return Signature((), receiver.args[0])
+            if name in self.keeping:
+                return Signature((), receiver)
+        return OPAQUE
+
+    def op_read(self, path: str, member: Expr) -> Value:
+        """A member that is read without a call, as `items.first` is."""
+        value = self.evaluate(path, member)
+        return each(value, lambda option: option.returns if isinstance(option, Signature) else option)
+
+    # Extensions.
+
+    def op_extension(self, path: str, member: Expr, receiver: Expr) -> Value:
+        """A pair, in the form of a signature from the receiver to the member."""
+        return Signature((self.evaluate(path, receiver),), self.denote(path, member))
+
+    def extensions(self, path: str, scope: str, receiver: Value, name: str, want: Want) -> list[Value]:
+        if not path or not (self.providers(f"extension {name}") or self.lookups.has(path, f"+{name}")):
+            return []
+        likely: list[Value] = []
+        for around in self.scopes(path, scope):
+            proven: list[tuple[int, Value]] = []
+            for offer in self.lookups.remember(
+                ("offers", path, around, name), [], self.offers, path, around, name
+            ):
+                if not isinstance(offer, Signature) or not self.fitting([offer.returns], want):
+                    continue
+                distance = self.distance(receiver, offer.params[0])
+                if distance is None:
+                    likely.append(offer.returns)
+                elif distance >= 0:
+                    proven.append((distance, self._applied_to(offer, receiver)))
+            if proven:
+                least = min(distance for distance, _ in proven)
+                found = [value for distance, value in proven if distance == least]
+                return [*found, *likely, None] if likely else found
+        return [*likely, None] if likely else []
+
+    def offers(self, path: str, scope: str, name: str) -> list[Value]:
+        """The extensions of a name that one scope puts in sight."""
+        return self.in_scope(path, scope, f"+{name}", ANY)
+
+    def declared(self, path: str, full: str, want: Want = ANY) -> list[Value]:
+        if "+" not in full.rpartition(".")[2][:1]:
+            return super().declared(path, full, want)
+        # Extensions of one name for different types are spread over files, and none hides another.
+        files: dict[str, list[str]] = {}
+        for other in sorted({path, *self.providers(full)}):
+            files.setdefault(other.rpartition("/")[2], []).append(other)
+        return self.entries(
+            [other for copies in files.values() for other in self.visible(path, copies)], full
+        )
+
+    def _applied_to(self, offer: Signature, receiver: Value) -> Value:
+        if not type_params_in(offer.params[0]):
+            return offer.returns
+        found: dict[str, Value] = {}
+        self.unify(offer.params[0], receiver, found)
+        return self.bind(offer.returns, (*found.items(), (SELF, receiver)))
+
+    def distance(self, given: Value, wanted: Value) -> int | None:
+        """How far above a value's type another is: -1 if it is not, and None if there is no telling."""
+        given, is_generic = upper_bound(given), isinstance(wanted, TypeParam)
+        wanted = upper_bound(wanted)
+        if not isinstance(given, Instance | External):
+            return None if given is None or given == OPAQUE else -1
+        if (wanted is None and is_generic) or (isinstance(wanted, External) and wanted.name in self.roots):
+            return 1000
+        family = self.lineage(given) if isinstance(given, Instance) else [given]
+        for steps, kin in enumerate(family):
+            if identity(kin) == identity(wanted):
+                return steps if self._same_arguments(kin, wanted) else None
+        if isinstance(wanted, Instance):
+            return None if None in family else -1
+        others = [kin for kin in family if not isinstance(kin, Instance)]
+        if isinstance(wanted, External) and all(self.is_unrelated(kin, wanted) for kin in others):
+            return -1
+        return None
+
+    def is_unrelated(self, given: Value, wanted: External) -> bool:
+        return isinstance(given, External) and wanted.name in self.closed
+
+    def _same_arguments(self, given: Value, wanted: Value) -> bool:
+        if not isinstance(given, Instance | External) or not isinstance(wanted, Instance | External):
+            return False
+        exact = [(i, arg) for i, arg in enumerate(wanted.args) if isinstance(arg, Instance | External)]
+        return all(i < len(given.args) and self.is_a(given.args[i], arg) for i, arg in exact)

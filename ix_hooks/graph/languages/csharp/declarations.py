@@ -1,0 +1,209 @@
+"""Reads C#'s namespaces, imports, types and members."""
+
+import tree_sitter_c_sharp
+from tree_sitter import Language, Node, Parser
+
+from ix_hooks.graph.facts import DECORATOR, IMPORT, INHERITS, REST, Expr, Facts
+from ix_hooks.graph.languages.common.names import (
+    ABSTRACT,
+    BLOCK,
+    CLASS,
+    FILE_SCOPE,
+    FINAL,
+    NAMESPACE,
+    OVERRIDE,
+    PARTIAL,
+    TYPES,
+    instance,
+)
+from ix_hooks.graph.languages.common.reader import Scope
+from ix_hooks.graph.languages.common.typed_reader import child, every
+from ix_hooks.graph.languages.csharp.expressions import Expressions, with_arity
+from ix_hooks.graph.languages.csharp.rules import EXPLICIT, GLOBAL_SCOPE, GLOBAL_USINGS, INTERFACE
+from ix_hooks.graph.languages.syntax import children, parse, text
+
+_PARSER = Parser(Language(tree_sitter_c_sharp.language()))
+_KINDS = {"interface_declaration": "interface", "enum_declaration": "enum", "delegate_declaration": "type"}
+
+
+def read_file(path: str, source: bytes, facts: Facts) -> None:
+    Declarations(path, facts).visit(parse(_PARSER, source, facts))
+
+
+def _modifiers(node: Node) -> set[str]:
+    return {text(modifier) for modifier in every(node, "modifier")}
+
+
+class Declarations(Expressions):
+    def on_namespace_declaration(self, node: Node) -> None:
+        with self.namespace(text(node.child_by_field_name("name")), nested=True):
+            self.visit(node.child_by_field_name("body"))
+
+    def on_file_scoped_namespace_declaration(self, node: Node) -> None:
+        name = node.child_by_field_name("name")
+        self.enter_namespace(text(name), nested=True)
+        self.visit_all(inner for inner in children(node) if inner != name)
+
+    def on_using_directive(self, node: Node) -> None:
+        alias, parts = node.child_by_field_name("name"), children(node)
+        if not parts:
+            return
+        # The directives of one namespace do not see each other.
+        scope = self.scope
+        with self.block():
+            if scope.parent:
+                self.scope.id = scope.parent.id
+                self.enter(NAMESPACE, ("namespace", scope.full))
+            else:
+                self.scope.id = GLOBAL_SCOPE
+                self.facts.names[GLOBAL_SCOPE] = self.facts.names[FILE_SCOPE]
+            target = self.type_of(parts[-1], IMPORT if alias or child(node, "static") else "")
+        if child(node, "global"):
+            self.provide(GLOBAL_USINGS)
+            self.append(f"{GLOBAL_USINGS} {text(alias) or '*'}", target)
+        else:
+            self.import_name(text(alias) or "*", target)
+
+    def on_global_statement(self, node: Node) -> None:
+        if self.scope.parent is None:  # the statements of a file share their variables
+            self.scope = Scope(self.scope, BLOCK, FILE_SCOPE, is_local=True)
+        self.visit_all(children(node))
+
+    def on_attribute(self, node: Node) -> None:
+        name, owner = node.child_by_field_name("name"), None
+        if name and name.type == "qualified_name":
+            owner, name = self.type_of(name.named_child(0), ""), name.child_by_field_name("name")
+        if name and name.type == "identifier":
+            words = (f"{self.word(name)}Attribute", self.word(name))
+            found = [("member", owner, word, TYPES) if owner else self.lookup(word, TYPES) for word in words]
+            self.refer(name, DECORATOR, ("first", *found))
+        self.visit(child(node, "attribute_argument_list"))
+
+    # Types.
+
+    def type_name(self, word: str, node: Node) -> str:
+        return with_arity(word, len(every(child(node, "type_parameter_list"), "type_parameter")))
+
+    def on_class_declaration(self, node: Node) -> None:
+        if not (name := node.child_by_field_name("name")):
+            return
+        modifiers, kind = _modifiers(node), _KINDS.get(node.type, "class")
+        flags = sorted({PARTIAL, INTERFACE} & {*modifiers, kind})
+        outer = self.scope
+        while self.scope.parent and self.scope.kind == BLOCK:  # after a file's own statements
+            self.scope = self.scope.parent
+        with self.type(name, node, kind, *flags, private="file" in modifiers):
+            self._type_parameters(node)
+            for parameter in every(child(node, "parameter_list"), "parameter"):
+                if written := parameter.child_by_field_name("name"):
+                    self.field(written, self.declared(parameter))
+            self._bases(child(node, "base_list"))
+            self.visit_all(every(node, "attribute_list"))
+            self.visit(node.child_by_field_name("body"))
+        self.scope = outer
+
+    on_struct_declaration = on_record_declaration = on_interface_declaration = on_class_declaration
+    on_enum_declaration = on_delegate_declaration = on_class_declaration
+
+    def _bases(self, bases: Node | None) -> None:
+        for base in children(bases):
+            if base.type == "argument_list":
+                self.visit(base)
+                continue
+            is_called = base.type == "primary_constructor_base_type"
+            with self.header():
+                self.inherit(self.type_of(base.named_child(0) if is_called else base, INHERITS))
+            self.visit(child(base, "argument_list"))
+
+    def _type_parameters(self, node: Node) -> None:
+        names = [
+            text(p.child_by_field_name("name"))
+            for p in every(child(node, "type_parameter_list"), "type_parameter")
+        ]
+        for name in names:
+            self.type_parameter(name)
+        for clause in every(node, "type_parameter_constraints_clause"):
+            name = text(child(clause, "identifier"))
+            with self.header():
+                bounds = [
+                    bound for c in every(clause, "type_parameter_constraint") if (bound := self.declared(c))
+                ]
+            if bounds and name in names:
+                self.scope.types[name] = self.scope.values[name] = ("type_param", name, bounds[0])
+
+    # Members.
+
+    def on_enum_member_declaration(self, node: Node) -> None:
+        if name := node.child_by_field_name("name"):
+            self.field(name, self.scope.this)
+
+    def on_property_declaration(self, node: Node) -> None:
+        name, declared = node.child_by_field_name("name"), self.declared(node)
+        if name and not child(node, "explicit_interface_specifier"):
+            self.field(name, declared)
+        with self.block():
+            self.bind("value", declared)
+            self.visit_all(every(node, "attribute_list", "bracketed_parameter_list", "accessor_list"))
+            self.visit(node.child_by_field_name("value"))
+
+    on_event_declaration = on_indexer_declaration = on_property_declaration
+
+    def on_operator_declaration(self, node: Node) -> None:
+        self.declared(node)
+        with self.block():
+            self.visit_all(map(node.child_by_field_name, ("parameters", "body")))
+
+    on_conversion_operator_declaration = on_destructor_declaration = on_operator_declaration
+
+    def statements(self, nodes: list[Node]) -> None:
+        """A local function may be called above its definition."""
+        for node in nodes:
+            if node.type == "local_function_statement":
+                self.hoist(node.child_by_field_name("name"))
+        self.visit_all(nodes)
+
+    def on_method_declaration(self, node: Node) -> None:
+        if not (name := node.child_by_field_name("name")):
+            return
+        outer, modifiers = self.scope, _modifiers(node)
+        role = "constructor" if node.type == "constructor_declaration" else ""
+        with self.function(name, node, *self._flags(node, modifiers), role=role) as key:
+            self._type_parameters(node)
+            self.visit_all(every(node, "attribute_list"))
+            receiver = self._parameters(node.child_by_field_name("parameters"))
+            if receiver and outer.kind == CLASS and outer.parent:
+                for home in (outer.parent.full, outer.full):
+                    self.offer_in(home, self.word(name), ("extending", key), receiver)
+            self.returns(self.declared(node, "returns") or self.declared(node))
+            self.visit(child(node, "constructor_initializer"))
+            self.visit(node.child_by_field_name("body"))
+
+    on_constructor_declaration = on_local_function_statement = on_method_declaration
+
+    def _flags(self, node: Node, modifiers: set[str]) -> list[str]:
+        is_explicit = child(node, "explicit_interface_specifier") is not None
+        shape = self.facts.shapes.get(self.scope.owner)
+        in_interface = shape is not None and INTERFACE in shape.flags
+        wanted = {
+            EXPLICIT: is_explicit,
+            OVERRIDE: OVERRIDE in modifiers,
+            ABSTRACT: in_interface,
+            FINAL: not (
+                in_interface or is_explicit or modifiers & {"public", "virtual", "abstract", OVERRIDE}
+            ),
+        }
+        return [flag for flag, holds in wanted.items() if holds]
+
+    def _parameters(self, node: Node | None) -> Expr:
+        """Returns the first one's value, if it is marked `this`."""
+        receiver = None
+        for parameter in every(node, "parameter"):
+            name, value = parameter.child_by_field_name("name"), self.declared(parameter)
+            is_optional = child(parameter, "=", "equals_value_clause") is not None
+            self.parameter(self.word(name) if name else "", value, is_optional)
+            if "this" in _modifiers(parameter):
+                receiver = value
+        if node and (name := node.child_by_field_name("name")):
+            rest = instance(self.type_of(node.child_by_field_name("type")))
+            self.parameter(self.word(name), rest, passing=REST)
+        return receiver

@@ -1,0 +1,238 @@
+"""Reads C#'s types, expressions and statements."""
+
+from tree_sitter import Node
+
+from ix_hooks.graph.facts import CALL, TYPE, VALUE, Expr
+from ix_hooks.graph.languages.common.names import ANY, TYPES, Want, instance
+from ix_hooks.graph.languages.common.typed_reader import TypedReader, applied, child, every, outside
+from ix_hooks.graph.languages.syntax import children, text
+
+_KEYWORDS = {"string": "String", "object": "Object", "int": "Int32", "long": "Int64", "bool": "Boolean"}
+
+
+def with_arity(name: str, count: int) -> str:
+    """`Box` and `Box<T>` are different types."""
+    return f"{name}`{count}" if count else name
+
+
+class Expressions(TypedReader):
+    language = "csharp"
+    # The value before each `?.` that is being read.
+    _conditions: tuple[Expr, ...] = ()
+
+    def word(self, name: Node) -> str:
+        return text(name).removeprefix("@")
+
+    # Types.
+
+    def type_of(self, node: Node | None, relation: str = TYPE) -> Expr:
+        if node is None:
+            return None
+        match node.type:
+            case "identifier" | "generic_name":
+                return self._simple(node, relation, TYPES)
+            case "qualified_name" | "member_access_expression":
+                owner = self.type_of(node.named_child(0), "")
+                return self._simple(node.child_by_field_name("name"), relation, TYPES, (owner,))
+            case "alias_qualified_name":
+                return self._simple(node.child_by_field_name("name"), relation, TYPES, (("namespace", ""),))
+            case "predefined_type":
+                return outside(_KEYWORDS.get(text(node), text(node)))
+            case "array_type":
+                return outside("[]", self.type_of(node.child_by_field_name("type")))
+            case "nullable_type" | "ref_type" | "scoped_type" | "pointer_type":
+                return self.type_of(node.child_by_field_name("type"), relation)
+            case "tuple_type":
+                return outside("()", *(self.type_of(e.child_by_field_name("type")) for e in children(node)))
+        return None
+
+    def declared(self, node: Node, field: str = "type") -> Expr:
+        """A value of the type that a node declares."""
+        return instance(self.type_of(node.child_by_field_name(field)))
+
+    def _simple(self, node: Node | None, relation: str, want: Want, owner: tuple[Expr] | None = None) -> Expr:
+        """A name with or without type arguments, bare or as a member of the owner."""
+        if node is None:
+            return None
+        if node.type != "generic_name":
+            return self.member(owner[0], node, relation, want) if owner else self.named(node, relation, want)
+        name = node.children[0]
+        arguments = [self.type_of(argument) for argument in children(child(node, "type_argument_list"))]
+        if isinstance(want, tuple):
+            method = self._simple(name, relation, (*want, f"<{len(arguments)}"), owner)
+            return ("given", method, *arguments)
+        word = with_arity(self.word(name), len(arguments) or text(node).count(",") + 1)
+        generic = ("member", self.keep(owner[0]), word, TYPES) if owner else self.lookup(word, TYPES)
+        return applied(self.refer(name, relation, generic), arguments)
+
+    def _mentions_type(self, node: Node) -> Expr:
+        """A node with a `type`, whose other parts are expressions."""
+        written = node.child_by_field_name("type")
+        self.visit_all(inner for inner in children(node) if inner != written)
+        return instance(self.type_of(written))
+
+    on_cast_expression = on_array_creation_expression = on_default_expression = _mentions_type
+    on_type_pattern = on_stackalloc_expression = on_sizeof_expression = _mentions_type
+
+    def on_typeof_expression(self, node: Node) -> Expr:
+        self._mentions_type(node)
+        return ("external", "Type")
+
+    def on_predefined_type(self, node: Node) -> Expr:
+        return self.type_of(node)
+
+    on_qualified_name = on_alias_qualified_name = on_array_type = on_nullable_type = on_predefined_type
+
+    def on_as_expression(self, node: Node) -> Expr:
+        self.visit(node.child_by_field_name("left"))
+        return self.declared(node, "right")
+
+    def on_is_expression(self, node: Node) -> None:
+        self.on_as_expression(node)
+
+    # Names and calls.
+
+    def on_identifier(self, node: Node) -> Expr:
+        return self._name(node, VALUE, ANY)
+
+    on_generic_name = on_member_access_expression = on_member_binding_expression = on_identifier
+
+    def _name(self, node: Node | None, relation: str, want: Want) -> Expr:
+        if node is None:
+            return None
+        name = node.child_by_field_name("name")
+        match node.type:
+            case "identifier" | "generic_name":
+                return self._simple(node, relation, want)
+            case "member_access_expression":
+                return self._simple(
+                    name, relation, want, (self.visit(node.child_by_field_name("expression")),)
+                )
+            case "member_binding_expression":
+                return self._simple(
+                    name, relation, want, (self._conditions[-1] if self._conditions else None,)
+                )
+        return self.visit(node)
+
+    def on_this(self, node: Node) -> Expr:
+        return self.scope.this
+
+    def on_base(self, node: Node) -> Expr:
+        return self.super()
+
+    def on_conditional_access_expression(self, node: Node) -> Expr:
+        parts = children(node)
+        outer = self._conditions
+        self._conditions = (*outer, self.visit(node.child_by_field_name("condition")))
+        result = self.visit(parts[-1]) if parts else None
+        self._conditions = outer
+        return result
+
+    def on_invocation_expression(self, node: Node) -> Expr:
+        arguments = every(node.child_by_field_name("arguments"), "argument")
+        labels = tuple(text(argument.child_by_field_name("name")) for argument in arguments)
+        callee = self._name(node.child_by_field_name("function"), CALL, labels)
+        self.visit_all(arguments)
+        return self.result(callee)
+
+    def on_argument(self, node: Node) -> Expr:
+        """Also whatever else has a label before its value."""
+        return self.visit(node.children[-1]) if node.children else None
+
+    on_attribute_argument = on_subpattern = on_labeled_statement = on_argument
+
+    def on_object_creation_expression(self, node: Node) -> Expr:
+        made = instance(self.type_of(node.child_by_field_name("type"), CALL))
+        self.visit(node.child_by_field_name("arguments"))
+        self.visit(node.child_by_field_name("initializer"))
+        return made
+
+    def on_initializer_expression(self, node: Node) -> None:
+        for item in children(node):
+            self.visit(item.child_by_field_name("right") if item.type == "assignment_expression" else item)
+
+    def on_anonymous_object_creation_expression(self, node: Node) -> None:
+        self.visit_all(n for n in children(node) if not (n.next_sibling and n.next_sibling.type == "="))
+
+    on_with_initializer = on_anonymous_object_creation_expression
+
+    def on_parenthesized_expression(self, node: Node) -> Expr:
+        return self.visit(next((n for n in node.children if n.is_named or n.type == "this"), None))
+
+    on_postfix_unary_expression = on_parenthesized_expression
+
+    def on_await_expression(self, node: Node) -> Expr:
+        return ("awaited", self.on_parenthesized_expression(node))
+
+    def on_element_access_expression(self, node: Node) -> Expr:
+        self.visit(node.child_by_field_name("subscript"))
+        return ("indexed", self.keep(self.visit(node.child_by_field_name("expression"))))
+
+    def on_string_literal(self, node: Node) -> Expr:
+        return ("external", "String")
+
+    def on_goto_statement(self, node: Node) -> None:
+        """Its name is a label."""
+
+    # Local names.
+
+    def on_block(self, node: Node) -> None:
+        with self.block():
+            self.statements(children(node))
+
+    on_for_statement = on_using_statement = on_catch_clause = on_fixed_statement = on_block
+    on_switch_body = on_switch_expression_arm = on_query_expression = on_block
+
+    def statements(self, nodes: list[Node]) -> None:
+        self.visit_all(nodes)
+
+    def on_variable_declaration(self, node: Node) -> None:
+        declared = self.declared(node)
+        for declarator in every(node, "variable_declarator"):
+            name = declarator.child_by_field_name("name")
+            values = self.visit_all(inner for inner in children(declarator) if inner != name)
+            if name:
+                self.field(name, declared or (values[-1] if values else None))
+
+    def on_declaration_expression(self, node: Node) -> None:
+        name, written = node.child_by_field_name("name"), node.child_by_field_name("type")
+        self.visit_all(inner for inner in children(node) if inner not in (name, written))
+        declared = self.declared(node)
+        if name:
+            self.bind(self.word(name), declared)
+
+    on_declaration_pattern = on_recursive_pattern = on_var_pattern = on_declaration_expression
+    on_catch_declaration = on_from_clause = on_parameter = on_declaration_expression
+
+    def on_tuple_pattern(self, node: Node) -> None:
+        for inner in children(node):
+            if inner.type == "identifier":
+                self.bind(self.word(inner), None)
+            else:
+                self.visit(inner)
+
+    on_parenthesized_variable_designation = on_join_into_clause = on_tuple_pattern
+
+    def on_let_clause(self, node: Node) -> None:
+        name = child(node, "identifier")
+        self.visit_all(inner for inner in children(node) if inner != name)
+        self.bind(text(name), None)
+
+    on_join_clause = on_let_clause
+
+    def on_implicit_parameter(self, node: Node) -> None:
+        self.bind(self.word(node), None)
+
+    def on_lambda_expression(self, node: Node) -> None:
+        self.on_block(node)
+
+    on_anonymous_method_expression = on_lambda_expression
+
+    def on_foreach_statement(self, node: Node) -> None:
+        items, name = self.visit(node.child_by_field_name("right")), node.child_by_field_name("left")
+        with self.block():
+            if name and name.type == "identifier":
+                self.bind(self.word(name), self.declared(node) or ("element", items))
+            else:
+                self.visit(name)
+            self.visit(node.child_by_field_name("body"))

@@ -1,0 +1,158 @@
+"""C#'s rules for names, overloads and overriding."""
+
+from collections.abc import Iterator
+
+from ix_hooks.graph.facts import REST, Expr
+from ix_hooks.graph.languages.common.names import ABSTRACT, FILE_SCOPE, OVERRIDE, Want
+from ix_hooks.graph.languages.common.typed_rules import TypedRules
+from ix_hooks.graph.link.resolver import Symbol
+from ix_hooks.graph.link.values import (
+    External,
+    Foreign,
+    Function,
+    Instance,
+    Module,
+    Signature,
+    TypeOf,
+    Value,
+    each,
+)
+
+# Flags: a method that only its interface can call, and a type that is an interface.
+EXPLICIT, INTERFACE = "explicit", "interface"
+# The scope in which a file's own directives are read, and where its global ones are kept.
+GLOBAL_SCOPE, GLOBAL_USINGS = "%global", "%usings"
+# The binding of a method that is called as an extension, so that its first argument is not written.
+_EXTENDING = ("this", None)
+_TASKS = ("Task", "ValueTask")
+
+
+class CSharpRules(TypedRules):
+    language = "csharp"
+    constructs_by_call = False
+    sequences = frozenset(
+        {
+            "[]",
+            "List",
+            "IList",
+            "IReadOnlyList",
+            "IEnumerable",
+            "IAsyncEnumerable",
+            "ICollection",
+            "Collection",
+        }
+        | {
+            "IReadOnlyCollection",
+            "HashSet",
+            "ISet",
+            "Queue",
+            "Stack",
+            "Span",
+            "ReadOnlySpan",
+            "ImmutableArray",
+        }
+    )
+    maps = frozenset({"Dictionary", "IDictionary", "IReadOnlyDictionary", "ConcurrentDictionary"})
+    picking = frozenset(
+        {
+            "First",
+            "FirstOrDefault",
+            "Last",
+            "LastOrDefault",
+            "Single",
+            "SingleOrDefault",
+            "Pop",
+            "Peek",
+            "Dequeue",
+        }
+    )
+    keeping = frozenset({"Where", "ToList", "ToArray", "OrderBy", "Skip", "Take", "Distinct"})
+    roots = frozenset({"Object"})
+    closed = frozenset({"String", "Int32", "Int64", "Boolean", "char", "double", "[]"})
+
+    def in_scope(self, path: str, scope: str, name: str, want: Want) -> list[Value]:
+        found = self.members(path, self.holder(path, scope), name, want) or self.imported(
+            path, scope, name, want
+        )
+        if not found and scope == FILE_SCOPE:
+            found = [self.denote(other, target) for other, target in self._global_usings(path, name)]
+        # A directive imports a namespace's types, but not the namespaces in it.
+        return found or [v for v in self.starred(path, scope, name, want) if not isinstance(v, Module)]
+
+    def stars(self, path: str, scope: str) -> list[Value]:
+        shared = self._global_usings(path, "*") if scope == FILE_SCOPE else []
+        return super().stars(path, scope) + [self.evaluate(other, target) for other, target in shared]
+
+    def _global_usings(self, path: str, name: str) -> list[tuple[str, Expr]]:
+        """Those of the folders above a file, which stand for its project."""
+        return [
+            (other, target)
+            for other in self.providers(GLOBAL_USINGS)
+            if path.startswith(other[: other.rfind("/") + 1].removesuffix("Properties/"))
+            for target in self.listed(other, f"{GLOBAL_USINGS} {name}")
+        ]
+
+    def unbound(self, path: str, name: str, want: Want) -> Value:
+        return Foreign(name.partition("`")[0])
+
+    def select(self, path: str, scope: str, owner: Value, name: str, want: Want) -> Value:
+        if isinstance(owner, External) and owner.name in _TASKS and name == "ConfigureAwait":
+            return Signature((), owner)
+        found = super().select(path, scope, owner, name, want)
+        return Foreign(found.name.partition("`")[0]) if isinstance(found, Foreign) else found
+
+    def extensions(self, path: str, scope: str, receiver: Value, name: str, want: Want) -> list[Value]:
+        return super().extensions(path, scope, receiver, name, want) if isinstance(want, tuple) else []
+
+    def op_first(self, path: str, preferred: Expr, other: Expr) -> Value:
+        found = self.denote(path, preferred)
+        return found if isinstance(found, TypeOf) else self.denote(path, other)
+
+    def op_awaited(self, path: str, task: Expr) -> Value:
+        return each(
+            self.evaluate(path, task),
+            lambda v: v.args[0] if isinstance(v, External) and v.name in _TASKS and v.args else None,
+        )
+
+    def op_extending(self, path: str, key: str) -> Value:
+        return Function(path, key, (_EXTENDING,))
+
+    def accepts(self, function: Function, labels: tuple[str, ...]) -> bool:
+        shape = self.lookups.shape(function.path, function.key)
+        if labels and labels[-1].startswith("<"):
+            labels, count = labels[:-1], int(labels[-1][1:])
+            if count != len(shape.type_params):
+                return False
+        elif shape.type_params and not shape.params:  # nothing to infer them from
+            return False
+        if _EXTENDING in function.bindings:
+            labels = ("", *labels)
+        names = {"", *(param[0] for param in shape.params)}
+        return EXPLICIT not in shape.flags and names.issuperset(labels) and super().accepts(function, labels)
+
+    def replaces(self, own: Function, base: Function) -> bool:
+        ours, theirs = (self.lookups.shape(f.path, f.key) for f in (own, base))
+        is_open = [any(param[1] == REST for param in shape.params) for shape in (ours, theirs)]
+        is_alike = len(ours.type_params) == len(theirs.type_params) and is_open[0] == is_open[1]
+        return is_alike and super().replaces(own, base)
+
+    def linearize(self, lineages: list[list[Value]]) -> list[Value]:
+        """Classes come before interfaces."""
+        return sorted(
+            super().linearize(lineages),
+            key=lambda kin: isinstance(kin, Instance) and INTERFACE in self.flags(kin),
+        )
+
+    def search(self, family: list[Value], receiver: Value, name: str, want: Want) -> list[Value]:
+        """A class does not inherit the members of its interfaces."""
+        if family and not (isinstance(family[0], Instance) and INTERFACE in self.flags(family[0])):
+            family = [
+                kin for kin in family if not (isinstance(kin, Instance) and INTERFACE in self.flags(kin))
+            ]
+        return super().search(family, receiver, name, want)
+
+    def overrides(self, path: str, key: str) -> Iterator[tuple[Symbol, Symbol]]:
+        for own, base in super().overrides(path, key):
+            flags = self.lookups.shape(*own).flags
+            if ABSTRACT not in flags and (OVERRIDE in flags or ABSTRACT in self.lookups.shape(*base).flags):
+                yield own, base

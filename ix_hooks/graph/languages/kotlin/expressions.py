@@ -1,0 +1,267 @@
+"""Reads Kotlin's types, expressions and statements."""
+
+from tree_sitter import Node
+
+from ix_hooks.graph.facts import CALL, TYPE, VALUE, Expr
+from ix_hooks.graph.languages.common.names import ANY, CLASS, RECEIVER, TYPES, Want, instance
+from ix_hooks.graph.languages.common.reader import Scope
+from ix_hooks.graph.languages.common.typed_reader import TypedReader, applied, child, every, function_type
+from ix_hooks.graph.languages.kotlin.rules import REFERENCE
+from ix_hooks.graph.languages.syntax import children, text
+
+TYPE_NODES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "non_nullable_type")
+# Library functions whose lambda is given the receiver as `this`, the receiver as `it`, or each element.
+_AS_THIS, _AS_IT = ("apply", "run"), ("let", "also", "use", "takeIf", "takeUnless")
+_ITERATING = frozenset(
+    {"forEach", "onEach", "map", "mapNotNull", "flatMap", "filter", "filterNot", "any", "all", "none", "find"}
+    | {"first", "firstOrNull", "count", "sumOf", "sortedBy", "groupBy", "associateBy", "joinToString"}
+)
+_BUILDERS = ("buildString", "buildList", "buildMap", "buildSet", "sequence")
+
+
+class Expressions(TypedReader):
+    language = "kotlin"
+
+    def word(self, name: Node) -> str:
+        return text(name).strip("`")
+
+    def lookup(self, name: str, want: Want = ANY) -> Expr:
+        """The locals of a function hide the members of every implicit receiver in it."""
+        return (None if want == TYPES else self.local(name)) or super().lookup(name, want)
+
+    # Types.
+
+    def type_of(self, node: Node | None, relation: str = TYPE) -> Expr:
+        if node is None:
+            return None
+        if node.type == "user_type":
+            return self.dotted_type(children(node), relation)
+        inner = every(node, *TYPE_NODES)
+        if node.type == "function_type" and inner:
+            params = [self.type_of(part) for part in children(child(node, "function_type_parameters"))]
+            return function_type(
+                self.type_of(inner[-1]), params, self.type_of(inner[0]) if inner[1:] else None
+            )
+        return self.type_of(inner[0], relation) if inner else None
+
+    def dotted_type(self, parts: list[Node], relation: str) -> Expr:
+        names = [part for part in parts if part.type == "identifier"]
+        found: Expr = None
+        for part in parts:
+            if part.type == "type_arguments":
+                found = applied(found, [self.type_of(argument) for argument in children(part)])
+            elif part.type == "identifier":
+                used = relation if part == names[-1] else ""
+                found = self.member(found, part, used, TYPES) if found else self.named(part, used, TYPES)
+        return found
+
+    def declared(self, node: Node | None) -> Expr:
+        return instance(self.type_of(child(node, *TYPE_NODES)))
+
+    def on_user_type(self, node: Node) -> Expr:
+        return self.type_of(node)
+
+    on_function_type = on_user_type
+
+    def on_as_expression(self, node: Node) -> Expr:
+        self.visit(node.child_by_field_name("left"))
+        return instance(self.type_of(node.child_by_field_name("right")))
+
+    # Names.
+
+    def on_identifier(self, node: Node) -> Expr:
+        return None if text(node) in ("null", "true", "false") else self.named(node, VALUE)
+
+    def on_navigation_expression(self, node: Node) -> Expr:
+        return self._name(node, VALUE, REFERENCE if child(node, "::") else ANY)[0]
+
+    def on_callable_reference(self, node: Node) -> None:
+        owner = self.type_of(child(node, *TYPE_NODES))
+        if name := child(node, "identifier"):
+            _ = self.member(owner, name, VALUE, REFERENCE) if owner else self.named(name, VALUE, REFERENCE)
+
+    def _name(self, node: Node, relation: str, want: Want) -> tuple[Expr, Expr, str]:
+        """What a bare or dotted name means, its receiver, and its last word."""
+        parts = children(node)
+        if node.type == "identifier":
+            return self._called(node, want), None, self.word(node)
+        if node.type == "navigation_expression" and len(parts) > 1:
+            owner = self.keep(self._receiver(parts[0])) or ("implicit", None)
+            if text(parts[-1]) == "class":
+                return ("external", "KClass"), None, ""
+            return self.member(owner, parts[-1], relation, want), owner, self.word(parts[-1])
+        if node.type == "unary_expression" and parts and not child(node, "!!"):
+            return self._name(parts[-1], relation, want)  # the grammar reads `!f()` as `(!f)()`
+        return self.visit(node), None, ""
+
+    def _receiver(self, node: Node) -> Expr:
+        if node.type == "unary_expression" and child(node, "!"):
+            return self.visit(node.child_by_field_name("argument"))
+        return self.visit(node)
+
+    def _called(self, name: Node, want: Want) -> Expr:
+        """A variable hides a function only if it can be called."""
+        found = self.lookup(self.word(name), want)
+        local = found and (found[5] if found[0] == "lookup" and len(found) > 4 else found)
+        if local and local[0] == "variable":
+            found = ("invoked", local, ("lookup", self.scope.id, self.word(name), want))
+        return self.refer(name, CALL, found)
+
+    def on_this_expression(self, node: Node) -> Expr:
+        label = text(child(node, "identifier"))
+        scope: Scope | None = self.scope
+        while label and scope:
+            is_own = scope.kind == CLASS or (scope.kind == RECEIVER and "this@" in scope.values)
+            if is_own and scope.key.rpartition(".")[2].partition("#")[0] == label:
+                return scope.this
+            scope = scope.parent
+        return None if label else self.scope.this
+
+    def on_super_expression(self, node: Node) -> Expr:
+        scope = self.scope
+        while scope.parent and scope.kind != CLASS:
+            scope = scope.parent
+        return self.declared(node) or (None if child(node, "identifier") else ("above", scope.this))
+
+    def on_parenthesized_expression(self, node: Node) -> Expr:
+        values = self.visit_all(children(node))
+        return values[-1] if values else None
+
+    def on_unary_expression(self, node: Node) -> Expr:
+        value = self.visit(node.child_by_field_name("argument"))
+        return value if child(node, "!!") else None
+
+    def on_index_expression(self, node: Node) -> Expr:
+        return ("indexed", self.keep(self.visit_all(children(node))[0]))
+
+    def on_string_literal(self, node: Node) -> Expr:
+        self.visit_all(every(node, "interpolation"))
+        return ("external", "String")
+
+    def on_return_expression(self, node: Node) -> None:
+        self.visit_all(inner for inner in children(node) if inner != node.child_by_field_name("label"))
+
+    def on_binary_expression(self, node: Node) -> Expr:
+        if not child(node, "?:"):
+            pending = [node]
+            while pending:  # a long sum is no deep nesting
+                if (part := pending.pop()).type == node.type and not child(part, "?:"):
+                    pending += children(part)[::-1]
+                else:
+                    self.visit(part)
+            return None
+        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        value, _ = self.visit_all((left, right))
+        return value if right and right.type in ("return_expression", "throw_expression") else None
+
+    # Calls.
+
+    def on_value_argument(self, node: Node) -> Expr:
+        return self.visit(node.named_children[-1]) if node.named_children else None
+
+    def on_infix_expression(self, node: Node) -> Expr:
+        parts = children(node)
+        if len(parts) != 3:
+            self.visit_all(parts)
+            return None
+        left, _ = self.visit_all(parts[::2])
+        return self.result(self.member(left, parts[1], CALL, ("",)))
+
+    def on_call_expression(self, node: Node) -> Expr:
+        trailing = child(child(node, "annotated_lambda"), "lambda_literal")
+        first = node.children[0]
+        if trailing and first.type == node.type and not child(node, "value_arguments"):
+            node = node if child(first, "annotated_lambda") else first
+        arguments = every(child(node, "value_arguments"), "value_argument")
+        labels = [self.word(a.children[0]) if child(a, "=") else "" for a in arguments]
+        callee, owner, word = self._name(node.children[0], CALL, (*labels, *(["{"] if trailing else [])))
+        if type_arguments := children(child(node, "type_arguments")):
+            callee = ("given", callee, *map(self.type_of, type_arguments))
+        values = self.visit_all(arguments)
+        if trailing:
+            last = self._trailing(trailing, self.keep(callee), owner, word, values[0] if values else None)
+            if word == "lazy" and not owner:
+                return ("external", "Lazy", last)
+        return owner if owner and word in ("apply", "also", "takeIf") else self.result(callee)
+
+    def _trailing(self, node: Node, callee: Expr, owner: Expr, word: str, argument: Expr) -> Expr:
+        with self.block():
+            if word == "with" or (word in _AS_THIS and owner):
+                self.enter_receiver(("implicit", argument if word == "with" else owner))
+            elif word in _BUILDERS:
+                self.enter_receiver(("implicit", None))
+            elif word not in _AS_IT and word not in _ITERATING:
+                outer = self.scope.this
+                self.enter_receiver(("receiver_in", callee))
+                self.scope.this = self.keep(("innermost", ("receiver_in", callee), outer))
+            given = owner if word in _AS_IT else ("element", owner) if word in _ITERATING else None
+            return self._lambda(node, callee, given)
+
+    def on_lambda_literal(self, node: Node) -> None:
+        self._lambda(node, None, None)
+
+    def _lambda(self, node: Node, callee: Expr, given: Expr) -> Expr:
+        """Returns its last expression."""
+        params = child(node, "lambda_parameters")
+        with self.block():
+            if not params:
+                self.bind("it", given or ("passed", callee, 0))
+            for index, param in enumerate(children(params)):
+                self.bind_pattern(param, (given if index == 0 else None) or ("passed", callee, index))
+            values = self.visit_all(inner for inner in children(node) if inner != params)
+        return values[-1] if values else None
+
+    # Local names.
+
+    def bind_pattern(self, node: Node | None, value: Expr) -> None:
+        if node and (name := child(node, "identifier")):
+            self.bind(self.word(name), self.declared(node) or value)
+        for inner in every(node, "variable_declaration"):
+            self.bind_pattern(inner, None)
+
+    def on_block(self, node: Node) -> None:
+        with self.block():
+            self.visit_all(children(node))
+
+    def on_catch_block(self, node: Node) -> None:
+        with self.block():
+            self.bind_pattern(node, None)
+            self.visit(child(node, "block"))
+
+    def on_for_statement(self, node: Node) -> None:
+        pattern = child(node, "variable_declaration", "multi_variable_declaration")
+        rest = [inner for inner in children(node) if pattern and inner.start_byte > pattern.start_byte]
+        items = self.visit(rest[0]) if rest else None
+        with self.block():
+            self.bind_pattern(pattern, ("element", items))
+            self.visit_all(rest[1:])
+
+    def _narrow(self, subject: Node | None, written: Node | None) -> None:
+        if subject and subject.type == "identifier":
+            self.bind(
+                self.word(subject), ("narrow", self.lookup(self.word(subject)), self.type_of(written, ""))
+            )
+
+    def on_if_expression(self, node: Node) -> None:
+        parts = children(node)
+        self.visit_all(parts[:1])
+        with self.block():
+            if parts and parts[0].type == "is_expression" and child(parts[0], "is"):
+                self._narrow(parts[0].child_by_field_name("left"), parts[0].child_by_field_name("right"))
+            self.visit_all(parts[1:2])
+        self.visit_all(parts[2:])
+
+    def on_when_expression(self, node: Node) -> None:
+        subject = children(child(node, "when_subject"))
+        with self.block():
+            value = self.visit(subject[-1]) if subject else None
+            name = subject[0] if subject else None
+            if len(subject) > 1:
+                self.bind_pattern(name, value)
+                name = child(name, "identifier")
+            for entry in every(node, "when_entry"):
+                tests = entry.children_by_field_name("condition")
+                with self.block():
+                    if len(tests) == 1 and tests[0].type == "type_test" and child(tests[0], "is"):
+                        self._narrow(name, child(tests[0], *TYPE_NODES))
+                    self.visit_all(children(entry))

@@ -1,0 +1,247 @@
+"""Reads Scala's packages, imports, classes, objects and members."""
+
+import tree_sitter_scala
+from tree_sitter import Language, Node, Parser
+
+from ix_hooks.graph.facts import CALL, DECORATOR, EITHER, IMPORT, INHERITS, REST, Expr, Facts
+from ix_hooks.graph.languages.common.names import ABSTRACT, BLOCK, FINAL, instance
+from ix_hooks.graph.languages.common.typed_reader import child, every
+from ix_hooks.graph.languages.scala.expressions import NAMES, Expressions
+from ix_hooks.graph.languages.scala.rules import BARE, CASE, EITHER_KIND, LISTS
+from ix_hooks.graph.languages.syntax import children, parse, text
+
+_PARSER = Parser(Language(tree_sitter_scala.language()))
+_KINDS = {"trait_definition": "interface", "enum_definition": "enum"}
+_OBJECTS = ("object_definition", "given_definition")
+
+
+def read_file(path: str, source: bytes, facts: Facts) -> None:
+    Declarations(path, facts).visit(parse(_PARSER, source, facts))
+
+
+def _named(nodes: list[Node]) -> list[Node]:
+    return [node for node in nodes if node.is_named]
+
+
+class Declarations(Expressions):
+    # The name and value of the receiver, inside an `extension`.
+    _extended: tuple[str, Expr] | None = None
+
+    def on_package_clause(self, node: Node) -> None:
+        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+        dotted = ".".join(map(self.word, children(name))) or text(name)
+        if body:
+            with self.namespace(dotted):
+                self.visit(body)
+        else:
+            self.enter_namespace(dotted)
+
+    on_package_object = on_package_clause
+
+    def on_import_declaration(self, node: Node) -> None:
+        clauses: list[list[Node]] = [[]]
+        for part in node.children:
+            if part.type == ",":
+                clauses.append([])
+            elif part.is_named and not part.is_extra:
+                clauses[-1].append(part)
+        for clause in clauses:
+            if len(clause) > 1:
+                self._import(clause[:-1], clause[-1])
+
+    def _import(self, path: list[Node], last: Node) -> None:
+        owner = self.path_of(path[0])
+        for name in path[1:]:
+            owner = self.member(owner, name, "")
+        # An import is in sight only below itself, so each begins a scope.
+        self.scope.id = self._record(BLOCK, None)
+        for selector in children(last) if last.type == "namespace_selectors" else [last]:
+            name, alias = (
+                selector.child_by_field_name("name") or selector,
+                selector.child_by_field_name("alias"),
+            )
+            if selector.type == "namespace_wildcard":
+                self.import_all(owner)
+            elif name.type in NAMES:
+                if alias:
+                    self.append(f"{self.scope.id} -", self.word(name))
+                self.import_name(self.word(alias or name), ("selected", owner, self.word(name)))
+                self.refer(name, IMPORT, ("member", owner, self.word(name), EITHER_KIND))
+
+    def on_export_declaration(self, node: Node) -> None:
+        """What it forwards is not followed."""
+
+    on_access_modifier = on_export_declaration
+
+    def on_annotation(self, node: Node) -> None:
+        self.type_of(node.child_by_field_name("name"), DECORATOR)
+        self.visit_all(every(node, "arguments"))
+
+    # Types.
+
+    def type_name(self, word: str, node: Node) -> str:
+        """An object's members are kept apart from those of the class of its name."""
+        return f"{word}$" if node.type in _OBJECTS else word
+
+    def on_type_definition(self, node: Node) -> None:
+        if name := node.child_by_field_name("name"):
+            with self.block():
+                self._type_parameters(node, False)
+                target = self.type_of(node.child_by_field_name("type"))
+            self.alias(name, node, target)
+
+    def on_class_definition(self, node: Node) -> None:
+        if not (name := node.child_by_field_name("name")):
+            return
+        flags = [CASE] if child(node, "case") or node.type == "full_enum_case" else []
+        with self.type(name, node, _KINDS.get(node.type, "class"), *flags) as key:
+            self.visit_all(every(node, "annotation"))
+            self._type_parameters(node)
+            for index, listed in enumerate(every(node, "class_parameters")):
+                for parameter in every(listed, "class_parameter"):
+                    self._class_parameter(parameter, index == 0)
+            clause = child(node, "extends_clause")
+            self._bases(
+                _named(
+                    clause.children_by_field_name("type")
+                    if clause
+                    else node.children_by_field_name("return_type")
+                )
+            )
+            self.visit_all(every(clause, "arguments"))
+            self.visit(node.child_by_field_name("body"))
+        if node.type in _OBJECTS:
+            self.declare(self.word(name), ("variable", key, instance(("class", key))))
+
+    on_object_definition = on_trait_definition = on_enum_definition = on_full_enum_case = on_class_definition
+
+    def _class_parameter(self, node: Node, is_counted: bool) -> None:
+        if name := node.child_by_field_name("name"):
+            value = self.declared(node)
+            self.field(name, value)
+            self.visit(node.child_by_field_name("default_value"))
+            if is_counted:
+                self._parameter(node, "", value)
+
+    def on_given_definition(self, node: Node) -> None:
+        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+        with self.block():
+            self._type_parameters(node, False)
+            for listed in every(node, "parameters"):
+                for parameter in children(listed):
+                    self.bind(text(parameter.child_by_field_name("name")), self.declared(parameter))
+            value = self.declared(node, "return_type")
+            if body and body.type == "with_template_body":
+                with self.anonymous(node):
+                    self._bases(_named(node.children_by_field_name("return_type")))
+                    self.visit(body)
+            else:
+                self.visit(body)
+        if name:
+            self.variable(name, node, value)
+
+    def on_simple_enum_case(self, node: Node) -> None:
+        if name := node.child_by_field_name("name"):
+            self.field(name, self.scope.this)
+
+    def _bases(self, written: list[Node]) -> None:
+        flat = [
+            part for node in written for part in (children(node) if node.type == "compound_type" else [node])
+        ]
+        with self.header():
+            for base in reversed(flat):  # the last one is searched first
+                self.inherit(self.type_of(base, INHERITS))
+
+    def on_instance_expression(self, node: Node) -> Expr:
+        body = child(node, "template_body")
+        written = [part for part in children(node) if part.type not in ("arguments", "template_body")]
+        self.visit_all(every(node, "arguments"))
+        if not body and written and written[0].type != "compound_type":
+            return instance(self.type_of(written[0], CALL))
+        with self.anonymous(node) as value:
+            self._bases(written)
+            self.visit(body)
+        return value
+
+    def on_self_type(self, node: Node) -> None:
+        parts = children(node)
+        if parts and text(parts[0]) != "this":
+            self.scope.values[text(parts[0])] = ("variable", "", self.scope.this)
+        for written in parts[1:]:
+            for part in children(written) if written.type == "compound_type" else [written]:
+                with self.header():
+                    self.append(f"{self.scope.key} needs", instance(self.type_of(part)))
+
+    def _type_parameters(self, node: Node, is_own: bool = True) -> None:
+        for part in children(child(node, "type_parameters")):
+            name = part if part.type == "identifier" else part.child_by_field_name("name")
+            if name and is_own:
+                self.type_parameter(text(name))
+            if name:
+                following = part.next_named_sibling
+                bound = child(part, "upper_bound") or (
+                    following if following and following.type == "upper_bound" else None
+                )
+                self.scope.types[text(name)] = ("type_param", text(name), None)
+                if bound:
+                    self.scope.types[text(name)] = ("type_param", text(name), self.declared(bound))
+                self.scope.values.pop(text(name), None)
+
+    # Members.
+
+    def on_extension_definition(self, node: Node) -> None:
+        receiver = child(child(node, "parameters"), "parameter")
+        outer, types = self._extended, dict(self.scope.types)
+        self._type_parameters(node, False)
+        if receiver:
+            self._extended = (text(receiver.child_by_field_name("name")), self.declared(receiver))
+        self.visit_all(_named(node.children_by_field_name("body")))
+        self._extended, self.scope.types = outer, types
+
+    def on_function_definition(self, node: Node) -> None:
+        if not (name := node.child_by_field_name("name")):
+            return
+        lists = [listed for listed in every(node, "parameters") if not child(listed, "implicit", "using")]
+        flags = [f"{LISTS}{len(lists)}"] if lists else [BARE]
+        flags += [ABSTRACT] if node.type == "function_declaration" else []
+        flags += [FINAL] if text(child(child(node, "modifiers"), "access_modifier")) == "private" else []
+        extended, self._extended = self._extended, None
+        with self.function(name, node, *flags, role="constructor" if text(name) == "this" else "") as key:
+            self.visit_all(every(node, "annotation"))
+            self._type_parameters(node)
+            if extended:
+                self.bind(*extended)
+                self.offer(self.word(name), ("function", key), extended[1])
+            for listed in every(node, "parameters"):
+                for parameter in every(listed, "parameter"):
+                    word, value = (
+                        text(parameter.child_by_field_name("name")).strip("`"),
+                        self.declared(parameter),
+                    )
+                    self.visit(parameter.child_by_field_name("default_value"))
+                    if lists and listed == lists[0]:
+                        self._parameter(parameter, word, value)
+                    self.bind(word, value)
+            declared = self.declared(node, "return_type")
+            result = self.visit(node.child_by_field_name("body"))
+            self.returns(declared or result)
+        self._extended = extended
+
+    on_function_declaration = on_function_definition
+
+    def _parameter(self, node: Node, name: str, value: Expr) -> None:
+        passing = REST if child(node, "repeated_parameter_type") else EITHER
+        self.parameter(name, value, node.child_by_field_name("default_value") is not None, passing)
+
+    def on_val_definition(self, node: Node) -> None:
+        declared = self.declared(node)
+        with self.block():
+            value = self.visit(node.child_by_field_name("value"))
+        for pattern in _named(node.children_by_field_name("pattern") + node.children_by_field_name("name")):
+            for name in children(pattern) if pattern.type == "identifiers" else [pattern]:
+                if name.type in NAMES:
+                    self.variable(name, node, declared or value)
+                else:
+                    self.bind_pattern(name, None)
+
+    on_var_definition = on_val_declaration = on_var_declaration = on_val_definition

@@ -1,0 +1,258 @@
+"""Reads Scala's types, expressions and patterns."""
+
+from tree_sitter import Node
+
+from ix_hooks.graph.facts import CALL, TYPE, VALUE, Expr
+from ix_hooks.graph.languages.common.names import ANY, CLASS, TYPES, Want, instance
+from ix_hooks.graph.languages.common.reader import Scope
+from ix_hooks.graph.languages.common.typed_reader import (
+    TypedReader,
+    applied,
+    child,
+    every,
+    function_type,
+    outside,
+)
+from ix_hooks.graph.languages.syntax import children, text
+
+NAMES = ("identifier", "operator_identifier")
+_ITERATING = frozenset(
+    {
+        "foreach",
+        "map",
+        "flatMap",
+        "filter",
+        "filterNot",
+        "exists",
+        "forall",
+        "find",
+        "count",
+        "sortBy",
+        "groupBy",
+    }
+)
+
+
+class Expressions(TypedReader):
+    language = "scala"
+
+    def word(self, name: Node) -> str:
+        return text(name).strip("`")
+
+    # Types.
+
+    def type_of(self, node: Node | None, relation: str = TYPE) -> Expr:
+        if node is None:
+            return None
+        parts = children(node)
+        match node.type:
+            case "type_identifier":
+                return self.named(node, relation, TYPES)
+            case "stable_type_identifier" if len(parts) > 1:
+                return self.member(self.path_of(parts[0]), parts[-1], relation, TYPES)
+            case "generic_type" if parts:
+                arguments = [self.type_of(part) for part in children(child(node, "type_arguments"))]
+                return applied(self.type_of(parts[0], relation), arguments)
+            case "function_type" if parts:
+                return function_type(self.type_of(parts[-1]), [self.type_of(p) for p in children(parts[0])])
+            case "repeated_parameter_type" if parts:
+                return outside("Seq", self.type_of(parts[0]))
+            case "lazy_parameter_type" | "annotated_type" if parts:
+                return self.type_of(parts[0], relation)
+        for part in parts:
+            self.type_of(part)
+        return None
+
+    def path_of(self, node: Node) -> Expr:
+        """A package or an object, as written before a type's name."""
+        parts = children(node)
+        if node.type == "stable_identifier" and len(parts) > 1:
+            return self.member(self.path_of(parts[0]), parts[-1], "")
+        return self.scope.this if text(node) == "this" else self.named(node, "")
+
+    def declared(self, node: Node, field: str = "type") -> Expr:
+        return instance(self.type_of(node.child_by_field_name(field)))
+
+    def on_type_identifier(self, node: Node) -> Expr:
+        return self.type_of(node)
+
+    on_stable_type_identifier = on_generic_type = on_function_type = on_type_identifier
+
+    # Names and calls.
+
+    def on_identifier(self, node: Node) -> Expr:
+        """A name without arguments, which is still a call if it names a method."""
+        found, _, name = self._name(node, "", ANY)
+        if name and found and not (found[0] in ("variable", "type_param") and not found[1]):
+            self.refer(name, CALL, ("if_method", found, True))
+            self.refer(name, VALUE, ("if_method", found, False))
+            return self.keep(("read", found))
+        return found
+
+    on_field_expression = on_generic_function = on_postfix_expression = on_identifier
+
+    def _name(self, node: Node | None, relation: str, want: Want) -> tuple[Expr, Expr, Node | None]:
+        """What a bare or dotted name means, its receiver, and its last word."""
+        if node is None:
+            return None, None, None
+        parts = children(node)
+        if text(node) in ("this", "super"):
+            return self.scope.this if text(node) == "this" else self.super(), None, None
+        if node.type in NAMES:
+            return self.named(node, relation, want), None, node
+        if node.type == "generic_function" and parts:
+            arguments = [self.type_of(part) for part in children(child(node, "type_arguments"))]
+            found, owner, name = self._name(parts[0], relation, want)
+            if arguments and (text(name) == "asInstanceOf" or text(parts[0]) == "super"):
+                return instance(arguments[0]), None, None
+            return ("given", found, *arguments), owner, name
+        if node.type in ("field_expression", "postfix_expression") and len(parts) > 1:
+            if text(parts[-1]) == "this":
+                return self._outer_this(text(parts[0])), None, None
+            owner = self.keep(self.visit(parts[0]))
+            return self.member(owner, parts[-1], relation, want), owner, parts[-1]
+        return (
+            (
+                None
+                if node.type in ("generic_function", "field_expression", "postfix_expression")
+                else self.visit(node)
+            ),
+            None,
+            None,
+        )
+
+    def _outer_this(self, name: str) -> Expr:
+        scope: Scope | None = self.scope
+        while scope and not (scope.kind == CLASS and scope.full.rpartition(".")[2].rstrip("$") == name):
+            scope = scope.parent
+        return scope.this if scope else None
+
+    def on_call_expression(self, node: Node) -> Expr:
+        lists: list[Node | None] = []
+        function: Node | None = node
+        while function and function.type == node.type:
+            lists.insert(0, function.child_by_field_name("arguments"))
+            function = function.child_by_field_name("function")
+        callee, owner, name = self._name(function, CALL, self._labels(lists[0]))
+        for arguments in lists:
+            self._arguments(arguments, self.keep(callee) if len(lists) == 1 else None, owner, text(name))
+        return self.keep(("applied", callee, len(lists)))
+
+    def _labels(self, arguments: Node | None) -> tuple[str, ...]:
+        return ("",) * (len(children(arguments)) if arguments and arguments.type == "arguments" else 1)
+
+    def _arguments(self, node: Node | None, callee: Expr, owner: Expr, word: str) -> None:
+        parts = children(node)
+        if (
+            parts
+            and parts[-1].type == "lambda_expression"
+            and (len(parts) == 1 or (node and node.type == "arguments"))
+        ):
+            self.visit_all(map(self._unlabelled, parts[:-1]))
+            self._lambda(parts[-1], callee, ("element", owner) if word in _ITERATING else None)
+        elif node and node.type == "arguments":
+            self.visit_all(map(self._unlabelled, parts))
+        else:
+            self.visit(node)
+
+    def _unlabelled(self, argument: Node) -> Node | None:
+        return argument.child_by_field_name("right") if argument.type == "assignment_expression" else argument
+
+    def on_arguments(self, node: Node) -> None:
+        self._arguments(node, None, None, "")
+
+    def on_infix_expression(self, node: Node) -> Expr:
+        chain: list[Node] = []
+        first: Node | None = node
+        while first and first.type == node.type:  # a long sum is no deep nesting
+            chain.append(first)
+            first = first.child_by_field_name("left")
+        value = self.visit(first)
+        for link in reversed(chain):
+            name, right = link.child_by_field_name("operator"), link.child_by_field_name("right")
+            self.visit(right)
+            # The grammar does not group operators by precedence, so only a lone one has a sure receiver.
+            if name and len(chain) == 1 and not text(name).endswith(":"):
+                want = ("",) * (len(children(right)) if right and right.type == "tuple_expression" else 1)
+                relation = CALL if name.type == "identifier" else ""
+                callee = self.member(value, name, relation, want)
+                self.refer(name, "" if relation else CALL, ("if_method", callee, True))
+                return self.keep(("applied", callee, 1))
+        return None
+
+    def on_parenthesized_expression(self, node: Node) -> Expr:
+        values = self.visit_all(children(node))
+        return values[-1] if values else None
+
+    def on_ascription_expression(self, node: Node) -> Expr:
+        parts = children(node)
+        self.visit_all(parts[:1])
+        return instance(self.type_of(parts[-1])) if parts[1:] else None
+
+    def on_interpolated_string_expression(self, node: Node) -> Expr:
+        self.visit(child(node, "interpolated_string"))
+        return ("external", "String")
+
+    def on_string(self, node: Node) -> Expr:
+        return ("external", "String")
+
+    # Local names.
+
+    def on_block(self, node: Node) -> Expr:
+        with self.block():
+            for definition in every(node, "function_definition"):
+                self.hoist(definition.child_by_field_name("name"))
+            return self.on_parenthesized_expression(node)
+
+    on_indented_block = on_block
+
+    def on_lambda_expression(self, node: Node) -> None:
+        self._lambda(node, None, None)
+
+    def _lambda(self, node: Node, callee: Expr, given: Expr) -> None:
+        written = [part for part in node.children_by_field_name("parameters") if part.is_named]
+        params = children(written[0]) if written and written[0].type == "bindings" else written[:1]
+        with self.block():
+            for index, param in enumerate(params):
+                value = (given if len(params) == 1 else None) or ("passed", callee, index)
+                self.bind(
+                    self.word(param.child_by_field_name("name") or param), self.declared(param) or value
+                )
+            self.visit_all(part for part in children(node) if part not in written)
+
+    def bind_pattern(self, node: Node | None, value: Expr) -> None:
+        if node is None:
+            return
+        if node.type == "identifier" and not text(node)[:1].isupper() and "`" not in text(node):
+            self.bind(text(node), value)
+        elif node.type == "typed_pattern":
+            self.bind_pattern(node.child_by_field_name("pattern"), self.declared(node))
+        elif node.type in ("identifier", "stable_identifier"):
+            self.refer(children(node)[-1] if children(node) else node, VALUE, self.path_of(node))
+        elif node.type in ("type_identifier", "stable_type_identifier"):
+            self.type_of(node)
+        else:
+            for part in children(node):
+                if part != node.child_by_field_name("operator"):
+                    self.bind_pattern(part, None)
+
+    def on_case_clause(self, node: Node) -> None:
+        pattern = node.child_by_field_name("pattern")
+        with self.block():
+            self.bind_pattern(pattern, None)
+            for definition in every(node, "function_definition"):
+                self.hoist(definition.child_by_field_name("name"))
+            self.visit_all(part for part in children(node) if part != pattern)
+
+    def on_for_expression(self, node: Node) -> None:
+        with self.block():
+            self.visit_all(children(node))
+
+    def on_enumerator(self, node: Node) -> None:
+        parts = children(node)
+        if len(parts) < 2:
+            self.visit_all(parts)
+            return
+        value = self.visit(parts[1])
+        self.bind_pattern(parts[0], value if child(node, "=") else ("element", value))
+        self.visit_all(parts[2:])

@@ -1,0 +1,125 @@
+"""Swift's rules for extensions, protocols and argument labels."""
+
+from collections.abc import Iterator, Sequence
+
+from ix_hooks.graph.facts import REST
+from ix_hooks.graph.languages.common.names import ABSTRACT, ANY, CLASS, OVERRIDE, TYPES, Want
+from ix_hooks.graph.languages.common.typed_rules import TypedRules
+from ix_hooks.graph.link.resolver import Symbol
+from ix_hooks.graph.link.values import (
+    SELF,
+    External,
+    Foreign,
+    Function,
+    Instance,
+    Super,
+    TypeOf,
+    Value,
+    Variable,
+    upper_bound,
+)
+
+# Flags, and how a parameter of a function type is passed.
+PROTOCOL, STATIC, CLOSURE = "protocol", "static", "closure"
+# The label of a trailing closure.
+TRAILING = "{"
+
+
+class SwiftRules(TypedRules):
+    language = "swift"
+    sequences = frozenset({"Array", "Set", "ArraySlice", "ContiguousArray"})
+    maps = frozenset({"Dictionary"})
+    picking = frozenset({"first", "last", "popLast", "removeFirst", "removeLast"})
+    keeping = frozenset({"filter", "sorted", "reversed", "dropFirst", "dropLast"})
+
+    def accepts(self, function: Function, labels: tuple[str, ...]) -> bool:
+        left = list(labels)
+        for label, passing, is_optional, _ in self.lookups.shape(function.path, function.key).params:
+            if left and left[0] == TRAILING and (passing == CLOSURE or not is_optional) and passing != REST:
+                left.pop(0)
+            elif left and left[0] == label[:-1]:
+                left.pop(0)
+                while passing == REST and left and not left[0]:
+                    left.pop(0)
+            elif not is_optional and passing != REST:
+                return False
+        return not left
+
+    def replaces(self, own: Function, base: Function) -> bool:
+        ours, theirs = (self.lookups.shape(f.path, f.key) for f in (own, base))
+        return (
+            [param[0] for param in ours.params] == [param[0] for param in theirs.params]
+            and (STATIC in ours.flags) == (STATIC in theirs.flags)
+            and super().replaces(own, base)
+        )
+
+    def fitting(self, found: Sequence[Value], want: Want) -> list[Value]:
+        """A property and a method may share a name."""
+        fits = super().fitting(found, want)
+        preferred: list[Value] = [
+            value for value in fits if isinstance(value, Variable if want == ANY else Function)
+        ]
+        return preferred or fits
+
+    def members(self, path: str, owner: Value, name: str, want: Want) -> list[Value]:
+        holder = upper_bound(owner)
+        found = super().members(path, owner, name, want) or self._added(path, holder, name, want)
+        if len(found) < 2:
+            return found
+        alike = [
+            v
+            for v in found
+            if not isinstance(v, Function) or (STATIC in self.flags(v)) == isinstance(holder, TypeOf)
+        ]
+        return self._one_of_each(alike or found, holder)
+
+    def _one_of_each(self, found: list[Value], holder: Value) -> list[Value]:
+        """A protocol's value calls a requirement, and any other calls its default implementation."""
+        is_protocol = isinstance(holder, Instance) and PROTOCOL in self.flags(holder)
+        functions = [value for value in found if isinstance(value, Function)]
+        meant = [function for function in functions if (ABSTRACT in self.flags(function)) == is_protocol]
+        others = [f for f in functions if f not in meant and any(self.replaces(m, f) for m in meant)]
+        return [value for value in found if value not in others]
+
+    def _added(self, path: str, holder: Value, name: str, want: Want) -> list[Value]:
+        """What the project's extensions add to a type from outside it."""
+        if isinstance(holder, TypeOf | Foreign):
+            holder = upper_bound(self.instance_of(holder))
+        if isinstance(holder, Super):
+            holder = holder.after
+        if want == TYPES and not self.may_be_nested(name):
+            return []
+        for kin in self.lineage(holder) if isinstance(holder, Instance) else [holder]:
+            if (
+                isinstance(kin, External)
+                and kin.name
+                and (found := self.declared(path, f"{kin.name}.{name}", want))
+            ):
+                return [self.bind(value, ((SELF, holder),)) for value in found]
+        return []
+
+    def linearize(self, lineages: list[list[Value]]) -> list[Value]:
+        """Classes come before protocols."""
+        return sorted(
+            super().linearize(lineages),
+            key=lambda kin: isinstance(kin, Instance) and PROTOCOL in self.flags(kin),
+        )
+
+    def outward(self, path: str, scope: str, name: str, want: Want, stop: str) -> list[Value]:
+        found = super().outward(path, scope, name, want, stop)
+        if found and isinstance(found[0], Function) and "." not in found[0].key:
+            # In an extension of an outside type, its own member would hide a function of this name.
+            for around in self.scopes(path, scope):
+                if self.listed(path, around)[1] == CLASS:
+                    return (
+                        found
+                        if isinstance(upper_bound(self.holder(path, around)), Instance)
+                        else [*found, None]
+                    )
+        return found
+
+    def overrides(self, path: str, key: str) -> Iterator[tuple[Symbol, Symbol]]:
+        for own, base in super().overrides(path, key):
+            flags = self.lookups.shape(*own).flags
+            if ABSTRACT not in flags and (OVERRIDE in flags or ABSTRACT in self.lookups.shape(*base).flags):
+                yield own, base
