@@ -29,6 +29,9 @@ SOURCES = {
     "ruby": (".rb", ".rake", "Rakefile"),
     "lua": (".lua",),
     # Resolved by scopes and modules.
+    "elixir": (".ex", ".exs"),
+    "haskell": (".hs",),
+    "zig": (".zig",),
     # Scripts and files that refer to each other.
     "bash": (".sh", ".bash"),
     "css": (".css",),

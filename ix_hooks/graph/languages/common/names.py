@@ -42,3 +42,10 @@ def nearest(path: str, paths: Sequence[str]) -> list[str]:
         if inside := [other for other in paths if other.startswith(folder)]:
             return inside
     return list(paths)
+
+
+def closest(path: str, paths: Sequence[str]) -> list[str]:
+    """The nearest files; and of those the least deep, since a copy of a project lies below it."""
+    near = nearest(path, paths)
+    least = min((other.count("/") for other in near), default=0)
+    return [other for other in near if other.count("/") == least]

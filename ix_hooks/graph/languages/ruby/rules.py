@@ -7,7 +7,7 @@ import posixpath
 from collections.abc import Sequence
 
 from ix_hooks.graph.facts import Expr
-from ix_hooks.graph.languages.common.names import ANY, Want, join, nearest
+from ix_hooks.graph.languages.common.names import ANY, Want, closest, join, nearest
 from ix_hooks.graph.languages.common.rules import Rules
 from ix_hooks.graph.languages.ruby import library
 from ix_hooks.graph.link.values import (
@@ -33,13 +33,6 @@ REQUIRES = "%requires"
 MODULE = "module"
 # A class or module, and whether its static methods are meant.
 Ancestor = tuple[Value, str]
-
-
-def closest(path: str, paths: Sequence[str]) -> list[str]:
-    """The nearest files; and of those the least deep, since a copy of a project lies below it."""
-    near = nearest(path, paths)
-    least = min((other.count("/") for other in near), default=0)
-    return [other for other in near if other.count("/") == least]
 
 
 class RubyRules(Rules):
