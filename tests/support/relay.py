@@ -8,7 +8,7 @@ from http.server import ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 from ix_hooks.lessons.lesson import OUTCOMES
-from ix_hooks.lessons.relay import events
+from ix_hooks.lessons.relay import events, mode, publishing
 from ix_hooks.lessons.relay.keys import Key, is_signed
 from tests.support.endpoints import _Handler
 from tests.support.sandbox import CAPTURES
@@ -33,6 +33,13 @@ def recording():
     text = (CAPTURES / "relay-traffic.jsonl").read_text()
     text = re.sub(r"<trimmed: [^>]* repeated (\d+) times[^>]*>", lambda found: "x" * int(found[1]), text)
     return [json.loads(line) for line in text.split("\n") if line]
+
+
+def publish(identity):
+    """One lesson of the repository `/r`, from inside the test's process."""
+    relay = mode.relay_url()
+    (lesson,) = publishing.chosen("/r", [identity])
+    return publishing.deliver(relay, [publishing.draft(relay, lesson)])[0]
 
 
 class Relay:

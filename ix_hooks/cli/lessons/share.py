@@ -47,12 +47,7 @@ def publish(ids: tuple[str, ...], only_outbox: bool, dry_run: bool, yes: bool, s
     events = [json.loads(entry.event) for entry in drafts if entry.state == "waiting"]
     shown = {"relay": relay, "notice": _PUBLIC.format(relay), "events": events}
     if style != "json" and events:
-        for event in events:
-            for line in json.dumps(event, indent=2 if style == "text" else None, ensure_ascii=False).split(
-                "\n"
-            ):
-                say(line)
-        say(f"{_PUBLIC.format(relay)} Your keys are announced with it.")
+        _show_events(events, relay, style)
     if events and not (yes or dry_run):
         if not _can_ask(style):
             message = "nothing was sent. To publish without a terminal, add --yes"
@@ -73,6 +68,14 @@ def publish(ids: tuple[str, ...], only_outbox: bool, dry_run: bool, yes: bool, s
         raise SystemExit(1)
 
 
+def _show_events(events: list[object], relay: str, style: str) -> None:
+    for event in events:
+        text = json.dumps(event, indent=2 if style == "text" else None, ensure_ascii=False)
+        for line in text.split("\n"):
+            say(line)
+    say(f"{_PUBLIC.format(relay)} Your keys are announced with it.")
+
+
 def _drafts(relay: str, ids: list[str], only_outbox: bool) -> tuple[list[Entry], list[dict[str, Any]]]:
     """What would be sent, and the results for what may not be."""
     from ix_hooks.lessons.relay import publishing
@@ -80,9 +83,8 @@ def _drafts(relay: str, ids: list[str], only_outbox: bool) -> tuple[list[Entry],
     drafts, unfit = [] if ids else publishing.waiting(relay), []
     if only_outbox:
         return drafts, []
-    for lesson in (
-        publishing.chosen(repository(), ids) if ids else publishing.unpublished(repository(), relay)
-    ):
+    lessons = publishing.chosen(repository(), ids) if ids else publishing.unpublished(repository(), relay)
+    for lesson in lessons:
         try:
             drafts.append(publishing.draft(relay, lesson))
         except publishing.Unfit as error:
@@ -124,8 +126,10 @@ def pull(limit: int, style: str) -> None:
         f"{count(result['added'], 'lesson')} added on trust, {result['held']} held for review, "
         f"{result['withdrawn']} withdrawn by authors, {result['refused']} refused as unproved or unsafe."
     )
-    sentence += " See `ix-hooks lessons review`." * bool(result["held"])
-    sentence += " Not all of the relay was read; a higher --limit may help." * result["truncated"]
+    if result["held"]:
+        sentence += " See `ix-hooks lessons review`."
+    if result["truncated"]:
+        sentence += " Not all of the relay was read; a higher --limit may help."
     report(style, "pull", sentence, **result)
 
 
@@ -176,7 +180,10 @@ def _show_held(held: list[Lesson], truncated: bool, style: str) -> None:
             answer = click.prompt("Accept, reject, skip or quit", type=choices, default="s")
             if answer == "q":
                 return
-            inbox.review([row["id"]] * (answer == "a"), [row["id"]] * (answer == "r"))
+            if answer == "a":
+                inbox.review(accept=[row["id"]], reject=[])
+            elif answer == "r":
+                inbox.review(accept=[], reject=[row["id"]])
     if truncated:
         say("There are more; raise --limit.")
     if held and not _can_ask(style):

@@ -7,7 +7,7 @@ from ix_hooks.core import settings
 from ix_hooks.core.errors import notices
 from ix_hooks.core.ids import mark_of
 from ix_hooks.lessons import state
-from ix_hooks.lessons.relay import inbox, mode, outbox, publishing
+from ix_hooks.lessons.relay import mode, outbox, publishing, records
 from ix_hooks.lessons.relay.outbox import Entry
 from ix_hooks.lessons.schema import LESSONS
 
@@ -17,7 +17,7 @@ GRACE = 3600
 
 def newest_number() -> int:
     """Lessons with a higher number are new."""
-    return max((number or 0 for (number,) in inbox.rows("SELECT max(number) FROM lessons")), default=0)
+    return max((number or 0 for (number,) in records.rows("SELECT max(number) FROM lessons")), default=0)
 
 
 def share(repository: str, session: str, after: int) -> None:
@@ -50,7 +50,7 @@ def _queue_outcomes(relay: str, session: str) -> None:
     query = """SELECT lesson, min(event), max(steps IS NOT NULL)
         FROM trials JOIN failures USING (session, signature) JOIN pulled USING (lesson)
         WHERE session = ? AND given AND relay = ? AND state IN ('accepted', 'trusted') GROUP BY lesson"""
-    for lesson, target, cleared in inbox.rows(query, session, relay):
+    for lesson, target, cleared in records.rows(query, session, relay):
         data = {"target_experience_id": target, "outcome": "succeeded" if cleared else "failed"}
         event, content = publishing.signed({"type": "outcome", "data": data}, []), mark_of(lesson, cleared)
         entry = Entry(event["id"], relay, "outcome", lesson, content, json.dumps(event), automatic=True)

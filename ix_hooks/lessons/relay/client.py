@@ -25,7 +25,7 @@ class Refusal(HttpError):
     """`code` is the relay's own word for it, or empty if the reply was not the relay's."""
 
     def __init__(self, host: str, status: int, code: str, pause: float) -> None:
-        said = f"{host} answered {status}" + f" ({code})" * bool(code)
+        said = f"{host} answered {status} ({code})" if code else f"{host} answered {status}"
         if 300 <= status < 400:
             remedy = "Redirects are not followed: set IX_RELAY_URL to the relay itself"
         else:

@@ -11,7 +11,7 @@ from ix_hooks.lessons.relay import keys, mode, outbox, records
 def check() -> tuple[bool, str]:
     """Whether all is well, and one line that says how things stand or names the remedy."""
     if not mode.is_network():
-        unused = "; IX_LESSONS_AUTO_PUBLISH has no effect" * settings.AUTO_PUBLISH.is_on()
+        unused = "; IX_LESSONS_AUTO_PUBLISH has no effect" if settings.AUTO_PUBLISH.is_on() else ""
         return True, f"local mode: no lesson leaves this machine{unused}"
     try:
         relay = mode.relay_url()

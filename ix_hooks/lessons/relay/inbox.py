@@ -14,19 +14,12 @@ from ix_hooks.core.redact import sanitise
 from ix_hooks.lessons.lesson import EVERYWHERE, MAX_FIELD, OUTCOMES, Lesson, select
 from ix_hooks.lessons.relay.events import WITHDRAWN, Event
 from ix_hooks.lessons.relay.keys import is_key
+from ix_hooks.lessons.relay.records import rows
 from ix_hooks.lessons.relay.screen import objection
-from ix_hooks.lessons.schema import LESSONS
 from ix_hooks.lessons.writer import MAX_TAGS, Writer, fingerprint, prepare, writing
 
 _TEXTS = ("what", "tried", "learned")
 _LIVE = "state IN ('held', 'accepted', 'trusted')"
-
-
-def rows(query: str, *values: object) -> list[Any]:
-    if not LESSONS.exists():
-        return []
-    with LESSONS.reading() as database:
-        return database.execute(query, values).fetchall()
 
 
 def content_of(event: Event) -> dict[str, Any] | None:
@@ -135,6 +128,15 @@ def _settle(writer: Writer, ids: list[str]) -> None:
                 select(writer.database, EVERYWHERE, "AND id = ? AND operator != ''", identity)
             ):
                 writer.remove(lesson)
+
+
+def known_events() -> set[str]:
+    return {identity for (identity,) in rows("SELECT event FROM pulled")}
+
+
+def operators_of(relay: str, state: str) -> list[str]:
+    query = "SELECT DISTINCT operator FROM pulled WHERE relay = ? AND state = ?"
+    return [operator for (operator,) in rows(query, relay, state)]
 
 
 def held() -> list[Lesson]:

@@ -25,12 +25,6 @@ class Unfit(IxError):
     """A lesson that may not be published."""
 
 
-def publish(repository: str, identity: str) -> Result:
-    """One lesson, by its id, without asking. The caller must have the user's consent."""
-    relay = mode.relay_url()
-    return deliver(relay, [draft(relay, lesson) for lesson in chosen(repository, [identity])])[0]
-
-
 def chosen(repository: str, ids: list[str]) -> list[Lesson]:
     with writing() as writer:
         found = [keeping.by_id(writer, repository, identity) for identity in ids]

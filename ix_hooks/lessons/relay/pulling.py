@@ -81,6 +81,22 @@ class _Pull:
                     agents[data["agent_pubkey"]] = data["expires_at"]
         return agents
 
+    def revokers(self, operators: list[str]) -> list[str]:
+        """Those who may have revoked an agent. One listing tells, where asking each would take many."""
+        if not operators:
+            return []
+        listed, is_whole = self.listing(2 * PAGE, kind=events.REVOKE)
+        signers = {event["pubkey"] for event in listed}
+        return [operator for operator in operators if operator in signers or not is_whole]
+
+    def lessons_of(self, operator: str, agents: dict[str, float | None], seen: set[str]) -> list[Event]:
+        """What its agents have published, asked for by their keys."""
+        found: list[Event] = []
+        for agent, end in agents.items():
+            if end and not self.is_late():
+                found += _experiences(self.listing(LIMIT, kind=events.BROADCAST, pubkey=agent)[0], seen)
+        return [event for event in found if event["operator_pubkey"] == operator]
+
     def take_in(self, operator: str, agents: dict[str, float | None], claimed: list[Event]) -> None:
         vouched = []
         for event in claimed:
@@ -104,27 +120,20 @@ def pull(limit: int = LIMIT) -> dict[str, Any]:
     """Reads the newest `limit` events. What has been taken in stays, if the relay fails half-way."""
     run = _Pull(relay := mode.relay_url())
     listed, is_whole = run.listing(limit, kind=events.BROADCAST)
-    known = {identity for (identity,) in inbox.rows("SELECT event FROM pulled")}
-    own = keys.stored()
+    known, own = inbox.known_events(), keys.stored()
     claims: dict[str, list[Event]] = defaultdict(list)
     for event in _experiences(listed, known):
         if not (own and event["pubkey"] == own.agent.public):
             claims[event["operator_pubkey"]].append(event)
-    in_use = inbox.rows("SELECT DISTINCT operator FROM pulled WHERE state = 'accepted' AND relay = ?", relay)
-    followed = dict.fromkeys([*inbox.trusted(), *(operator for (operator,) in in_use)])
-    for operator in followed | claims:
+    followed = [*inbox.trusted(), *inbox.operators_of(relay, "accepted")]
+    for operator in dict.fromkeys([*followed, *run.revokers(inbox.operators_of(relay, "held")), *claims]):
         if run.is_late():
             run.is_partial = True
             break
         agents, claimed = run.agents_of(operator), claims[operator]
-        if (
-            operator in followed and not is_whole
-        ):  # a flood must hide neither a team's lessons nor a withdrawal
-            claimed = [*claimed]
-            for agent in (agent for agent, end in agents.items() if end and not run.is_late()):
-                seen = known | {event["id"] for event in claimed}
-                more = _experiences(run.listing(LIMIT, kind=events.BROADCAST, pubkey=agent)[0], seen)
-                claimed += [event for event in more if event["operator_pubkey"] == operator]
+        # A flood must hide neither a team's lessons nor a withdrawal.
+        if operator in followed and not is_whole:
+            claimed += run.lessons_of(operator, agents, known | {event["id"] for event in claimed})
         run.take_in(operator, agents, claimed)
     if run.error:
         raise run.error

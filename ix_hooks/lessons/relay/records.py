@@ -1,19 +1,25 @@
 """What the rest of the lessons need of the relay's tables. It loads no network code."""
 
 import sqlite3
+from typing import Any
 
 from ix_hooks.lessons.schema import LESSONS
 
 
+def rows(query: str, *values: object) -> list[Any]:
+    if not LESSONS.exists():
+        return []
+    with LESSONS.reading() as database:
+        return database.execute(query, values).fetchall()
+
+
 def counts() -> dict[str, int]:
     """For all projects together."""
-    if not LESSONS.exists():
-        return {"published": 0, "outbox": 0, "held": 0}
     query = """SELECT (SELECT count(*) FROM outbox WHERE kind = 'lesson' AND state = 'sent'),
         (SELECT count(*) FROM outbox WHERE kind != 'outcome' AND state = 'waiting'),
         (SELECT count(DISTINCT lesson) FROM pulled WHERE state = 'held')"""
-    with LESSONS.reading() as database:
-        return dict(zip(("published", "outbox", "held"), database.execute(query).fetchone(), strict=True))
+    ((published, waiting, held),) = rows(query) or [(0, 0, 0)]
+    return {"published": published, "outbox": waiting, "held": held}
 
 
 def forget(database: sqlite3.Connection, lesson: str) -> bool:

@@ -7,10 +7,10 @@ import pytest
 
 from ix_hooks.core.errors import IxError
 from ix_hooks.lessons import keeping
-from ix_hooks.lessons.relay import events, inbox, publishing, pulling
+from ix_hooks.lessons.relay import events, inbox, pulling
 from tests.support import secrets
 from tests.support.memory import files_holding
-from tests.support.relay import NO_YAML, Stranger, recording
+from tests.support.relay import NO_YAML, Stranger, publish, recording
 
 
 def held():
@@ -39,7 +39,7 @@ def test_a_lesson_is_held_until_accepted_and_then_ranks_below_ours(repo, relay):
     assert ours == ("no module named yaml", "", 1, 0, "relay", stranger.key)
     assert f"foreign, from the key {stranger.key[:8]}" in advice("b")
     with pytest.raises(IxError, match="someone else's"):
-        publishing.publish("/r", lesson.id)
+        publish(lesson.id)
     repo.json("lessons", "add", NO_YAML, "uv sync")
     assert "uv sync" in advice("c")
 
@@ -168,3 +168,14 @@ def test_one_huge_event_does_not_keep_out_a_trusted_operator(relay, monkeypatch)
     with pytest.raises(IxError, match="sent more than"):
         pulling.pull()
     assert in_use() == ["small"]
+
+
+def test_a_revocation_reaches_lessons_that_are_only_held(relay):
+    robbed, other = Stranger(relay, 1), Stranger(relay, 2)
+    robbed.publish("from the thief"), other.publish("other")
+    pulling.pull()
+    robbed.revoke(robbed.agent.public), robbed.revoke(other.agent.public)
+    relay.requests.clear()
+    assert (pulling.pull()["withdrawn"], held()) == (1, ["other"])
+    assert inbox.trust(robbed.key) == 0
+    assert not any(other.key in path for _, path, _, _ in relay.requests)
