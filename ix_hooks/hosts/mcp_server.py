@@ -10,6 +10,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from ix_hooks import __version__
+from ix_hooks.core.redact import redact
 from ix_hooks.hosts.tools.table import TOOLS
 from ix_hooks.hosts.tools.tool import SECONDS, Answer
 
@@ -50,5 +51,10 @@ async def _call(name: str, arguments: object, directory: str, agent: str) -> Ans
         with anyio.fail_after((TOOLS[name].seconds if name in TOOLS else SECONDS) + 5):
             done = await anyio.run_process(argv, input=asked, cwd=directory, check=False)
         return Answer(*json.loads(done.stdout))
-    except (OSError, ValueError) as error:
-        return Answer(f"{name} is unavailable ({type(error).__name__}). Run `ix-hooks doctor`.", True)
+    except TimeoutError:
+        cause = "no answer in time"
+    except OSError as error:
+        cause = str(error)
+    except ValueError:  # it crashed, and a traceback ends with the reason
+        cause = redact(done.stderr.decode(errors="replace").strip().rpartition("\n")[2])
+    return Answer(f"{name} is unavailable ({cause}). Run `ix-hooks doctor`.", True)

@@ -78,12 +78,36 @@ def test_every_tool_through_mcp(box, space):
         ("ix-neighbors", {"symbol": "x", "depth": 9}, "`depth` must be from 1 to 3"),
         ("memory_store", {"text": "x", "importance": True}, "`importance` must be of type number"),
         ("memory_recall", {"query": "x", "agentId": "ops"}, "`agentId` is not an argument"),
+        ("ix-rank", {"kind": "banana"}, "`kind` must be one of"),
+        ("ix-explain", {"symbol": " "}, "`symbol` is required"),
+        ("ix-explain", {"symbol": "a\ud800"}, "`symbol` holds"),
+        ("memory_forget", {"memoryId": "0123456789ab"}, "that `memoryId`"),
         ("ix-explain", {"symbol": "--help"}, "unresolved_target"),
     ],
 )
 def test_a_bad_argument_is_named(space, name, arguments, complaint):
     result = tool(space, name, **arguments)
     assert (result["isError"], complaint in result["text"]) == (True, True)
+
+
+def test_an_ambiguous_name_is_settled_by_an_argument(space):
+    space.write({"twin.py": "def total(): ...\n"})
+    for name, key in (("ix-neighbors", "symbol"), ("ix-impact", "target"), ("ix-docs-tool", "target")):
+        assert "Choose with `pick`" in tool(space, name, **{key: "total"})["text"]
+        picked = tool(space, name, **{key: "total"}, pick=2)
+        assert (picked["isError"], "twin.py" in picked["text"], "error" in picked["text"]) == (
+            False,
+            True,
+            False,
+        )
+    assert "Choose with `to_pick`" in tool(space, "ix-trace", symbol="use_0.py", to="total")["text"]
+    assert "found=true" in tool(space, "ix-trace", symbol="use_0.py", to="total", to_pick=1)["text"]
+
+
+def test_plain_text_is_found_and_limits_hold(space):
+    assert "path=cart.py line=1" in tool(space, "ix-locate", pattern="def total(")["text"]
+    assert " shown=2 " in tool(space, "ix-neighbors", symbol="hub", direction="depends", limit=2)["text"]
+    assert " shown=3 " in tool(space, "ix-inventory", path=".", limit=3)["text"]
 
 
 def test_one_agent_cannot_reach_anothers_memory(space):

@@ -20,6 +20,7 @@ def _count(default: int, most: int, description: str = "The most results") -> Pa
 
 _SYMBOL = _text("A name, Class.method or path", required=True)
 _PATH = _text("Only in paths that contain this")
+_PICK = Parameter("integer", "Which candidate, after an answer that listed several", bounds=(1, 10**6))
 _QUERY = _text("What to look for, in words", required=True)
 _SCOPE = _text("global, project, agent:NAME or another scope that you may use")
 _CATEGORY = _choice("Only this kind of memory", " ".join(CATEGORIES))
@@ -28,7 +29,12 @@ TOOLS = {
     "ix-query": Tool(
         graph.query,
         "Where a symbol is defined, and what its role is.",
-        {"symbol": _SYMBOL, "kind": _choice("Its kind", "function class file module"), "path": _PATH},
+        {
+            "symbol": _SYMBOL,
+            "kind": _choice("Its kind", "function class file module"),
+            "path": _PATH,
+            "pick": _PICK,
+        },
     ),
     "ix-neighbors": Tool(
         graph.neighbors,
@@ -40,9 +46,12 @@ TOOLS = {
             ),
             "limit": _count(15, 200),
             "depth": _count(2, 3, "The steps to follow, for `depends`"),
+            "pick": _PICK,
         },
     ),
-    "ix-impact": Tool(graph.impact, "The risk and reach of changing a symbol or file.", {"target": _SYMBOL}),
+    "ix-impact": Tool(
+        graph.impact, "The risk and reach of changing a symbol or file.", {"target": _SYMBOL, "pick": _PICK}
+    ),
     "ix-decide": Tool(
         graph.decide,
         "Whether a change to some files can go ahead (ALLOW) or needs care (REVIEW).",
@@ -56,7 +65,7 @@ TOOLS = {
         graph.locate,
         "Lines that match a pattern, in any of the project's files.",
         {
-            "pattern": _text("A regular expression", required=True),
+            "pattern": _text("A regular expression, or plain text", required=True),
             "limit": _count(20, 100),
             "path": _text("Only in this folder"),
             "language": _text("Only in this language"),
@@ -65,7 +74,11 @@ TOOLS = {
     "ix-map": Tool(
         graph.map_,
         "The project's subsystems, with their cohesion and coupling.",
-        {"scope": _text("A region or folder"), "include_stats": Parameter("boolean", "Add the counts", True)},
+        {
+            "scope": _text("A region or folder"),
+            "include_stats": Parameter("boolean", "Add the counts", True),
+            "pick": _PICK,
+        },
     ),
     "ix-ingest": Tool(
         graph.ingest,
@@ -90,20 +103,24 @@ TOOLS = {
     "ix-docs-tool": Tool(
         graph.docs,
         "The facts from which to document a symbol or file.",
-        {"target": _SYMBOL, "depth": _choice("How much", "brief standard full", "standard")},
+        {"target": _SYMBOL, "depth": _choice("How much", "brief standard full", "standard"), "pick": _PICK},
     ),
-    "ix-explain": Tool(graph.explain, "A symbol's role, weight and main users.", {"symbol": _SYMBOL}),
+    "ix-explain": Tool(
+        graph.explain, "A symbol's role, weight and main users.", {"symbol": _SYMBOL, "pick": _PICK}
+    ),
     "ix-trace": Tool(
         graph.trace,
         "What leads to a symbol and from it, or the path from it to another.",
-        {"symbol": _SYMBOL, "to": _text("The other symbol")},
+        {"symbol": _SYMBOL, "to": _text("The other symbol"), "pick": _PICK, "to_pick": _PICK},
     ),
     "ix-rank": Tool(
         graph.rank,
         "The most used or largest definitions.",
         {
             "by": _choice("The measure", "dependents callers importers members", "dependents"),
-            "kind": Parameter("string", "class, function, method, file, interface and so on", "class"),
+            "kind": _choice(
+                "What to rank", "class function method file module interface enum type variable", "class"
+            ),
             "top": _count(10, 50),
             "path": _PATH,
         },
@@ -114,6 +131,7 @@ TOOLS = {
         {
             "path": _text("A folder, or a part of a path", required=True),
             "kind": _choice("What to list", "file class function interface module", "file"),
+            "limit": _count(50, 500),
         },
     ),
     "ix-smells": Tool(graph.smells, "God modules, import cycles and orphans.", {"limit": _count(50, 200)}),
@@ -161,7 +179,9 @@ TOOLS = {
     ),
     "memory_stats": Tool(memory.stats, "Count what is stored.", {"scope": _SCOPE}),
     "document_search": Tool(
-        memory.search_documents, "Search the project's documents.", {"query": _QUERY, "limit": _count(5, 20)}
+        memory.search_documents,
+        "Search the project's Markdown documents.",
+        {"query": _QUERY, "limit": _count(5, 20)},
     ),
     "agentxp_search": Tool(
         memory.search_lessons,

@@ -1,6 +1,7 @@
 """What a tool is: its parameters, the checking of its arguments, and the means to answer."""
 
 import os
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -42,23 +43,19 @@ class Parameter:
         return schema | ({} if self.default is None else {"default": self.default})
 
     def checked(self, name: str, value: Any) -> Any:
-        if value is None or value in ("", []):
+        if value in (None, []) or (isinstance(value, str) and not value.strip()):
             if self.required:
                 raise IxError(f"`{name}` is required: {self.description}")
             return self.default
-        value = (
-            int(value)
-            if self.kind == "integer" and isinstance(value, float) and value.is_integer()
-            else value
-        )
+        if self.kind == "integer" and isinstance(value, float) and value.is_integer():
+            value = int(value)
         items = value if isinstance(value, list) else [value]
-        is_text = self.kind not in ("string", "array") or all(
-            isinstance(i, str) and "\0" not in i for i in items
-        )
-        if type(value) not in _TYPES[self.kind] or not is_text:
-            raise IxError(
-                f"`{name}` must be {'a list of strings' if self.kind == 'array' else f'of type {self.kind}'}"
-            )
+        if self.kind == "array" and not (items is value and all(isinstance(item, str) for item in items)):
+            raise IxError(f"`{name}` must be a list of strings")
+        if type(value) not in _TYPES[self.kind]:
+            raise IxError(f"`{name}` must be of type {self.kind}")
+        if any(isinstance(item, str) and re.search(r"[\0\ud800-\udfff]", item) for item in items):
+            raise IxError(f"`{name}` holds a NUL or half a surrogate pair. Take that out")
         if self.choices and not set(items) <= set(self.choices):
             raise IxError(f"`{name}` must be one of: {', '.join(self.choices)}")
         if self.bounds and not self.bounds[0] <= value <= self.bounds[1]:
