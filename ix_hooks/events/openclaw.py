@@ -1,5 +1,6 @@
 """OpenClaw's events as our own."""
 
+import copy
 import os
 import re
 from collections.abc import Iterator
@@ -59,14 +60,27 @@ def read_call(event: Event, tool: str, parameters: Table, result: Table) -> Even
         event.action, event.batch = e.OTHER_WRITER, _inner_commands(event, _text(parameters, "code"), details)
     elif tool == "exec":
         event.action, event.command = e.SHELL, _text(parameters, "command")
-        event.cwd = os.path.join(event.cwd, _text(parameters, "workdir")) if event.cwd else ""
+        if event.cwd:
+            event.cwd = os.path.join(event.cwd, _text(parameters, "workdir"))
         _read_ending(event, details, result)
     elif tool in (*EDITING_TOOLS, "read"):
         event.action = e.READ if tool == "read" else e.EDIT
         patched = re.findall(_PATCHED, _text(parameters, "input")) if tool == "apply_patch" else []
-        event.paths = tuple(filter(None, (_text(parameters, "path"), *map(str.strip, patched))))
+        paths = filter(None, (_text(parameters, "path"), *map(str.strip, patched)))
+        event.paths = tuple(_as_meant(path, event.cwd) for path in paths)
         event.failed = details.get("status") in ("error", "blocked")
     return event
+
+
+def _as_meant(path: str, cwd: str) -> str:
+    """Hooks get a path as the model wrote it, and the host then reads `@a`, `file:///a` and `~/a`."""
+    if path.startswith("@") and not os.path.exists(os.path.join(cwd, path.partition("/")[0])):
+        path = path[1:]
+    if path.startswith("file:///"):
+        from urllib.parse import unquote
+
+        return unquote(path.removeprefix("file://"))
+    return os.path.expanduser(path) if path.startswith("~/") else path
 
 
 def _read_ending(event: Event, details: Table, result: Table) -> None:
@@ -90,12 +104,7 @@ def _inner_commands(outer: Event, code: str, details: Table) -> tuple[Event, ...
     ]
     calls: list[tuple[Table, Table]] = [({"command": command}, {}) for command in commands[:_MAX_INNER]]
     calls += [({}, {"details": ending}) for ending in list(_endings(details, depth=6))[:_MAX_INNER]]
-    events = []
-    for parameters, result in calls:
-        inner = Event()
-        inner.__dict__.update(outer.__dict__)
-        events.append(read_call(inner, "exec", parameters, result))
-    return tuple(events)
+    return tuple(read_call(copy.copy(outer), "exec", parameters, result) for parameters, result in calls)
 
 
 def _endings(value: object, depth: int) -> Iterator[Table]:

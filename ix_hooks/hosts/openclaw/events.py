@@ -12,21 +12,20 @@ from ix_hooks.core.log import Log
 from ix_hooks.core.notes import Notes
 from ix_hooks.core.project import Project
 from ix_hooks.core.session import Session, prune_sessions
-from ix_hooks.core.text import shorten
 from ix_hooks.events import event as e
 from ix_hooks.events.event import Event, Reply, Silence
 from ix_hooks.events.openclaw import Table
 from ix_hooks.events.payload import tables_of
 from ix_hooks.events.request import Request
 from ix_hooks.events.runner import Hook, ask
-from ix_hooks.hooks import advise, bash, briefing, dependents, ingest, learn, pre_edit, recall, verify
+from ix_hooks.hooks import advise, bash, briefing, dependents, ingest, learn, recall, verify
 from ix_hooks.hooks import map as map_hook
+from ix_hooks.hosts.openclaw import gate
 
 # The shim gives up after 12 s, and the host after 15.
 _END = time.monotonic() + 10
 WINDOW = 600
 NUDGE = "When you learn a lasting fact, preference or decision, save it in one sentence with memory_store."
-_WARNINGS = "edit warnings"
 # The turns that are read at each end of one. The host hands over the whole session every time.
 _TURNS = 5
 
@@ -47,7 +46,7 @@ def before_prompt_build(event: Event, given: Table) -> Table:
     Session(event.session, "prompt").forget_told_after(WINDOW)
     _ask(map_hook.HOOK, map_hook.handle, event)
     replies = [_ask(briefing.HOOK, _briefing, event), _ask(recall.HOOK, recall.handle, event, agent="prompt")]
-    _ask(verify.HOOK, verify.handle, event)
+    _ask(verify.HOOK, verify.handle, event)  # which notes how things stand before the turn's edits
     captures = settings.AUTO_CAPTURE.is_on() and setting_values.admits(
         settings.CAPTURE_AGENTS, event.agent_name
     )
@@ -72,40 +71,8 @@ def _briefing(request: Request) -> Reply:
 
 
 def before_tool_call(event: Event, given: Table) -> Table:
-    reply = _ask(
-        Hook("ix-decide", "", kinds=pre_edit.HOOK.kinds, sample="", switches=pre_edit.HOOK.switches),
-        _gate,
-        event,
-    )
-    if not reply.ask:
-        return {}
-    approval = {
-        "title": "Review this edit",
-        "description": shorten(reply.ask, 500),
-        "severity": "critical" if reply.is_critical else "warning",
-        "timeoutMs": 120_000,
-        "allowedDecisions": ["allow-once", "deny"],
-    }
-    return {"requireApproval": approval}
-
-
-def _gate(request: Request) -> Reply:
-    from ix_hooks.hooks.decision import decide
-
-    if request.event.action != e.EDIT:
-        raise Silence("the tool edits no file")
-    decision = decide(request, request.event.paths)
-    if not decision.needs_review:
-        raise Silence(f"{decision.level()} risk, with {decision.dependents} dependents")
-    if settings.PRE_EDIT_GATE.value() == "ask":
-        reply = Reply(ask=f"{'High risk: ' * decision.is_critical}{decision.reason()}")
-        reply.is_critical = decision.is_critical
-        return reply
-    # Nothing can be said to the model here, so the warning waits for the next result that it is shown.
-    if request.session.spend(f"risk {decision.reason()}"):
-        waiting = request.session.load(_WARNINGS) or b""
-        request.session.save(_WARNINGS, waiting + f"[ix] {decision.reason()}\n".encode())
-    raise Silence("the warning goes with the result")
+    reply = _ask(gate.HOOK, gate.handle, event)
+    return {"requireApproval": gate.approval(reply)} if reply.ask else {}
 
 
 def after_tool_call(event: Event, given: Table) -> Table:
@@ -117,13 +84,13 @@ def after_tool_call(event: Event, given: Table) -> Table:
 def tool_result_middleware(event: Event, given: Table) -> Table:
     if event.action not in (e.EDIT, e.SHELL, e.OTHER_WRITER):
         return {}
-    session = Session(event.session)
-    if warnings := session.load(_WARNINGS):
-        session.save(_WARNINGS, b"")
-    replies = [Reply(context=(warnings or b"").decode().strip())]
-    for call in event.batch or [event] * (event.action == e.SHELL):
-        replies += [_ask(advise.HOOK, advise.handle, call)] if call.output else []
-        replies += [_ask(bash.HOOK, bash.handle, call, kind=e.BEFORE_TOOL)] if call.command else []
+    replies = [Reply(context=gate.take_warnings(Session(event.session)))]
+    for call in (event,) if event.action == e.SHELL else event.batch:
+        if call.output:
+            replies.append(_ask(advise.HOOK, advise.handle, call))
+        if call.command:
+            replies.append(_ask(bash.HOOK, bash.handle, call, kind=e.BEFORE_TOOL))
+    # A script may have edited anything, so it is checked as an edit that names no file.
     writer = {"action": e.EDIT, "batch": ()} if event.action == e.OTHER_WRITER else {}
     replies += [_ask(hook.HOOK, hook.handle, event, **writer) for hook in (verify, dependents)]
     return {"text": text} if (text := _joined(replies)) else {}

@@ -5,8 +5,10 @@ import time
 
 import pytest
 
+from ix_hooks.hooks.decision import Assessment, Decision
+from tests.support.ix import StandIn
 from tests.support.memory import files_holding, listed, store
-from tests.support.openclaw import EVENTS, NO_YAML, answer, recorded, tool
+from tests.support.openclaw import EVENTS, FILES, NO_YAML, answer, recorded, tool
 from tests.support.sandbox import Repo
 
 DEPLOY = "Deploy to staging with scripts/ship.sh"
@@ -39,6 +41,32 @@ def test_the_gate(space):
         assert approval(space, path) is None
     assert approval(space, "core.py", config={"preEditGate": "off"}) is None
     assert approval(space.box.repo({"cart.py": ""}, "unmapped"), "cart.py") is None
+
+
+def test_the_gate_reads_paths_as_the_host_does(box):
+    inside = box.repo(FILES, f"{box.home.name}/workspace")
+    assert inside.cli("map").returncode == 0
+    for path in ("~/workspace/cart.py", "@cart.py", (inside.path / "cart.py").as_uri()):
+        assert approval(inside, path), path
+    inside.write({"@cart.py": ""})
+    assert approval(inside, "@cart.py") is None
+
+
+def test_the_gate_keeps_what_ix_said_before_it_failed(box):
+    repo = box.repo(FILES)
+    ix = StandIn(repo)
+    program = ix.directory / "ix"
+    program.rename(ix.directory / "working")
+    program.write_text(
+        f'#!/bin/sh\ncase "$*" in *core.py*) exit 1;; esac\nexec {ix.directory}/working "$@"\n'
+    )
+    program.chmod(0o755)
+    assert approval(repo, "cart.py", "core.py")["description"] == "cart.py has 6 dependents (medium risk)."
+
+
+def test_a_file_that_is_risky_without_dependents_is_named():
+    decision = Decision([Assessment("client.py", "medium")], 0, needs_review=True, is_critical=False)
+    assert decision.reason() == "client.py has 0 dependents (medium risk)."
 
 
 def result(space, name="tool_result_middleware.exec_exit_1", config=None, ctx=None, **event):
@@ -179,6 +207,10 @@ def test_the_chat_and_terminal_commands(box, space):
     assert "paused" in chat("pause")
     assert chat("").startswith("Lessons are paused")
     assert chat("export --output x").startswith("Usage: /xp")
-    asked = {"hook": "cli", "event": {"words": ["export", "-o", "out.json"], "cwd": str(box.root)}}
-    assert not answer(space, asked | {"workspace": str(space.path)})["isError"]
-    assert json.loads((box.root / "out.json").read_text()) == []
+    for name, words in (("a", ["-o", "a"]), ("b", ["--output=b"]), ("c", ["-oc"])):
+        asked = {"hook": "cli", "event": {"words": ["export", *words], "cwd": str(box.root)}}
+        assert not answer(space, asked | {"workspace": str(space.path)})["isError"]
+        assert json.loads((box.root / name).read_text()) == []
+    unmade = recorded(space, "command_context", args="resume") | {"workspace": str(box.root / "unmade")}
+    assert not answer(space, unmade)["isError"]
+    assert chat("status").startswith("Lessons are active")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from ix_hooks.hosts.openclaw.setup import write_plugin
+from ix_hooks.hosts.openclaw.plugin import write_plugin
 from tests.support.openclaw import NO_YAML, recorded
 from tests.support.sandbox import BIN
 
