@@ -39,7 +39,9 @@ def parse_repaired(
             if _holds_its_error(root, lines, start, end):
                 continue
             head, blank = lines[start], [b""] * (end - start - 1)
-            attempts = (lines[start:end], [head, *blank[1:], lines[end - 1]][: end - start], [head, *blank])
+            ends = [head, *blank[1:], lines[end - 1]][: end - start]
+            # A head such as `f x =` parses only with some value after it.
+            attempts = (lines[start:end], ends, [head, *blank], [head + b" 0", *blank])
             lines[start:end] = next((part for part in attempts if not is_faulty(part)), [b"", *blank])
 
     mend(0, len(lines), 0)

@@ -77,6 +77,14 @@ class Extractor(Expressions):
         given = forms.arguments(call)
         if word == "quote":
             self._quote(call, scope)
+        elif word == "using" and ("use", "ExUnit.CaseTemplate", "") in scope.directives:
+            # It stands for a `__using__` that passes ExUnit's own on.
+            template = scope.inner(in_function=True, function="__using__")
+            self.facts.names[f"{scope.home}:__using__ directives"] = (
+                "directives",
+                ("use", "ExUnit.Case", ""),
+            )
+            self.visit_all(given + forms.do_block(call), template)
         elif not given:
             return False
         elif word in _FUNCTIONS:
@@ -99,7 +107,9 @@ class Extractor(Expressions):
         body = call.parent
         is_result = bool(body and children(body)[-1] == call)
         holder = body.parent if body and body.type == "do_block" else None
-        is_plain = is_result and holder is not None and forms.callee(holder) in _FUNCTIONS
+        if body and body.type == "pair" and text(body).startswith("do:"):
+            holder = (keywords := body.parent) and keywords.parent and keywords.parent.parent
+        is_plain = is_result and holder is not None and forms.callee(holder) in (*_FUNCTIONS, "using")
         home = f"{scope.home}:{scope.function}{'' if is_plain else '?'}"
         quoted = scope.inner(module="", home=home, in_function=False, unquoted=scope)
         for key, value in forms.pairs(forms.arguments(call)):

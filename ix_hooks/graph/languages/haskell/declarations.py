@@ -6,7 +6,7 @@ type or class that a constructor, field or method belongs to; `fields Constructo
 
 from tree_sitter import Node
 
-from ix_hooks.graph.facts import IMPORT, INHERITS, Expr
+from ix_hooks.graph.facts import IMPORT, INHERITS, Expr, Facts
 from ix_hooks.graph.languages.haskell.expressions import Expressions, Scope, extent, grouped
 from ix_hooks.graph.languages.haskell.names import TERM, TYPE_LEVEL, declared, item, split
 from ix_hooks.graph.languages.syntax import TOO_DEEP, children, line, span, text
@@ -23,6 +23,10 @@ _NO_SYMBOL = ("foreign", "")
 
 
 class Extractor(Expressions):
+    def __init__(self, facts: Facts) -> None:
+        super().__init__(facts)
+        self._selectors: set[tuple[str, str]] = set()
+
     def file(self, root: Node) -> None:
         nodes: list[Node] = []
         pending = children(root)[::-1]
@@ -47,9 +51,12 @@ class Extractor(Expressions):
         self.facts.definitions.sort(key=lambda definition: definition.line)
 
     def _bind(self, namespace: str, name: str, expr: Expr, parent: str = "") -> None:
-        self.facts.names.setdefault(f"{namespace} {name}", expr)
+        """Functions are bound last, so one wins over a field of its name, as with `NoFieldSelectors`."""
+        self.facts.names[f"{namespace} {name}"] = expr
         if parent:
             self.facts.names[f"parent {namespace} {name}"] = ("list", parent)
+        else:
+            self.facts.names.pop(f"parent {namespace} {name}", None)
 
     def _import(self, node: Node) -> Expr:
         part = node.child_by_field_name
@@ -145,25 +152,37 @@ class Extractor(Expressions):
         for constructor in children(node.child_by_field_name("constructors")) + node.children_by_field_name(
             "constructor"
         ):
-            fields: list[str] = []
+            fields: list[Node] = []
             pending = children(constructor)
             names = declared(constructor)
             while pending:
                 inner = pending.pop()
                 if inner.type == "field_name":
-                    fields.append(text(split(inner)[1]))
+                    fields.append(split(inner)[1])
                 elif inner.type in ("name", "qualified"):
                     self.types(inner, scope)
                 else:
                     pending += children(inner)
-            for field in fields:
-                self._bind(TERM, field, _NO_SYMBOL, type_name)
+            for field in reversed(fields):
+                self._selector(field, type_name, key)
             for name in names:
                 own = self.facts.define(
                     key, text(name), "method", line(name), span(constructor), "constructor"
                 )
                 self._bind(TERM, text(name), ("class", key) if key else ("function", own), type_name)
-                self.facts.names[f"fields {text(name)}"] = ("list", *fields)
+                self.facts.names[f"fields {text(name)}"] = ("list", *map(text, fields))
+
+    def _selector(self, name: Node, type_name: str, type_key: str) -> None:
+        """A record's field is a function too. Its type's constructors may share it."""
+        word, names = text(name), self.facts.names
+        if (type_name, word) in self._selectors:
+            return
+        self._selectors.add((type_name, word))
+        key = self.facts.define(type_key, word, "method", line(name), span(name.parent or name))
+        if f"{TERM} {word}" in names:  # only types could tell the fields of two records apart
+            names[f"{TERM} {word}"] = _NO_SYMBOL
+        else:
+            self._bind(TERM, word, ("function", key), type_name)
 
     def _instance(self, node: Node) -> None:
         name, subject = node.child_by_field_name("name"), node.child_by_field_name("patterns")

@@ -16,14 +16,32 @@ from ix_hooks.graph.link.resolver import Resolver
 _PARSER = Parser(Language(tree_sitter_zig.language()))
 _OPENING = re.compile(rb"\s*(?:(?:pub|export|inline|noinline) )*(?:fn|test|const|var) ")
 _CLOSER = re.compile(rb"[)}]")
-# The grammar wants a member in every container.
-_EMPTY = re.compile(rb"(\b(?:struct|opaque|(?:enum|union)(?:\(\w+\))?) ?\{)(?=\s*\})")
+# Valid code that the grammar rejects. Comments and literals are matched only to be passed over.
+_UNREADABLE = re.compile(
+    rb"""//.* | \\\\.* | "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*'
+    | (?P<empty> \b(?:struct|opaque|(?:enum|union)(?:\(\w+\))?)[ ]?\{ (?=\s*\}) )
+    | (?P<former_keyword> \b(?:async|await)\b (?![ ]+[\w@]) )
+    | (?P<clobbers> :[ ]*\.\{ [^{}]* \} )""",
+    re.VERBOSE,
+)
 
 
 def extract(path: str, source: bytes, facts: Facts) -> None:
-    Extractor(facts).file(parse_repaired(_PARSER, _EMPTY.sub(rb"\1_", source), facts, _OPENING, _CLOSER))
+    readable = _UNREADABLE.sub(_respelt, source)
+    Extractor(facts).file(parse_repaired(_PARSER, readable, facts, _OPENING, _CLOSER))
     if path.rpartition("/")[2] == "build.zig":
         read_build(source.decode(), facts)
+
+
+def _respelt(found: re.Match[bytes]) -> bytes:
+    match found.lastgroup:
+        case "empty":
+            return found[0] + b"_"
+        case "former_keyword":
+            return b'@"%s"' % found[0]
+        case "clobbers":
+            return b': ""' + b"\n" * found[0].count(b"\n")
+    return found[0]
 
 
 def resolver(lookups: Lookups) -> Resolver:
