@@ -111,12 +111,21 @@ def _users(graph: Graph, step: Step, is_target: bool) -> Iterator[tuple[int, Ste
     for site in sites:
         if following := _step(graph, site, step.certain and site.certain, symbol.key):
             yield (1 if site.certain else GUESS), following
-    owner = graph.symbol(symbol.path, symbol.key.rpartition(".")[0]) if symbol.kind == "method" else None
-    if owner and owner.key and symbol.role != "constructor":
-        # Syntax calls special methods; and an outside base class may call one that nothing here does.
-        has_bases = re.search(r"\(\w|\b(extends|implements)\b", graph.snippet(owner.path, owner.line))
-        if symbol.name.startswith("__") or (has_bases and not any(site.certain for site in sites)):
+    if symbol.kind == "method" and symbol.role != "constructor":
+        stand_in = getattr(testing_for(symbol.path), "stand_in", _stand_in)
+        if owner := stand_in(graph, symbol, sites):
             yield GUESS, Step(owner, owner.line, False, symbol.key)
+
+
+def _stand_in(graph: Graph, method: Symbol, sites: list[Site]) -> Symbol | None:
+    """The class whose use may run a method unseen. A language's `testing` may have a rule of its own."""
+    owner = graph.symbol(method.path, method.key.rpartition(".")[0])
+    if not owner or not owner.key:
+        return None
+    # Syntax calls special methods; and an outside base class may call one that nothing here does.
+    has_bases = re.search(r"\(\w|\b(extends|implements)\b", graph.snippet(owner.path, owner.line))
+    is_unseen = method.name.startswith("__") or (has_bases and not any(site.certain for site in sites))
+    return owner if is_unseen else None
 
 
 def _ranked(found: list[Reached], targets: list[Symbol]) -> list[Reached]:

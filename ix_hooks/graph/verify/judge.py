@@ -152,7 +152,7 @@ class Judge:
 
     def _inner_removal(self, path: str, name: str, owner: str, expr: Expr, meaning: Value) -> str:
         """For a name that a function used to define, and that is now looked for outside it."""
-        is_bare = path in self.deltas and expr and expr[0] == "global"
+        is_bare = path in self.deltas and expr and expr[0] in ("global", "lexical")
         key = self.deltas[path].lost_around(owner, name) if is_bare else ""
         is_gone = key and self.now.is_gone(path, expr, meaning, Function(path, key), self.undone)
         return f"{name} is no longer in {key.rpartition('.')[0]}()" if is_gone else ""

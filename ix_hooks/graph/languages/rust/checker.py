@@ -4,18 +4,21 @@ import re
 
 from tree_sitter import Node
 
-from ix_hooks.graph.facts import POSITIONAL, Expr
+from ix_hooks.graph.facts import Expr
 from ix_hooks.graph.languages.rust import names
+from ix_hooks.graph.languages.rust.linking import library
 from ix_hooks.graph.languages.rust.linking.rules import RustResolver
 from ix_hooks.graph.languages.rust.reading import parsing
-from ix_hooks.graph.languages.rust.reading.macros import TRANSPARENT, invoked
+from ix_hooks.graph.languages.rust.reading.macros import invoked, only_selects, wrapped_items
 from ix_hooks.graph.languages.syntax import children, text
-from ix_hooks.graph.link.values import Function, Instance, Missing, Module, TypeOf, Value
+from ix_hooks.graph.link.values import Function, Instance, Missing, Module, TypeOf, Value, Variable
 from ix_hooks.graph.verify.checker import Arguments, Callee, Checker, Parameters, ancestors
+from ix_hooks.graph.verify.delta import Delta
 
-_BY_PATH = "path"
+_ON_RECEIVER = "receiver"
 _AROUND_NAME = {"field_expression": "field", "scoped_identifier": "name", "generic_function": "function"}
-_CONDITION = re.compile(r"#!?\[\s*cfg\s*\((?!\s*test\s*\))")
+# The customary ways to switch code off.
+_NEVER = re.compile(r"#!?\[\s*cfg\s*\(\s*(?:any\(\s*\)|false|never|ignore|disabled|todo)\s*\)", re.IGNORECASE)
 
 
 class RustChecker(Checker):
@@ -29,24 +32,27 @@ class RustChecker(Checker):
         if not isinstance(meaning, Missing):
             return False
         *owner, name = meaning.name.split(".")
-        is_member = bool(owner) and self.world.has_shape(meaning.path, ".".join(owner))
-        spelt = (name, owner[-1]) if is_member else ()
-        return not any(self.resolver.lookups.providers(names.in_macro(word)) for word in spelt)
+        if not owner or _variant(was) or not self.world.has_shape(meaning.path, ".".join(owner)):
+            return True
+        macros = [macro for _, macro in self.resolver.offers(names.given_to_macros(owner[-1]))]
+        # A macro that implements a standard trait does not spell the methods that come with it.
+        return not (macros and library.is_trait_method(name)) and not self.resolver.may_define(macros, name)
 
     def is_excused(self, path: str, node: Node) -> bool:
-        """Code that no crate includes is not compiled, and code under `cfg` or in a macro may not be."""
+        """Code that no crate includes is not compiled, and a macro may rewrite the items that it wraps."""
         if not self.resolver.is_target(self.resolver.ancestry(Module("", path))[-1].path):
             return True
         for parent, child in ancestors(node):
             is_argument = parent.type == "macro_invocation" and child.type == "token_tree"
-            if is_argument and invoked(parent)[0] not in TRANSPARENT:
+            if is_argument and not only_selects(invoked(parent)[0]) and wrapped_items(parent):
                 return True
-            before = child.prev_named_sibling
-            while before and (before.is_extra or before.type == "attribute_item"):
-                if _CONDITION.match(text(before)):
-                    return True
-                before = before.prev_named_sibling
-        return False
+        return any(_NEVER.match(attribute) for attribute in parsing.attributes_over(node))
+
+    @staticmethod
+    def reconstructed(delta: Delta) -> set[str]:
+        """A variant's users are those of its enum."""
+        split = (key.rpartition(".") for key in delta.reshaped)
+        return {owner for owner, _, name in split if owner and name[:1].isupper()}
 
     def call_of(self, name: Node) -> Node | None:
         if name.parent and name.parent.type == "token_tree":
@@ -71,9 +77,13 @@ class RustChecker(Checker):
         meaning = self.meaning(path, expr)
         if isinstance(meaning, TypeOf) and isinstance(meaning.instance, Instance):
             return Callee(meaning.instance.path, meaning.instance.key, is_class=True)
-        if not isinstance(meaning, Function) or not expr or expr[0] == "through":
+        if isinstance(meaning, Variable) and (variant := _variant(meaning)):
+            return Callee(meaning.path, f"{meaning.key}.{variant}", is_class=True)
+        while expr and expr[0] == "through":
+            expr = expr[2]
+        if not isinstance(meaning, Function) or not expr:
             return None
-        return Callee(meaning.path, meaning.key, route="" if expr[0] == "member" else _BY_PATH)
+        return Callee(meaning.path, meaning.key, route=_ON_RECEIVER if expr[0] == "member" else "")
 
     def signatures(self, callee: Callee) -> list[Parameters] | None:
         shape = self.resolver.lookups.shape(callee.path, callee.key)
@@ -81,6 +91,10 @@ class RustChecker(Checker):
             return None
         if callee.is_class and not shape.params:
             return None
-        takes_receiver = callee.route == _BY_PATH and names.RECEIVER in shape.flags
-        receiver: Parameters = (("self", POSITIONAL, False),) if takes_receiver else ()
-        return [receiver + self.parameters(callee.path, callee.key)]
+        is_bound = callee.route == _ON_RECEIVER and names.RECEIVER in shape.flags
+        return [self.parameters(callee.path, callee.key)[is_bound:]]
+
+
+def _variant(meaning: Value) -> str:
+    expr = meaning.expr if isinstance(meaning, Variable) else None
+    return expr[2] if expr and expr[0] == "variant" else ""

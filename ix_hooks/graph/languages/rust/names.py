@@ -13,7 +13,7 @@ PRIVATE, IN_CRATE, PUBLIC = 0, 1, 2
 ANCHORS = ("crate", "self", "super")
 
 # Flags of a shape. OPEN: a macro may add to the definition, or change it.
-TRAIT, UNIT, RECEIVER, OPEN, EVALUATES = "trait", "unit", "receiver", "open", "evaluates"
+TRAIT, ENUM, UNIT, RECEIVER, OPEN, EVALUATES = "trait", "enum", "unit", "receiver", "open", "evaluates"
 
 # Types that have no name. BOUNDS is `dyn A + B` or `impl A + B`.
 BOUNDS, TUPLE, SLICE, ARRAY, POINTER, FUTURE = "dyn", "tuple", "slice", "array", "pointer", "Future"
@@ -27,6 +27,11 @@ def inside(scope: str, name: str) -> str:
     return f"{scope}.{name}" if scope else name
 
 
+def evaluates(position: int | None) -> str:
+    """The flag of a macro that takes one argument as an expression, whatever it does with the others."""
+    return f"{EVALUATES} {position}"
+
+
 def globs(scope: str) -> str:
     """Each is a visibility and a path."""
     return f"{scope} *"
@@ -37,7 +42,7 @@ def around(scope: str) -> str:
 
 
 def unexpanded(scope: str) -> str:
-    """Present if a macro may have added items to a scope or an `impl` block."""
+    """Present if macros may have added items to a scope or an `impl` block. Lists those that are invoked."""
     return f"{scope}@macros"
 
 
@@ -86,8 +91,18 @@ def macros_named(name: str) -> str:
 
 
 def in_macro(name: str) -> str:
-    """A macro that is not expanded here spells this name, and so may define it or give it methods."""
+    """A macro that is not expanded here spells this name, and so may define it."""
     return f"rust spelt {name}"
+
+
+def given_to_macros(type_name: str) -> str:
+    """Lists the macros that are given a type, or whose rules name it. They may give it methods."""
+    return f"rust given {type_name}"
+
+
+def invents_names(macro: str) -> str:
+    """Present if a macro may define names that neither its rules nor its arguments spell."""
+    return f"rust invents {macro}"
 
 
 def module_files(path: str, folders: str, name: str, owns_folder: bool) -> tuple[str, str]:

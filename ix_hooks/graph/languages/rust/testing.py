@@ -6,9 +6,12 @@ import re
 
 from ix_hooks.core.disk import text_of
 from ix_hooks.graph.languages.runners import Test, argument, header, nearest_folder_with, run_in
-from ix_hooks.graph.protocol import Graph, Symbol
+from ix_hooks.graph.languages.rust.features import features_for, files_above
+from ix_hooks.graph.protocol import Graph, Site, Symbol
 
 _MARK = re.compile(r"(?m)^[^/\n]*#\[\s*(?:\w+::)*(?:test|rstest|test_case|quickcheck|\w+_test)\s*[](]")
+_BLOCK = re.compile(r"(?:pub\S* )?(?:unsafe )?(?:impl|trait)\b")
+_TRAIT = re.compile(r"(\w+)(?:<(?:[^<>]|<[^<>]*>)*>)?\s+for\b(?!<)")
 
 
 def tests_at(graph: Graph, symbol: Symbol, line: int) -> list[Test]:
@@ -19,6 +22,18 @@ def tests_at(graph: Graph, symbol: Symbol, line: int) -> list[Test]:
 
 def tests_prepared_by(graph: Graph, symbol: Symbol, line: int) -> list[Test]:
     return []
+
+
+def stand_in(graph: Graph, method: Symbol, sites: list[Site]) -> Symbol | None:
+    """Operators, `for`, formatting and other crates call the methods of an outside trait."""
+    above = (graph.snippet(method.path, line) for line in range(method.line, 0, -1))
+    block = next((found for line in above if (found := _BLOCK.match(line))), None)
+    trait = block and _TRAIT.search(block.string)
+    if not trait or any(each.kind == "interface" for each in graph.definitions(trait[1])):
+        return None
+    name = method.key.split(".")[-2]
+    types = [each for each in graph.definitions(name) if each.kind in ("class", "enum")]
+    return max(types, key=lambda each: len(posixpath.commonpath([each.path, method.path])), default=None)
 
 
 def commands(root: str, tests: list[Test]) -> list[str]:
@@ -33,6 +48,8 @@ def _command(root: str, package: str, tests: list[Test]) -> str:
     chosen = [word for target in targets for word in target] if all(targets) else ["--all-targets"]
     # A filter matches any part of a test's full name, so the modules further up can be left out.
     filters = dict.fromkeys(_module(root, test.path) + test.name for test in tests)
+    if features := features_for(root, package, tests):
+        chosen += ("--features", ",".join(features))
     return run_in(package, "cargo", "test", *chosen, "--", *filters)
 
 
@@ -56,9 +73,8 @@ def _target(root: str, package: str, path: str) -> tuple[str, ...]:
 
 def _module(root: str, path: str) -> str:
     """The name of a file's module with `::`, if the module above is seen to declare it."""
-    folder, name = posixpath.split(path.removesuffix(".rs").removesuffix("/mod"))
-    above = (f"{folder}.rs", *(posixpath.join(folder, file) for file in ("mod.rs", "lib.rs", "main.rs")))
-    texts = (text_of(root, file) for file in above if os.path.isfile(os.path.join(root, file)))
+    name, above = files_above(root, path)
+    texts = (text_of(root, file) for file in above)
     is_declared = any(
         re.search(rf"\bmod {re.escape(name)};", text) and "#[path" not in text for text in texts
     )

@@ -36,6 +36,17 @@ POINTERS = _words(
 # The methods that such a pointer has itself.
 OF_POINTERS = _words("clone as_ref as_mut deref deref_mut into to_owned to_string fmt eq cmp hash into_owned")
 OF_PIN = _words("get_mut get_ref get_unchecked_mut into_ref set map_unchecked map_unchecked_mut")
+# A type can have these with no `impl` block of its own: by a derive, or from another trait that it has.
+UNWRITTEN = _words(
+    """borrow borrow_mut cause clamp clone clone_from clone_into cmp default description deserialize eq fmt
+    from ge gt hash hash_slice into into_future into_iter le lt max min ne partial_cmp serialize source
+    to_owned to_string try_from try_into type_id"""
+)
+# The standard traits that bring further methods with them.
+RICH_TRAITS = _words(
+    """BufRead BuildHasher DoubleEndedIterator ExactSizeIterator Extend Hasher Iterator Read Seek fmt.Write
+    io.Write"""
+)
 ITERATOR, COLLECTED = "Iterator", "collected"
 SEQUENCES = _words(f"Vec VecDeque LinkedList BinaryHeap HashSet BTreeSet IndexSet {SLICE} {ARRAY}")
 MAPS = _words("HashMap BTreeMap IndexMap")

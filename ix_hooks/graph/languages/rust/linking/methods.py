@@ -6,7 +6,7 @@ A standard method is `External(".name", (receiver,))`, so that its result can be
 from ix_hooks.graph.facts import Expr
 from ix_hooks.graph.languages.rust import names
 from ix_hooks.graph.languages.rust.linking import library
-from ix_hooks.graph.languages.rust.linking.modules import best, seen, short_name
+from ix_hooks.graph.languages.rust.linking.modules import UNSEEN, best, seen, short_name
 from ix_hooks.graph.languages.rust.linking.types import Impl, TypeResolver, fits
 from ix_hooks.graph.link.resolver import identity
 from ix_hooks.graph.link.values import (
@@ -19,6 +19,7 @@ from ix_hooks.graph.link.values import (
     Instance,
     Missing,
     Module,
+    Signature,
     TypeOf,
     Value,
     each,
@@ -58,7 +59,7 @@ class MethodResolver(TypeResolver):
             # `Vec` has what a slice has, and more.
             owner = next((each for each in chain if identity(each) in library.DEREFS), receiver)
             return External(f".{name}", (owner,))
-        return self._from_blanket(chain, name, scope) or self._absent(chain, name)
+        return self._from_blanket(chain, name, scope) or self._absent(chain, name, scope)
 
     def _is_standard(self, receiver: Value, name: str) -> bool:
         """Whether the standard library gives a method to this very type, and not to what it points to."""
@@ -70,10 +71,10 @@ class MethodResolver(TypeResolver):
             return True
         return library.is_trait_method(name) and self.has_trait(receiver, library.ITERATOR)
 
-    def _absent(self, chain: list[Value], name: str) -> Value:
+    def _absent(self, chain: list[Value], name: str, scope: Module) -> Value:
         """Missing only if nothing that is out of sight could provide the name."""
         last = chain[-1]
-        if last is None or library.is_trait_method(name):
+        if last is None or any(self._may_be_standard(value, name) for value in chain):
             return last and OPAQUE
         if isinstance(last, External) and last.name.startswith("::"):  # `where T::Item: Trait` is not read
             return None
@@ -85,15 +86,34 @@ class MethodResolver(TypeResolver):
         if not named or not isinstance(home := named[0], Instance):
             return External(f".{name}", (last,))
         for value in chain:
-            if any(
-                trait is None or "::" in str(getattr(trait, "name", "")) for trait in self.implemented(value)
-            ):
+            if any(self._may_provide(trait, value, scope) for trait in self.implemented(value)):
                 return OPAQUE
             if self.has_flag(value, names.OPEN) or any(
                 self.lookups.has(impl.path, names.unexpanded(impl.block)) for impl, _ in self.impls(value)
             ):
                 return None
         return Missing(home.path, f"{home.key}.{name}")
+
+    def _may_be_standard(self, value: Value, name: str) -> bool:
+        if not library.is_trait_method(name):
+            return False
+        return name in library.UNWRITTEN or any(self.has_trait(value, each) for each in library.RICH_TRAITS)
+
+    def _may_provide(self, trait: Value, subject: Value, scope: Module) -> bool:
+        """Whether a trait is unknown, or is a dependency's and can be used here. What it has is not known."""
+        if not isinstance(trait, External):
+            return not isinstance(trait, Instance | Signature)
+        crate, _, name = trait.name.rpartition("::")
+        if crate in ("", "serde"):  # their methods are listed
+            return False
+        if self.is_abstract(subject):
+            return True
+        found = (
+            self.declared(around, names.TYPES, each)
+            for each in (name, f"{name}Ext", "_")
+            for around in self.scopes(scope)
+        )
+        return any(each == UNSEEN or not isinstance(each, Missing) for each in found)
 
     # One type.
 
@@ -196,17 +216,19 @@ class MethodResolver(TypeResolver):
             if self.is_abstract(subject):  # its bounds may be what is being worked out
                 return TypeOf(External(f"::{name}", (subject,)))
             found = self.associated(subject, name)
+            if not found and isinstance(subject, Instance) and self.has_flag(subject, names.ENUM):
+                return Missing(subject.path, f"{subject.key}.{name}")  # a variant with named fields
             return found and TypeOf(found)
         if isinstance(subject, Instance) and self.has_flag(subject, names.TRAIT):
             own = self._item(subject, name, scope, is_call=False)
-            return each(own, _without_self) if own else self._absent([subject], name)
+            return each(own, _without_self) if own else self._absent([subject], name, scope)
         if space == names.VALUES and (found := self._item(subject, name, scope, is_call=False)):
             return found
         if isinstance(owner, Foreign):
             return self.step(owner, space, name)
         if name == "default" or (isinstance(subject, External) and name in library.CONSTRUCTORS):
             return External(".clone", (subject,))
-        return self._from_blanket([subject], name, scope) or self._absent([subject], name)
+        return self._from_blanket([subject], name, scope) or self._absent([subject], name, scope)
 
     def _qualified(self, subject: Value, trait: Value, space: str, name: str) -> Value:
         if space == names.TYPES:

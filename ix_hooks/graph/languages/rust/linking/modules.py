@@ -1,6 +1,6 @@
 """Looks names up in scopes and modules: definitions first, then `use`, then globs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from ix_hooks.graph.facts import Expr
@@ -45,8 +45,18 @@ class ModuleResolver(CrateResolver):
         if space == MACROS and not scope.name and self.is_target(scope.path):
             found = best([found, self._exported_macro(scope, name)])
         found = best([found, *self._globbed(scope, space, name, least)])
-        is_open = self.lookups.has(scope.path, names.unexpanded(scope.name))
-        return UNSEEN if is_open and isinstance(found, Missing) else found
+        macros = self.listed(scope.path, names.unexpanded(scope.name)) if isinstance(found, Missing) else ()
+        return UNSEEN if self.may_define(macros, name) else found
+
+    def may_define(self, macros: Sequence[str], name: str) -> bool:
+        """Whether any of some macros may define a name. What a dependency's macro does is not known."""
+        providers = self.lookups.providers
+        return bool(macros) and (
+            any(
+                providers(names.invents_names(m)) or not providers(names.macros_named(m)) for m in set(macros)
+            )
+            or bool(providers(names.in_macro(name)))
+        )
 
     def _explicit(self, scope: Module, space: str, name: str, least: int, is_head: bool = False) -> Value:
         key = names.inside(scope.name, name)

@@ -35,10 +35,13 @@ _HOLDERS = {"Some": ("Option", 0), "Ok": ("Result", 0), "Err": ("Result", 1), "R
 
 
 class RustResolver(MethodResolver):
-    def op_through(self, path: str, macro: Expr, expr: Expr) -> Value:
+    def op_through(self, path: str, macro: Expr, expr: Expr, position: int | None) -> Value:
         """A name in the arguments of a macro, which may do anything with it unless it takes expressions."""
         found = self.denote(path, expr)
-        if all(self.has_flag(each, names.EVALUATES) for each in options(self.denote(path, macro))):
+        flags = (names.EVALUATES, names.evaluates(position))
+        if all(
+            any(self.has_flag(each, flag) for flag in flags) for each in options(self.denote(path, macro))
+        ):
             return found
         return guess(found) if isinstance(found, Function | Variable | TypeOf | Union) else OPAQUE
 
@@ -262,8 +265,8 @@ class RustResolver(MethodResolver):
         if any(found.get(name) is None for name in type_params_in(result)):
             found = {name: value for name, value in found.items() if value}
             params = self.lookups.shape(function.path, function.key).params
-            # `Type::method(receiver, ...)` has one argument more.
-            for param, arg in zip(params, args[max(0, len(args) - len(params)) :], strict=False):
+            # In `receiver.method(...)`, the first parameter has no argument.
+            for param, arg in zip(params[max(0, len(params) - len(args)) :], args, strict=False):
                 self._learn(self.evaluate(function.path, param[3]), path, arg, found)
         return self.specialised(result, tuple(found.items()))
 
@@ -329,10 +332,8 @@ class RustResolver(MethodResolver):
                 return None
             params = self.lookups.shape(function.path, function.key).params
             is_bound = callee is not None and "member" in (callee[0], callee[0] == "apply" and callee[1][0])
-            at = argument - (self.has_flag(function, names.RECEIVER) and not is_bound)
-            wanted = (
-                self.signature(self.evaluate(function.path, params[at][3])) if 0 <= at < len(params) else None
-            )
+            at = argument + is_bound
+            wanted = self.signature(self.evaluate(function.path, params[at][3])) if at < len(params) else None
             return self.specialised(_at(wanted.params, position), function.bindings) if wanted else None
 
         return each(self.evaluate(path, callee), expected)

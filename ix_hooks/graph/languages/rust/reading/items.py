@@ -11,7 +11,13 @@ from tree_sitter import Node
 from ix_hooks.graph.facts import CALL, INHERITS, POSITIONAL, REST, TYPE, Expr, Facts, Param, Shape
 from ix_hooks.graph.languages.rust import names
 from ix_hooks.graph.languages.rust.names import BOUNDS, MACROS, TYPES, VALUES
-from ix_hooks.graph.languages.rust.reading.macros import as_macro, invoked, wrapped_items
+from ix_hooks.graph.languages.rust.reading.macros import (
+    as_macro,
+    evaluation_flags,
+    invoked,
+    only_selects,
+    wrapped_items,
+)
 from ix_hooks.graph.languages.rust.reading.parsing import name_of
 from ix_hooks.graph.languages.rust.reading.scopes import ScopeReader
 from ix_hooks.graph.languages.rust.reading.types import last_name
@@ -102,12 +108,12 @@ class Extractor(ScopeReader):
         self.named(node.child_by_field_name("macro"), MACROS, CALL)
         if items := wrapped_items(node):
             with self._apart():
-                self._wrapper = name
+                self._wrapper = self._wrapper if only_selects(name) else name
                 self.statements(items)
         # Any but these may add items of its own to those that it is given.
-        if not (items and (name.startswith("cfg_") or name in _DECLARING)) and name != "compile_error":
-            self.facts.names[names.unexpanded(self._block or self.scope)] = None
-            self.note_words(node)
+        if not (items and (only_selects(name) or name in _DECLARING)) and name != "compile_error":
+            self.append(names.unexpanded(self._block or self.scope), name)
+            self.note_invocation(name, node)
         return True
 
     def _numbered(self, key: str) -> str:
@@ -228,12 +234,15 @@ class Extractor(ScopeReader):
 
     def on_enum_item(self, node: Node) -> Expr:
         with self._defining(node, "enum") as (name, key):
-            self.facts.shapes[key] = Shape(self._own_parameters(node, key), flags=self._flags())
+            self.facts.shapes[key] = Shape(
+                self._own_parameters(node, key), flags=(names.ENUM, *self._flags())
+            )
             self.bind(name, TYPES, node, ("class", key))
             for child in children(node.child_by_field_name("body")):
                 if child.type == "enum_variant":
                     variant = name_of(child.child_by_field_name("name"))
-                    self._fields(child.child_by_field_name("body"), key, variant)
+                    if params := self._fields(child.child_by_field_name("body"), key, variant):
+                        self.facts.shapes[f"{key}.{variant}"] = Shape(params=params, flags=self._flags())
                     self.part(child, "value")
                     # A variant is no symbol, so a use of it is a use of its enum.
                     self.facts.names[f"{key}.{variant}"] = ("variable", key, ("variant", key, variant))
@@ -321,6 +330,7 @@ class Extractor(ScopeReader):
                 value = self.type(param.child_by_field_name("type"))
                 if param.type == "self_parameter" or text(pattern) == "self":
                     flags += (names.RECEIVER,)
+                    params.append(("self", POSITIONAL, False, None))
                     self.declare("self", value or ("instance", self.generics.get("Self")))
                 else:
                     label = name_of(pattern) if pattern and pattern.type == "identifier" else ""
@@ -345,7 +355,7 @@ class Extractor(ScopeReader):
                 return self.part(node, "value")
         with self._defining(node, "variable") as (name, key):
             held = self.type_in(node, "type")
-            if self._wrapper and not self._wrapper.startswith("cfg_"):
+            if self._wrapper:
                 held = ("external", _DECLARING[self._wrapper], held) if self._wrapper in _DECLARING else None
             self._add(name, node, ("variable", key, held))
             self._enter_body()
@@ -357,18 +367,12 @@ class Extractor(ScopeReader):
     def on_macro_definition(self, node: Node) -> Expr:
         with self._defining(node, "function") as (name, key):
             self.bind(name, MACROS, node, ("function", key))
-            patterns = " ".join(text(rule.child_by_field_name("left")) for rule in children(node))
-            # What is matched as an expression can only be used as one.
-            evaluates = set(re.findall(r"\$\w+\s*:\s*(\w+)", patterns)) <= {"expr", "literal", "block"}
-            self.facts.shapes[key] = Shape(
-                flags=(names.OPEN, names.EVALUATES) if evaluates else (names.OPEN,)
-            )
+            self.facts.shapes[key] = Shape(flags=(names.OPEN, *evaluation_flags(node)))
             is_exported = any("macro_export" in text(attribute) for attribute in self.attributes)
             if is_exported or not self._is_local:
                 reach = names.PUBLIC if is_exported else names.PRIVATE
                 self.offer(names.macros_named(name), f"{reach}/{self.scope}/{key}")
-            if re.search(r"\bimpl\b", text(node)):
-                self.note_words(node)
+            self.note_rules(name, node)
         return None
 
 

@@ -1,6 +1,7 @@
 """Reads what macros are given. None is expanded: its tokens are parsed again as ordinary code."""
 
 import re
+from itertools import takewhile
 
 from tree_sitter import Node
 
@@ -22,6 +23,10 @@ TRANSPARENT = frozenset(
 # What these are given is not code, or not this program's.
 _QUOTING = re.compile(r"stringify|concat|cfg|env|option_env|include.*|(parse_)?quote.*|.*asm|compile_error")
 _STATIC_REF = re.compile(rb"\bstatic(\s+)ref\b")
+_DEFINED = re.compile(r"\b(?:fn|const|static|mut|struct|enum|union|type|trait|mod|macro_rules!)\s+(?=(\w+))")
+_INVENTING = re.compile(r"\b(?:derive|use|include|extern\s+crate)\b")
+_FRAGMENT = re.compile(r"\$\w+\s*:\s*(\w+)")
+_EXPRESSIONS = {"expr", "literal", "block"}
 _NOT_ITEMS = ("expression_statement", "let_declaration")
 
 
@@ -32,7 +37,7 @@ class MacroReader(ExpressionReader):
         if tokens is None or _QUOTING.fullmatch(name):
             return None
         outer = self.within
-        self.within = outer if name in TRANSPARENT else (*outer, macro)
+        self.within = outer if name in TRANSPARENT else (*outer, (macro, None))
         try:
             values = self._arguments(name, tokens)
         finally:
@@ -54,7 +59,7 @@ class MacroReader(ExpressionReader):
             at = comma.start_byte - tokens.start_byte - 1
             code = b"match (" + code[:at] + b") {" + code[at + 1 :].rstrip(b", \n") + b" => ()}"
         if (given := parsing.expressions(code, row)) is not None:
-            return [self._argument(node) for node in given]
+            return [self._argument(name, node, position) for position, node in enumerate(given)]
         if (block := parsing.expressions(b"{" + code + b"\n}", row)) is not None:
             if all(
                 each.type.endswith(("expression", "statement", "declaration")) for each in children(block[0])
@@ -68,8 +73,10 @@ class MacroReader(ExpressionReader):
             self._fragments(tokens)
         return []
 
-    def _argument(self, node: Node) -> Expr:
-        """In `width = 3`, the name is the macro's own."""
+    def _argument(self, macro: str, node: Node, position: int) -> Expr:
+        if macro not in TRANSPARENT and not macro.endswith("matches"):
+            self.within = (*self.within[:-1], (self.within[-1][0], position))
+        # In `width = 3`, the name is the macro's own.
         return self.part(node, "right") if node.type == "assignment_expression" else self.read(node)
 
     def _fragments(self, tokens: Node) -> None:
@@ -87,10 +94,25 @@ class MacroReader(ExpressionReader):
                     self.read(node)
             run = []
 
-    def note_words(self, node: Node) -> None:
-        """Records the functions and types that a macro may be defining, or giving methods."""
-        words = re.findall(r"\bfn\s+(\w+)|\b([A-Z]\w*)", text(node))
-        self.facts.provides.update(names.in_macro(function or kind) for function, kind in words)
+    def note_invocation(self, name: str, node: Node) -> None:
+        """Records what a macro in an item's place may be defining, and for which types."""
+        words = re.findall(r"\b[^\W\d]\w*", text(node))
+        self.facts.provides.update(map(names.in_macro, words))
+        self._note_types(name, node)
+
+    def note_rules(self, name: str, node: Node) -> None:
+        code = text(node)
+        self.facts.provides.update(map(names.in_macro, _DEFINED.findall(code)))
+        called = set(re.findall(r"(\w+)!\s*[([{]", code)) - TRANSPARENT - {name}
+        if _INVENTING.search(code) or not all(map(_QUOTING.fullmatch, called)):
+            self.facts.provides.add(names.invents_names(name))
+        if re.search(r"\bimpl\b", code):
+            self._note_types(name, node)
+
+    def _note_types(self, macro: str, node: Node) -> None:
+        for word in dict.fromkeys(re.findall(r"\b[A-Z]\w*", text(node))):
+            if macro not in (self.facts.names.get(names.given_to_macros(word)) or ())[1:]:
+                self.offer(names.given_to_macros(word), macro)
 
 
 def invoked(node: Node) -> tuple[str, Node | None]:
@@ -112,6 +134,26 @@ def wrapped_items(node: Node) -> list[Node] | None:
             return None
         found += children(root)
     return found or None
+
+
+def evaluation_flags(definition: Node) -> list[str]:
+    """What is matched as an expression can only be used as one."""
+    rules = [text(rule.child_by_field_name("left"))[1:-1] for rule in children(definition)[1:]]
+    if set(_FRAGMENT.findall(" ".join(rules))) <= _EXPRESSIONS:
+        return [names.EVALUATES]
+    kinds: dict[int, set[str]] = {}
+    plain = [[_FRAGMENT.fullmatch(part.strip()) for part in rule.rstrip(", \n").split(",")] for rule in rules]
+    for rule in plain:
+        for position, fragment in enumerate(rule):
+            kinds.setdefault(position, set()).add(fragment[1] if fragment else "")
+    # Past anything but a plain fragment, positions can no longer be counted.
+    counted = takewhile(lambda position: "" not in kinds[position], kinds)
+    return [names.evaluates(position) for position in counted if kinds[position] <= _EXPRESSIONS]
+
+
+def only_selects(macro: str) -> bool:
+    """By custom, these put the items that they are given under a `cfg`, and change nothing else."""
+    return macro.startswith("cfg_")
 
 
 def as_macro(node: Node) -> Node | None:

@@ -21,32 +21,32 @@ def extract(path: str, source: bytes, facts: Facts) -> None:
         return posixpath.normpath(posixpath.join(posixpath.dirname(path), str(relative)))
 
     def record(label: str, dependencies: object) -> None:
-        for name, given in _table(dependencies).items():
-            spec = _table(given)
+        for name, given in table(dependencies).items():
+            spec = table(given)
             home = located(f"{spec['path']}/Cargo.toml") if "path" in spec else ""
             entry = ("crate", home, str(spec.get("package", "")), bool(spec.get("workspace")))
             facts.names[f"{label}@{name.replace('-', '_')}"] = entry
 
-    if package := _table(manifest.get("package")):
-        library = _table(manifest.get("lib"))
+    if package := table(manifest.get("package")):
+        library = table(manifest.get("lib"))
         name = str(library.get("name", package.get("name", ""))).replace("-", "_")
         facts.names[names.PACKAGE] = ("text", name)
         facts.names[names.LIBRARY] = ("text", located(library.get("path", "src/lib.rs")))
         facts.names[names.EDITION] = ("text", str(package.get("edition", "2015")))
         listed = (manifest.get(kind) for kind in ("bin", "test", "example", "bench"))
-        targets = (_table(target) for group in listed if isinstance(group, list) for target in group)
+        targets = (table(target) for group in listed if isinstance(group, list) for target in group)
         facts.names[names.TARGETS] = ("paths", *(located(t["path"]) for t in targets if "path" in t))
-    for section in (*_table(manifest.get("target")).values(), manifest):
+    for section in (*table(manifest.get("target")).values(), manifest):
         for kind in _DEPENDENCIES:
-            record("needs", _table(section).get(kind))
+            record("needs", table(section).get(kind))
     needed = [key.removeprefix("needs@") for key in facts.names if key.startswith("needs@")]
     facts.names[names.DEPENDENCIES] = ("names", *needed)
     if "workspace" in manifest:
         facts.names[names.WORKSPACE] = None
-        record("shares", _table(manifest["workspace"]).get("dependencies"))
-    for patched in _table(manifest.get("patch")).values():
+        record("shares", table(manifest["workspace"]).get("dependencies"))
+    for patched in table(manifest.get("patch")).values():
         record("patches", patched)
 
 
-def _table(value: object) -> dict[str, Any]:
+def table(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}

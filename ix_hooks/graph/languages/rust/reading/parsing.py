@@ -44,6 +44,18 @@ def contents(tokens: Node) -> bytes:
     return (tokens.text or b"")[1:-1]
 
 
+def attributes_over(node: Node | None) -> Iterator[str]:
+    """The attributes of a node and of everything around it."""
+    while node:
+        yield from (text(child) for child in node.children if child.type == "inner_attribute_item")
+        before = node.prev_named_sibling
+        while before and (before.is_extra or before.type == "attribute_item"):
+            if not before.is_extra:
+                yield text(before)
+            before = before.prev_named_sibling
+        node = node.parent
+
+
 def name_of(node: Node | None) -> str:
     return text(node).removeprefix("r#")
 

@@ -27,8 +27,9 @@ class TypeReader:
         self.locals: list[dict[str, Expr]] = []
         # Type parameters, `Self`, and an `impl` block's own `Self::Name`.
         self.generics: dict[str, Expr] = {}
-        # The macros around the code in hand that are not known to evaluate what they are given.
-        self.within: tuple[Expr, ...] = ()
+        # The macros around the code in hand that are not known to evaluate what they are given,
+        # each with the position of the argument, if that is known.
+        self.within: tuple[tuple[Expr, int | None], ...] = ()
         self._readers: dict[str, Callable[[Node], Expr]] = {
             name[3:]: getattr(self, name) for name in dir(self) if name.startswith("on_")
         }
@@ -46,8 +47,8 @@ class TypeReader:
         return self.read(node.child_by_field_name(field))
 
     def refer(self, name: Node, relation: str, expr: Expr) -> None:
-        for macro in self.within:
-            expr = ("through", macro, expr)
+        for macro, position in self.within:
+            expr = ("through", macro, expr, position)
         self.facts.refer(name_of(name), relation, expr, line(name), self.owner)
 
     def keep(self, expr: Expr) -> Expr:
