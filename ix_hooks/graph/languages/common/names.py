@@ -23,10 +23,18 @@ PARTIAL, FINAL = "partial", "final"
 OVERRIDE, ABSTRACT = "override", "abstract"
 # Types of functions. Their arguments are the result, then any receiver, then the parameters.
 FUNCTION, RECEIVING = "->", "this->"
+# The label of a lambda that is written after a call's parentheses.
+TRAILING = "{"
+# After a call's labels, this and the number of its type arguments, if it has any.
+TYPE_COUNT = "<"
 
 
 def join(outer: str, name: str) -> str:
     return f"{outer}.{name}" if outer and name else outer or name
+
+
+def words(*lines: str) -> frozenset[str]:
+    return frozenset(" ".join(lines).split())
 
 
 def instance(type_expr: Expr) -> Expr:
@@ -49,3 +57,10 @@ def closest(path: str, paths: Sequence[str]) -> list[str]:
     near = nearest(path, paths)
     least = min((other.count("/") for other in near), default=0)
     return [other for other in near if other.count("/") == least]
+
+
+def split_labels(labels: tuple[str, ...]) -> tuple[tuple[str, ...], int]:
+    """A call's labels, and the number of its type arguments."""
+    if labels and labels[-1].startswith(TYPE_COUNT):
+        return labels[:-1], int(labels[-1][1:])
+    return labels, 0

@@ -1,17 +1,21 @@
 """More of the reader, for languages with declared types, overloads and extensions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import Expr
 from ix_hooks.graph.languages.common.names import (
+    ANY,
     BLOCK,
     CLASS,
     FUNCTION,
     NAMESPACE,
     RECEIVING,
+    TYPE_COUNT,
+    Want,
     instance,
     join,
 )
@@ -39,7 +43,48 @@ def function_type(returns: Expr, params: Sequence[Expr], receiver: Expr = None) 
     return outside(RECEIVING, returns, receiver, *params) if receiver else outside(FUNCTION, returns, *params)
 
 
+class Arguments(tuple[str, ...]):
+    """A call's labels, which also lead to its arguments' values. Those are read after the receiver."""
+
+    read: Callable[[], list[Expr]]
+
+    @cached_property
+    def values(self) -> list[Expr]:
+        return self.read()
+
+
 class TypedReader(Reader):
+    def arguments(self, labels: Sequence[str], nodes: Sequence[Node | None], types: int = 0) -> Arguments:
+        """What a call wants. The caller asks for `values` at last, so that they are read in any case."""
+        arguments = Arguments([*labels, f"{TYPE_COUNT}{types}"] if types else labels)
+        arguments.read = lambda: [self.keep(self.visit(node)) for node in nodes]
+        return arguments
+
+    def lookup(self, name: str, want: Want = ANY) -> Expr:
+        if not isinstance(want, Arguments):
+            return super().lookup(name, want)
+        found = super().lookup(name, tuple(want))
+        return (
+            ("called", *found[1:], *want.values)
+            if found and found[0] == "lookup" and len(found) == 4
+            else found
+        )
+
+    def member(self, owner: Expr, name: Node, relation: str, want: Want = ANY) -> Expr:
+        if not isinstance(want, Arguments):
+            return super().member(owner, name, relation, want)
+        found = super().member(owner, name, "", tuple(want))
+        return self.refer(name, relation, (*found, *want.values) if owner and found else found)
+
+    @contextmanager
+    def accessors(self, name: Node | None, node: Node) -> Iterator[str]:
+        """Be inside a property. With a name, it is a symbol that its sites belong to. Yields its key."""
+        key = self.define(name, node, "variable") if name else ""
+        with self.block() as scope:
+            if key:
+                scope.key = scope.owner = key
+            yield key
+
     def hoist(self, name: Node | None) -> None:
         """Let a block use a function or type above its definition."""
         if name and self.word(name) not in self.scope.values:

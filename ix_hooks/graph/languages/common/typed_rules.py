@@ -1,7 +1,8 @@
 """More of the rules, for languages with declared types, overloads, extensions and generic containers."""
 
-from ix_hooks.graph.facts import Expr
-from ix_hooks.graph.languages.common.names import ANY, FUNCTION, RECEIVING, Want
+from ix_hooks.graph.facts import REST, Expr
+from ix_hooks.graph.languages.common.names import ANY, FUNCTION, RECEIVING, TRAILING, Want, split_labels
+from ix_hooks.graph.languages.common.overloads import best
 from ix_hooks.graph.languages.common.rules import Rules
 from ix_hooks.graph.link.resolver import identity
 from ix_hooks.graph.link.values import (
@@ -11,9 +12,12 @@ from ix_hooks.graph.link.values import (
     Foreign,
     Function,
     Instance,
+    Module,
     Signature,
+    Super,
     TypeOf,
     TypeParam,
+    Union,
     Value,
     each,
     either,
@@ -55,6 +59,50 @@ class TypedRules(Rules):
         """The superclass comes first in these languages, so an outside base later on hides nothing."""
         return False if isinstance(base, External) else None
 
+    # Overloads.
+
+    def op_called(self, path: str, scope: str, name: str, labels: tuple[str, ...], *args: Expr) -> Value:
+        """A bare name that is called, with the values of the arguments."""
+        meant = self.op_lookup(path, scope, name, labels)
+        if meant is not None and not isinstance(meant, Union):
+            return meant
+        return self._pick(path, self.outward(path, scope, name, labels, ""), labels, args) or meant
+
+    def op_member(
+        self, path: str, owner: Expr, name: str, want: Want = ANY, scope: str = "", *args: Expr
+    ) -> Value:
+        meant = super().op_member(path, owner, name, want, scope)
+        if isinstance(want, str) or (meant is not None and not isinstance(meant, Union)):
+            return meant
+        receiver = self.evaluate(path, owner)
+        if not isinstance(upper_bound(receiver), Instance | External | TypeOf | Module | Super):
+            return meant
+        found = self.members(path, receiver, name, want) or self.extensions(path, scope, receiver, name, want)
+        return self._pick(path, found, want, args) or meant
+
+    def _pick(self, path: str, found: list[Value], labels: tuple[str, ...], args: tuple[Expr, ...]) -> Value:
+        functions = [value for value in dict.fromkeys(found) if isinstance(value, Function)]
+        if len(functions) < 2:
+            return None
+        left = best(self, functions, split_labels(labels)[0], [self.evaluate(path, arg) for arg in args])
+        return self.choose(left + [value for value in found if value not in functions]) if left else None
+
+    def places(self, function: Function, labels: tuple[str, ...]) -> list[int]:
+        """The parameter that each argument is for."""
+        params = self.lookups.shape(function.path, function.key).params
+        named = {param[0]: place for place, param in enumerate(params) if param[0]}
+        named[TRAILING] = max(len(params) - 1, 0)
+        rest = next((place for place, param in enumerate(params) if param[1] == REST), len(params))
+        return [named.get(label, min(index, rest)) for index, label in enumerate(labels)]
+
+    def may_convert(self, given: Value, wanted: Value) -> bool:
+        """Whether an argument may be passed for a type that it does not derive from."""
+        return True
+
+    def may_prefer(self, one: Function, other: Function, found: list[Function]) -> bool:
+        """Whether a closer fit decides between two of the overloads that were found, in their order."""
+        return True
+
     # What calls give.
 
     def op_call(self, path: str, callee: Expr, *args: Expr) -> Value:
@@ -74,10 +122,7 @@ class TypedRules(Rules):
         if isinstance(callee, External) and callee.name in (FUNCTION, RECEIVING):
             return callee.args[0]
         result = self.call(callee, "", ())
-        if isinstance(callee, Function):  # what its own type parameters stand for is not worked out
-            own = self.lookups.shape(callee.path, callee.key).type_params
-            return substitute(result, tuple((name, None) for name in own))
-        return result
+        return self._without_own(result, callee) if isinstance(callee, Function) else result
 
     def op_given(self, path: str, callee: Expr, *type_args: Expr) -> Value:
         """A generic function or type, with its type arguments written out."""
@@ -99,10 +144,17 @@ class TypedRules(Rules):
     def callback(self, path: str, callee: Expr) -> External | None:
         """The type of a function's last parameter, if that is a function too."""
         function = self.evaluate(path, callee)
-        if not isinstance(function, Function) or not (types := self.parameter_types(function)):
-            return None
-        last = substitute(types[-1], function.bindings)
+        last = self.last_parameter(function) if isinstance(function, Function) else None
         return last if isinstance(last, External) and last.name in (FUNCTION, RECEIVING) else None
+
+    def last_parameter(self, function: Function) -> Value:
+        types = self.parameter_types(function)
+        return self._without_own(substitute(types[-1], function.bindings), function) if types else None
+
+    def _without_own(self, value: Value, function: Function) -> Value:
+        """What a function's own type parameters stand for is not worked out from its arguments."""
+        own = self.lookups.shape(function.path, function.key).type_params
+        return substitute(value, tuple((name, None) for name in own))
 
     def op_passed(self, path: str, callee: Expr, index: int) -> Value:
         """A parameter of the lambda that is a call's last argument."""
@@ -147,6 +199,8 @@ class TypedRules(Rules):
         return Signature((self.evaluate(path, receiver),), self.denote(path, member))
 
     def extensions(self, path: str, scope: str, receiver: Value, name: str, want: Want) -> list[Value]:
+        if isinstance(receiver, Foreign) and receiver.name[:1].isupper():
+            return []  # an outside type, which is no value
         if not path or not (self.providers(f"extension {name}") or self.lookups.has(path, f"+{name}")):
             return []
         likely: list[Value] = []
@@ -195,7 +249,7 @@ class TypedRules(Rules):
         given, is_generic = upper_bound(given), isinstance(wanted, TypeParam)
         wanted = upper_bound(wanted)
         if not isinstance(given, Instance | External):
-            return None if given is None or given == OPAQUE else -1
+            return -1 if isinstance(given, TypeOf | Module) else None
         if (wanted is None and is_generic) or (isinstance(wanted, External) and wanted.name in self.roots):
             return 1000
         family = self.lineage(given) if isinstance(given, Instance) else [given]
@@ -203,7 +257,7 @@ class TypedRules(Rules):
             if identity(kin) == identity(wanted):
                 return steps if self._same_arguments(kin, wanted) else None
         if isinstance(wanted, Instance):
-            return None if None in family else -1
+            return None if None in family or given == External("") else -1
         others = [kin for kin in family if not isinstance(kin, Instance)]
         if isinstance(wanted, External) and all(self.is_unrelated(kin, wanted) for kin in others):
             return -1

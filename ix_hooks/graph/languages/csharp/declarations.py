@@ -19,7 +19,7 @@ from ix_hooks.graph.languages.common.names import (
 from ix_hooks.graph.languages.common.reader import Scope
 from ix_hooks.graph.languages.common.typed_reader import child, every
 from ix_hooks.graph.languages.csharp.expressions import Expressions, with_arity
-from ix_hooks.graph.languages.csharp.rules import EXPLICIT, GLOBAL_SCOPE, GLOBAL_USINGS, INTERFACE
+from ix_hooks.graph.languages.csharp.rules import CONVERSION, EXPLICIT, GLOBAL_SCOPE, GLOBAL_USINGS, INTERFACE
 from ix_hooks.graph.languages.syntax import children, parse, text
 
 _PARSER = Parser(Language(tree_sitter_c_sharp.language()))
@@ -139,17 +139,19 @@ class Declarations(Expressions):
 
     def on_property_declaration(self, node: Node) -> None:
         name, declared = node.child_by_field_name("name"), self.declared(node)
-        if name and not child(node, "explicit_interface_specifier"):
-            self.field(name, declared)
-        with self.block():
+        with self.accessors(name, node) as key:
             self.bind("value", declared)
             self.visit_all(every(node, "attribute_list", "bracketed_parameter_list", "accessor_list"))
-            self.visit(node.child_by_field_name("value"))
+            self.initial(node.child_by_field_name("value"), declared)
+        if name and not child(node, "explicit_interface_specifier"):
+            self.declare(self.word(name), ("variable", key, self.keep(declared)))
 
     on_event_declaration = on_indexer_declaration = on_property_declaration
 
     def on_operator_declaration(self, node: Node) -> None:
         self.declared(node)
+        if child(node, "implicit"):
+            self.declare(CONVERSION, ("variable", "", None))
         with self.block():
             self.visit_all(map(node.child_by_field_name, ("parameters", "body")))
 

@@ -3,11 +3,18 @@
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import CALL, TYPE, VALUE, Expr
-from ix_hooks.graph.languages.common.names import ANY, TYPES, Want, instance
+from ix_hooks.graph.languages.common.names import ANY, TYPES, Want, instance, words
 from ix_hooks.graph.languages.common.typed_reader import TypedReader, applied, child, every, outside
 from ix_hooks.graph.languages.syntax import children, text
 
 _KEYWORDS = {"string": "String", "object": "Object", "int": "Int32", "long": "Int64", "bool": "Boolean"}
+_KEYWORDS |= {"char": "Char", "double": "Double", "float": "Single", "decimal": "Decimal", "byte": "Byte"}
+_LITERALS = {"boolean_literal": "Boolean", "character_literal": "Char"}
+# Library methods whose lambda is given each element.
+_ITERATING = words(
+    "Where Select SelectMany Any All Count Sum Min Max First FirstOrDefault Last LastOrDefault Single",
+    "SingleOrDefault OrderBy OrderByDescending GroupBy ToDictionary ForEach Find FindAll RemoveAll",
+)
 
 
 def with_arity(name: str, count: int) -> str:
@@ -59,8 +66,7 @@ class Expressions(TypedReader):
         name = node.children[0]
         arguments = [self.type_of(argument) for argument in children(child(node, "type_argument_list"))]
         if isinstance(want, tuple):
-            method = self._simple(name, relation, (*want, f"<{len(arguments)}"), owner)
-            return ("given", method, *arguments)
+            return ("given", self._simple(name, relation, want, owner), *arguments)
         word = with_arity(self.word(name), len(arguments) or text(node).count(",") + 1)
         generic = ("member", self.keep(owner[0]), word, TYPES) if owner else self.lookup(word, TYPES)
         return applied(self.refer(name, relation, generic), arguments)
@@ -93,26 +99,26 @@ class Expressions(TypedReader):
     # Names and calls.
 
     def on_identifier(self, node: Node) -> Expr:
-        return self._name(node, VALUE, ANY)
+        return self._name(node, VALUE, ANY)[0]
 
     on_generic_name = on_member_access_expression = on_member_binding_expression = on_identifier
 
-    def _name(self, node: Node | None, relation: str, want: Want) -> Expr:
+    def _name(self, node: Node | None, relation: str, want: Want) -> tuple[Expr, Expr]:
+        """What a bare or dotted name means, and its receiver."""
         if node is None:
-            return None
-        name = node.child_by_field_name("name")
+            return None, None
         match node.type:
             case "identifier" | "generic_name":
-                return self._simple(node, relation, want)
+                return self._simple(node, relation, want), None
             case "member_access_expression":
-                return self._simple(
-                    name, relation, want, (self.visit(node.child_by_field_name("expression")),)
-                )
+                owner = self.keep(self.visit(node.child_by_field_name("expression")))
             case "member_binding_expression":
-                return self._simple(
-                    name, relation, want, (self._conditions[-1] if self._conditions else None,)
-                )
-        return self.visit(node)
+                owner = self._conditions[-1] if self._conditions else None
+            case "conditional_access_expression" if binding := child(node, "member_binding_expression"):
+                owner, node = self.keep(self.visit(node.child_by_field_name("condition"))), binding
+            case _:
+                return self.visit(node), None
+        return self._simple(node.child_by_field_name("name"), relation, want, (owner,)), owner
 
     def on_this(self, node: Node) -> Expr:
         return self.scope.this
@@ -129,10 +135,19 @@ class Expressions(TypedReader):
         return result
 
     def on_invocation_expression(self, node: Node) -> Expr:
+        function = node.child_by_field_name("function")
+        name = function and (function.child_by_field_name("name") or function)
+        if name and name.type == "conditional_access_expression":
+            name = (child(name, "member_binding_expression") or name).child_by_field_name("name")
         arguments = every(node.child_by_field_name("arguments"), "argument")
-        labels = tuple(text(argument.child_by_field_name("name")) for argument in arguments)
-        callee = self._name(node.child_by_field_name("function"), CALL, labels)
-        self.visit_all(arguments)
+        labels = [text(argument.child_by_field_name("name")) for argument in arguments]
+        last = child(arguments[-1], "lambda_expression") if arguments and not labels[-1] else None
+        types = len(children(child(name, "type_argument_list")))
+        want = self.arguments(labels, [*arguments[:-1], None] if last else arguments, types)
+        callee, owner = self._name(function, CALL, want)
+        _ = want.values
+        if last:
+            self._lambda(last, self.keep(callee), ("element", owner) if text(name) in _ITERATING else None)
         return self.result(callee)
 
     def on_argument(self, node: Node) -> Expr:
@@ -143,13 +158,27 @@ class Expressions(TypedReader):
 
     def on_object_creation_expression(self, node: Node) -> Expr:
         made = instance(self.type_of(node.child_by_field_name("type"), CALL))
-        self.visit(node.child_by_field_name("arguments"))
-        self.visit(node.child_by_field_name("initializer"))
+        self._construct(node, made)
         return made
 
-    def on_initializer_expression(self, node: Node) -> None:
+    def _construct(self, node: Node, made: Expr) -> None:
+        self.visit(child(node, "argument_list"))
+        self.on_initializer_expression(child(node, "initializer_expression"), made)
+
+    def on_initializer_expression(self, node: Node | None, made: Expr = None) -> None:
         for item in children(node):
-            self.visit(item.child_by_field_name("right") if item.type == "assignment_expression" else item)
+            name = item.child_by_field_name("left") if item.type == "assignment_expression" else None
+            if made and name and name.type == "identifier":
+                self.member(made, name, VALUE)
+            self.visit(item.child_by_field_name("right") if name else item)
+
+    def initial(self, node: Node | None, declared: Expr) -> Expr:
+        """Read the first value of something that has a type, which `new()` leaves out."""
+        if not (node and declared and node.type == "implicit_object_creation_expression"):
+            return self.visit(node)
+        self.refer(node.children[0], CALL, ("type_of", declared))
+        self._construct(node, declared)
+        return declared
 
     def on_anonymous_object_creation_expression(self, node: Node) -> None:
         self.visit_all(n for n in children(node) if not (n.next_sibling and n.next_sibling.type == "="))
@@ -169,7 +198,18 @@ class Expressions(TypedReader):
         return ("indexed", self.keep(self.visit(node.child_by_field_name("expression"))))
 
     def on_string_literal(self, node: Node) -> Expr:
+        self.visit_all(every(node, "interpolation"))
         return ("external", "String")
+
+    on_verbatim_string_literal = on_raw_string_literal = on_interpolated_string_expression = on_string_literal
+
+    def on_integer_literal(self, node: Node) -> Expr:
+        return ("external", "Int32") if text(node).isdigit() and len(text(node)) < 10 else None
+
+    def on_boolean_literal(self, node: Node) -> Expr:
+        return ("external", _LITERALS[node.type])
+
+    on_character_literal = on_boolean_literal
 
     def on_goto_statement(self, node: Node) -> None:
         """Its name is a label."""
@@ -190,7 +230,7 @@ class Expressions(TypedReader):
         declared = self.declared(node)
         for declarator in every(node, "variable_declarator"):
             name = declarator.child_by_field_name("name")
-            values = self.visit_all(inner for inner in children(declarator) if inner != name)
+            values = [self.initial(inner, declared) for inner in children(declarator) if inner != name]
             if name:
                 self.field(name, declared or (values[-1] if values else None))
 
@@ -220,13 +260,21 @@ class Expressions(TypedReader):
 
     on_join_clause = on_let_clause
 
-    def on_implicit_parameter(self, node: Node) -> None:
-        self.bind(self.word(node), None)
-
     def on_lambda_expression(self, node: Node) -> None:
-        self.on_block(node)
+        self._lambda(node, None, None)
 
-    on_anonymous_method_expression = on_lambda_expression
+    def _lambda(self, node: Node, callee: Expr, given: Expr) -> None:
+        listed = node.child_by_field_name("parameters")
+        params = [listed] if listed and listed.type == "implicit_parameter" else children(listed)
+        with self.block():
+            for index, param in enumerate(params):
+                value = (given if index == 0 else None) or ("passed", callee, index)
+                self.bind(
+                    self.word(param.child_by_field_name("name") or param), self.declared(param) or value
+                )
+            self.visit(node.child_by_field_name("body"))
+
+    on_anonymous_method_expression = on_block
 
     def on_foreach_statement(self, node: Node) -> None:
         items, name = self.visit(node.child_by_field_name("right")), node.child_by_field_name("left")

@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 
 from ix_hooks.graph.facts import REST, Expr
-from ix_hooks.graph.languages.common.names import ABSTRACT, FILE_SCOPE, OVERRIDE, Want
+from ix_hooks.graph.languages.common.names import (
+    ABSTRACT,
+    ANY,
+    FILE_SCOPE,
+    FUNCTION,
+    OVERRIDE,
+    Want,
+    split_labels,
+    words,
+)
 from ix_hooks.graph.languages.common.typed_rules import TypedRules
 from ix_hooks.graph.link.resolver import Symbol
 from ix_hooks.graph.link.values import (
@@ -24,47 +33,22 @@ EXPLICIT, INTERFACE = "explicit", "interface"
 GLOBAL_SCOPE, GLOBAL_USINGS = "%global", "%usings"
 # The binding of a method that is called as an extension, so that its first argument is not written.
 _EXTENDING = ("this", None)
+# The member of a type that declares an implicit conversion.
+CONVERSION = "<implicit>"
 _TASKS = ("Task", "ValueTask")
 
 
 class CSharpRules(TypedRules):
     language = "csharp"
     constructs_by_call = False
-    sequences = frozenset(
-        {
-            "[]",
-            "List",
-            "IList",
-            "IReadOnlyList",
-            "IEnumerable",
-            "IAsyncEnumerable",
-            "ICollection",
-            "Collection",
-        }
-        | {
-            "IReadOnlyCollection",
-            "HashSet",
-            "ISet",
-            "Queue",
-            "Stack",
-            "Span",
-            "ReadOnlySpan",
-            "ImmutableArray",
-        }
+    sequences = words(
+        "[] List IList IReadOnlyList IEnumerable IAsyncEnumerable ICollection Collection",
+        "IReadOnlyCollection HashSet ISet Queue Stack Span ReadOnlySpan ImmutableArray",
     )
     maps = frozenset({"Dictionary", "IDictionary", "IReadOnlyDictionary", "ConcurrentDictionary"})
-    picking = frozenset(
-        {
-            "First",
-            "FirstOrDefault",
-            "Last",
-            "LastOrDefault",
-            "Single",
-            "SingleOrDefault",
-            "Pop",
-            "Peek",
-            "Dequeue",
-        }
+    picking = words(
+        "First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt",
+        "Pop Peek Dequeue Find",
     )
     keeping = frozenset({"Where", "ToList", "ToArray", "OrderBy", "Skip", "Take", "Distinct"})
     roots = frozenset({"Object"})
@@ -119,16 +103,41 @@ class CSharpRules(TypedRules):
 
     def accepts(self, function: Function, labels: tuple[str, ...]) -> bool:
         shape = self.lookups.shape(function.path, function.key)
-        if labels and labels[-1].startswith("<"):
-            labels, count = labels[:-1], int(labels[-1][1:])
-            if count != len(shape.type_params):
-                return False
-        elif shape.type_params and not shape.params:  # nothing to infer them from
+        labels, count = split_labels(labels)
+        if count != len(shape.type_params) and (count or not shape.params):  # else they are inferred
             return False
         if _EXTENDING in function.bindings:
             labels = ("", *labels)
         names = {"", *(param[0] for param in shape.params)}
         return EXPLICIT not in shape.flags and names.issuperset(labels) and super().accepts(function, labels)
+
+    def places(self, function: Function, labels: tuple[str, ...]) -> list[int]:
+        if _EXTENDING in function.bindings:
+            return super().places(function, ("", *labels))[1:]
+        return super().places(function, labels)
+
+    def may_convert(self, given: Value, wanted: Value) -> bool:
+        own = [value for value in (given, wanted) if isinstance(value, Instance)]
+        if not isinstance(given, Instance | External) or not own:
+            return True
+        return any(self.members("", value, CONVERSION, ANY) for value in own) or (
+            isinstance(given, External) and given.name in ("dynamic", "Int32")  # 0 is of every enum
+        )
+
+    def may_prefer(self, one: Function, other: Function, found: list[Function]) -> bool:
+        """A class's own method that can be called hides those of its bases, however well they fit."""
+        is_beside = one.key.rpartition(".")[0] == other.key.rpartition(".")[0]
+        return is_beside or OVERRIDE in self.flags(other) or found.index(one) < found.index(other)
+
+    def callback(self, path: str, callee: Expr) -> External | None:
+        function = self.evaluate(path, callee)
+        if not isinstance(function, Function):
+            return None
+        params = self.lookups.shape(function.path, function.key).params
+        last = self.last_parameter(function) if params and not params[-1][2] else None
+        if isinstance(last, External) and last.name in ("Action", "Func", "Predicate"):
+            return External(FUNCTION, (None, *last.args))
+        return None
 
     def replaces(self, own: Function, base: Function) -> bool:
         ours, theirs = (self.lookups.shape(f.path, f.key) for f in (own, base))

@@ -1,5 +1,7 @@
 """Reads Kotlin's packages, imports, classes, functions and properties."""
 
+import re
+
 import tree_sitter_kotlin
 from tree_sitter import Language, Node, Parser
 
@@ -11,9 +13,12 @@ from ix_hooks.graph.languages.kotlin.rules import COMPANION, INTERFACE, OBJECT
 from ix_hooks.graph.languages.syntax import children, parse, text
 
 _PARSER = Parser(Language(tree_sitter_kotlin.language()))
+# The grammar may take `make<Item>(a)` for two comparisons. It cannot do so with `make<Item?>(a)`.
+_GENERIC_CALL = re.compile(rb"(\bclass +\w+|(?<=\w))<([\w.,:<>?* ]{0,200}?\b[A-Z]\w*)(>+\()")
 
 
 def read_file(path: str, source: bytes, facts: Facts) -> None:
+    source = _GENERIC_CALL.sub(lambda call: call[0] if call[1] else b"<%s?%s" % (call[2], call[3]), source)
     Declarations(path, facts).visit(parse(_PARSER, source, facts))
 
 
@@ -211,10 +216,11 @@ class Declarations(Expressions):
         name, private = child(pattern, "identifier"), self._is_private(node)
         rest = [inner for inner in children(node) if pattern and inner.start_byte > pattern.start_byte]
         self.visit(child(node, "modifiers"))
-        with self.block() as scope:
+        is_symbol = self.scope.kind == NAMESPACE or (self.scope.kind == CLASS and child(node, "getter"))
+        with self.accessors(name if is_symbol else None, node) as key:
             for parameter in children(child(node, "type_parameters")):
                 word = text(child(parameter, "identifier"))
-                scope.types[word] = ("type_param", word, None)
+                self.scope.types[word] = ("type_param", word, None)
             written = next((t for t in every(node, *TYPE_NODES) if t not in rest), None)
             receiver, declared = instance(self.type_of(written)), self.declared(pattern)
             if written:
@@ -224,7 +230,6 @@ class Declarations(Expressions):
         if not name:
             self.bind_pattern(pattern, None)
         elif written:
-            key = self.define(name, node, "variable") if self.scope.kind == NAMESPACE else ""
             self.offer(self.word(name), ("variable", key, self.keep(value)), receiver, private)
         else:
-            self.variable(name, node, value, private)
+            self.declare(self.word(name), ("variable", key, self.keep(value)), private)

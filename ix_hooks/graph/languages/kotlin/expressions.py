@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import CALL, TYPE, VALUE, Expr
-from ix_hooks.graph.languages.common.names import ANY, CLASS, RECEIVER, TYPES, Want, instance
+from ix_hooks.graph.languages.common.names import ANY, BLOCK, CLASS, RECEIVER, TRAILING, TYPES, Want, instance
 from ix_hooks.graph.languages.common.reader import Scope
 from ix_hooks.graph.languages.common.typed_reader import TypedReader, applied, child, every, function_type
 from ix_hooks.graph.languages.kotlin.rules import REFERENCE
@@ -16,6 +16,13 @@ _ITERATING = frozenset(
     {"forEach", "onEach", "map", "mapNotNull", "flatMap", "filter", "filterNot", "any", "all", "none", "find"}
     | {"first", "firstOrNull", "count", "sumOf", "sortedBy", "groupBy", "associateBy", "joinToString"}
 )
+# Library functions that make a container.
+_CONTAINERS = {
+    **dict.fromkeys(("listOf", "mutableListOf", "arrayListOf", "emptyList"), "List"),
+    **dict.fromkeys(("setOf", "mutableSetOf", "hashSetOf"), "Set"),
+    **dict.fromkeys(("mapOf", "mutableMapOf", "hashMapOf"), "Map"),
+}
+_JUMPS = ("return_expression", "throw_expression")
 _BUILDERS = ("buildString", "buildList", "buildMap", "buildSet", "sequence")
 
 
@@ -70,7 +77,15 @@ class Expressions(TypedReader):
     # Names.
 
     def on_identifier(self, node: Node) -> Expr:
-        return None if text(node) in ("null", "true", "false") else self.named(node, VALUE)
+        if text(node) in ("true", "false"):
+            return ("external", "Boolean")
+        return None if text(node) == "null" else self.named(node, VALUE)
+
+    def on_number_literal(self, node: Node) -> Expr:
+        return ("external", "Int") if text(node).isdigit() and len(text(node)) < 10 else None
+
+    def on_character_literal(self, node: Node) -> Expr:
+        return ("external", "Char")
 
     def on_navigation_expression(self, node: Node) -> Expr:
         return self._name(node, VALUE, REFERENCE if child(node, "::") else ANY)[0]
@@ -104,7 +119,8 @@ class Expressions(TypedReader):
         found = self.lookup(self.word(name), want)
         local = found and (found[5] if found[0] == "lookup" and len(found) > 4 else found)
         if local and local[0] == "variable":
-            found = ("invoked", local, ("lookup", self.scope.id, self.word(name), want))
+            labels = want if isinstance(want, str) else tuple(want)
+            found = ("invoked", local, ("lookup", self.scope.id, self.word(name), labels))
         return self.refer(name, CALL, found)
 
     def on_this_expression(self, node: Node) -> Expr:
@@ -152,7 +168,7 @@ class Expressions(TypedReader):
             return None
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
         value, _ = self.visit_all((left, right))
-        return value if right and right.type in ("return_expression", "throw_expression") else None
+        return value if right and right.type in _JUMPS else None
 
     # Calls.
 
@@ -174,10 +190,17 @@ class Expressions(TypedReader):
             node = node if child(first, "annotated_lambda") else first
         arguments = every(child(node, "value_arguments"), "value_argument")
         labels = [self.word(a.children[0]) if child(a, "=") else "" for a in arguments]
-        callee, owner, word = self._name(node.children[0], CALL, (*labels, *(["{"] if trailing else [])))
-        if type_arguments := children(child(node, "type_arguments")):
-            callee = ("given", callee, *map(self.type_of, type_arguments))
-        values = self.visit_all(arguments)
+        written = children(child(node, "type_arguments"))
+        extra = [TRAILING] if trailing else []
+        want = self.arguments(labels + extra, [*arguments, *[None] * len(extra)], len(written))
+        callee, owner, word = self._name(node.children[0], CALL, want)
+        values = want.values
+        if types := [self.type_of(argument) for argument in written]:
+            callee = ("given", callee, *types)
+            if word in _CONTAINERS and not owner:
+                return ("external", _CONTAINERS[word], *map(instance, types))
+        if word in ("apply", "also") and not owner:
+            owner = self.scope.this
         if trailing:
             last = self._trailing(trailing, self.keep(callee), owner, word, values[0] if values else None)
             if word == "lazy" and not owner:
@@ -250,6 +273,10 @@ class Expressions(TypedReader):
                 self._narrow(parts[0].child_by_field_name("left"), parts[0].child_by_field_name("right"))
             self.visit_all(parts[1:2])
         self.visit_all(parts[2:])
+        if len(parts) == 2 and parts[0].type == "is_expression" and child(parts[0], "!is"):
+            last = children(parts[1])[-1:] if parts[1].type == "block" else parts[1:]
+            if last and last[0].type in _JUMPS and self.scope.kind == BLOCK:
+                self._narrow(parts[0].child_by_field_name("left"), parts[0].child_by_field_name("right"))
 
     def on_when_expression(self, node: Node) -> None:
         subject = children(child(node, "when_subject"))

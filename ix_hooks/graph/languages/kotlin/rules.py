@@ -10,9 +10,12 @@ from ix_hooks.graph.languages.common.names import (
     OVERRIDE,
     RECEIVER,
     RECEIVING,
+    TRAILING,
     TYPES,
     Want,
     join,
+    split_labels,
+    words,
 )
 from ix_hooks.graph.languages.common.typed_rules import TypedRules
 from ix_hooks.graph.link.resolver import Symbol
@@ -42,26 +45,17 @@ REFERENCE = "reference"
 
 class KotlinRules(TypedRules):
     language = "kotlin"
-    sequences = frozenset(
-        {
-            "Array",
-            "List",
-            "MutableList",
-            "ArrayList",
-            "Set",
-            "MutableSet",
-            "HashSet",
-            "Collection",
-            "Iterable",
-        }
-        | {"Sequence", "MutableCollection", "ArrayDeque"}
+    sequences = words(
+        "Array List MutableList ArrayList Set MutableSet HashSet Collection Iterable",
+        "Sequence MutableCollection ArrayDeque",
     )
     maps = frozenset({"Map", "MutableMap", "HashMap", "LinkedHashMap"})
     picking = frozenset({"first", "firstOrNull", "last", "lastOrNull", "single", "get", "getOrNull", "find"})
     keeping = frozenset({"filter", "filterNot", "toList", "toSet", "sortedBy", "take", "drop", "reversed"})
     roots = frozenset({"Any"})
-    closed = frozenset(
-        {"String", "Int", "Long", "Boolean", "Char", "Byte", "Double", "Float", "ByteArray", "Array"}
+    closed = words(
+        "String Int Long Boolean Char Byte Short Double Float",
+        "Array ByteArray IntArray",
     )
 
     def op_import(self, path: str, home: str, name: str) -> Value:
@@ -106,7 +100,10 @@ class KotlinRules(TypedRules):
 
     def accepts(self, function: Function, labels: tuple[str, ...]) -> bool:
         shape = self.lookups.shape(function.path, function.key)
-        if not {"", "{", *(param[0] for param in shape.params)}.issuperset(labels):
+        labels, count = split_labels(labels)
+        if count not in (0, len(shape.type_params)):
+            return False
+        if not {"", TRAILING, *(param[0] for param in shape.params)}.issuperset(labels):
             return False
         # An override has the default values of what it overrides, without repeating them.
         return super().accepts(function, labels) or (
@@ -114,6 +111,14 @@ class KotlinRules(TypedRules):
             and len(labels) < len(shape.params)
             and self._has_defaults(function, labels)
         )
+
+    def may_convert(self, given: Value, wanted: Value) -> bool:
+        """A number takes the type that is wanted, and a function stands for an interface with one method."""
+        if isinstance(given, External):
+            return given.name in (FUNCTION, RECEIVING) or (
+                given.name == "Int" and isinstance(wanted, External)
+            )
+        return not isinstance(given, Instance)
 
     def _has_defaults(self, method: Function, labels: tuple[str, ...]) -> bool:
         owner, _, name = method.key.rpartition(".")

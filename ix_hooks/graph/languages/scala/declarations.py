@@ -112,6 +112,15 @@ class Declarations(Expressions):
             self.visit(node.child_by_field_name("body"))
         if node.type in _OBJECTS:
             self.declare(self.word(name), ("variable", key, instance(("class", key))))
+        elif "implicit" in text(child(node, "modifiers")).split():
+            self._offer_methods(key)
+
+    def _offer_methods(self, key: str) -> None:
+        """The methods of an implicit class are extensions of what it wraps."""
+        if params := self.facts.shapes[key].params:
+            for method in self.facts.definitions:
+                if method.kind == "method" and method.key.rpartition(".")[0] == key:
+                    self.offer(method.name, ("function", method.key), params[0][3])
 
     on_object_definition = on_trait_definition = on_enum_definition = on_full_enum_case = on_class_definition
 
@@ -121,7 +130,7 @@ class Declarations(Expressions):
             self.field(name, value)
             self.visit(node.child_by_field_name("default_value"))
             if is_counted:
-                self._parameter(node, "", value)
+                self._parameter(node, self.word(name), value)
 
     def on_given_definition(self, node: Node) -> None:
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")

@@ -3,9 +3,10 @@
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import CALL, TYPE, VALUE, Expr
-from ix_hooks.graph.languages.common.names import ANY, CLASS, TYPES, Want, instance
+from ix_hooks.graph.languages.common.names import ANY, CLASS, TYPES, Want, instance, words
 from ix_hooks.graph.languages.common.reader import Scope
 from ix_hooks.graph.languages.common.typed_reader import (
+    Arguments,
     TypedReader,
     applied,
     child,
@@ -16,25 +17,25 @@ from ix_hooks.graph.languages.common.typed_reader import (
 from ix_hooks.graph.languages.syntax import children, text
 
 NAMES = ("identifier", "operator_identifier")
-_ITERATING = frozenset(
-    {
-        "foreach",
-        "map",
-        "flatMap",
-        "filter",
-        "filterNot",
-        "exists",
-        "forall",
-        "find",
-        "count",
-        "sortBy",
-        "groupBy",
-    }
+_ITERATING = words(
+    "foreach map flatMap filter filterNot exists forall find count",
+    "sortBy groupBy takeWhile dropWhile partition",
 )
+_LITERALS = {"string": "String", "character_literal": "Char", "boolean_literal": "Boolean"}
+
+
+def _begins_with_wildcard(node: Node) -> bool:
+    """`_.name` and `_.name(a)` are lambdas."""
+    first = node
+    while first.type in ("field_expression", "call_expression"):
+        first = first.children[0]
+    return first != node and first.type == "wildcard"
 
 
 class Expressions(TypedReader):
     language = "scala"
+    # What the next `_` stands for.
+    _wildcard: Expr = None
 
     def word(self, name: Node) -> str:
         return text(name).strip("`")
@@ -133,33 +134,35 @@ class Expressions(TypedReader):
         while function and function.type == node.type:
             lists.insert(0, function.child_by_field_name("arguments"))
             function = function.child_by_field_name("function")
-        callee, owner, name = self._name(function, CALL, self._labels(lists[0]))
-        for arguments in lists:
-            self._arguments(arguments, self.keep(callee) if len(lists) == 1 else None, owner, text(name))
+        want, last = self._arguments(lists[0])
+        callee, owner, name = self._name(function, CALL, want)
+        _ = want.values
+        self._lambda(last, self.keep(callee) if len(lists) == 1 else None, owner, text(name))
+        self.visit_all(lists[1:])
         return self.keep(("applied", callee, len(lists)))
 
-    def _labels(self, arguments: Node | None) -> tuple[str, ...]:
-        return ("",) * (len(children(arguments)) if arguments and arguments.type == "arguments" else 1)
-
-    def _arguments(self, node: Node | None, callee: Expr, owner: Expr, word: str) -> None:
-        parts = children(node)
-        if (
-            parts
-            and parts[-1].type == "lambda_expression"
-            and (len(parts) == 1 or (node and node.type == "arguments"))
-        ):
-            self.visit_all(map(self._unlabelled, parts[:-1]))
-            self._lambda(parts[-1], callee, ("element", owner) if word in _ITERATING else None)
-        elif node and node.type == "arguments":
-            self.visit_all(map(self._unlabelled, parts))
+    def _arguments(self, node: Node | None) -> tuple[Arguments, Node | None]:
+        """What a list of arguments wants, and the lambda at its end, which is left to be read."""
+        is_list = node is not None and node.type in ("arguments", "tuple_expression")
+        parts: list[Node | None] = [*children(node)] if is_list else [node]
+        labels = [
+            text(part.child_by_field_name("left")) if part and part.type == "assignment_expression" else ""
+            for part in parts
+        ]
+        last = parts[-1] if parts else None
+        while last and last.type in ("block", "parenthesized_expression") and len(children(last)) == 1:
+            last = children(last)[0]
+        if last and (last.type == "lambda_expression" or _begins_with_wildcard(last)):
+            parts[-1] = None
         else:
-            self.visit(node)
+            last = None
+        return self.arguments(labels, [part and self._unlabelled(part) for part in parts]), last
 
     def _unlabelled(self, argument: Node) -> Node | None:
         return argument.child_by_field_name("right") if argument.type == "assignment_expression" else argument
 
     def on_arguments(self, node: Node) -> None:
-        self._arguments(node, None, None, "")
+        self.visit_all(map(self._unlabelled, children(node)))
 
     def on_infix_expression(self, node: Node) -> Expr:
         chain: list[Node] = []
@@ -170,14 +173,16 @@ class Expressions(TypedReader):
         value = self.visit(first)
         for link in reversed(chain):
             name, right = link.child_by_field_name("operator"), link.child_by_field_name("right")
-            self.visit(right)
             # The grammar does not group operators by precedence, so only a lone one has a sure receiver.
             if name and len(chain) == 1 and not text(name).endswith(":"):
-                want = ("",) * (len(children(right)) if right and right.type == "tuple_expression" else 1)
+                want, last = self._arguments(right)
                 relation = CALL if name.type == "identifier" else ""
                 callee = self.member(value, name, relation, want)
                 self.refer(name, "" if relation else CALL, ("if_method", callee, True))
+                _ = want.values
+                self._lambda(last, self.keep(callee), value, text(name))
                 return self.keep(("applied", callee, 1))
+            self.visit(right)
         return None
 
     def on_parenthesized_expression(self, node: Node) -> Expr:
@@ -194,7 +199,16 @@ class Expressions(TypedReader):
         return ("external", "String")
 
     def on_string(self, node: Node) -> Expr:
-        return ("external", "String")
+        return ("external", _LITERALS[node.type])
+
+    on_character_literal = on_boolean_literal = on_string
+
+    def on_integer_literal(self, node: Node) -> Expr:
+        return ("external", "Int") if text(node).isdigit() else None
+
+    def on_wildcard(self, node: Node) -> Expr:
+        value, self._wildcard = self._wildcard, None
+        return value
 
     # Local names.
 
@@ -207,9 +221,15 @@ class Expressions(TypedReader):
     on_indented_block = on_block
 
     def on_lambda_expression(self, node: Node) -> None:
-        self._lambda(node, None, None)
+        self._lambda(node, None, None, "")
 
-    def _lambda(self, node: Node, callee: Expr, given: Expr) -> None:
+    def _lambda(self, node: Node | None, callee: Expr, owner: Expr, word: str) -> None:
+        given = ("element", owner) if word in _ITERATING else None
+        if not node or node.type != "lambda_expression":
+            self._wildcard = given or ("passed", callee, 0)
+            self.visit(node)
+            self._wildcard = None
+            return
         written = [part for part in node.children_by_field_name("parameters") if part.is_named]
         params = children(written[0]) if written and written[0].type == "bindings" else written[:1]
         with self.block():

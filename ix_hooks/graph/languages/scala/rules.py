@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ix_hooks.graph.facts import Expr
-from ix_hooks.graph.languages.common.names import ABSTRACT, ANY, BLOCK, NAMESPACE, TYPES, Want, join
+from ix_hooks.graph.languages.common.names import ABSTRACT, ANY, BLOCK, NAMESPACE, TYPES, Want, join, words
 from ix_hooks.graph.languages.common.typed_rules import TypedRules
 from ix_hooks.graph.link.values import (
     OPAQUE,
@@ -29,19 +29,9 @@ EITHER_KIND = "either"
 
 class ScalaRules(TypedRules):
     language = "scala"
-    sequences = frozenset(
-        {
-            "Seq",
-            "List",
-            "Vector",
-            "Array",
-            "Set",
-            "Iterable",
-            "Iterator",
-            "IndexedSeq",
-            "Option",
-            "ListBuffer",
-        }
+    sequences = words(
+        "Seq List Vector Array Set Iterable Iterator IndexedSeq",
+        "Option ListBuffer ArrayBuffer",
     )
     maps = frozenset({"Map", "HashMap"})
     picking = frozenset({"head", "last", "get"})
@@ -52,7 +42,10 @@ class ScalaRules(TypedRules):
     # Imports.
 
     def unbound(self, path: str, name: str, want: Want) -> Value:
-        return Module("") if name == "_root_" else Foreign(name)
+        if name == "_root_":
+            return Module("")
+        found = self.declared(path, f"scala.{name}", want)  # every file imports this package
+        return self.choose(found) if found else Foreign(name)
 
     def imported(self, path: str, scope: str, name: str, want: Want) -> list[Value]:
         found: list[Value] = []

@@ -1,5 +1,7 @@
 """Reads Swift's types, extensions, functions and properties."""
 
+import re
+
 import tree_sitter_swift
 from tree_sitter import Language, Node, Parser
 
@@ -7,14 +9,22 @@ from ix_hooks.graph.facts import DECORATOR, EITHER, INHERITS, REST, TYPE, Expr, 
 from ix_hooks.graph.languages.common.names import ABSTRACT, BLOCK, CLASS, NAMESPACE, OVERRIDE, instance
 from ix_hooks.graph.languages.common.typed_reader import child, every
 from ix_hooks.graph.languages.swift.expressions import TYPE_NODES, Expressions
-from ix_hooks.graph.languages.swift.rules import CLOSURE, PROTOCOL, STATIC
+from ix_hooks.graph.languages.swift.rules import CLOSURE, EXPORTED, IMPORTED, IMPORTS, PROTOCOL, STATIC
 from ix_hooks.graph.languages.syntax import children, parse, text
 
 _PARSER = Parser(Language(tree_sitter_swift.language()))
 _KINDS = {"protocol": "interface", "enum": "enum"}
+# What the grammar stumbles over, and changes no name's meaning: the lines of conditional compilation, so
+# that every branch is read, and the newer words for ownership and isolation.
+_UNKNOWN = re.compile(
+    rb"(?m)^[ \t]*#(?:if|elseif|else|endif)\b.*|"
+    rb"nonisolated\((?:unsafe|nonsending)\)|(?:(?<=: )|(?<=-> ))sending(?= [@\w(\[])"
+    rb"|(?:(?<=switch )|(?<=[:=] ))(?:consume|copy)(?= [a-z]\w*[ ,)\n])|@_[a-z]\w+(?= +[@_])"
+)
 
 
 def read_file(path: str, source: bytes, facts: Facts) -> None:
+    source = _UNKNOWN.sub(lambda found: b" " * len(found[0]), source)
     Declarations(path, facts).visit(parse(_PARSER, source, facts))
 
 
@@ -28,8 +38,16 @@ class Declarations(Expressions):
 
     def on_import_declaration(self, node: Node) -> None:
         """It names a module, which no file stands for."""
+        module = text(child(child(node, "identifier"), "simple_identifier"))
+        self.append(IMPORTS, module)
+        self.provide(IMPORTED + module)
+        if "@_exported" in _modifiers(node):
+            self.provide(EXPORTED + module)
 
-    on_directive = on_key_path_string_expression = on_type_constraints = on_import_declaration
+    def on_directive(self, node: Node) -> None:
+        """Its names are not the program's."""
+
+    on_key_path_string_expression = on_type_constraints = on_directive
 
     def on_attribute(self, node: Node) -> None:
         self.type_of(child(node, "user_type"), DECORATOR)
@@ -78,9 +96,18 @@ class Declarations(Expressions):
 
     def _type_parameters(self, node: Node) -> None:
         for parameter in every(child(node, "type_parameters"), "type_parameter"):
+            name = text(child(parameter, "type_identifier"))
             with self.header() if self.scope.kind == CLASS else self.block():
-                bound = self.declared(parameter)
-            self.type_parameter(text(child(parameter, "type_identifier")), bound)
+                bound = self.declared(parameter) or self._constraint(node, name)
+            self.type_parameter(name, bound)
+
+    def _constraint(self, node: Node, name: str) -> Expr:
+        """What a `where` clause says that a type is."""
+        for constraint in every(child(node, "type_constraints"), "type_constraint"):
+            clause = child(constraint, "inheritance_constraint")
+            if clause and text(clause.child_by_field_name("constrained_type")) == name:
+                return self.declared(clause)
+        return None
 
     def on_enum_entry(self, node: Node) -> None:
         for name in every(node, "simple_identifier"):
@@ -139,13 +166,25 @@ class Declarations(Expressions):
             if groups:
                 groups[-1].append(part)
         for pattern, *rest in groups:
-            declared: Expr = None
-            for part in rest:
-                value = instance(self.type_of(part)) if part.type == "type_annotation" else self.visit(part)
-                declared = declared or value
-            if name := child(pattern, "simple_identifier"):
-                self.variable(name, node, declared, self._is_private(node))
+            name = child(pattern, "simple_identifier")
+            is_computed = any(part.type == "computed_property" for part in rest)
+            is_symbol = self.scope.kind == NAMESPACE or (self.scope.kind == CLASS and is_computed)
+            with self.accessors(name if is_symbol else None, node) as key:
+                value = self._property_value(rest)
+            if name:
+                self.declare(self.word(name), ("variable", key, self.keep(value)), self._is_private(node))
             elif self.scope.kind in (BLOCK, NAMESPACE):
                 self.bind_pattern(pattern, None, True)
 
     on_protocol_property_declaration = on_property_declaration
+
+    def _property_value(self, parts: list[Node]) -> Expr:
+        declared: Expr = None
+        for part in parts:
+            if part.type == "type_annotation":
+                value = instance(self.type_of(part))
+            else:
+                is_call = declared and part.type == "call_expression"
+                value = self.on_call_expression(part, declared) if is_call else self.visit(part)
+            declared = declared or value
+        return declared

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import CALL, TYPE, VALUE, Expr
-from ix_hooks.graph.languages.common.names import ANY, TYPES, Want, instance
+from ix_hooks.graph.languages.common.names import ANY, TRAILING, TYPES, Want, instance
 from ix_hooks.graph.languages.common.typed_reader import (
     TypedReader,
     applied,
@@ -12,7 +12,6 @@ from ix_hooks.graph.languages.common.typed_reader import (
     function_type,
     outside,
 )
-from ix_hooks.graph.languages.swift.rules import TRAILING
 from ix_hooks.graph.languages.syntax import children, text
 
 _WRAPPERS = ("optional_type", "opaque_type", "existential_type", "tuple_type_item", "type_annotation")
@@ -29,6 +28,20 @@ _OPERATIONS = frozenset(
         *("nil_coalescing", "range", "prefix", "ternary", "try", "await", "open_start_range"),
     )
 ) | {"bitwise_operation"}
+_CHAIN = ("call_expression", "navigation_expression", "postfix_expression")
+
+
+def _unless_operand(node: Node, value: Expr) -> Expr:
+    """Where a whole operation was read as the start of a chain, the chain's value is not the operation's."""
+    if (parent := node.parent) and parent.type in _CHAIN and parent.children[0] == node:
+        return value
+    while node.type in _CHAIN:
+        node = node.children[0]
+    return (
+        None
+        if node.type in _OPERATIONS and node.type not in ("try_expression", "await_expression")
+        else value
+    )
 
 
 class Expressions(TypedReader):
@@ -85,7 +98,7 @@ class Expressions(TypedReader):
         return self._name(node, VALUE, ANY)[0]
 
     def on_navigation_expression(self, node: Node) -> Expr:
-        return ("read", self._name(node, VALUE, ANY)[0])
+        return _unless_operand(node, ("read", self._name(node, VALUE, ANY)[0]))
 
     def _operand(self, node: Node | None) -> Node | None:
         """The last operand of an operation, after reading the others."""
@@ -147,12 +160,24 @@ class Expressions(TypedReader):
         self.visit_all(every(node, "interpolated_expression"))
         return ("external", "String")
 
+    def on_integer_literal(self, node: Node) -> Expr:
+        return ("external", "Int")
+
+    def on_boolean_literal(self, node: Node) -> Expr:
+        return ("external", "Bool")
+
+    def on_macro_invocation(self, node: Node) -> Expr:
+        values = self.visit_all(children(child(child(node, "call_suffix"), "value_arguments")))
+        self.visit_all(every(child(node, "call_suffix"), "lambda_literal"))
+        return values[0] if values and text(child(node, "simple_identifier")) == "require" else None
+
     def on_constructor_expression(self, node: Node) -> Expr:
         suffix = child(node, "constructor_suffix")
         self.visit_all(every(suffix, "value_arguments", "lambda_literal"))
         return instance(self.type_of(node.child_by_field_name("constructed_type"), CALL))
 
-    def on_call_expression(self, node: Node) -> Expr:
+    def on_call_expression(self, node: Node, implied: Expr = None) -> Expr:
+        """`implied` is a value of the type that `.name()` leaves out."""
         suffix, function = child(node, "call_suffix"), node.children[0]
         listed, closures = child(suffix, "value_arguments"), every(suffix, "lambda_literal")
         if (
@@ -164,14 +189,24 @@ class Expressions(TypedReader):
         arguments = every(listed, "value_argument")
         if child(listed, "["):
             self.visit_all((*arguments, *closures))
-            return ("indexed", self.keep(self.visit(function)))
+            return _unless_operand(node, ("indexed", self.keep(self.visit(self._operand(function)))))
         labels = [text(argument.child_by_field_name("name")).strip("`") for argument in arguments]
-        callee, owner, word = self._name(function, CALL, (*labels, *[TRAILING] * len(closures)))
-        self.visit_all(arguments)
+        want = self.arguments([*labels, *[TRAILING] * len(closures)], [*arguments, *[None] * len(closures)])
+        if implied and function.type == "prefix_expression" and child(function, "."):
+            name, owner, word = child(function, "simple_identifier"), None, ""
+            callee: Expr = ("type_of", implied)
+            if name:
+                is_init = text(name) == "init"
+                callee = self.refer(name, CALL, callee) if is_init else self.member(callee, name, CALL, want)
+        else:
+            callee, owner, word = self._name(function, CALL, want)
+        _ = want.values
         for closure in closures:
             given = ("element", owner) if word in _ITERATING else None
             self._closure(closure, self.keep(callee) if len(closures) == 1 else None, given)
-        return self.result(callee)
+        if function.type == "array_literal" and callee is None and len(parts := children(function)) == 1:
+            return ("external", "Array", instance(self.lookup(text(parts[0]), TYPES)))  # `[Item]()`
+        return _unless_operand(node, self.result(callee))
 
     def on_lambda_literal(self, node: Node) -> None:
         self._closure(node, None, None)

@@ -1,9 +1,10 @@
 """Swift's rules for extensions, protocols and argument labels."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from ix_hooks.graph.facts import REST
-from ix_hooks.graph.languages.common.names import ABSTRACT, ANY, CLASS, OVERRIDE, TYPES, Want
+from ix_hooks.graph.languages.common.names import ABSTRACT, ANY, CLASS, OVERRIDE, TRAILING, TYPES, Want
 from ix_hooks.graph.languages.common.typed_rules import TypedRules
 from ix_hooks.graph.link.resolver import Symbol
 from ix_hooks.graph.link.values import (
@@ -21,8 +22,14 @@ from ix_hooks.graph.link.values import (
 
 # Flags, and how a parameter of a function type is passed.
 PROTOCOL, STATIC, CLOSURE = "protocol", "static", "closure"
-# The label of a trailing closure.
-TRAILING = "{"
+# The list of the modules that a file imports, and what it provides before the name of each.
+IMPORTS, IMPORTED, EXPORTED = "%imports", "imported ", "exported "
+_TARGET = re.compile(r"(?:^|/)(?:Sources|Tests)/([^/]+)/")
+
+
+def _module_of(path: str) -> str:
+    """A file's target, in the usual layout of a package."""
+    return found[-1] if (found := _TARGET.findall(path)) else ""
 
 
 class SwiftRules(TypedRules):
@@ -32,18 +39,49 @@ class SwiftRules(TypedRules):
     picking = frozenset({"first", "last", "popLast", "removeFirst", "removeLast"})
     keeping = frozenset({"filter", "sorted", "reversed", "dropFirst", "dropLast"})
 
-    def accepts(self, function: Function, labels: tuple[str, ...]) -> bool:
+    def visible(self, path: str, paths: Sequence[str]) -> list[str]:
+        """Of several targets, a file's own comes first and then those that it imports."""
+        if own := _module_of(path):
+            imported = self.listed(path, IMPORTS)
+            paths = [other for other in paths if _module_of(other) == own] or [
+                other for other in paths if self._is_in_sight(_module_of(other), imported)
+            ]
+        return super().visible(path, paths)
+
+    def _is_in_sight(self, module: str, imported: Sequence[str]) -> bool:
+        # A folder that nothing imports by its name may be a mere group inside one target.
+        return (
+            module in imported
+            or not self.providers(IMPORTED + module)
+            or bool(self.providers(EXPORTED + module))
+        )
+
+    def _match(self, function: Function, labels: tuple[str, ...]) -> list[int] | None:
         left = list(labels)
-        for label, passing, is_optional, _ in self.lookups.shape(function.path, function.key).params:
-            if left and left[0] == TRAILING and (passing == CLOSURE or not is_optional) and passing != REST:
-                left.pop(0)
-            elif left and left[0] == label[:-1]:
-                left.pop(0)
-                while passing == REST and left and not left[0]:
-                    left.pop(0)
+        places: list[int] = []
+        for place, param in enumerate(self.lookups.shape(function.path, function.key).params):
+            label, passing, is_optional, _ = param
+            is_trailing = (
+                left[:1] == [TRAILING] and (passing == CLOSURE or not is_optional) and passing != REST
+            )
+            if is_trailing or left[:1] == [label[:-1]]:
+                count = 1
+                while passing == REST and left[count : count + 1] == [""]:
+                    count += 1
+                left, places = left[count:], places + [place] * count
             elif not is_optional and passing != REST:
-                return False
-        return not left
+                return None
+        return None if left else places
+
+    def accepts(self, function: Function, labels: tuple[str, ...]) -> bool:
+        return self._match(function, labels) is not None
+
+    def places(self, function: Function, labels: tuple[str, ...]) -> list[int]:
+        return self._match(function, labels) or []
+
+    def may_convert(self, given: Value, wanted: Value) -> bool:
+        """A literal may stand for any type, and an extension may have an outside type adopt a protocol."""
+        return not isinstance(given, Instance)
 
     def replaces(self, own: Function, base: Function) -> bool:
         ours, theirs = (self.lookups.shape(f.path, f.key) for f in (own, base))

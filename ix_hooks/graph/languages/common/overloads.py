@@ -1,0 +1,89 @@
+"""Picks among overloads by the types of a call's arguments, as far as those are known."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from ix_hooks.graph.facts import REST
+from ix_hooks.graph.link.values import Function, TypeParam, Value, substitute, upper_bound
+
+if TYPE_CHECKING:
+    from ix_hooks.graph.languages.common.typed_rules import TypedRules
+
+UNRELATED = -1
+
+
+class Fit(NamedTuple):
+    """How one argument suits one parameter."""
+
+    wanted: Value
+    is_rest: bool
+    distance: int | None
+
+
+class Candidate(NamedTuple):
+    function: Function
+    fits: list[Fit]
+    # What decides between two whose parameters are alike: a rest parameter, defaults used, type parameters.
+    burdens: tuple[bool, ...]
+
+
+def best(
+    rules: TypedRules, found: list[Function], labels: tuple[str, ...], given: list[Value]
+) -> list[Value]:
+    """Leave out each overload that cannot be called so, or that another is sure to be preferred to."""
+    candidates = [_candidate(rules, function, labels, given) for function in found]
+    possible = [
+        candidate
+        for candidate in candidates
+        if not any(
+            fit.distance == UNRELATED and not rules.may_convert(upper_bound(value), upper_bound(fit.wanted))
+            for fit, value in zip(candidate.fits, given, strict=False)
+        )
+    ]
+    return [
+        candidate.function
+        for candidate in possible
+        if not any(
+            _beats(rules, other, candidate) and rules.may_prefer(other.function, candidate.function, found)
+            for other in possible
+        )
+    ]
+
+
+def _candidate(
+    rules: TypedRules, function: Function, labels: tuple[str, ...], given: list[Value]
+) -> Candidate:
+    shape, types = rules.lookups.shape(function.path, function.key), rules.parameter_types(function)
+    fits = []
+    places = rules.places(function, labels)
+    for place, value in zip(places, given, strict=False):
+        if place >= len(types) or shape.params[place][1] == REST:
+            fits.append(Fit(None, True, None))
+        else:
+            wanted = substitute(types[place], function.bindings)
+            fits.append(Fit(wanted, False, rules.distance(value, wanted)))
+    has_rest = any(param[1] == REST for param in shape.params)
+    omits = any(param[2] and place not in places for place, param in enumerate(shape.params))
+    return Candidate(function, fits, (has_rest, omits, bool(shape.type_params)))
+
+
+def _beats(rules: TypedRules, one: Candidate, other: Candidate) -> bool:
+    if len(one.fits) != len(other.fits):
+        return False
+    differing = [(a, b) for a, b in zip(one.fits, other.fits, strict=True) if a != b or a.wanted is None]
+    if differing:
+        return all(_is_closer(rules, a, b) for a, b in differing)
+    return one.burdens != other.burdens and all(
+        a <= b for a, b in zip(one.burdens, other.burdens, strict=True)
+    )
+
+
+def _is_closer(rules: TypedRules, one: Fit, other: Fit) -> bool:
+    if one.distance is None or one.distance == UNRELATED or isinstance(one.wanted, TypeParam):
+        return False
+    if other.distance is None or isinstance(other.wanted, TypeParam):  # it may be anything but an exact fit
+        return one.distance == 0 and (other.is_rest or other.wanted is not None)
+    if other.distance == UNRELATED:  # a conversion to a narrower type may be preferred
+        return one.distance == 0 or rules.distance(other.wanted, one.wanted) == UNRELATED
+    return one.distance < other.distance

@@ -1,0 +1,58 @@
+"""What the annotated examples cannot say about C#, Kotlin, Scala and Swift."""
+
+import pytest
+
+from ix_hooks.graph.extract import facts_of
+from tests.support.examples import EXAMPLES, files_in
+from tests.support.graphs import exported
+
+# A function's start, and its end.
+FUNCTIONS = {
+    "csharp": ("a.cs", "class A { void first() {\n", ";\n} }\n"),
+    "kotlin": ("a.kt", "fun first() {\n", "\n}\n"),
+    "scala": ("a.scala", "def first() = {\n", "\n}\n"),
+    "swift": ("a.swift", "func first() {\n", "\n}\n"),
+}
+
+
+def example(language):
+    return files_in(EXAMPLES / language / "shop.txt")
+
+
+@pytest.mark.parametrize("language", FUNCTIONS)
+@pytest.mark.parametrize("body", ["f(" * 500 + ")" * 500, "a" + ".b(1)" * 500], ids=["nested", "chained"])
+def test_deep_code_keeps_its_definition(language, body):
+    path, start, end = FUNCTIONS[language]
+    facts = facts_of(path, start + body + end)
+    assert "first" in [definition.name for definition in facts.definitions]
+    assert "internal error" not in facts.problem
+
+
+@pytest.mark.parametrize("language", FUNCTIONS)
+def test_broken_and_empty_files_are_read_and_linked(box, language):
+    files = {
+        f"{cut}/{path}": (text[:cut] + text[cut + 40 :] if cut % 2 else text[:cut]).encode()
+        for path, text in example(language).items()
+        for cut in range(0, len(text), 97)
+    }
+    records = exported(box.repo(files, git=False).path)
+    assert {record["file"] for record in records if record["type"] == "file"} == set(files)
+
+
+@pytest.mark.parametrize("language", FUNCTIONS)
+def test_a_map_after_changes_equals_a_full_one(box, language):
+    files = example(language)
+    root = box.repo({path: text.encode() for path, text in files.items()}, git=False).path
+    first = root / next(iter(files))
+    moved = first.with_stem("Moved")
+    earlier = exported(root)
+    for change in (
+        lambda: first.write_text(first.read_text().replace("Priced", "Valued").replace("Basket", "Cart", 1)),
+        lambda: first.rename(moved),
+        moved.unlink,
+    ):
+        change()
+        records = exported(root)
+        assert records != earlier
+        assert records == exported(root, full=True)
+        earlier = records
