@@ -7,6 +7,7 @@ from importlib import import_module
 import click
 
 from ix_hooks import __version__
+from ix_hooks.core import system
 from ix_hooks.core.errors import IxError, notices
 from ix_hooks.core.text import printable
 
@@ -91,6 +92,7 @@ def cli() -> None:
 
 def main(is_retry: bool = False) -> None:
     try:
+        system.require_supported()
         sys.exit(cli(sys.argv[1:] or ["--help"], prog_name="ix-hooks", standalone_mode=False))
     except click.UsageError as error:
         problem = " ".join(error.format_message().split()).rstrip(".")

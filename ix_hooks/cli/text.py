@@ -1,13 +1,13 @@
 """`ix-hooks text`."""
 
 import os
-import signal
 
 import click
 
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say, warn
 from ix_hooks.cli.target import paths_meant
 from ix_hooks.cli.workspace import current_project, fail
+from ix_hooks.core import system
 from ix_hooks.core.disk import MAX_BYTES
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.project import Project
@@ -40,10 +40,9 @@ def text_command(
         expression = compiled(pattern, fixed, ignore_case)
     except IxError as error:
         raise fail(style, "invalid_pattern", str(error)) from None
-    signal.signal(signal.SIGVTALRM, _give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
+    system.limit_computing(PATIENCE, _give_up)
     rows, is_cut, too_large = search_text(project, expression, limit, under, language)
-    signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    system.limit_computing(0, _give_up)
     more = "There are more; raise --limit, or narrow with --path"
     if style == "json":
         print_json(rows)
@@ -73,5 +72,5 @@ def _place(project: Project, given: str, style: str) -> str:
     raise fail(style, "unresolved_target", message, reason="file_not_found")
 
 
-def _give_up(*_: object) -> None:
+def _give_up() -> None:
     raise IxError(f"the search took over {PATIENCE} s. Simplify the pattern, or narrow it with --path")

@@ -50,9 +50,14 @@ def open_private(path: str, flags: int) -> int:
 def write_whole(path: str, data: bytes) -> None:
     """Replace a file, so that a reader sees the old content or the new and never a part."""
     draft = f"{path}.{os.getpid()}.tmp"
-    with open(open_private(draft, os.O_WRONLY | os.O_TRUNC), "wb") as file:
-        file.write(data)
-    os.replace(draft, path)
+    descriptor = open_private(draft, os.O_WRONLY | os.O_TRUNC)
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(data)
+        os.replace(draft, path)
+    except BaseException:
+        remove(draft)  # or each hook would leave one on a full disk
+        raise
 
 
 def append(path: str, data: bytes) -> None:

@@ -2,9 +2,10 @@
 
 import os
 import selectors
-import signal
 import subprocess
 import time
+
+from ix_hooks.core import system
 
 # How often a program whose pipes are quiet is checked for having ended.
 _POLL = 0.05
@@ -28,7 +29,7 @@ def run(
             raise TimeoutError from None
         finally:
             if not is_over:  # a hook's own deadline, or Ctrl-C, also leads here
-                _kill_group(process.pid)
+                system.kill_group(process.pid)
     return subprocess.CompletedProcess(argv, process.returncode, output, complaint)
 
 
@@ -70,10 +71,3 @@ def _send(descriptor: int, data: memoryview) -> memoryview:
         return data
     except BrokenPipeError:
         return data[:0]
-
-
-def _kill_group(leader: int) -> None:
-    try:
-        os.killpg(leader, signal.SIGKILL)
-    except (ProcessLookupError, PermissionError):  # macOS gives the second for a group that has ended
-        pass

@@ -1,17 +1,25 @@
-"""Locks, deadlines and detached processes: all that depends on the operating system. POSIX only."""
+"""All that depends on the operating system, but for the locations in `dirs`. It serves Linux and macOS.
+
+It loads on Windows too, so that `require_supported` can say so.
+"""
 
 from __future__ import annotations
 
-import fcntl
 import os
 import sys
 import time
 
 from ix_hooks.core import dirs, settings
+from ix_hooks.core.errors import IxError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+
+
+def require_supported() -> None:
+    if sys.platform == "win32":
+        raise IxError("ix-hooks does not run on Windows. Install it, and the agent, inside WSL")
 
 
 def try_lock(path: str, wait: float = 0, shared: bool = False) -> int | None:
@@ -19,7 +27,14 @@ def try_lock(path: str, wait: float = 0, shared: bool = False) -> int | None:
 
     Closing the returned descriptor releases the lock, and so does the death of the process.
     """
-    descriptor = dirs.open_private(path, os.O_RDWR)
+    import fcntl
+
+    try:
+        descriptor = dirs.open_private(path, os.O_RDWR)  # NFS locks only what is open for writing
+    except OSError:
+        if not os.path.isfile(path):
+            raise
+        descriptor = os.open(path, os.O_RDONLY)
     deadline = time.monotonic() + wait
     while True:
         try:
@@ -44,7 +59,43 @@ def detach(module: str, arguments: list[str], lock: int | None = None) -> None:
         os.set_inheritable(lock, True)
         argv.append(str(lock))
     streams = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
-    os.posix_spawn(sys.executable, argv, os.environ, file_actions=streams, setsid=True)
+    try:
+        os.posix_spawn(sys.executable, argv, os.environ, file_actions=streams, setsid=True)
+    except NotImplementedError:  # a Python that was built against an old C library, as conda's is
+        _fork_detached(argv)
+
+
+def _fork_detached(argv: list[str]) -> None:
+    """`subprocess` would do, but loads too slowly for a hook."""
+    started, starting = os.pipe()
+    if not os.fork():
+        try:
+            os.setsid()
+            nothing = os.open(os.devnull, os.O_RDWR)
+            for stream in (0, 1, 2):
+                os.dup2(nothing, stream)
+            os.execv(argv[0], argv)
+        finally:
+            os._exit(1)
+    os.close(starting)
+    os.read(started, 1)  # which returns at the exec, when the child is out of the host's reach
+    os.close(started)
+
+
+def lower_priority(steps: int = 5) -> None:
+    try:
+        os.nice(steps)
+    except PermissionError:
+        pass  # a sandbox may forbid it, and the work is wanted all the same
+
+
+def kill_group(leader: int) -> None:
+    import signal
+
+    try:
+        os.killpg(leader, signal.SIGKILL)
+    except (ProcessLookupError, PermissionError):  # macOS gives the second for a group that has ended
+        pass
 
 
 def interrupt_after(seconds: float, interrupt: Callable[[str], None]) -> None:
@@ -57,11 +108,18 @@ def interrupt_after(seconds: float, interrupt: Callable[[str], None]) -> None:
     signal.setitimer(signal.ITIMER_REAL, seconds)
 
 
+def seconds_left() -> float:
+    """Until the deadline that `interrupt_after` set, or for ever."""
+    import signal
+
+    return signal.getitimer(signal.ITIMER_REAL)[0] or float("inf")
+
+
 def postpone_interrupt(seconds: float) -> None:
     """Leave at least this long before the deadline that `interrupt_after` set, if it set one."""
     import signal
 
-    if 0 < signal.getitimer(signal.ITIMER_REAL)[0] < seconds:
+    if seconds_left() < seconds:
         signal.setitimer(signal.ITIMER_REAL, seconds)
 
 
@@ -70,6 +128,25 @@ def stop_interrupts() -> None:
 
     signal.signal(signal.SIGALRM, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
+
+
+def limit_computing(seconds: float, give_up: Callable[[], None]) -> None:
+    """Call `give_up` after this much processor time. Zero lifts the limit."""
+    import signal
+
+    signal.signal(signal.SIGVTALRM, lambda *_: give_up())
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+
+
+def account() -> tuple[str, str] | None:
+    """The user's name and home directory, whatever the environment says."""
+    import pwd
+
+    try:
+        entry = pwd.getpwuid(os.getuid())
+    except KeyError:  # a container's user may have no entry
+        return None
+    return entry.pw_name, entry.pw_dir
 
 
 def find_program(name: str) -> str:
@@ -93,4 +170,8 @@ def cores() -> int:
 
 def start_method() -> str:
     """How worker processes start. Forking is cheapest, but unsafe on macOS."""
-    return "fork" if sys.platform == "linux" else "spawn"
+    if sys.platform == "linux":
+        return "fork"
+    # A spawned worker would import from the current directory, which is the user's project.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    return "spawn"

@@ -123,6 +123,7 @@ def _answer(
     from ix_hooks.core.errors import notices
     from ix_hooks.events.request import Request
 
+    system.require_supported()
     system.interrupt_after(seconds, _interrupt)
     try:
         event = read()

@@ -94,5 +94,5 @@ def _map(project: Project) -> str:
 
 
 if __name__ == "__main__":
-    os.nice(5)
+    system.lower_priority()
     _serve(Project(sys.argv[1]), int(sys.argv[2]))

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import islice
 
-from ix_hooks.core import setting_values, settings
+from ix_hooks.core import setting_values, settings, system
 from ix_hooks.core.errors import IxError, notices
 from ix_hooks.core.log import Log
 from ix_hooks.core.session import Session
@@ -100,7 +100,7 @@ def learn_and_share(access: Access, work: Callable[[], str]) -> None:
 
 
 if __name__ == "__main__":
-    os.nice(5)
+    system.lower_priority()
     log = Log("ix-background", settings.DEBUG_LOG.value(), explain=False)
     try:
         here = access_at(sys.argv[2], MAIN_AGENT)

@@ -53,5 +53,5 @@ def _scan(access: Access) -> None:
 
 
 if __name__ == "__main__":
-    os.nice(5)
+    system.lower_priority()
     _scan(access_at(sys.argv[1]))

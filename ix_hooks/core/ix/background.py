@@ -75,7 +75,7 @@ def _work(job: str, project: Project) -> None:
         # `ix map` would register an unknown project, and start Docker for a server that is down.
         if not replies.is_mapped(ix.status()):
             raise ix.not_mapped()
-        os.nice(5)
+        system.lower_priority()
         ix.run(["map", project.root, "--silent"], MAP_SECONDS, IX_AUTO_MAP="1")
         log.note("AUTOMAP", f"Ix mapped {project.root}")
     except Unavailable as failure:

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 
-from ix_hooks.core import settings
+from ix_hooks.core import settings, system
 from ix_hooks.core.log import Log
 from ix_hooks.events.event import Silence
 from ix_hooks.events.openclaw import read_event
@@ -30,6 +30,7 @@ def main() -> None:
 
 
 def _answer() -> object:
+    system.require_supported()
     payload = parse(read_stdin(patience=None))
     options.apply(table_of(payload, "config"))
     event, given = read_event(payload), table_of(payload, "event")

@@ -1,9 +1,9 @@
 """Takes home directories and user names out of what is to be published."""
 
 import os
-import pwd
 import re
-from contextlib import suppress
+
+from ix_hooks.core import system
 
 _SLASH = r"(?:/|\\+|%2[Ff]|%5[Cc])"
 _NAME = r"[\w@-]+(?:\.[\w@-]+)*"
@@ -22,9 +22,8 @@ _IMPERSONAL = frozenset(
 def anonymised(texts: list[str]) -> list[str]:
     """A name that a home directory gives away in one text is removed from all of them."""
     homes, names = {os.path.expanduser("~")}, set[str]()
-    with suppress(KeyError):  # a container's user may have no entry
-        account = pwd.getpwuid(os.getuid())
-        homes, names = homes | {account.pw_dir}, {account.pw_name}
+    if account := system.account():
+        homes, names = homes | {account[1]}, {account[0]}
     homes = {home.rstrip("/") for home in (*homes, *map(os.path.realpath, homes))} - {""}
     names |= {os.path.basename(home) for home in homes}
     names |= {"".join(groups) for text in texts for groups in re.findall(_HOME, text)}

@@ -87,5 +87,5 @@ def _work(scopes: list[str], place: int) -> None:
 
 
 if __name__ == "__main__":
-    os.nice(10)
+    system.lower_priority(10)
     _work(json.loads(sys.argv[1]), int(sys.argv[2]))

@@ -1,0 +1,105 @@
+"""Other systems, imitated on this one: what they lack is taken away before our code loads."""
+
+import json
+import re
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+from tests.support.host import CHECKOUT
+from tests.support.shop import ALL_ON, FILES
+
+SCRIPTS = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["scripts"]
+# The libraries load first, since on Windows they would look for modules that only Windows has.
+WINDOWS = """
+import click, os, signal, sys
+sys.platform = "win32"
+sys.modules.update(fcntl=None, pwd=None, resource=None)
+del os.fork, os.posix_spawn, os.killpg, os.nice, os.O_NONBLOCK, signal.SIGALRM, signal.setitimer
+"""
+OLD_C_LIBRARY = """
+import os
+def posix_spawn(*args, **options):
+    raise NotImplementedError("posix_spawn: setsid unavailable on this platform")
+os.posix_spawn = posix_spawn
+"""
+MACOS = """
+import os, sys
+sys.platform = "darwin"
+del os.sched_getaffinity
+os.cpu_count = lambda: 2
+"""
+
+
+def run_on(system, repo, program, *args, payload=None, env=None):
+    script = repo.box.root / "entry-point"
+    module = SCRIPTS[program].partition(":")[0]
+    script.write_text(f"{system}\nfrom {module} import main\nif __name__ == '__main__':\n    main()")
+    return subprocess.run(
+        [sys.executable, script, *args],
+        input=json.dumps(payload or {}),
+        cwd=repo.path,
+        env=repo.box.env | ALL_ON | (env or {}),
+        capture_output=True,
+        text=True,
+    )
+
+
+@pytest.mark.parametrize("args", [[], ["map"], ["doctor"], ["setup", "claude-code"], ["remember", "x"]])
+def test_on_windows_a_command_says_so(repo, args):
+    done = run_on(WINDOWS, repo, "ix-hooks", *args)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert "does not run on Windows" in done.stderr
+
+
+def test_on_windows_hooks_are_silent_and_log_why(box, repo):
+    log = box.root / "log"
+    hooks = SCRIPTS.keys() - {"ix-hooks", "ix-openclaw"}
+    for hook in hooks:
+        done = run_on(WINDOWS, repo, hook, env={"IX_DEBUG_LOG": str(log)})
+        assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    assert log.read_text().count("does not run on Windows") == len(hooks)
+    done = run_on(WINDOWS, repo, "ix-openclaw", payload={"hook": "before_prompt_build"})
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+def test_on_windows_the_plugin_says_so_once_and_builds_nothing(box):
+    (box.root / "uname").write_text("#!/bin/sh\necho MINGW64_NT-10.0\n")
+    (box.root / "uname").chmod(0o755)
+    data = box.root / "data"
+    env = {"PATH": f"{box.root}:/usr/bin:/bin", "OS": "Windows_NT", "CLAUDE_PLUGIN_DATA": str(data)}
+    argv = ["sh", CHECKOUT / "scripts/launch", "ix-session"]
+    first, second = (subprocess.check_output(argv, env=env, input=b"{}") for _ in range(2))
+    assert "does not run on Windows" in json.loads(first)["systemMessage"]
+    assert second == b""
+    assert not list(data.glob("env-*"))
+
+
+def test_a_python_that_cannot_spawn_into_a_session_still_maps(box, repo):
+    run_on(OLD_C_LIBRARY, repo, "ix-map", payload=repo.payload("Stop"))
+    box.wait_for_maps()
+    assert repo.json("status")["graphCompleted"]
+
+
+def test_spawned_workers_build_the_same_graph_and_import_nothing_of_the_project(box):
+    traps = dict.fromkeys(("json.py", "pickle.py", "signal.py"), "open('imported', 'w')")
+    more = {f"more/m{n}.py": "from shop.cart import cart_total\ncart_total([])" for n in range(600)}
+    repo = box.repo(FILES | traps | more)
+    done = run_on(MACOS, repo, "ix-hooks", "export")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert not (repo.path / "imported").exists()
+    repo.cli("map", "--full")
+    assert repo.cli("export").stdout == done.stdout
+
+
+def test_what_differs_between_systems_stands_in_two_files():
+    particular = re.compile(
+        r"import (fcntl|pwd|grp|resource)\b|sys\.platform|[\"']/proc/|signal\.(setitimer|SIGKILL)"
+        r"|\bos\.(fork|setsid|posix_spawn|killpg|nice|getuid|sched_\w+)\("
+    )
+    found = {
+        file.name for file in (CHECKOUT / "ix_hooks").rglob("*.py") if particular.search(file.read_text())
+    }
+    assert found == {"system.py", "dirs.py"}
