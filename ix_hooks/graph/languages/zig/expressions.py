@@ -100,7 +100,9 @@ class Expressions:
             case "call_expression":
                 callee = self.visit(parts[0], scope, CALL, expected)
                 arguments = [self.visit(part, scope) for part in parts[1:]]
-                return self._extend("call", callee, tuple(arguments[:1]), scope)
+                # Only the standard library's generic types are given their arguments.
+                needed = 2 if "HashMap" in text(parts[0].child_by_field_name("member") or parts[0]) else 1
+                return self._extend("call", callee, tuple(arguments[:needed]), scope)
             case "builtin_function":
                 return self._builtin(text(parts[0]), parts_of(parts[-1]), scope)
             case "slice_type" | "array_type":

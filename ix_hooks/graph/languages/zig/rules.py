@@ -20,7 +20,17 @@ from ix_hooks.graph.link.values import (
     guess,
 )
 
-_LISTS = ("ArrayList", "ArrayListUnmanaged")
+# The standard containers, without `Unmanaged`, and which of their arguments is the type that they hold.
+_CONTAINERS = {
+    "ArrayList": 0,
+    "StringHashMap": 0,
+    "StringArrayHashMap": 0,
+    "AutoHashMap": 1,
+    "AutoArrayHashMap": 1,
+    "HashMap": 1,
+    "ArrayHashMap": 1,
+}
+_GIVE_AN_ELEMENT = ("get", "getPtr", "getLast", "getLastOrNull", "addOne", "addOneAssumeCapacity")
 
 
 class ZigResolver(Resolver):
@@ -85,18 +95,23 @@ class ZigResolver(Resolver):
         return super().own_member(instance, name)
 
     def external_member(self, receiver: External, name: str) -> Value:
-        if receiver.name == "list" and name == "items":
-            return External("slice", receiver.args)
-        if receiver.name == "list" and name in ("init", "initCapacity"):
-            return Signature((), receiver)
+        if receiver.name == "container":
+            if name == "items":
+                return External("slice", receiver.args)
+            if name in ("values", "toOwnedSlice"):
+                return Signature((), External("slice", receiver.args))
+            if name in ("init", "initCapacity"):
+                return Signature((), receiver)
+            if name in _GIVE_AN_ELEMENT:
+                return Signature((), receiver.args[0])
         return Foreign(f"{receiver.name}.{name}")
 
     def call_foreign(self, callee: Foreign, path: str, args: Sequence[Expr]) -> Value:
         """The few functions of the standard library through which a project's types usually pass."""
         name = callee.name.rpartition(".")[2]
         if args and callee.name.startswith("std."):
-            if name in _LISTS:
-                return TypeOf(External("list", (self.op_instance(path, args[0]),)))
+            if (at := _CONTAINERS.get(name.removesuffix("Unmanaged"), len(args))) < len(args):
+                return TypeOf(External("container", (self.op_instance(path, args[at]),)))
             if callee.name.endswith(("llocator.create", "llocator.alloc")):
                 made = self.op_instance(path, args[0])
                 return made if name == "create" else External("slice", (made,))
