@@ -120,6 +120,9 @@ def _matches(graph: EmbeddedGraph, target: str) -> list[Symbol]:
         return found
     from ix_hooks.graph.answers import places
 
+    name, _, arity = target.rpartition("/")
+    if name and arity.isdecimal():  # as a stack trace prints a function
+        return targets.named(graph, name)
     if parts := _IN_A_FILE.fullmatch(target):
         return [symbol for file in _files(graph, parts[1]) for symbol in places.within(graph, file, parts[2])]
     return places.module_files(graph, target) if "." in target and "/" not in target else []

@@ -17,7 +17,8 @@ _LONG_WITH_VALUE = """
     after-context before-context replace sort threads encoding"""
 _DECLARING = """
     def class function func async export default const let var type interface enum struct new import public
-    private protected static final abstract void extends implements"""
+    private protected static final abstract void extends implements
+    pub fn defp defmacro defmodule data newtype"""
 _NOT_NAMES = """
     todo fixme hack note xxx deprecated self this super return from for while else none null true false try
     except catch raise throw yield await lambda with pass and not package"""
@@ -177,6 +178,8 @@ def _name(alternative: str) -> str:
     words = text.split()
     if words[:1] == ["type"] and words[2:3] in (["struct"], ["interface"], ["="]):
         del words[2:]
+    elif words[1:] == ["::"]:  # a type signature
+        del words[1:]
     if not words or any(word not in _DECLARING.split() for word in words[:-1]):
         return ""
     name = words[-1]
@@ -184,7 +187,9 @@ def _name(alternative: str) -> str:
         name = name.removesuffix(ending)
     name = name.removesuffix(":") if words[1:] else name
     name = name.removeprefix("@").removeprefix("self.").removeprefix("this.").removeprefix(".")
-    if not 3 <= len(name) <= 60 or not all(part.replace("$", "_").isidentifier() for part in name.split(".")):
+    name = name.replace("\\?", "?")
+    parts = (name[:-1] if name.endswith(("?", "!")) else name).replace("$", "_").split(".")
+    if not 3 <= len(name) <= 60 or not all(map(str.isidentifier, parts)):
         return ""
     is_word = name in _DECLARING.split() or (name.lower() in _NOT_NAMES.split() and not name.istitle())
     return "" if is_word or (_is_token_like(name) and settings.SKIP_SECRET_PATTERNS.is_on()) else name

@@ -74,3 +74,7 @@ def test_a_go_type_has_the_methods_of_its_whole_package(repo):
     impact = repo.json("impact", server)
     assert {row["name"] for row in impact["dependentList"]} == {"shared", "halt"}
     assert sorted(impact["atRiskBehavior"]) == ["1 call site", "1 type site"]
+
+
+def test_a_name_may_end_in_its_arity(repo):
+    assert repo.json("locate", "Table.rate/1") == repo.json("locate", "Table.rate")

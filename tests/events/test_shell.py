@@ -38,6 +38,8 @@ from ix_hooks.events.shell_effects import may_write
         ("grep -rn 'type Segment struct' .", "Segment"),
         (r"grep -rn 'func (r \*reader) PeekLine' .", "PeekLine"),
         (r"rg 'func \(.*\) PeekLine\('", "PeekLine"),
+        (r"rg 'defp valid\?|Repo\.get!|defmodule Shop.Cart'", "valid? Repo.get! Shop.Cart"),
+        ("rg '^total ::|data Item|pub fn price'", "total Item price"),
         ("git diff | grep total", "total"),
         ("git branch -a | grep total", ""),
         ("pytest -q | tail -50 | grep total", ""),
