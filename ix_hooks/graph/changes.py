@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ix_hooks.core import git
 from ix_hooks.core.project import Project
 from ix_hooks.graph import languages
+from ix_hooks.graph.languages.lines import is_code, is_decorator, may_open_definition, opens_definition
 from ix_hooks.graph.protocol import Graph, Site, Symbol
 
 
@@ -96,7 +97,7 @@ def _stays_inside_bodies(graph: Graph, path: str, hunks: list[Hunk]) -> bool:
     for hunk in hunks:
         above = hunk.start - bool(hunk.added)
         depths = [_indent(lines[s.line - 1]) for s in functions if s.line <= above <= s.end <= len(lines)]
-        if any(_indent(line) <= min(depths, default=len(line)) for line in filter(_is_code, hunk.removed)):
+        if any(_indent(line) <= min(depths, default=len(line)) for line in filter(is_code, hunk.removed)):
             return False
     return True
 
@@ -127,21 +128,13 @@ def uncommitted(graph: Graph, project: Project) -> tuple[list[Symbol], list[Site
 
 def _touched(hunk: Hunk) -> Iterator[tuple[int, int]]:
     """Ranges of new lines that a definition must span to count as changed."""
-    code = [hunk.start + offset for offset, line in enumerate(hunk.added) if _is_code(line)]
+    code = [hunk.start + offset for offset, line in enumerate(hunk.added) if is_code(line)]
     yield from zip(code, code, strict=True)
-    gone = [line for line in hunk.removed if _is_code(line)]
-    if gone and not code and gone[0].lstrip().startswith("@") and not any(map(_declares, gone)):
+    gone = [line for line in hunk.removed if is_code(line)]
+    if gone and not code and is_decorator(gone[0]) and not any(map(may_open_definition, gone)):
         yield hunk.start + 1, hunk.start + 1  # a decorator belongs to the definition below the gap
     elif gone and not code:
         # Indented lines that declare nothing came from the body above the gap, even from its very end.
-        is_body = gone[0][0].isspace() and not re.match(r"\s*(@|async def |def |class )", gone[0])
+        is_body = gone[0][0].isspace() and not is_decorator(gone[0]) and not opens_definition(gone[0])
         above = hunk.start - bool(hunk.added)
         yield above, above if is_body else above + 1
-
-
-def _declares(line: str) -> bool:
-    return bool(re.match(r"\s*(async def|def|class) ", line)) or line.rstrip().endswith("{")
-
-
-def _is_code(line: str) -> bool:
-    return bool(line.strip()) and not line.lstrip().startswith(("# ", "//"))

@@ -2,12 +2,14 @@
 
 import os
 import sqlite3
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from ix_hooks.core.project import Project
 from ix_hooks.graph.embedded import EmbeddedGraph
+from ix_hooks.graph.languages.labels import label
 from ix_hooks.graph.scan import scan
 from ix_hooks.graph.update import pending
 
@@ -30,10 +32,11 @@ def status(graph: EmbeddedGraph) -> Status:
     skipped.update(ask("SELECT path, problem FROM files WHERE skipped"))
     problems = dict(ask("SELECT path, problem FROM files WHERE problem != '' AND NOT skipped"))
     problems.update(ask("SELECT path, fault FROM lookups JOIN files ON id = file WHERE fault != ''"))
+    sources = ask("SELECT path FROM files WHERE is_source AND NOT skipped")
     return Status(
         meta["revision"],
         meta["mapped_at"],
-        dict(ask("SELECT language, count(*) FROM files WHERE is_source AND NOT skipped GROUP BY language")),
+        dict(sorted(Counter(label(path) for (path,) in sources).items())),
         ask("SELECT count(*) FROM symbols WHERE key != ''").fetchone()[0],
         ask("SELECT count(*) FROM edges").fetchone()[0],
         dict(sorted(skipped.items())),

@@ -136,7 +136,7 @@ def extractor_version() -> int:
     """A checksum of this package, so that facts from another version of it are never mixed with ours."""
     checksum = 0
     for directory, _, names in sorted(os.walk(os.path.dirname(__file__))):
-        for name in sorted(name for name in names if name.endswith((".py", ".scm", ".txt"))):
+        for name in sorted(name for name in names if name.endswith((".py", ".txt"))):
             with open(os.path.join(directory, name), "rb") as file:
                 checksum = zlib.crc32(file.read(), checksum)
     return checksum

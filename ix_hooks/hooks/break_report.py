@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 
+from ix_hooks.core import settings
 from ix_hooks.core.disk import checksum
 from ix_hooks.core.git import GitError
 from ix_hooks.core.text import count, printable
@@ -35,6 +36,11 @@ def begin_turn(request: Request) -> str:
     except GitError as error:
         return f"cannot pin the base: {error}"
     return "pinned the base of this turn"
+
+
+def is_watching(request: Request) -> bool:
+    """Whether the hook runs in this session, and has a base to compare with."""
+    return settings.VERIFY.is_on() and bool(request.session.load(_BASE))
 
 
 def _pin(request: Request) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ix_hooks.core import disk, git
 from ix_hooks.core.redact import redact
@@ -15,6 +15,7 @@ from ix_hooks.graph import changes, source
 from ix_hooks.graph.impact import outside_uses
 from ix_hooks.graph.reach import Reached, tests_reaching
 from ix_hooks.graph.update import Busy, update
+from ix_hooks.hooks import search_hints
 from ix_hooks.hooks.graph_access import cite, place, ready_graph
 
 if TYPE_CHECKING:
@@ -28,8 +29,12 @@ EFFORT = 60
 # How long to wait for the background map that the same edit has just started.
 PATIENCE = 3
 
-# A symbol's name, its stamp, and the text about it.
-Entry = tuple[str, str, str]
+
+class Entry(NamedTuple):
+    name: str
+    stamp: str
+    text: str
+    has_test: bool
 
 
 def report(request: Request) -> Reply:
@@ -43,21 +48,22 @@ def report(request: Request) -> Reply:
     graph = _current_graph(request)
     # The file that the tool has just edited comes first.
     edited = {request.project.relative(path, request.event.cwd) for path in request.event.paths}
-    told: dict[str, str] = {}
+    told: dict[str, Entry] = {}
     paths = sorted(files, key=lambda path: path not in edited)
     changed = (entry for path in paths for entry in _changed(request, graph, path, files[path]))
-    for name, subject, text in chain(_cut_off(request, graph, files), changed):
-        if request.session.spend(subject):
-            told[text] = name
+    for entry in chain(_cut_off(request, graph, files), changed):
+        if request.session.spend(entry.stamp):
+            told[entry.text] = entry
         if len(told) == MAX_SYMBOLS:
             break
     if not told:
         request.session.spend(settled)
         raise Silence("no changed symbol has users that were not already reported")
     context = "\n".join(["[ix] Users of what has changed since HEAD:", *told])
-    if "nearest test" in context and request.session.spend("the tests command"):
+    if any(entry.has_test for entry in told.values()) and request.session.spend("the tests command"):
         context += "\n`ix-hooks tests` prints a command that runs the tests for these changes."
-    return Reply(context=context, note=f"listed the users of {', '.join(told.values())}")
+    names = ", ".join(entry.name for entry in told.values())
+    return Reply(context=context, note=f"listed the users of {names}")
 
 
 def _diff(request: Request) -> bytes:
@@ -81,13 +87,21 @@ def _current_graph(request: Request) -> Graph:
 
 def _cut_off(request: Request, graph: Graph, files: dict[str, list[changes.Hunk]]) -> Iterator[Entry]:
     users = changes.cut_off_users(graph, request.project, files)
+    if not users:
+        return
+    from ix_hooks.hooks import break_report
+
+    is_verified = break_report.is_watching(request)
     for (path, key), sites in users.items():
         subject = f"cut off {path} {key}"
         # The users of a class or file that is gone say enough about its members.
         is_implied = ("." in key and (path, key.rpartition(".")[0]) in users) or (
             not key and sum(home == path for home, _ in users) > 1
         )
-        if not is_implied and not request.session.is_spent(subject):
+        # Every use of a top-level name that is gone is a certain break, which ix-verify is about to list.
+        if is_verified and "." not in key and not graph.symbol(path, key):
+            request.session.spend(subject)
+        elif not is_implied and not request.session.is_spent(subject):
             name = re.sub(r"#\d+", "", key) or path
             if graph.symbol(path, key):
                 state = f"in {path}, but these no longer reach it"
@@ -96,7 +110,7 @@ def _cut_off(request: Request, graph: Graph, files: dict[str, list[changes.Hunk]
             uses = [site for site in sites if site.relation != "import"]
             imports = [site for site in sites if site.relation == "import"]
             tests = tests_reaching(graph, [], TESTS, sites=uses, proven=True, effort=EFFORT)
-            yield name, subject, _text(graph, f"{name} ({state})", uses, imports, tests)
+            yield Entry(name, subject, _text(graph, f"{name} ({state})", uses, imports, tests), bool(tests))
 
 
 def _changed(request: Request, graph: Graph, path: str, hunks: list[changes.Hunk]) -> Iterator[Entry]:
@@ -109,17 +123,26 @@ def _changed(request: Request, graph: Graph, path: str, hunks: list[changes.Hunk
         if uses or imports:
             tests = tests_reaching(graph, [symbol], TESTS, proven=True, effort=EFFORT)
             title = f"{symbol.qualified} ({path}:{symbol.line})"
-            yield symbol.qualified, subject, _text(graph, title, uses, imports, tests)
+            was_quoted = request.session.is_spent(search_hints.subject(symbol))
+            text = _text(graph, title, uses, imports, tests, quoting=not was_quoted)
+            yield Entry(symbol.qualified, subject, text, bool(tests))
 
 
-def _text(graph: Graph, title: str, uses: list[Site], imports: list[Site], tests: list[Reached]) -> str:
+def _text(
+    graph: Graph,
+    title: str,
+    uses: list[Site],
+    imports: list[Site],
+    tests: list[Reached],
+    quoting: bool = True,
+) -> str:
     callers = [site for site in uses if not site.is_test]
     # An import is news only in a file that is not cited anyway.
     cited = {site.path for site in callers[:CALLERS]} | {reached.test.path for reached in tests}
     importers = [site for site in imports if site.path not in cited]
     lines = [printable(title)]
     if callers:
-        rows = "; ".join(_caller(graph, site) for site in callers[:CALLERS])
+        rows = "; ".join(_caller(graph, site, quoting) for site in callers[:CALLERS])
         lines.append(f"  {count(len(callers), 'caller')}: {rows}")
     if importers:
         noun = "other importer" if len(importers) < len(imports) else "importer"
@@ -131,5 +154,6 @@ def _text(graph: Graph, title: str, uses: list[Site], imports: list[Site], tests
     return "\n".join(lines)
 
 
-def _caller(graph: Graph, site: Site) -> str:
-    return cite(graph, site) + (printable(f" (through {site.through})") if site.through else "")
+def _caller(graph: Graph, site: Site, quoting: bool) -> str:
+    through = printable(f" (through {site.through})") if site.through else ""
+    return (cite(graph, site) if quoting else place(site)) + through

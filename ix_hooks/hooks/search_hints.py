@@ -6,29 +6,18 @@ import os
 
 from ix_hooks.core.text import count, printable, shell_line
 from ix_hooks.events.event import Silence
-from ix_hooks.graph import languages, targets
+from ix_hooks.graph import targets
+from ix_hooks.graph.languages.labels import names_program
 from ix_hooks.hooks.graph_access import cite, require_current
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ix_hooks.events.request import Request
-    from ix_hooks.graph.protocol import Graph, Site
+    from ix_hooks.graph.protocol import Graph, Site, Symbol
 
 SHOWN = 3
 # Checking every user's file would make a popular name slow; past this many, only a count can be behind.
 MAX_CHECKED = 40
-_TYPE_NAMES = (
-    "python",
-    "typescript",
-    "javascript",
-    "golang",
-    "rust",
-    "csharp",
-    "kotlin",
-    "ruby",
-    "elixir",
-    "haskell",
-)
 
 
 def searched_place(request: Request, graph: Graph, paths: list[str], filters: list[str]) -> str:
@@ -55,7 +44,7 @@ def _may_match_source(glob: str) -> bool:
     _, dot, endings = os.path.basename(glob).rpartition(".")
     if not dot or glob.startswith("!") or any(sign in endings for sign in "*?["):
         return True
-    return any(e in _TYPE_NAMES or languages.is_program(f".{e}") for e in endings.strip("{}").split(","))
+    return any(map(names_program, endings.strip("{}").split(",")))
 
 
 def _new_users(request: Request, graph: Graph, name: str) -> list[str]:
@@ -63,6 +52,11 @@ def _new_users(request: Request, graph: Graph, name: str) -> list[str]:
     from ix_hooks.graph.background import awaiting_map
 
     return [path for path in awaiting_map(request.project) if name in graph.text(path)]
+
+
+def subject(symbol: Symbol) -> str:
+    """The stamp of a hint about this definition."""
+    return f"name {symbol.path} {symbol.key}"
 
 
 class Answer:
@@ -76,7 +70,7 @@ class Answer:
             raise Silence(f"{name} has {count(len(found), 'definition')} in the graph")
         self.graph = graph
         self.symbol = symbol = found[0]
-        self.subject = f"name {symbol.path} {symbol.key}"
+        self.subject = subject(symbol)
         self.namesakes = len(everywhere) - 1
         self.command = [
             "ix-hooks",

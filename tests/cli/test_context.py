@@ -32,6 +32,13 @@ def context(repo, text, *options):
     return json.loads(done.stdout)
 
 
+@pytest.mark.parametrize("path", ["src/ring.c", "Sources/Ring.swift", "core/Ring.scala"])
+def test_a_path_is_recognised_whatever_the_length_of_its_ending(library, path):
+    library.write({path: "// nothing yet\n"})
+    first = context(library, f"There is a crash in {path} when it is full")["startingPoints"][0]
+    assert (first["path"], first["via"]) == (path, "path in issue")
+
+
 def paths(answer):
     return [file["path"] for file in answer["startingPoints"] + answer["alsoRanked"]]
 

@@ -82,6 +82,18 @@ def test_the_users_of_a_renamed_symbol(shop, mapped_first):
     assert "cart_total (gone from shop/cart.py)\n  5 callers: shop/checkout.py:6" in after_edit(shop)
 
 
+def test_what_another_hook_says_is_not_repeated(shop):
+    assert shop.context(
+        "ix-intercept", shop.payload("PreToolUse.Grep", {"pattern": "cart_total"}), env=ALL_ON
+    )
+    shop.hook("ix-verify", shop.payload("UserPromptSubmit"))
+    replace(shop, "shop/cart.py", "return sum(", "return 1 + sum(")
+    assert "5 callers: shop/checkout.py:6; reports/report_0.py:5\n" in after_edit(shop)
+    replace(shop, "shop/cart.py", "def cart_total", "def basket_total")
+    assert after_edit(shop) == ""
+    assert "shop/checkout.py:6" in shop.context("ix-verify", shop.payload("PostToolUse.Edit"))
+
+
 def test_a_deleted_line_changes_the_definition_that_held_it(shop):
     replace(shop, "shop/cart.py", "        return self\n", "")
     assert "Basket.add_item (shop/cart.py:9)\n  1 caller" in after_edit(shop)

@@ -3,42 +3,10 @@
 from ix_hooks.core import disk
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.project import Project
-from ix_hooks.graph import languages
 from ix_hooks.graph.answers.rows import Row
 from ix_hooks.graph.protocol import Symbol
 
 MAX_LINES = 400
-
-# Where the language's name is not the file's ending, and the graph's own table does not give it.
-_LABELS = {
-    **dict.fromkeys(("js", "jsx", "mjs", "cjs"), "javascript"),
-    **dict.fromkeys(("cc", "cxx", "hpp"), "cpp"),
-    **dict.fromkeys(("sh", "bash", "zsh"), "shell"),
-    "cs": "csharp",
-    "h": "c",
-    "kt": "kotlin",
-    "md": "markdown",
-    "pyi": "python",
-    "rb": "ruby",
-    "rs": "rust",
-    "txt": "text",
-    "yml": "yaml",
-}
-
-
-def language_label(path: str) -> str:
-    ending = _ending(path)
-    return _LABELS.get(ending) or languages.source_language(path) or ending or "text"
-
-
-def is_in_language(path: str, language: str) -> bool:
-    """A language is given by its name or by a file ending. An empty one stands for any."""
-    return not language or language.lower().lstrip(".") in (language_label(path), _ending(path))
-
-
-def _ending(path: str) -> str:
-    stem, _, ending = path.rpartition("/")[2].rpartition(".")
-    return ending.lower() if stem else ""
 
 
 def read_symbol(project: Project, symbol: Symbol, limit: int | None = MAX_LINES) -> Row:

@@ -2,9 +2,9 @@
 
 import heapq
 
-from ix_hooks.graph.answers.files import is_in_language, language_label
 from ix_hooks.graph.answers.rows import Row, described
 from ix_hooks.graph.embedded import EmbeddedGraph
+from ix_hooks.graph.languages.labels import is_in_language, label
 from ix_hooks.graph.protocol import Graph
 
 _MATCHES = """SELECT {column}, is_test OR role = 'local', path, key, kind
@@ -40,7 +40,7 @@ def search(
     rows = [
         {
             **described(symbol),
-            "language": language_label(file),
+            "language": label(file),
             "rank": rank,
             "tier": tier,
             "score": round(1 / tier, 2),

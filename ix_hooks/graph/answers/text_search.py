@@ -12,8 +12,8 @@ from ix_hooks.core.listing import project_files
 from ix_hooks.core.project import Project
 from ix_hooks.core.text import evident_encoding
 from ix_hooks.graph import languages, source
-from ix_hooks.graph.answers.files import is_in_language, language_label
 from ix_hooks.graph.answers.rows import Row
+from ix_hooks.graph.languages.labels import is_in_language, label
 
 SNIPPET = 240
 
@@ -142,5 +142,5 @@ def _row(path: str, number: int, match: re.Match[str]) -> Row:
         "snippet": f"{'…' * (start > 0)}{line[start:end]}{'…' * (end < len(line))}",
         "engine": "embedded",
         "score": 1,
-        "language": language_label(path),
+        "language": label(path),
     }

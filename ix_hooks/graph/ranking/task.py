@@ -9,7 +9,7 @@ MAX_TEXT = 16_000
 MAX_TITLE = 200
 MAX_PLACES, MAX_NAMES, MAX_PARTS, MAX_MESSAGES = 60, 50, 8, 12
 
-_PATH = re.compile(r"(?<![\w.@+/\\-])[\w.@+/\\-]+\.[a-z]{2,4}\b")
+_PATH = re.compile(r"(?<![\w.@+/\\-])[\w.@+/\\-]+\.[a-z]{1,5}\b")
 # What follows a path in Python's frames, in those of other languages and of pytest, and in a web link.
 _PLACE = re.compile(r'", line (\d{1,7})(?:, in (\w+))?|(?::|#L)(\d{1,7})(?:: in (\w+))?| in (\w+)\(')
 # What comes before it in Java's and JavaScript's.

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ix_hooks.graph.embedded import EmbeddedGraph
 from ix_hooks.graph.facts import CALL, IMPORT, INHERITS
+from ix_hooks.graph.languages.labels import label
 
 # Ix's names for the relations. It calls all the others references.
 _PREDICATES = {CALL: "CALLS", IMPORT: "IMPORTS", INHERITS: "EXTENDS"}
@@ -30,11 +31,15 @@ def counts(graph: EmbeddedGraph) -> Counts:
     sources = "FROM files WHERE is_source AND NOT skipped"
     return Counts(
         ask("SELECT kind, count(*) FROM symbols GROUP BY 1 ORDER BY 2 DESC, 1").fetchall(),
-        sorted(edges.items(), key=lambda item: (-item[1], item[0])),
+        _most_first(edges),
         guessed,
-        ask(f"SELECT language, count(*) {sources} GROUP BY 1 ORDER BY 2 DESC, 1").fetchall(),
+        _most_first(Counter(label(path) for (path,) in ask(f"SELECT path {sources}"))),
         ask(f"SELECT count(*) {sources} AND is_test").fetchone()[0],
     )
+
+
+def _most_first(counted: Counter[str]) -> list[tuple[str, int]]:
+    return sorted(counted.items(), key=lambda item: (-item[1], item[0]))
 
 
 def revision(graph: EmbeddedGraph) -> int:
