@@ -215,6 +215,10 @@ def trust(key: str | None, name: str, remove: bool, style: str) -> None:
     elif style == "json":
         rows = [{"key": key, "name": name} for key, name in inbox.trusted().items()]
         print_json({"operator": keys.own().operator.public, "trusted": rows})
+    elif style == "llm":
+        print_record("trust", operator=keys.own().operator.public)
+        for known, owner in inbox.trusted().items():
+            print_record("trusted", key=known, name=owner)
     else:
         say(f"Your operator key, for your team to trust: {keys.own().operator.public}")
         say(f"You trust {count(len(trusted := inbox.trusted()), 'operator')}.")

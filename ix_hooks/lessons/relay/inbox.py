@@ -179,8 +179,9 @@ def trusted() -> dict[str, str]:
 def trust(key: str, name: str = "") -> int:
     """Returns how many held lessons that admits."""
     key = _whole_key(key)
+    name = sanitise(name)[:100] or trusted().get(key, "")
     with writing() as writer:
-        writer.database.execute("REPLACE INTO operators VALUES (?, ?)", (key, sanitise(name)[:100]))
+        writer.database.execute("REPLACE INTO operators VALUES (?, ?)", (key, name))
         found = _lessons(writer, "operator = ? AND state = 'held' AND current", key)
         _move(writer, found, "held", "trusted")
     return len(found)

@@ -57,21 +57,29 @@ def add(database: sqlite3.Connection, entry: Entry) -> None:
 
 def send(relay: str, waiting: list[Entry]) -> str:
     """Stops at the first sign that the relay is of no use now, and returns it. The rest go on waiting."""
-    client, is_introduced = Client(relay), False
-    for entry in waiting:
-        try:
-            if not is_introduced:
-                _introduce(client)
-                is_introduced = True
+    if not waiting:
+        return ""
+    client = Client(relay)
+    try:
+        _introduce(client)
+        for entry in waiting:
             _send(client, entry)
-        except IxError as error:
-            wait = min(_LONGEST_WAIT, _FIRST_WAIT * 2**entry.attempts) * random.uniform(0.8, 1.2)
-            query = """UPDATE outbox SET attempts = attempts + 1, due = max(due, ?), problem = ?
-                WHERE id = ? AND state = 'waiting'"""
-            with LESSONS.writing() as database:
-                database.executemany(query, [(time.time() + wait, str(error), one.id) for one in waiting])
-            return str(error)
+    except IxError as error:
+        _postpone(waiting, str(error))
+        return str(error)
+    except BaseException:  # such as a hook's deadline, which a slow relay would else use up at every turn
+        _postpone(waiting, f"the sending to {client.host} was cut short")
+        raise
     return ""
+
+
+def _postpone(waiting: list[Entry], problem: str) -> None:
+    now, jitter = time.time(), random.uniform(0.8, 1.2)
+    dues = {one.id: now + min(_LONGEST_WAIT, _FIRST_WAIT * 2**one.attempts) * jitter for one in waiting}
+    query = """UPDATE outbox SET attempts = attempts + 1, due = max(due, ?), problem = ?
+        WHERE id = ? AND state = 'waiting'"""
+    with LESSONS.writing() as database:
+        database.executemany(query, [(due, problem, identity) for identity, due in dues.items()])
 
 
 def _send(client: Client, entry: Entry) -> None:

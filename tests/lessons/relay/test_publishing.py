@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from ix_hooks.core.errors import IxError
+from ix_hooks.events.runner import Interrupted
 from ix_hooks.lessons import keeping
 from ix_hooks.lessons.lesson import Lesson
 from ix_hooks.lessons.relay import background, health, inbox, keys, outbox, publishing, pulling, records
@@ -86,6 +87,18 @@ def test_a_lost_answer_is_retried_with_the_same_event(relay):
     background.share("/r", "", 0)
     assert len({body for *_, body in relay.requests if b"experience" in body}) == len(relay.payloads()) == 1
     assert records.counts() == {"published": 1, "outbox": 0, "held": 0}
+
+
+def test_a_try_that_a_deadline_cuts_short_backs_off_too(relay, monkeypatch):
+    def interrupt(*_):
+        raise Interrupted
+
+    publishing.queue([publishing.draft(relay.url, *publishing.chosen("/r", [add()]))])
+    with monkeypatch.context() as patch, pytest.raises(Interrupted):
+        patch.setattr(outbox.Client, "get", interrupt)
+        background.share("/r", "", 0)
+    background.share("/r", "", 0)
+    assert (relay.requests, "cut short" in health.check()[1]) == ([], True)
 
 
 def test_what_was_never_sent_can_be_taken_back_or_forgotten(box, relay, monkeypatch):

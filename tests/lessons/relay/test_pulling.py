@@ -55,6 +55,8 @@ def test_trust_can_be_given_and_withdrawn(repo, relay):
     assert repo.json("lessons", "trust", friend.key, "--name", "Ada")["added"] == 1
     friend.publish("after")
     assert (pulling.pull()["added"], in_use(), held()) == (1, ["after", "before", "read"], ["other"])
+    inbox.trust(friend.key.upper())  # which keeps the name
+    assert f"trusted key={friend.key} name=Ada" in repo.cli("lessons", "trust", "--format", "llm").stdout
     listed = repo.json("lessons", "trust")
     assert (len(listed["operator"]), listed["trusted"]) == (64, [{"key": friend.key, "name": "Ada"}])
     assert repo.json("lessons", "trust", "--remove", friend.key)["held"] == 2
