@@ -33,6 +33,7 @@ CALLS = [
     ("memory_list", {"category": "decision"}, "Redis"),
     ("memory_stats", {}, '"decision": 1'),
     ("ix-history", {"include": ["decisions", "changes"]}, "Redis\n## changes\n- "),
+    ("memory_forget", {"query": "red"}, "Nothing was erased"),
     ("memory_forget", {"query": "in redis"}, "Erased"),
     ("document_search", {"query": "signing keys"}, "guide.md:1"),
     (
@@ -82,6 +83,9 @@ def test_every_tool_through_mcp(box, space):
         ("ix-explain", {"symbol": " "}, "`symbol` is required"),
         ("ix-explain", {"symbol": "a\ud800"}, "`symbol` holds"),
         ("memory_forget", {"memoryId": "0123456789ab"}, "that `memoryId`"),
+        ("ix-query", {"symbol": "total", "kind": "class"}, "without `kind` and `path`"),
+        ("ix-locate", {"pattern": "x", "path": "nowhere"}, "Check `path`"),
+        ("memory_recall", {"query": "x", "category": "bug", "source": "document"}, "no `category`"),
         ("ix-explain", {"symbol": "--help"}, "unresolved_target"),
     ],
 )
@@ -102,6 +106,11 @@ def test_an_ambiguous_name_is_settled_by_an_argument(space):
         )
     assert "Choose with `to_pick`" in tool(space, "ix-trace", symbol="use_0.py", to="total")["text"]
     assert "found=true" in tool(space, "ix-trace", symbol="use_0.py", to="total", to_pick=1)["text"]
+
+
+def test_a_method_counts_as_a_function(space):
+    space.write({"till.py": "class Till:\n    def ring(self): ...\n"})
+    assert "kind=method path=till.py" in tool(space, "ix-query", symbol="ring", kind="function")["text"]
 
 
 def test_plain_text_is_found_and_limits_hold(space):

@@ -39,7 +39,9 @@ def _section(query: list[str], text: str) -> str:
 
 
 def _in_arguments(complaint: str) -> str:
-    """A command's remedy for an ambiguous name is a flag, and a tool's is an argument."""
+    """A command's remedy is a flag, and a tool's is an argument."""
+    complaint = complaint.replace("without --kind and --path", "without `kind` and `path`")
+    complaint = complaint.replace("Check --path", "Check `path`")
     complaint = re.sub(r"(?:--to-path or )?--to-pick N", "`to_pick`", complaint)
     return re.sub(r"(?:--path or )?--pick N", "`pick`", complaint)
 
@@ -57,8 +59,17 @@ def _kind(kind: str | None) -> str | None:
 
 
 def query(request: Request, symbol: str, kind: str | None, path: str | None, pick: int | None) -> Answer:
-    choice = {"kind": _kind(kind), "path": path, "pick": pick}
-    return _sections(request, *(_query(name, symbol, "llm", **choice) for name in ("locate", "explain")))
+    def as_a(kind: str | None) -> Answer:
+        choice = {"kind": kind, "path": path, "pick": pick}
+        return _sections(request, *(_query(name, symbol, "llm", **choice) for name in ("locate", "explain")))
+
+    answer = as_a(_kind(kind))
+    # The kinds that a model may give have no word for a method.
+    return (
+        as_a("method")
+        if kind == "function" and answer.is_error and "code=unresolved_target" in answer.text
+        else answer
+    )
 
 
 def neighbors(

@@ -1,6 +1,7 @@
 """The tools for memories, documents and lessons. They act with the calling agent's access."""
 
 import json
+import re
 
 from ix_hooks.core import git, settings
 from ix_hooks.core.errors import IxError, NotFound
@@ -38,6 +39,8 @@ def recall(
     request: Request, query: str, limit: int, scope: str | None, category: str | None, source: str
 ) -> Answer:
     access = access_of(request)
+    if category and source == "document":
+        raise IxError("documents have no `category`. Leave it out, or change `source`")
     sources = (MEMORY,) if category else _SOURCES[source]
     scopes = access.readable(scope)
     if DOCUMENT in sources and not scope:
@@ -68,7 +71,7 @@ def forget(request: Request, memoryId: str | None, query: str | None, scope: str
             raise IxError("give `memoryId` or `query`")
         # A score cannot say that a match is the one meant, so only a text that holds the query is erased.
         holding = memories.forget(scopes, containing=query.strip(), dry_run=True)
-        if len(holding) != 1:
+        if len(holding) != 1 or not _holds_words(holding[0].whole_text(), query.strip()):
             candidates = holding[:10] or [hit.item for hit in Recall(query, Filter(scopes)).best(5)]
             return Answer(f"Nothing was erased. Call again with a `memoryId`.\n{_listing(candidates)}")
         memoryId = holding[0].id
@@ -76,6 +79,12 @@ def forget(request: Request, memoryId: str | None, query: str | None, scope: str
         return Answer(f"Erased {memories.forget(scopes, [memoryId])[0].id}.")
     except NotFound:
         raise IxError("no one item that you can see has that `memoryId`. memory_recall gives ids") from None
+
+
+def _holds_words(text: str, words: str) -> bool:
+    """`cat` is not in `authentication`. Only Latin letters are looked at, as some scripts have no spaces."""
+    letter = "[0-9a-z\u00df-\u024f]"
+    return bool(re.search(f"(?<!{letter}){re.escape(words.casefold())}(?!{letter})", text.casefold()))
 
 
 def list_(request: Request, scope: str | None, category: str | None, limit: int, offset: int) -> Answer:
