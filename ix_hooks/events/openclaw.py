@@ -22,8 +22,9 @@ _KINDS = {
     "agent_end": e.STOP,
     "session_end": e.SESSION_END,
 }
-_PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$"
+_PATCHED = r"(?m)^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$"
 _COMMAND_IN_CODE = r"""command["']?\s*:\s*(["'`])((?:\\.|(?!\1)[^\\]){1,2000})\1"""
+_STILL_RUNNING = r"(?m)^Command still running \(session ([\w-]+)"
 _MAX_INNER = 10
 
 
@@ -63,6 +64,9 @@ def read_call(event: Event, tool: str, parameters: Table, result: Table) -> Even
         if event.cwd:
             event.cwd = os.path.join(event.cwd, _text(parameters, "workdir"))
         _read_ending(event, details, result)
+    elif tool == "process":
+        event.action = e.SHELL
+        _read_late_ending(event, details, result)
     elif tool in (*EDITING_TOOLS, "read"):
         event.action = e.READ if tool == "read" else e.EDIT
         patched = re.findall(_PATCHED, _text(parameters, "input")) if tool == "apply_patch" else []
@@ -91,9 +95,29 @@ def _read_ending(event: Event, details: Table, result: Table) -> None:
         event.failed = bool(
             re.search(r"(?m)^(?:\(Command exited with code [1-9]|Command not found$)", event.output)
         )
-        event.was_interrupted = not event.failed and result.get("isError") is True
+        event.was_interrupted = not event.failed and (result.get("isError") is True or bool(job_of(result)))
     else:
         event.failed, event.was_interrupted = bool(code), code is None  # refused, timed out or still running
+
+
+def _read_late_ending(event: Event, details: Table, result: Table) -> None:
+    """`exec` returns after 10 s (1 s in Code Mode), and the model then asks `process` how the command ended.
+    The answer does not repeat the command."""
+    event.output = _text(details, "aggregated") or text_in(result)
+    if details:
+        was_stopped = details.get("timedOut") or details.get("exitReason") == "manual-cancel"
+        code = None if was_stopped else details.get("exitCode")
+    else:
+        said = re.findall(r"(?m)^Process exited with code (\d{1,3})\.$", event.output)
+        code = int(said[-1]) if said else None
+    event.failed, event.was_interrupted = bool(code), code is None
+
+
+def job_of(result: Table) -> str:
+    """The name by which `process` knows a command that `exec` left running, or nothing."""
+    if details := table_of(result, "details"):
+        return _text(details, "sessionId") if details.get("status") == "running" else ""
+    return said[1] if (said := re.search(_STILL_RUNNING, text_in(result))) else ""
 
 
 def _inner_commands(outer: Event, code: str, details: Table) -> tuple[Event, ...]:

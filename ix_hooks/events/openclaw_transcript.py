@@ -1,8 +1,11 @@
 """The messages that OpenClaw hands over at the end of a turn, as turns."""
 
+from dataclasses import replace
+from itertools import count
+
 from ix_hooks.events.claude_code import is_from_user
 from ix_hooks.events.event import EDIT, READ, SHELL, Event
-from ix_hooks.events.openclaw import Table, read_call, text_in, texts_in
+from ix_hooks.events.openclaw import Table, job_of, read_call, text_in, texts_in
 from ix_hooks.events.payload import table_of, tables_of
 from ix_hooks.events.transcript import Step, Turn, bounded, edited_symbols, secrets_in
 
@@ -10,12 +13,14 @@ from ix_hooks.events.transcript import Step, Turn, bounded, edited_symbols, secr
 def read_turns(messages: list[Table], session: str) -> list[Turn]:
     turns: list[Turn] = []
     calls: dict[str, Table] = {}
-    inner = _inner_calls(messages)
+    inner, jobs = _inner_calls(messages), dict[str, Step]()
+    numbers = count()
     for message in messages:
         role = message.get("role")
         if role == "user":
             if turns:
                 turns[-1].is_over = True
+            numbers = count()
             # A chat command gets no reply, so the host joins it to the next prompt.
             prompt = "\n".join(filter(is_from_user, texts_in(message)))
             moment = message.get("timestamp")
@@ -29,9 +34,8 @@ def read_turns(messages: list[Table], session: str) -> list[Turn]:
         elif role == "toolResult" and turns and (call := calls.pop(str(message.get("toolCallId")), None)):
             own = [(str(call.get("name")), table_of(call, "arguments"), message)]
             for tool, parameters, result in inner.get(_bare(call.get("id")), own):
-                for step in _steps(tool, parameters, result):
-                    step.call = f"{turns[-1].time} {len(turns[-1].steps)}"  # the model's own ids may repeat
-                    turns[-1].steps.append(step)
+                identity = f"{turns[-1].time} {next(numbers)}"  # the model's own ids may repeat
+                turns[-1].steps += _steps(identity, tool, parameters, result, jobs)
     secrets: list[str] = []
     for turn in turns:
         secrets += secrets_in(turn.prompt)
@@ -56,19 +60,25 @@ def _bare(call: object) -> str:
     return str(call).replace("_", "")
 
 
-def _steps(tool: str, parameters: Table, result: Table) -> list[Step]:
-    call = read_call(Event(), tool, parameters, result)
-    if call.action == SHELL and not call.was_interrupted:
-        directory = str(table_of(result, "details").get("cwd") or "")
-        return [
-            Step(SHELL, call.command, output=bounded(call.output), failed=call.failed, directory=directory)
-        ]
+def _steps(identity: str, tool: str, parameters: Table, result: Table, jobs: dict[str, Step]) -> list[Step]:
+    """`jobs` holds the commands that were left running. Each becomes a step when its ending is first seen."""
+    call, details = read_call(Event(), tool, parameters, result), table_of(result, "details")
+    if call.action == SHELL:
+        begun = Step(SHELL, call.command, directory=str(details.get("cwd") or ""), call=identity)
+        if call.was_interrupted:
+            if call.command and (job := job_of(result)):
+                jobs[job] = begun
+            return []
+        step = jobs.pop(str(parameters.get("sessionId")), None) if call.tool == "process" else begun
+        return [replace(step, output=bounded(call.output), failed=call.failed)] if step else []
     if call.action not in (EDIT, READ) or call.failed or result.get("isError"):
         return []
-    details = table_of(result, "details")
     # The patch has a few lines around each change, which may hold the name of its definition.
     lines = str(details.get("patch") or "").split("\n")[2:] if tool == "edit" else []
     symbols = edited_symbols("", "\n".join(line[1:] for line in lines), "")
     added = table_of(details, "summary").get("added")
     created = call.paths if details.get("created") else added if isinstance(added, list) else ()
-    return [Step(call.action, path=path, symbols=symbols, creates=path in created) for path in call.paths]
+    return [
+        Step(call.action, path=path, symbols=symbols, creates=path in created, call=identity)
+        for path in call.paths
+    ]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -24,7 +25,8 @@ _QUIET = (
 
 
 class Model(ThreadingHTTPServer):
-    """`scripts` maps a word of the prompt to the tool calls to make, each a name and arguments."""
+    """`scripts` maps a word of the prompt to the tool calls to make, each a name and arguments.
+    `$JOB` in those stands for the last command that was left running."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -40,7 +42,9 @@ class Model(ThreadingHTTPServer):
                 self.requests[word] = messages
                 if made < len(self.scripts[word]):
                     name, arguments = self.scripts[word][made]
-                    function = {"name": name, "arguments": json.dumps(arguments)}
+                    jobs = re.findall(r"still running \(session ([\w-]+)", " ".join(strings(messages)))
+                    written = json.dumps(arguments).replace("$JOB", jobs[-1] if jobs else "")
+                    function = {"name": name, "arguments": written}
                     call = {
                         "index": 0,
                         "id": f"call{len(messages)}",

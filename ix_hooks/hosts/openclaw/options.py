@@ -41,10 +41,11 @@ _DEFAULTS = ((settings.PRE_EDIT_GATE, "ask"), (settings.AUTO_CAPTURE, "on"))
 
 def apply(options: dict[str, Any]) -> None:
     """As environment variables, so that the processes that we start see them too. Any setting may be given.
-    The real environment still wins, and config.toml comes after."""
+    The real environment still wins, and config.toml comes after. An empty list counts as not given, since
+    in Memex an empty list of agents admits them all."""
     names = {config.normal_key(setting.name): setting.name for setting in settings.ALL}
     for key, value in config.flattened(options).items():
-        if (name := names.get(config.normal_key(key))) and value is not None:
+        if (name := names.get(config.normal_key(key))) and value not in (None, []):
             os.environ.setdefault(
                 name, (value if isinstance(value, str) else json.dumps(value)).replace("\0", "")
             )

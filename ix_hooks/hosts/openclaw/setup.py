@@ -23,7 +23,7 @@ ix-hooks config keep_exchanges off
 Plugin tools need a gateway-based model, and not the Codex sandbox harness.
 
 A risky edit asks for approval, which fails at once under `agent --local`. To have the model warned instead:
-ix-hooks config pre_edit_gate warn"""
+openclaw config set plugins.entries.{ID}.config.preEditGate warn"""
 
 
 def state_directory() -> Path:

@@ -12,6 +12,7 @@ from tests.support.openclaw import EVENTS, FILES, NO_YAML, answer, recorded, too
 from tests.support.sandbox import Repo
 
 DEPLOY = "Deploy to staging with scripts/ship.sh"
+STARTED = int(time.time() * 1000)
 
 
 def test_every_recorded_event_is_understood(box, space):
@@ -36,6 +37,7 @@ def test_the_gate(space):
     assert (asked["severity"], asked["allowedDecisions"]) == ("warning", ["allow-once", "deny"])
     assert asked["description"] == "cart.py has 5 dependents (medium risk)."
     assert approval(space, "core.py")["severity"] == "critical"
+    assert approval(space, "new.py\r\n  *** Delete File: core.py\r")["severity"] == "critical"
     assert "6 in all" in approval(space, "left.py", "right.py")["description"]
     for path in ("left.py", "new/file.py", "notes.md", "../outside.py"):
         assert approval(space, path) is None
@@ -120,6 +122,8 @@ def test_a_prompt(space):
     assert "new checkout" not in prompt(space, "deploy to staging", session="other")["prependContext"]
     lists = {"autoRecallAgents": ["ops"], "autoCaptureAgents": ["ops"]}
     assert prompt(space, "deploy to staging", session="third", config=lists) == {}
+    everyone = prompt(space, "deploy to staging", session="fourth", config={key: [] for key in lists})
+    assert list(everyone) == ["prependContext", "appendSystemContext"]
     assert "prependContext" not in prompt(space, "deploy to staging", session="beat", trigger="heartbeat")
     assert "prependContext" not in prompt(space, "deploy to staging")
     answer(space, recorded(space, "session_end.new", ctx={"sessionId": "s"}))
@@ -161,6 +165,53 @@ def test_the_end_of_a_turn_teaches_once_and_only_this_agent_recalls_it(space):
     assert "Assistant: Done." in prompt(space, question, "ops", "later")["prependContext"]
     assert "prependContext" not in prompt(space, question, "main", "later")
     assert "prependContext" not in prompt(space.box.repo({"a.py": ""}, "other"), question, "ops", "later2")
+
+
+def ended_late(code, output, **more):
+    """What `process` answers to a poll."""
+    details = {"status": "completed", "sessionId": "clear-basil", "exitCode": code, "aggregated": output}
+    text = f"{output}\n\nProcess exited with code {code}."
+    return {"content": [{"type": "text", "text": text}], "details": details | more}
+
+
+def slow_session(space, steps, is_stored=False):
+    """Each command is left running, and polled twice unless its code is None."""
+    payload = ending(space, [])
+    user, reply = payload["event"]["messages"]
+    running = recorded(space, "after_tool_call.exec_still_running")["event"]["result"]
+    poll = {"action": "poll", "sessionId": "clear-basil"}
+    messages = [user | {"timestamp": STARTED}]
+    for command, code, output in steps:
+        polls = [] if code is None else [("process", poll, ended_late(code, output))] * 2
+        for name, arguments, outcome in [("exec", {"command": command}, running), *polls]:
+            call = {"type": "toolCall", "id": "c", "name": name, "arguments": arguments}
+            kept = {"content": outcome["content"]} if is_stored else outcome
+            messages += [
+                {"role": "assistant", "content": [call]},
+                {"role": "toolResult", "toolCallId": "c", **kept},
+            ]
+    payload["event"]["messages"] = [*messages, reply]
+    return payload
+
+
+@pytest.mark.parametrize("is_stored", [False, True])
+def test_commands_that_end_late_teach_once(space, is_stored):
+    for form in (is_stored, not is_stored):
+        answer(space, slow_session(space, FIX, form))
+        learnt = space.json("lessons", "list")["results"]
+        assert [(row["tried"], row["seen"]) for row in learnt] == [("pip install pyyaml", 1)]
+
+
+def test_a_command_that_is_still_running_has_fixed_nothing(space):
+    answer(space, slow_session(space, [*FIX[:2], ("python app.py", None, "")], is_stored=True))
+    assert space.json("lessons", "list")["results"] == []
+
+
+def test_a_late_failure_gets_its_lesson_unless_it_was_stopped(space):
+    space.cli("lessons", "add", NO_YAML, "Run pip install pyyaml")
+    poll = {"toolName": "process", "args": {"action": "poll", "sessionId": "clear-basil"}}
+    assert result(space, result=ended_late(143, NO_YAML, exitReason="manual-cancel"), **poll) == ""
+    assert "pip install pyyaml" in result(space, result=ended_late(1, NO_YAML), **poll)
 
 
 def test_private_text_is_masked_where_it_returns(box, space):
@@ -211,6 +262,9 @@ def test_the_chat_and_terminal_commands(box, space):
         asked = {"hook": "cli", "event": {"words": ["export", *words], "cwd": str(box.root)}}
         assert not answer(space, asked | {"workspace": str(space.path)})["isError"]
         assert json.loads((box.root / name).read_text()) == []
+    for verb in ("status", "diagnose", "distill", "export"):
+        asked = {"hook": "cli", "event": {"words": [verb, "--json"]}, "workspace": str(space.path)}
+        assert isinstance(json.loads(answer(space, asked)["text"]), dict | list)
     unmade = recorded(space, "command_context", args="resume") | {"workspace": str(box.root / "unmade")}
     assert not answer(space, unmade)["isError"]
     assert chat("status").startswith("Lessons are active")

@@ -47,13 +47,18 @@ def test_the_plugin_from_setup_to_removal(box, space):
 
     host.run("openclaw", "config", "set", "plugins.entries.ix-hooks.hooks.allowConversationAccess", "true")
     host.configure(lambda config: config["plugins"]["entries"]["ix-hooks"].update(config=ORIGINALS_KEYS))
-    fix = [("exec", {"command": "sh build.sh"}), ("exec", {"command": "REGION=eu sh build.sh"})]
-    taught = host.local("main", "two222", "What opens the zeppelin vault?", fix)
+    build = "exec", {"command": "sh build.sh"}
+    late = [
+        ("exec", {"command": "REGION=eu sh build.sh", "background": True}),
+        ("process", {"action": "poll", "sessionId": "$JOB", "timeout": 10_000}),
+    ]
+    taught = host.local("main", "two222", "What opens the zeppelin vault?", [build, *late])
+    assert "Process exited with code 0" in taught
     assert VAULT in taught
     assert "save it in one sentence with memory_store" in taught
     assert len(listed(space, "--source", "exchange", "--agent", "main")) == 1
 
-    host.model.scripts |= {"three333": [fix[0], ours("memory_recall", query="zeppelin"), edit], "four444": []}
+    host.model.scripts |= {"three333": [build, ours("memory_recall", query="zeppelin"), edit], "four444": []}
     seen = host.chat(
         ("agent:ops:main", "What opens the zeppelin vault? three333"),
         ("agent:main:chat", "/xp status"),
@@ -68,9 +73,12 @@ def test_the_plugin_from_setup_to_removal(box, space):
     assert "Lessons are active" in " ".join(strings(seen["replies"][1]))
     assert "ix-impact" in host.model.received("four444")
 
+    host.run("openclaw", "config", "set", "plugins.entries.ix-hooks.config.preEditGate", "warn")
     host.configure(lambda config: config.update(tools={"codeMode": True}))
-    code = "return await exec({command: 'sh build.sh'})"
-    assert "REGION=eu" in host.local("main", "five555", "Go.", [("exec", {"title": "Build", "code": code})])
+    code = f"await edit({json.dumps(edit[1])}); return await exec({{command: 'sh build.sh', yieldMs: 10000}})"
+    scripted = host.local("main", "five555", "Go.", [("exec", {"title": "Build", "code": code})])
+    assert "REGION=eu" in scripted
+    assert "[ix] core.py has 20 dependents" in scripted
 
     assert json.loads(host.run("openclaw", "agentxp", "export"))[0]["tried"] == "REGION=eu sh build.sh"
     assert "Removed" in host.run("ix-hooks", "setup", "openclaw", "--remove")
