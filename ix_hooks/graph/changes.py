@@ -20,7 +20,7 @@ class Hunk(NamedTuple):
     added: list[str]
 
 
-def diff_command(root: str) -> list[str]:
+def diff_command(graph: Graph, root: str) -> list[str]:
     """`diff-index`, because `git diff` rewrites the index and so takes its lock."""
     options = (
         "-p",
@@ -31,7 +31,8 @@ def diff_command(root: str) -> list[str]:
         "--no-renames",
         "--ignore-submodules",
     )
-    sources = (f"*{ending}" for endings in languages.SOURCES.values() for ending in endings)
+    # git tries every pattern on every path, so it gets only those that can match.
+    sources = (f"*{ending}" for ending in graph.endings())
     return git.command(root, "diff-index", *options, "HEAD", "--", *sources)
 
 
@@ -109,7 +110,7 @@ def _indent(line: str) -> int:
 def uncommitted(graph: Graph, project: Project) -> tuple[list[Symbol], list[Site]]:
     """What differs from HEAD, new files included; and the sites that use something which is gone."""
     root = project.root
-    files = read_diff(git.run(diff_command(root)))
+    files = read_diff(git.run(diff_command(graph, root)))
     cut_off = cut_off_users(graph, project, files)
     broken = [site for sites in cut_off.values() for site in sites]
     symbols: list[Symbol] = []

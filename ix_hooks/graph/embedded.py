@@ -65,6 +65,10 @@ class EmbeddedGraph:
             self._known[path, key] = next(iter(self._symbols("path = ? AND key = ?", path, key)), None)
         return self._known[path, key]
 
+    def endings(self) -> list[str]:
+        rows = self.database.execute("SELECT value FROM meta WHERE key = 'endings'")
+        return [ending for (value,) in rows for ending in value.split()]
+
     def symbols_in(self, path: str) -> list[Symbol]:
         return self._symbols("path = ? AND key != ''", path)
 

@@ -86,6 +86,9 @@ class Graph(Protocol):
     def covers(self, path: str) -> bool:
         """Whether a path is an indexed file, or a directory with one below it."""
 
+    def endings(self) -> list[str]:
+        """The endings, or whole names, of the source files that the project has or has had."""
+
     def callers(self, symbol: Symbol, through_bases: bool = False) -> list[Site]:
         """Every use but imports, best first: proven, outside tests, and near the definition."""
 

@@ -6,13 +6,14 @@ import os
 import sqlite3
 import time
 import zlib
+from collections.abc import Iterable
 from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple
 
 from ix_hooks.core import disk, system
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.project import Project
-from ix_hooks.graph import store
+from ix_hooks.graph import code_version, languages, store
 from ix_hooks.graph.scan import Listing, scan
 
 if TYPE_CHECKING:
@@ -92,7 +93,7 @@ def _update_or_rebuild(project: Project, full: bool, progress: Progress) -> Outc
 def _update(project: Project, listing: Listing, full: bool, progress: Progress) -> Outcome:
     with closing(store.open_for_writing(project.graph_path)) as database:
         meta = dict(database.execute("SELECT * FROM meta")) if store.is_finished(database) else {}
-        full = full or meta.get("extractor") != extractor_version()
+        full = full or not code_version.is_ours(meta)
         changes = Changes(listing.stamps, {}, []) if full else pending(database, project, listing)
         skipped = "\0".join(f"{path}\0{reason}" for path, reason in sorted(listing.skipped.items()))
         if not (full or any(changes) or meta.get("skipped") != skipped.encode()):
@@ -110,7 +111,8 @@ def _update(project: Project, listing: Listing, full: bool, progress: Progress) 
             meta |= {"revision": meta.get("revision", 0) + 1, "mapped_at": time.time()}
         meta |= {
             "root": os.fsencode(project.root),
-            "extractor": extractor_version(),
+            **code_version.marks(meta),
+            "endings": _endings(meta.get("endings", ""), changes.changed),
             "skipped": skipped.encode(),
         }
         database.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())
@@ -124,19 +126,14 @@ def _update(project: Project, listing: Listing, full: bool, progress: Progress) 
     return Outcome(len(changes.changed), len(changes.removed), linked)
 
 
+def _endings(known: str, paths: Iterable[str]) -> str:
+    """None is ever dropped, since the diff that is limited to them must show a deleted file."""
+    return " ".join(sorted({*known.split(), *filter(None, map(languages.source_ending, paths))}))
+
+
 def _empty(database: sqlite3.Connection) -> None:
     query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'"
     for (table,) in database.execute(query).fetchall():
         database.execute(f'DROP TABLE IF EXISTS "{table}"')
     for statement in store.TABLES:
         database.execute(statement)
-
-
-def extractor_version() -> int:
-    """A checksum of this package, so that facts from another version of it are never mixed with ours."""
-    checksum = 0
-    for directory, _, names in sorted(os.walk(os.path.dirname(__file__))):
-        for name in sorted(name for name in names if name.endswith((".py", ".txt"))):
-            with open(os.path.join(directory, name), "rb") as file:
-                checksum = zlib.crc32(file.read(), checksum)
-    return checksum

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -67,7 +68,8 @@ def report(request: Request) -> Reply:
 
 
 def _diff(request: Request) -> bytes:
-    command = changes.diff_command(request.project.root)
+    with closing(ready_graph(request)) as graph:  # the first build is too long for a hook
+        command = changes.diff_command(graph, request.project.root)
     request.log.command(*command)
     try:
         return git.run(command)
@@ -76,7 +78,6 @@ def _diff(request: Request) -> bytes:
 
 
 def _current_graph(request: Request) -> Graph:
-    ready_graph(request).close()  # the first build is too long for a hook
     request.log.command("ix-hooks", "map", "--silent")
     try:
         update(request.project, wait=PATIENCE)

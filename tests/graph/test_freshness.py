@@ -2,6 +2,7 @@ import os
 import shutil
 import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 
@@ -137,3 +138,10 @@ def test_damage_that_only_a_reader_meets_is_repaired(shop, first_reader):
     else:
         assert len(shop.callers("cart_total")) == 6
     assert shop.context("ix-bash", shop.payload("PreToolUse.Bash.grep"), env=ALL_ON)
+
+
+@pytest.mark.parametrize(("keys", "is_rebuilt"), [("extractor_stamp", False), ("extractor%", True)])
+def test_other_code_rebuilds_the_graph_and_another_install_of_the_same_does_not(shop, keys, is_rebuilt):
+    with closing(sqlite3.connect(next(shop.box.state.glob("cache/graphs/*/graph.db")))) as database, database:
+        assert database.execute("UPDATE meta SET value = 1 WHERE key LIKE ?", (keys,)).rowcount
+    assert bool(shop.json("map")["read"]) == is_rebuilt

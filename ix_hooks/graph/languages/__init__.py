@@ -66,6 +66,13 @@ def source_language(path: str) -> str | None:
     return _BY_ENDING.get(path[path.rfind(".") :]) or _BY_ENDING.get(path[path.rfind("/") + 1 :])
 
 
+def source_ending(path: str) -> str | None:
+    """The entry of `SOURCES` that a file matches."""
+    return next(
+        (end for end in (path[path.rfind(".") :], path[path.rfind("/") + 1 :]) if end in _BY_ENDING), None
+    )
+
+
 def is_program(path: str) -> bool:
     return source_language(path) not in (None, *MARKUP)
 

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from ix_hooks.core import disk
 from ix_hooks.core.project import Project
-from ix_hooks.graph import languages, source, store
+from ix_hooks.graph import code_version, languages, source, store
 from ix_hooks.graph.extract import facts_of
 from ix_hooks.graph.facts import Reference, pack_table, unpack
 from ix_hooks.graph.link import lookups
-from ix_hooks.graph.update import extractor_version
 
 References = dict[Reference, list[tuple[int, str]]]
 _ID = "(SELECT id FROM files WHERE path = ?)"
@@ -33,7 +32,7 @@ class Index:
     def __init__(self, project: Project) -> None:
         self.database = store.open_snapshot(project.graph_path)
         # Facts from another version of the extractor cannot be compared with ours.
-        if self.value("SELECT value FROM meta WHERE key = 'extractor'") != extractor_version():
+        if not code_version.is_ours(dict(self._rows("SELECT * FROM meta"))):
             self.close()
 
     def close(self) -> None:
