@@ -93,7 +93,7 @@ def _update_or_rebuild(project: Project, full: bool, progress: Progress) -> Outc
 def _update(project: Project, listing: Listing, full: bool, progress: Progress) -> Outcome:
     with closing(store.open_for_writing(project.graph_path)) as database:
         meta = dict(database.execute("SELECT * FROM meta")) if store.is_finished(database) else {}
-        full = full or not code_version.is_ours(meta)
+        full = full or not code_version.is_ours(meta) or _grammar_is_back(database, project)
         changes = Changes(listing.stamps, {}, []) if full else pending(database, project, listing)
         skipped = "\0".join(f"{path}\0{reason}" for path, reason in sorted(listing.skipped.items()))
         if not (full or any(changes) or meta.get("skipped") != skipped.encode()):
@@ -124,6 +124,18 @@ def _update(project: Project, listing: Listing, full: bool, progress: Progress) 
         if linked > 100:
             database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     return Outcome(len(changes.changed), len(changes.removed), linked)
+
+
+def _grammar_is_back(database: sqlite3.Connection, project: Project) -> bool:
+    """Files that were skipped for want of a grammar have not changed, and would otherwise stay skipped."""
+    query = (
+        "SELECT path FROM files WHERE skipped AND problem LIKE '% grammar does not load %' GROUP BY problem"
+    )
+    if not (paths := database.execute(query).fetchall()):
+        return False
+    from ix_hooks.graph.extract import extract_file
+
+    return any(not extract_file(project.root, path).skipped for (path,) in paths)
 
 
 def _endings(known: str, paths: Iterable[str]) -> str:

@@ -128,3 +128,16 @@ def test_an_ignored_folder_that_is_mapped_by_hand_is_a_project_of_its_own(box):
     assert repo.json("map", "sub")["root"] == str(repo.path)
     assert repo.json("map", "downloads/lib")["file_count"] == 1
     assert repo.json("status", cwd="downloads/lib")["root"] == str(repo.path / "downloads/lib")
+
+
+@pytest.mark.parametrize(
+    "fault", ["raise ImportError('no such library')", "def language(): return 'of another age'"]
+)
+def test_a_grammar_that_does_not_load_costs_only_its_language_until_it_is_mended(box, shop, fault):
+    shop.write({"main.go": "package main\nfunc pay() {}\nfunc main() { pay() }\n"})
+    (box.root / "tree_sitter_go.py").write_text(fault)
+    broken = {"PYTHONPATH": str(box.root)}
+    assert "main.go: the go grammar does not load" in shop.cli("map", "--full", env=broken).stdout
+    assert "no change" in shop.cli("map", env=broken).stdout
+    assert "shop/checkout.py:6" in shop.cli("callers", "cart_total", env=broken).stdout
+    assert shop.callers("pay") == ["main.go:3"]

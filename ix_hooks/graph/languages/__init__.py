@@ -89,17 +89,21 @@ def language_of(path: str) -> str | None:
 
 
 def load(name: str) -> Language:
-    from importlib import import_module
-
-    return import_module(f"{__name__}.{name}")
+    return _import(name)
 
 
 def part(path: str, name: str) -> ModuleType:
     """A further module of a file's language, such as `testing`; or the plain one, if it has none."""
+    try:
+        return _import(f"{source_language(path)}.{name}")
+    except ImportError:  # nor does a grammar that fails to load cost more than its own language
+        return _import("plain")
+
+
+def _import(name: str) -> ModuleType:
     from importlib import import_module
 
-    own = f"{__name__}.{source_language(path)}.{name}"
     try:
-        return import_module(own)
-    except ImportError:  # nor does a grammar that fails to load cost more than its own language
-        return import_module(f"{__name__}.plain")
+        return import_module(f"{__name__}.{name}")
+    except (ValueError, AttributeError, TypeError) as error:  # a grammar built for another tree-sitter
+        raise ImportError(error) from None
