@@ -18,7 +18,7 @@ _LONG_WITH_VALUE = """
 _DECLARING = """
     def class function func async export default const let var type interface enum struct new import public
     private protected static final abstract void extends implements
-    pub fn defp defmacro defmodule data newtype"""
+    pub fn trait impl defp defmacro defmodule data newtype"""
 _NOT_NAMES = """
     todo fixme hack note xxx deprecated self this super return from for while else none null true false try
     except catch raise throw yield await lambda with pass and not package"""
@@ -187,7 +187,7 @@ def _name(alternative: str) -> str:
         name = name.removesuffix(ending)
     name = name.removesuffix(":") if words[1:] else name
     name = name.removeprefix("@").removeprefix("self.").removeprefix("this.").removeprefix(".")
-    name = name.replace("\\?", "?")
+    name = name.replace("\\?", "?").replace("::", ".")
     parts = (name[:-1] if name.endswith(("?", "!")) else name).replace("$", "_").split(".")
     if not 3 <= len(name) <= 60 or not all(map(str.isidentifier, parts)):
         return ""

@@ -14,6 +14,8 @@ MAX_ANCESTRY = 20
 def named(graph: Graph, name: str) -> list[Symbol]:
     """The definitions of a name, which may begin with its module. Local ones come only as a last resort."""
     found = graph.definitions(name)
+    if not found and "::" in name:
+        return named(graph, name.removeprefix("crate::").replace("::", "."))
     parts = name.split(".")
     for split in range(1, len(parts)):
         if not found:

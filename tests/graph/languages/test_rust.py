@@ -81,6 +81,13 @@ def test_using_a_type_stands_in_for_the_methods_of_an_outside_trait(box):
     assert repo.json("tests", "Cents.idle")["results"] == []
 
 
+def test_a_target_may_be_written_as_a_rust_path(box):
+    code = "pub struct Rate;\nimpl Rate { fn new() {} }\nfn run() { Rate::new() }\n"
+    repo = box.repo({"Cargo.toml": MANIFEST, "src/lib.rs": "mod tax;\nfn new() {}\n", "src/tax.rs": code})
+    for target in ("Rate::new", "crate::tax::Rate::new"):
+        assert [row["name"] for row in repo.json("callers", target)["results"]] == ["run"]
+
+
 def test_deep_nesting_and_a_bad_manifest_cost_nothing_else(box):
     deep = "fn deep() {\n" + "(\n" * 3000 + "1" + ")\n" * 3000 + ";\nlast() }\n"
     repo = box.repo({"Cargo.toml": "[package", "src/lib.rs": deep + "fn last() { deep() }\n"}, git=False)
