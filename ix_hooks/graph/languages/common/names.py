@@ -21,6 +21,8 @@ FILE_SCOPE = "%0"
 PARTIAL, FINAL = "partial", "final"
 # Flags of a function's shape.
 OVERRIDE, ABSTRACT = "override", "abstract"
+# This and a parameter's place: it may be given nothing, as `null` or `nil`.
+NULLABLE = "nullable "
 # Types of functions. Their arguments are the result, then any receiver, then the parameters.
 FUNCTION, RECEIVING = "->", "this->"
 # The label of a lambda that is written after a call's parentheses.
@@ -30,6 +32,7 @@ TYPE_COUNT = "<"
 
 
 def join(outer: str, name: str) -> str:
+    name = "<times>" if name == "*" else name  # an operator's key is not that of the list of methods
     return f"{outer}.{name}" if outer and name else outer or name
 
 

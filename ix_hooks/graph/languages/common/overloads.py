@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from ix_hooks.graph.facts import REST
-from ix_hooks.graph.link.values import Function, TypeParam, Value, substitute, upper_bound
+from ix_hooks.graph.languages.common.names import NULLABLE
+from ix_hooks.graph.link.values import Function, TypeParam, Value, substitute, type_params_in, upper_bound
 
 if TYPE_CHECKING:
     from ix_hooks.graph.languages.common.typed_rules import TypedRules
@@ -19,6 +20,7 @@ class Fit(NamedTuple):
     wanted: Value
     is_rest: bool
     distance: int | None
+    takes_null: bool = False
 
 
 class Candidate(NamedTuple):
@@ -62,7 +64,9 @@ def _candidate(
             fits.append(Fit(None, True, None))
         else:
             wanted = substitute(types[place], function.bindings)
-            fits.append(Fit(wanted, False, rules.distance(value, wanted)))
+            fits.append(
+                Fit(wanted, False, rules.distance(value, wanted), f"{NULLABLE}{place}" in shape.flags)
+            )
     has_rest = any(param[1] == REST for param in shape.params)
     omits = any(param[2] and place not in places for place, param in enumerate(shape.params))
     return Candidate(function, fits, (has_rest, omits, bool(shape.type_params)))
@@ -82,8 +86,11 @@ def _beats(rules: TypedRules, one: Candidate, other: Candidate) -> bool:
 def _is_closer(rules: TypedRules, one: Fit, other: Fit) -> bool:
     if one.distance is None or one.distance == UNRELATED or isinstance(one.wanted, TypeParam):
         return False
+    if other.takes_null and not one.takes_null and other.distance != UNRELATED:
+        return False  # whether an argument may be null is not kept
     if other.distance is None or isinstance(other.wanted, TypeParam):  # it may be anything but an exact fit
-        return one.distance == 0 and (other.is_rest or other.wanted is not None)
+        is_exact = one.distance == 0 and not type_params_in(one.wanted)
+        return is_exact and (other.is_rest or other.wanted is not None)
     if other.distance == UNRELATED:  # a conversion to a narrower type may be preferred
         return one.distance == 0 or rules.distance(other.wanted, one.wanted) == UNRELATED
     return one.distance < other.distance

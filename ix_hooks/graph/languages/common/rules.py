@@ -235,7 +235,7 @@ class Rules(Resolver):
         return list({identity(base): base for base in backwards}.values())[::-1]
 
     def own_members(self, instance: Instance, name: str) -> list[Value]:
-        return self.entries(self.parts(instance, f".{name}"), f"{self.full_name(instance)}.{name}")
+        return self.entries(self.parts(instance, f".{join('', name)}"), join(self.full_name(instance), name))
 
     def members(self, path: str, owner: Value, name: str, want: Want) -> list[Value]:
         """What the project declares by a name in a namespace, a type or a value."""
@@ -309,7 +309,7 @@ class Rules(Resolver):
         for part in self.parts(own, ".*"):
             for name in self.listed(part, f"={full}.*"):
                 inherited = [base for kin in ancestors for base in self._virtual(self.own_members(kin, name))]
-                for method in self._virtual(self.entries([part], f"{full}.{name}")):
+                for method in self._virtual(self.entries([part], join(full, name))):
                     for base in inherited:
                         if method != base and self.replaces(method, base):
                             yield (method.path, method.key), (base.path, base.key)

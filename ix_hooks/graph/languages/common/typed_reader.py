@@ -13,6 +13,7 @@ from ix_hooks.graph.languages.common.names import (
     CLASS,
     FUNCTION,
     NAMESPACE,
+    NULLABLE,
     RECEIVING,
     TYPE_COUNT,
     Want,
@@ -84,6 +85,12 @@ class TypedReader(Reader):
             if key:
                 scope.key = scope.owner = key
             yield key
+
+    def allow_null(self) -> None:
+        """Mark the parameter that was added last."""
+        shape = self.facts.shapes[self.scope.owner]
+        flag = f"{NULLABLE}{len(shape.params) - 1}"
+        self.facts.shapes[self.scope.owner] = shape._replace(flags=(*shape.flags, flag))
 
     def hoist(self, name: Node | None) -> None:
         """Let a block use a function or type above its definition."""

@@ -1,7 +1,15 @@
 """More of the rules, for languages with declared types, overloads, extensions and generic containers."""
 
 from ix_hooks.graph.facts import REST, Expr
-from ix_hooks.graph.languages.common.names import ANY, FUNCTION, RECEIVING, TRAILING, Want, split_labels
+from ix_hooks.graph.languages.common.names import (
+    ANY,
+    FUNCTION,
+    RECEIVING,
+    TRAILING,
+    Want,
+    split_labels,
+    words,
+)
 from ix_hooks.graph.languages.common.overloads import best
 from ix_hooks.graph.languages.common.rules import Rules
 from ix_hooks.graph.link.resolver import identity
@@ -26,6 +34,13 @@ from ix_hooks.graph.link.values import (
     substitute,
     type_params_in,
     upper_bound,
+)
+
+# Outside types often have members of these names, and a member is preferred to an extension.
+_LIBRARY_NAMES = words(
+    "add addall addrange append clear close contains containskey copyto decode encode equals get getvalue",
+    "hasprefix indexof insert isempty put read remove removeall replace set split startswith tostring",
+    "trygetvalue write",
 )
 
 
@@ -53,6 +68,9 @@ class TypedRules(Rules):
     def members(self, path: str, owner: Value, name: str, want: Want) -> list[Value]:
         if isinstance(owner, TypeOf):
             owner = TypeOf(self.instance_of(owner))
+        if isinstance(want, tuple) and isinstance(upper_bound(owner), Instance):  # overloads are slow to sift
+            key = ("callable", owner, name, want)
+            return list(self.lookups.remember(key, [], super().members, path, owner, name, want))
         return super().members(path, owner, name, want)
 
     def outside_base_has(self, base: Value, name: str) -> bool | None:
@@ -84,8 +102,15 @@ class TypedRules(Rules):
         functions = [value for value in dict.fromkeys(found) if isinstance(value, Function)]
         if len(functions) < 2:
             return None
-        left = best(self, functions, split_labels(labels)[0], [self.evaluate(path, arg) for arg in args])
+        given, labels = [self.evaluate(path, arg) for arg in args], split_labels(labels)[0]
+        key = ("best", *functions, labels, *given)
+        left: list[Value] = self.lookups.remember(key, [], best, self, functions, labels, given)
         return self.choose(left + [value for value in found if value not in functions]) if left else None
+
+    def parameter_types(self, function: Function) -> list[Value]:
+        key = ("parameters", function.path, function.key)
+        unknown: list[Value] = [None] * len(self.lookups.shape(function.path, function.key).params)
+        return self.lookups.remember(key, unknown, super().parameter_types, function)
 
     def places(self, function: Function, labels: tuple[str, ...]) -> list[int]:
         """The parameter that each argument is for."""
@@ -219,8 +244,14 @@ class TypedRules(Rules):
             if proven:
                 least = min(distance for distance, _ in proven)
                 found = [value for distance, value in proven if distance == least]
-                return [*found, *likely, None] if likely else found
+                return [*found, *likely, None] if likely or self.may_have(receiver, name) else found
         return [*likely, None] if likely else []
+
+    def may_have(self, receiver: Value, name: str) -> bool:
+        """Whether a value is likely to have a member of this name from outside the project."""
+        holder = upper_bound(receiver)
+        family = self.lineage(holder) if isinstance(holder, Instance) else [holder]
+        return name.lower() in _LIBRARY_NAMES and any(isinstance(kin, External) for kin in family)
 
     def offers(self, path: str, scope: str, name: str) -> list[Value]:
         """The extensions of a name that one scope puts in sight."""

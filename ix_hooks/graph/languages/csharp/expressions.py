@@ -9,6 +9,11 @@ from ix_hooks.graph.languages.syntax import children, text
 
 _KEYWORDS = {"string": "String", "object": "Object", "int": "Int32", "long": "Int64", "bool": "Boolean"}
 _KEYWORDS |= {"char": "Char", "double": "Double", "float": "Single", "decimal": "Decimal", "byte": "Byte"}
+# With `?` these are other types, which a reference type is not.
+_STRUCTS = words(
+    "bool char byte sbyte short ushort int uint long ulong float double decimal",
+    "Boolean Int32 Int64 Single Double Decimal DateTime DateTimeOffset TimeSpan Guid",
+)
 _LITERALS = {"boolean_literal": "Boolean", "character_literal": "Char"}
 # Library methods whose lambda is given each element.
 _ITERATING = words(
@@ -47,6 +52,8 @@ class Expressions(TypedReader):
                 return outside(_KEYWORDS.get(text(node), text(node)))
             case "array_type":
                 return outside("[]", self.type_of(node.child_by_field_name("type")))
+            case "nullable_type" if (word := text(node.child_by_field_name("type"))) in _STRUCTS:
+                return outside(f"{_KEYWORDS.get(word, word)}?")
             case "nullable_type" | "ref_type" | "scoped_type" | "pointer_type":
                 return self.type_of(node.child_by_field_name("type"), relation)
             case "tuple_type":

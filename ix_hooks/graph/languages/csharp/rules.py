@@ -52,7 +52,7 @@ class CSharpRules(TypedRules):
     )
     keeping = frozenset({"Where", "ToList", "ToArray", "OrderBy", "Skip", "Take", "Distinct"})
     roots = frozenset({"Object"})
-    closed = frozenset({"String", "Int32", "Int64", "Boolean", "char", "double", "[]"})
+    closed = frozenset({"String", "Int32", "Int64", "Boolean", "Char", "Double", "[]"})
 
     def in_scope(self, path: str, scope: str, name: str, want: Want) -> list[Value]:
         found = self.members(path, self.holder(path, scope), name, want) or self.imported(

@@ -15,9 +15,12 @@ from ix_hooks.graph.languages.syntax import children, parse, text
 _PARSER = Parser(Language(tree_sitter_kotlin.language()))
 # The grammar may take `make<Item>(a)` for two comparisons. It cannot do so with `make<Item?>(a)`.
 _GENERIC_CALL = re.compile(rb"(\bclass +\w+|(?<=\w))<([\w.,:<>?* ]{0,200}?\b[A-Z]\w*)(>+\()")
+# It also takes this name for a keyword wherever it stands.
+_DYNAMIC = re.compile(rb"(?<![\w`$])dynamic(?![\w`])")
 
 
 def read_file(path: str, source: bytes, facts: Facts) -> None:
+    source = _DYNAMIC.sub(b"`dynamic`", source)
     source = _GENERIC_CALL.sub(lambda call: call[0] if call[1] else b"<%s?%s" % (call[2], call[3]), source)
     Declarations(path, facts).visit(parse(_PARSER, source, facts))
 
@@ -182,6 +185,8 @@ class Declarations(Expressions):
                     is_optional,
                     passing,
                 )
+                if child(part, "nullable_type") or text(child(part, "user_type")) in self.scope.types:
+                    self.allow_null()
                 passing = EITHER
             else:
                 self.visit(part)

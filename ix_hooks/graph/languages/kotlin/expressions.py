@@ -28,6 +28,8 @@ _BUILDERS = ("buildString", "buildList", "buildMap", "buildSet", "sequence")
 
 class Expressions(TypedReader):
     language = "kotlin"
+    # The variables whose type the code has tested, with the function of each.
+    _tested: frozenset[tuple[str, str]] = frozenset()
 
     def word(self, name: Node) -> str:
         return text(name).strip("`")
@@ -72,7 +74,15 @@ class Expressions(TypedReader):
 
     def on_as_expression(self, node: Node) -> Expr:
         self.visit(node.child_by_field_name("left"))
+        self._note_test(node.child_by_field_name("left"))
         return instance(self.type_of(node.child_by_field_name("right")))
+
+    def on_is_expression(self, node: Node) -> None:
+        self.on_as_expression(node)
+
+    def _note_test(self, subject: Node | None) -> None:
+        if subject and subject.type in ("identifier", "navigation_expression"):
+            self._tested |= {(self.scope.owner, text(subject))}
 
     # Names.
 
@@ -173,7 +183,10 @@ class Expressions(TypedReader):
     # Calls.
 
     def on_value_argument(self, node: Node) -> Expr:
-        return self.visit(node.named_children[-1]) if node.named_children else None
+        last = node.named_children[-1] if node.named_children else None
+        value = self.visit(last)
+        # A smart cast that was not followed may have given it a narrower type, and so another overload.
+        return None if last and (self.scope.owner, text(last)) in self._tested else value
 
     def on_infix_expression(self, node: Node) -> Expr:
         parts = children(node)
@@ -283,6 +296,8 @@ class Expressions(TypedReader):
         with self.block():
             value = self.visit(subject[-1]) if subject else None
             name = subject[0] if subject else None
+            if any(child(entry, "type_test") for entry in every(node, "when_entry")):
+                self._note_test(child(name, "identifier") if len(subject) > 1 else name)
             if len(subject) > 1:
                 self.bind_pattern(name, value)
                 name = child(name, "identifier")

@@ -31,6 +31,7 @@ from ix_hooks.graph.link.values import (
     TypeOf,
     Value,
     Variable,
+    either,
     guess,
     upper_bound,
 )
@@ -61,7 +62,7 @@ class KotlinRules(TypedRules):
     def op_import(self, path: str, home: str, name: str) -> Value:
         found = self.declared(path, join(home, name), REFERENCE)
         found += [o.returns for o in self.declared(path, join(home, f"+{name}")) if isinstance(o, Signature)]
-        return self.choose(found) if found else OPAQUE
+        return either(found) if found else OPAQUE  # it imports every overload
 
     def unbound(self, path: str, name: str, want: Want) -> Value:
         """The first word of a name that is written in full."""

@@ -148,6 +148,8 @@ class Declarations(Expressions):
         passing = REST if child(node, "...") else CLOSURE if "->" in text(node) else EITHER
         # The shape holds the label, with a colon so that it is taken for no variable.
         self.parameter(f"{'' if names[0] == '_' else names[0]}:", value, is_optional, passing)
+        if child(node, "optional_type") or text(child(node, "user_type")) in ("Any", *self.scope.types):
+            self.allow_null()
         self.bind(names[-1], ("external", "Array", value) if passing == REST else value)
 
     def on_computed_setter(self, node: Node) -> None:

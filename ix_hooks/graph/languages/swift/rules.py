@@ -133,7 +133,8 @@ class SwiftRules(TypedRules):
                 and kin.name
                 and (found := self.declared(path, f"{kin.name}.{name}", want))
             ):
-                return [self.bind(value, ((SELF, holder),)) for value in found]
+                found = [self.bind(value, ((SELF, holder),)) for value in found]
+                return [*found, None] if isinstance(want, tuple) and self.may_have(kin, name) else found
         return []
 
     def linearize(self, lineages: list[list[Value]]) -> list[Value]:
