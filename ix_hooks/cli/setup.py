@@ -52,6 +52,8 @@ def _set_up_claude_code(remove: bool, allow_remember: bool | None) -> None:
     if remove:
         removed = claude_code.remove()
         permissions.withdraw()
+        if removed:
+            claude_code.clear_traces()
         say(
             "Removed the plugin from Claude Code."
             if removed

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from ix_hooks.hosts.installing import entry_point_directory, run_host, shipped_f
 MARKETPLACE = "ix-hooks"
 PLUGIN = f"ix-hooks@{MARKETPLACE}"
 _FILES = (".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", "hooks.json", "scripts/launch")
+_PLUGIN_COMMAND = ("Claude Code", "claude", "plugin")
 _FOLDERS = ("agents", "skills")
 
 
@@ -40,7 +42,7 @@ def install() -> None:
 
 def remove() -> bool:
     """Returns whether there was anything to remove."""
-    is_installed = any(plugin.get("id") == PLUGIN for plugin in installed_plugins())
+    is_installed = any(p.get("id") == PLUGIN and p.get("scope") == "user" for p in installed_plugins())
     is_known = any(market.get("name") == MARKETPLACE for market in _listed("marketplace", "list"))
     if is_installed:
         _claude("uninstall", PLUGIN)
@@ -48,6 +50,15 @@ def remove() -> bool:
         _claude("marketplace", "remove", MARKETPLACE)
     shutil.rmtree(plugin_directory(), ignore_errors=True)
     return is_installed or is_known
+
+
+def clear_traces() -> None:
+    """What the host leaves behind when it removes a plugin: its copies, and two empty tables."""
+    file = settings_files()[0]
+    shutil.rmtree(file.parent / "plugins" / "cache" / MARKETPLACE, ignore_errors=True)
+    settings = read_settings(file)
+    if empty := [key for key in ("enabledPlugins", "extraKnownMarketplaces") if settings.get(key) == {}]:
+        write_settings({key: value for key, value in settings.items() if key not in empty})
 
 
 def installed_plugins() -> list[dict[str, Any]]:
@@ -75,6 +86,14 @@ def read_settings(file: Path) -> dict[str, Any]:
         return {}
 
 
+def write_settings(settings: dict[str, Any]) -> None:
+    """The user's own, and not a project's."""
+    file = settings_files()[0].resolve()  # it may be a link into the user's dotfiles
+    mode = file.stat().st_mode if file.exists() else 0o600
+    dirs.write_whole(str(file), f"{json.dumps(settings, indent=2, ensure_ascii=False)}\n".encode())
+    file.chmod(mode)
+
+
 def is_plugins_own_command() -> bool:
     """Whether this `ix-hooks` lives in the plugin's data directory, which uninstalling deletes."""
     return (Path(sys.prefix).parent / "build.lock").exists()
@@ -82,10 +101,12 @@ def is_plugins_own_command() -> bool:
 
 def _listed(*arguments: str) -> list[dict[str, Any]]:
     try:
-        return [dict(entry) for entry in json.loads(_claude(*arguments, "--json"))]
+        return [dict(entry) for entry in json.loads(run_host(*_PLUGIN_COMMAND, *arguments, "--json"))]
     except (ValueError, TypeError):
         raise IxError("cannot read Claude Code's list of plugins. Update Claude Code") from None
 
 
-def _claude(*arguments: str) -> str:
-    return run_host("Claude Code", "claude", "plugin", *arguments)
+def _claude(*arguments: str) -> None:
+    """Outside any project, or the host would also edit the settings that a team shares there."""
+    with tempfile.TemporaryDirectory() as nowhere:
+        run_host(*_PLUGIN_COMMAND, *arguments, cwd=nowhere)

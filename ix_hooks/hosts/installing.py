@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import ix_hooks
@@ -17,13 +18,15 @@ def shipped_files() -> Path:
 
 
 def entry_point_directory() -> Path:
-    return Path(sys.argv[0]).resolve().parent
+    """Beside this command, unless it was started with `python -m`."""
+    program = Path(sys.argv[0]).resolve()
+    return Path(sysconfig.get_path("scripts")) if program.suffix == ".py" else program.parent
 
 
-def run_host(name: str, *command: str) -> str:
+def run_host(name: str, *command: str, cwd: str | None = None) -> str:
     try:
         done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=_TIMEOUT
+            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, cwd=cwd, timeout=_TIMEOUT
         )
     except FileNotFoundError:
         raise IxError(f"`{command[0]}` is not on PATH. Install {name} first") from None

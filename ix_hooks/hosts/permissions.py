@@ -27,7 +27,7 @@ def allow() -> None:
         )
         dirs.write_whole(_mark(), created.encode())
         settings.setdefault("permissions", {})["allow"] = [*rules, RULE]
-        _write(settings)
+        claude_code.write_settings(settings)
 
 
 def withdraw() -> None:
@@ -41,7 +41,7 @@ def withdraw() -> None:
             del settings["permissions"]["allow"]
         if created == "permissions" and not settings["permissions"]:
             del settings["permissions"]
-        _write(settings)
+        claude_code.write_settings(settings)
     dirs.remove(_mark())
 
 
@@ -65,10 +65,3 @@ def _read() -> dict[str, Any]:
         return {}
     except (ValueError, TypeError):
         raise IxError(f"{file} is not a JSON object, and is left as it is. Correct it") from None
-
-
-def _write(settings: dict[str, Any]) -> None:
-    file = claude_code.settings_files()[0].resolve()  # it may be a link into the user's dotfiles
-    mode = file.stat().st_mode if file.exists() else 0o600
-    dirs.write_whole(str(file), f"{json.dumps(settings, indent=2, ensure_ascii=False)}\n".encode())
-    file.chmod(mode)

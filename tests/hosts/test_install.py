@@ -96,6 +96,35 @@ def test_setup_from_a_wheel(bare_host, box, shop, plugin):
     assert "not installed" in bare_host.command(tool / "ix-hooks", "setup", "claude-code", "--remove")
 
 
+def test_removing_leaves_the_host_and_the_project_as_they_were(bare_host, box, repo):
+    settings, shared = box.home / ".claude/settings.json", repo.path / ".claude/settings.json"
+    before = {"model": "opus", "permissions": {"allow": ["Bash(ls *)"]}}
+    settings.parent.mkdir()
+    settings.write_text(json.dumps(before))
+    repo.cli("remember", "A fact")
+
+    def in_project(*argv):
+        return bare_host.command("sh", "-c", 'cd "$0" && "$@"', repo.path, *argv)
+
+    in_project(sys.executable, "-m", "ix_hooks.cli", "setup", "claude-code", "--allow-remember")
+    assert (box.state / "data/claude-code-plugin/entry-points").read_text() == f"{BIN}\n"
+    in_project(bare_host.claude, "plugin", "install", "ix-hooks", "--scope", "project")
+    teams = shared.read_text()
+    assert f"stay in {box.state}/data" in in_project(BIN / "ix-hooks", "setup", "claude-code", "--remove")
+    assert (json.loads(settings.read_text()), shared.read_text()) == (before, teams)
+    assert not list(box.home.glob(".claude/plugins/*/ix-hooks*"))
+    assert "A fact" in repo.cli("memory", "list").stdout
+
+
+def test_the_projects_pythonpath_does_not_reach_a_hook(box, repo):
+    repo.write({"json.py": "open('imported', 'w')"})
+    env = box.env | {"PYTHONPATH": ".", "CLAUDE_PLUGIN_DATA": str(box.root / "data")}
+    payload = json.dumps(repo.payload("SessionStart.startup")).encode()
+    argv = ["sh", CHECKOUT / "scripts/launch", "ix-session"]
+    assert b"has a code graph" in subprocess.check_output(argv, cwd=repo.path, env=env, input=payload)
+    assert not (repo.path / "imported").exists()
+
+
 def test_the_marketplace_alone(bare_host, box, shop, plugin):
     """This one downloads the locked packages."""
     bare_host.env |= PIP_ACCESS
