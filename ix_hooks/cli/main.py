@@ -41,6 +41,7 @@ COMMANDS = {
     "purge": "purge",
     "rank": "rank",
     "read": "read",
+    "salvage": "salvage",
     "search": "search",
     "setup": "setup",
     "smells": "smells",

@@ -7,7 +7,7 @@ from ix_hooks.core import git, settings
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.project import Project, find_project
 from ix_hooks.graph.embedded import EmbeddedGraph
-from ix_hooks.graph.update import Busy, update
+from ix_hooks.graph.update import Busy, Unwritable, update
 
 # How long a query waits for another map before it answers from the last finished one, and says so.
 PATIENCE = 3
@@ -76,6 +76,11 @@ def fresh_graph(style: str = "text") -> EmbeddedGraph:
                 warn("another map is running, so this answer may lack the latest edits")
                 return behind
             update(project, progress=progress)
+        except Unwritable as error:
+            if not (behind := EmbeddedGraph.open(project)):
+                raise
+            warn(f"this answer may lack the latest edits: {error}")
+            return behind
     return mapped_graph(project)
 
 

@@ -23,10 +23,11 @@ if TYPE_CHECKING:
 
 PATIENCE = 60
 _APPLICATION_ID = 0x69786821
+_HEADER_BYTES = 100
 
 
 class Foreign(sqlite3.DatabaseError):
-    """A sound SQLite file that is not ours."""
+    """A file that SQLite accepts, and that does not hold our data."""
 
 
 class Database:
@@ -77,6 +78,8 @@ class Database:
 
     def damage(self) -> str:
         """What is wrong with the file, if anything. It changes nothing."""
+        if self._is_emptied():
+            return "it has been emptied"
         database = sqlite3.connect(self.path, timeout=PATIENCE)
         try:
             self._version(database)
@@ -107,6 +110,28 @@ class Database:
                 self._migrate()
         raise self._held()
 
+    def open_frozen(self) -> tuple[sqlite3.Connection, int] | None:
+        """For reading where SQLite cannot make its side files. The lock keeps every writer away meanwhile."""
+        try:
+            lock = system.try_lock(f"{self.path}.lock", 1) if self.exists() else None
+        except OSError:
+            return None
+        if lock is None:
+            return None
+        database = None
+        try:
+            if not os.path.exists(log := f"{self.path}-wal") or not os.path.getsize(log):
+                database = _connect_read_only(self.path, immutable=True)
+                if self._version(database) == len(self.migrations):
+                    database.execute("PRAGMA temp_store = MEMORY")
+                    return database, lock
+        except (OSError, sqlite3.Error, IxError):
+            pass  # the caller has the first cause to report
+        if database:
+            database.close()
+        os.close(lock)
+        return None
+
     def set_aside(self) -> bool:
         """Move the file away if it is damaged. Returns whether it did."""
         lock = self._lock(shared=False)
@@ -121,6 +146,10 @@ class Database:
             os.close(lock)
         notices.append(f"{self.name} was damaged ({fault}). It is kept as {aside}, and a new one was begun")
         return True
+
+    def _is_emptied(self) -> bool:
+        """SQLite would take such a file for a new one, and nobody would hear of the loss."""
+        return os.path.getsize(self.path) < _HEADER_BYTES
 
     def _beside(self, label: str) -> list[str]:
         directory = os.path.dirname(self.path)
@@ -139,10 +168,13 @@ class Database:
         return sqlite3.connect(self.path, isolation_level=None, timeout=PATIENCE)
 
     def _connect_if_current(self) -> sqlite3.Connection | None:
+        if self._is_emptied():
+            raise Foreign("it has been emptied")
         database = self._connect()
         try:
             if self._version(database) == len(self.migrations):
                 database.execute("PRAGMA synchronous = FULL")
+                database.execute("PRAGMA fullfsync = ON")  # macOS does not reach the disk without it
                 database.execute("PRAGMA secure_delete = ON")
                 database.execute("PRAGMA temp_store = MEMORY")
                 return database
@@ -170,7 +202,8 @@ class Database:
             time.sleep(0.005 + os.urandom(1)[0] / 10_000)
             return
         try:
-            os.close(dirs.open_private(self.path, os.O_RDWR))  # SQLite gives its side files the same mode
+            if not self.exists():
+                self._create()
             database = self._connect()
             try:
                 self._apply(database, self._version(database))
@@ -178,6 +211,21 @@ class Database:
                 database.close()
         finally:
             os.close(lock)
+
+    def _create(self) -> None:
+        """Under another name, so that the file is never empty unless it has been damaged."""
+        draft = f"{self.path}.draft"
+        for path in (f"{self.path}-wal", f"{self.path}-shm", f"{draft}-journal"):
+            dirs.remove(path)
+        os.close(
+            dirs.open_private(draft, os.O_RDWR | os.O_TRUNC)
+        )  # SQLite gives its side files the same mode
+        database = sqlite3.connect(draft)
+        try:
+            database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+        finally:
+            database.close()
+        os.replace(draft, self.path)
 
     def _apply(self, database: sqlite3.Connection, version: int) -> None:
         if 0 < version < len(self.migrations):
@@ -204,7 +252,9 @@ class Transaction:
         try:
             self._database, self._lock = self._file.open()
         except (OSError, sqlite3.Error) as error:
-            raise self._explained(error) from None
+            if not (frozen := self._begin == "BEGIN" and self._file.open_frozen()):
+                raise self._explained(error) from None
+            self._database, self._lock = frozen
         try:
             return self._database.execute(self._begin).connection
         except sqlite3.Error as error:
@@ -235,18 +285,21 @@ class Transaction:
 
 def read_foreign(path: str, query: str) -> list[dict[str, Any]]:
     """Rows of another program's database, which is left exactly as it is."""
-    from pathlib import Path
-
-    file = Path(path).expanduser().resolve(strict=True)
+    file = os.path.realpath(os.path.expanduser(path), strict=True)
     # Even a read-only connection would create side files, unless it is told that nothing is writing.
-    mode = "mode=ro" if os.path.exists(f"{file}-wal") else "immutable=1"
-    database = sqlite3.connect(f"{file.as_uri()}?{mode}", uri=True)
+    database = _connect_read_only(file, immutable=not os.path.exists(f"{file}-wal"))
     try:
         database.text_factory = lambda data: data.decode(errors="replace")
         database.row_factory = sqlite3.Row
         return [dict(row) for row in database.execute(query)]
     finally:
         database.close()
+
+
+def _connect_read_only(path: str, immutable: bool) -> sqlite3.Connection:
+    from pathlib import Path
+
+    return sqlite3.connect(f"{Path(path).as_uri()}?mode=ro&immutable={immutable:d}", uri=True)
 
 
 def _is_damage(error: BaseException) -> bool:

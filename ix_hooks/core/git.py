@@ -1,11 +1,16 @@
 """Runs git in ways that take no lock, so that the user's own git never trips over us."""
 
 import os
+import time
 
-from ix_hooks.core import process
+from ix_hooks.core import process, system
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.notes import Notes
+from ix_hooks.core.project import Project
 
 TIMEOUT = 60
+# A wait in vain of this many seconds is noted, and spares those who could wait no longer for a while.
+_LONG_WAIT, _SPARED_FOR, _STALL = 3, 120, "git-stall"
 # Set while git runs a hook of its own; they would point us at another repository or index.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
@@ -20,15 +25,41 @@ def command(root: str, *arguments: str) -> list[str]:
     return ["git", "-C", root, *safe, *arguments]
 
 
-def run(argv: list[str], feed: bytes = b"") -> bytes:
+def stall(root: str) -> int:
+    """For how many seconds git has lately been waited for in vain in a project."""
+    seconds = Notes(Project(root)).recent(_STALL, _SPARED_FOR) or ""
+    return int(seconds) if seconds.isdecimal() else 0
+
+
+def run(argv: list[str], feed: bytes = b"", seconds: float = TIMEOUT) -> bytes:
+    root = argv[2] if argv[1] == "-C" else ""
+    if root and (waited := stall(root)) and min(seconds, system.seconds_left()) < 2 * waited:
+        raise _no_answer(waited)
+    began = time.monotonic()
     environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
     try:
-        git = process.run(argv, TIMEOUT, environment, feed)
+        git = process.run(argv, seconds, environment, feed)
     except TimeoutError:
-        raise GitError(f"git did not answer within {TIMEOUT} s. Check that `git status` works") from None
+        _note_stall(root, seconds)
+        raise _no_answer(seconds) from None
     except OSError as error:
         raise GitError(f"cannot run git ({error.strerror}). Install git, or put it on PATH") from None
+    except BaseException:  # a hook's deadline has passed, or the user lost patience
+        _note_stall(root, time.monotonic() - began)
+        raise
     if git.returncode:
         first_line = git.stderr.decode(errors="replace").strip().partition("\n")[0]
         raise GitError(f"git failed: {first_line}")
     return git.stdout
+
+
+def _note_stall(root: str, seconds: float) -> None:
+    try:
+        if root and seconds >= _LONG_WAIT:
+            Notes(Project(root)).write(_STALL, str(round(seconds)))
+    except OSError:
+        pass  # the next caller waits too
+
+
+def _no_answer(seconds: float) -> GitError:
+    return GitError(f"git did not answer within {seconds:g} s. Check that `git status` works")

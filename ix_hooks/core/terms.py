@@ -88,13 +88,19 @@ def _unicode_pieces(word: str) -> list[str]:
     return pieces
 
 
+class _Lasting(sqlite3.Connection):
+    def __del__(self) -> None:
+        """Python 3.13 warns of a connection that is left open at the exit."""
+        self.close()
+
+
 def _stems(pieces: list[str]) -> dict[str, str]:
     """SQLite's own Porter stemmer, reached through a table in memory."""
     stems = dict(zip(pieces, pieces, strict=True))
     english = [piece for piece in pieces if piece.isascii() and piece.isalpha()]
     if english:
         if not _stemmer:
-            _stemmer.append(sqlite3.connect(":memory:", check_same_thread=False))
+            _stemmer.append(sqlite3.connect(":memory:", check_same_thread=False, factory=_Lasting))
             _stemmer[0].execute(
                 "CREATE VIRTUAL TABLE text USING fts5(words, tokenize='porter ascii', content='')"
             )

@@ -46,13 +46,22 @@ INDEXES = (
 )
 
 
+class _Snapshot(sqlite3.Connection):
+    def __del__(self) -> None:
+        """A command reads until it ends, and Python 3.13 warns of a connection that is left open."""
+        self.close()
+
+
 def open_snapshot(path: str) -> sqlite3.Connection | None:
     """A read-only view that stays as it is while a map writes. None unless a finished graph is there."""
     escaped = "".join(
         chr(byte) if 47 <= byte < 63 or 64 < byte < 123 else f"%{byte:02x}" for byte in os.fsencode(path)
     )
+    # In an agent's sandbox SQLite may not make its side files. Without a log, the file alone is whole.
+    is_frozen = not os.access(os.path.dirname(path), os.W_OK) and not os.path.exists(f"{path}-wal")
+    address = f"file://{escaped}?{'mode=ro&immutable=1' if is_frozen else 'mode=ro'}"
     try:
-        database = sqlite3.connect(f"file://{escaped}?mode=ro", uri=True, isolation_level=None, timeout=1)
+        database = sqlite3.connect(address, uri=True, isolation_level=None, timeout=1, factory=_Snapshot)
     except sqlite3.Error:
         return None
     try:

@@ -24,6 +24,10 @@ class Busy(IxError):
     """The graph is behind, and another map holds it."""
 
 
+class Unwritable(IxError):
+    """The graph is behind, and its disk is full or read-only."""
+
+
 class Outcome(NamedTuple):
     read: int = 0
     removed: int = 0
@@ -53,9 +57,11 @@ def update(
     except (OSError, sqlite3.Error) as error:
         if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY:
             raise Busy("another program is writing to the graph. Try again when it has finished") from None
+        if not full and _is_current(project):
+            return Outcome()
         cause = error.strerror if isinstance(error, OSError) else error
         remedy = "Make that directory writable, free some space, or set IX_HOOKS_HOME"
-        raise IxError(f"cannot write the graph in {project.cache}: {cause}. {remedy}") from None
+        raise Unwritable(f"cannot write the graph in {project.cache}: {cause}. {remedy}") from None
 
 
 def pending(database: sqlite3.Connection, project: Project, listing: Listing) -> Changes:

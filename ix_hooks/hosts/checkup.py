@@ -38,6 +38,7 @@ from ix_hooks.memory.schema import MEMORY
 from ix_hooks.memory.scopes import access_at
 
 OK, WARN, FAIL = "ok", "warn", "fail"
+_GIT_SECONDS = 10
 _REINSTALL = "Reinstall ix-hooks"
 _SET_UP = "Run: ix-hooks setup claude-code"
 
@@ -82,7 +83,7 @@ def _install() -> Iterator[Finding]:
     first = shutil.which("ix-hooks")
     if first and Path(first).resolve().parent != directory:
         yield Finding(WARN, f"{first} comes first on PATH, and is a second copy", "Uninstall one of the two")
-    git.run(["git", "--version"])
+    git.run(["git", "--version"], seconds=_GIT_SECONDS)
     with closing(sqlite3.connect(":memory:")) as database:
         if not database.execute("SELECT sqlite_compileoption_used('ENABLE_FTS5')").fetchone()[0]:
             yield Finding(FAIL, "this Python's SQLite lacks FTS5", f"{_REINSTALL} on a Python from uv")
@@ -197,6 +198,9 @@ def _graph(project: Project | None) -> Iterator[Finding]:
         yield Finding(WARN, f"hooks are disabled for {project.root}", "Run: ix-hooks enable")
     if failure := last_failure(project):
         yield Finding(FAIL, f"the last background map failed: {failure}", "Run: ix-hooks map")
+    if seconds := git.stall(project.root):
+        yield Finding(FAIL, f"git lately gave no answer here in {seconds} s", "Check that `git status` works")
+        return
     if fault := damage(project):
         yield Finding(FAIL, f"{project.graph_path} is damaged: {fault}", "Run: ix-hooks map --full")
     elif graph := EmbeddedGraph.open(project):
@@ -210,12 +214,12 @@ def _graph(project: Project | None) -> Iterator[Finding]:
 def _databases() -> Iterator[Finding]:
     for file in (MEMORY, LESSONS):
         for aside in file.set_aside_files():
-            remedy = "`sqlite3 FILE .recover` may save part of it; or restore an export. Then delete it"
+            remedy = "Run `ix-hooks salvage`, and then delete the file"
             yield Finding(FAIL, f"a damaged {file.name} was set aside as {aside}", remedy)
         if not file.exists():
             yield Finding(OK, f"{file.name} is not there yet")
         elif fault := file.damage():
-            yield Finding(FAIL, f"{file.path} is damaged: {fault}", "Export what you can, then move it away")
+            yield Finding(FAIL, f"{file.path} is damaged: {fault}", "Run: ix-hooks salvage")
         else:
             yield Finding(OK, f"{file.path}, {os.path.getsize(file.path) / 1e6:.1f} MB")
 

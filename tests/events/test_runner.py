@@ -255,7 +255,7 @@ def test_what_a_working_hook_loads(shop, hook, capture, tool_input):
     shop.cli("remember", "The cart test fails on Mondays", "--category", "bug")
     shop.cli("lessons", "add", "NameError: name 'item' is not defined", "The cart test needs `items`")
     loaded, modules = loaded_by(shop, hook, shop.payload(capture, tool_input), ALL_ON)
-    cheap = modules("-c", "import __future__, gc, select, json, sqlite3, signal, fcntl, zlib")
+    cheap = modules("-c", "import __future__, gc, select, json, sqlite3, signal, fcntl, math, zlib")
     assert "json" in loaded
     assert not {name for name in loaded - cheap if not name.startswith("ix_hooks")}
 

@@ -8,6 +8,7 @@ from ix_hooks.cli import kept
 from ix_hooks.cli.kept import current_access, given_text
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say, warn
 from ix_hooks.core import settings
+from ix_hooks.core.errors import IxError
 from ix_hooks.core.query import excerpt
 from ix_hooks.memory import memories
 from ix_hooks.memory.documents import document_scopes, is_current
@@ -48,7 +49,10 @@ def recall(
     if DOCUMENT in sources and not scope and settings.DOCUMENT_INTERVAL.number():
         from ix_hooks.memory.document_index import index_documents
 
-        index_documents(access)
+        try:
+            index_documents(access)
+        except (IxError, OSError) as error:
+            warn(f"the documents may be out of date: {error}")
     search = Recall(given_text(query), Filter(_in_view(access, scope), sources, category or ""))
     hits = [hit for hit in search.best(limit) if is_current(access, hit.item)]
     for problem in search.problems:
