@@ -9,7 +9,7 @@ from ix_hooks.graph.languages.rust import names
 from ix_hooks.graph.languages.rust.linking import library
 from ix_hooks.graph.languages.rust.linking.rules import RustResolver
 from ix_hooks.graph.languages.rust.reading import parsing
-from ix_hooks.graph.languages.rust.reading.macros import invoked, only_selects, wrapped_items
+from ix_hooks.graph.languages.rust.reading.macros import TRANSPARENT, invoked, only_selects, wrapped_items
 from ix_hooks.graph.languages.syntax import children, text
 from ix_hooks.graph.link.values import Function, Instance, Missing, Module, TypeOf, Value, Variable
 from ix_hooks.graph.verify.checker import Arguments, Callee, Checker, Parameters, ancestors
@@ -32,6 +32,12 @@ class RustChecker(Checker):
         if not isinstance(meaning, Missing):
             return False
         *owner, name = meaning.name.split(".")
+        home = was.instance if isinstance(was, TypeOf) else was
+        key = home.key if isinstance(home, Function | Variable | Instance) and home.path == path else ""
+        if expr and expr[0] == "lexical" and self.world.has_shape(path, key.rpartition(".")[0]):
+            # In a function, a macro is read as an expression, though it may define an item.
+            macros = re.findall(rf"(\w+)!\s*[([{{](?=[^;]*\b{re.escape(name)}\b)", self.world.text(path))
+            return TRANSPARENT.issuperset(macros)
         if not owner or _variant(was) or not self.world.has_shape(meaning.path, ".".join(owner)):
             return True
         macros = [macro for _, macro in self.resolver.offers(names.given_to_macros(owner[-1]))]

@@ -52,6 +52,8 @@ SEQUENCES = _words(f"Vec VecDeque LinkedList BinaryHeap HashSet BTreeSet IndexSe
 MAPS = _words("HashMap BTreeMap IndexMap")
 ITERATORS = _words(f"{ITERATOR} Range RangeInclusive")
 DEREFS = {"String": "str", "PathBuf": "Path", "Vec": SLICE, ARRAY: SLICE}
+# All the methods of these are known by name.
+LISTED = (SLICE, "str")
 # Types of these names are alike, whichever library they come from.
 _COMMON = _words("Option Result Mutex RwLock OnceCell Lazy HashMap HashSet IndexMap IndexSet Future")
 

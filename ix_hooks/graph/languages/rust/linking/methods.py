@@ -83,13 +83,18 @@ class MethodResolver(TypeResolver):
             if self.is_abstract(last)
             else [last]
         )
+        if identity(last) in library.LISTED and not library.is_method(name):
+            named = [each for each in chain if isinstance(each, Instance)][-1:]  # it dereferences to `last`
         if not named or not isinstance(home := named[0], Instance):
             return External(f".{name}", (last,))
         for value in chain:
             if any(self._may_provide(trait, value, scope) for trait in self.implemented(value)):
                 return OPAQUE
             if self.has_flag(value, names.OPEN) or any(
-                self.lookups.has(impl.path, names.unexpanded(impl.block)) for impl, _ in self.impls(value)
+                self.lookups.has(impl.path, names.unexpanded(impl.block))
+                for impl, _ in self.impls(value)
+                if not isinstance(impl.trait, Instance)
+                or self.lookups.has(impl.trait.path, f"{impl.trait.key}.{name}")
             ):
                 return None
         return Missing(home.path, f"{home.key}.{name}")
