@@ -252,6 +252,11 @@ def test_a_project_that_is_deleted_under_the_hooks(box, shop):
     assert_recovers(again)
 
 
+def test_commands_print_no_warning_of_pythons(repo):
+    for command in ("status", "map", "status", "remember zeppelin", "memory recall zeppelin", "verify"):
+        assert repo.cli(*command.split(), env={"PYTHONWARNINGS": "default"}).stderr == ""
+
+
 def test_a_repository_with_no_commits_and_its_own_modules(box):
     traps = dict.fromkeys(("json.py", "sqlite3.py", "ix_hooks.py"), "open('imported', 'w')")
     repo = box.repo(FILES | traps, git=False)

@@ -49,7 +49,10 @@ INDEXES = (
 class _Snapshot(sqlite3.Connection):
     def __del__(self) -> None:
         """A command reads until it ends, and Python 3.13 warns of a connection that is left open."""
-        self.close()
+        try:
+            self.close()
+        except sqlite3.ProgrammingError:
+            pass  # it never opened, or belongs to another thread
 
 
 def open_snapshot(path: str) -> sqlite3.Connection | None:
