@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -71,13 +72,22 @@ def changed_symbols(graph: Graph, path: str, hunks: list[Hunk], new_too: bool = 
     old_words = _removed_words(hunks)
     added = {hunk.start + offset for hunk in hunks for offset in range(len(hunk.added))}
     changed: dict[str, Symbol] = {}
+    spanning = _by_line(symbols)
     for first, last in (lines for hunk in hunks for lines in _touched(hunk)):
-        around = [symbol for symbol in symbols if symbol.start <= first and last <= symbol.end]
+        around = [symbol for symbol in spanning[first] if last <= symbol.end]
         if around:
             symbol = min(around, key=lambda symbol: (symbol.end - symbol.start, -len(symbol.key)))
             if new_too or symbol.line not in added or symbol.name in old_words:
                 changed[symbol.key] = symbol
     return list(changed.values())
+
+
+def _by_line(symbols: list[Symbol]) -> defaultdict[int, list[Symbol]]:
+    spanning = defaultdict(list)
+    for symbol in symbols:
+        for line in range(symbol.start, symbol.end + 1):
+            spanning[line].append(symbol)
+    return spanning
 
 
 def cut_off_users(
@@ -93,11 +103,13 @@ def cut_off_users(
 
 def _stays_inside_bodies(graph: Graph, path: str, hunks: list[Hunk]) -> bool:
     """Whether all that was taken out was indented further than the function above it."""
-    functions = [symbol for symbol in graph.symbols_in(path) if symbol.kind in ("function", "method")]
+    functions = _by_line([s for s in graph.symbols_in(path) if s.kind in ("function", "method")])
     lines = graph.text(path).split("\n")
     for hunk in hunks:
         above = hunk.start - bool(hunk.added)
-        depths = [_indent(lines[s.line - 1]) for s in functions if s.line <= above <= s.end <= len(lines)]
+        depths = [
+            _indent(lines[s.line - 1]) for s in functions[above] if s.line <= above and s.end <= len(lines)
+        ]
         if any(_indent(line) <= min(depths, default=len(line)) for line in filter(is_code, hunk.removed)):
             return False
     return True

@@ -10,6 +10,7 @@ from ix_hooks.events.shell_effects import only_reads, sed_scripts
 
 MAX_LINE = 20_000
 _MAX_CONTEXT = 5
+_MAX_LAUNCHERS = 10
 # Words that run the next word as a program, in some environment.
 _LAUNCHER = re.compile(
     r"(?:(?:python|pypy)[\d.]*(?: -[BEIOsuW]\S*| -X \S+)*(?: -m)?|sudo|env|node|bash|sh|ruby|xvfb-run|"
@@ -66,7 +67,9 @@ class Run:
 
     def __post_init__(self) -> None:
         core = [os.path.basename(self.words[0]), *self.words[1:]]
-        while launcher := _LAUNCHER.match(" ".join(core[:12])):
+        for _ in range(_MAX_LAUNCHERS):
+            if not (launcher := _LAUNCHER.match(" ".join(core[:12]))):
+                break
             rest = core[launcher[0].count(" ") :]
             if not (rest := list(dropwhile(lambda word: "=" in word, rest))):
                 break

@@ -29,7 +29,7 @@ class Episode:
     run: Run
     began: int  # a step's number
     scratch: set[str]  # the files that the session has made, then or since
-    touched: frozenset[str]  # those that it had made or changed before it failed
+    touched: dict[str, int]  # the step at which the session first made or changed each file
     tests_ran: bool
     last_failed: int = 0
     attempts: int = 1
@@ -37,6 +37,10 @@ class Episode:
     success: Run | None = None
     steps: int = 0  # from the first failure to the success
     ended_by: str = ""  # the id of the call that succeeded
+
+    def had_touched(self, path: str) -> bool:
+        """Whether the session made or changed a file before it failed."""
+        return path in self.touched and self.touched[path] <= self.began
 
 
 @dataclass
@@ -55,7 +59,7 @@ class Follower:
         self._open: list[Episode] = []
         self._read: set[str] = set()
         self._scratch: set[str] = set()
-        self._touched: set[str] = set()
+        self._touched: dict[str, int] = {}
         self._unchecked: dict[str, tuple[str, ...]] = {}
         self._tests_are_failing = False
         self._number = 0
@@ -82,7 +86,7 @@ class Follower:
         path = self._relative(given)
         if creates and path not in self._read and path not in self._touched:
             self._scratch.add(path)
-        self._touched.add(path)
+        self._touched.setdefault(path, self._number)
         unchecked = [self._unchecked] if path in self._read and path not in self._scratch else []
         for edits in (*unchecked, *(episode.changes.edits for episode in self._open)):
             edits[path] = tuple(dict.fromkeys((*edits.get(path, ()), *symbols)))
@@ -131,7 +135,7 @@ class Follower:
             again.run, again.last_failed, again.changes = run, self._number, Changes()
             again.attempts += 1
         elif failure and not run.handles_files():
-            before = self._scratch, frozenset(self._touched)
+            before = self._scratch, self._touched
             self._open.append(Episode(failure, run, self._number, *before, ran, last_failed=self._number))
             self.episodes.append(self._open[-1])
 

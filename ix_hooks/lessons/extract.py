@@ -37,7 +37,7 @@ def lesson_of(episode: Episode) -> Lesson | None:
         return None
     # An edit to what the session itself had just written mends a slip, which will not come back.
     edits = {
-        p: names for p, names in changes.edits.items() if p not in episode.touched and not os.path.isabs(p)
+        p: names for p, names in changes.edits.items() if not episode.had_touched(p) and not os.path.isabs(p)
     }
     if not edits or len(changes.edits) > MAX_FILES:
         return None

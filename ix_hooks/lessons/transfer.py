@@ -8,7 +8,7 @@ from ix_hooks.core.database import read_foreign
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.ids import mark_of
 from ix_hooks.core.json_lines import Row, iso_time, read_rows, text_field, time_field
-from ix_hooks.lessons.lesson import OUTCOMES, Lesson
+from ix_hooks.lessons.lesson import OUTCOMES, Lesson, select
 from ix_hooks.lessons.writer import fingerprint, prepare, writing
 
 AGENTXP_FILE = "~/.openclaw/agentxp.db"
@@ -79,14 +79,21 @@ def import_lessons(lessons: list[Lesson], restores_forgotten: bool) -> dict[str,
     """All or nothing. What is there already is left as it is."""
     imported = 0
     with writing() as writer:
+        # No index finds a lesson by its words, so a search for each one's twin would read them all.
+        known = {
+            fingerprint(lesson)
+            for repository in {lesson.repository for lesson in lessons}
+            for lesson in select(writer.database, repository, "AND operator = ''")
+        }
         # A foreign lesson comes only from the relay, where its trust can be withdrawn.
         for lesson in (lesson for lesson in lessons if not lesson.operator):
             reasons = ("merged", *(() if restores_forgotten else ("forgotten",)))
-            if writer.twin_of(lesson) or any(
+            if fingerprint(lesson) in known or any(
                 writer.is_marked(mark_of(why, fingerprint(lesson))) for why in reasons
             ):
                 continue
             lesson.id = "" if writer.has_id(lesson.id) else lesson.id  # it may be another repository's
             writer.save(lesson)
+            known.add(fingerprint(lesson))
             imported += 1
     return {"imported": imported, "skipped": len(lessons) - imported}

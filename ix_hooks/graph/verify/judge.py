@@ -8,7 +8,7 @@ A call *misfits* if it fits none of its callee's signatures, and those differ fr
 import os
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -48,6 +48,9 @@ class Judge:
         # What some import is prepared not to find. Its users may be served by the fallback.
         self._optional: set[Value] = set()
         self._signatures: dict[Callee, tuple[list[Parameters], list[Parameters]] | None] = {}
+        # These read a whole file, and are asked for each site in it.
+        self._parses = cache(self._is_well_formed)
+        self._lines = cache(lambda path: now.text(path).split("\n"))
 
     def _is_replaced(self, path: str, delta: Delta) -> bool:
         """Whether a deleted file has a successor that is not indexed, such as `fast.pyx` for `fast.py`."""
@@ -119,7 +122,7 @@ class Judge:
                     yield None, self._break(path, line, next(filter(None, problems)))
 
     def _break(self, path: str, line: int, problem: str) -> Break:
-        written = "".join(self.now.world.text(path).split("\n", line)[line - 1 : line])
+        written = "".join(self._lines(path)[line - 1 : line])
         return Break(path, line, problem, written.strip())
 
     # Removals.
@@ -172,7 +175,7 @@ class Judge:
         ]
         return {word for text in broken for word in re.findall(r"[\w$]+", text)}
 
-    def _parses(self, path: str) -> bool:
+    def _is_well_formed(self, path: str) -> bool:
         delta = self.deltas.get(path)
         return not delta or self.now.is_well_formed(delta.before.text, delta.after.text)
 
@@ -184,7 +187,11 @@ class Judge:
             self._signatures[callee] = None
             now = self.now.signatures(callee) if self.now.world.is_sound(callee.path) else None
             # A definition that has moved is compared with what it was in its old home.
-            homes = [path for path, delta in self.deltas.items() if callee.key in delta.lost | delta.left]
+            homes = [
+                path
+                for path, delta in self.deltas.items()
+                if callee.key in delta.lost or callee.key in delta.left
+            ]
             origin = callee._replace(path=homes[0]) if len(homes) == 1 else callee
             for earlier in dict.fromkeys((callee, origin)) if now else ():
                 was = self.before.signatures(earlier)

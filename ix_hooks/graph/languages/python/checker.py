@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -41,15 +42,23 @@ _HARMLESS = {
     "override": "typing",
     "runtime_checkable": "typing",
 }
-_MAKES_GLOBALS = re.compile(
+_MAKES_GLOBALS = (
     r"\bglobals\(\)|\b(?:locals|vars)\(\)(?:\[|\.update)|\bsys\.modules\[__name__|\b__path__\b|\nexec\("
 )
 _MAKES_MEMBERS = (
     r"\bsetattr\(\s*(?:self|cls|{0})\b|\b(?:self|cls)\.__dict__(?:\.update|\[)|def __getattribute__"
 )
+_PATCHES = (r"\.(?<!\bself\.)(\w+)\s*=(?!=)", r"""\bsetattr\((?=[^,]+,\s*["'](\w+)["'])""")
+_REBINDINGS = (r"(?m)^[ \t]*(\w+)\s*=(?=[^\n]*\(\s*\1\b)", r"overload\s+(?:@.*\s+)*(?:async )?def (\w+)")
 # How a callee is reached: on its class, so that a method is given its receiver; on something that may be a
 # class or an instance; or on a receiver that may be of a subclass.
 _UNBOUND, _UNSURE, _VIRTUAL = "unbound", "unsure", "virtual"
+
+
+@lru_cache(maxsize=4096)
+def _found(pattern: str, text: str) -> frozenset[str]:
+    """One pass over a file serves every name in it."""
+    return frozenset(re.findall(pattern, text))
 
 
 class PythonChecker(Checker):
@@ -92,12 +101,12 @@ class PythonChecker(Checker):
         owner, _, name = meaning.name.rpartition(".")
         if not name:  # a module, which its package may still conjure up
             package = os.path.join(os.path.dirname(meaning.path), "__init__.py")
-            return not _MAKES_GLOBALS.search(self.world.text(package))
+            return not _found(_MAKES_GLOBALS, self.world.text(package))
         if self._is_patched(name, {path, meaning.path, *self.world.overlay}):
             return False
         if not owner:
-            return self.world.is_sound(meaning.path) and not _MAKES_GLOBALS.search(
-                self.world.text(meaning.path)
+            return self.world.is_sound(meaning.path) and not _found(
+                _MAKES_GLOBALS, self.world.text(meaning.path)
             )
         # A field can be set from anywhere, so only the loss of a method, property or inner class is certain.
         receiver = Instance(meaning.path, owner)
@@ -131,9 +140,7 @@ class PythonChecker(Checker):
 
     def _is_patched(self, name: str, paths: set[str]) -> bool:
         """Whether one of these files assigns the name on some object other than `self`."""
-        word = re.escape(name)
-        patch = re.compile(rf"""(?<!\bself)\.{word}\s*=(?!=)|\bsetattr\([^,]+,\s*["']{word}["']""")
-        return any(name in text and patch.search(text) for text in map(self.world.text, paths))
+        return any(name in _found(patch, text) for text in map(self.world.text, paths) for patch in _PATCHES)
 
     def _shows_all_members(self, kin: Value) -> bool:
         if not isinstance(kin, Instance):
@@ -156,7 +163,7 @@ class PythonChecker(Checker):
 
     def _is_standard(self, path: str, decorator: str) -> bool:
         home = _HARMLESS[decorator]
-        for written in set(re.findall(rf"(?m)^\s*@([\w.]*?)\b{decorator}\b(?!\.)", self.world.text(path))):
+        for written in _found(rf"(?m)^\s*@([\w.]*?)\b{decorator}\b(?!\.)", self.world.text(path)):
             first, dot, _ = written.partition(".")
             found = self.resolver.op_global(path, first or decorator)
             name = (
@@ -239,10 +246,9 @@ class PythonChecker(Checker):
 
     def _of_function(self, path: str, key: str) -> Parameters | None:
         name, text = key.rpartition(".")[2].partition("#")[0], self.world.text(path)
-        word = re.escape(name)
         # The linker sees through `f = decorate(f)`, and passes over overloads.
-        rebound = rf"(?m)^[ \t]*{word}\s*=[^\n]*\(\s*{word}\b|overload\s+(?:@.*\s+)*(?:async )?def {word}\b"
-        is_known = re.search(rf"\bdef\s+{word}\b", text) and not re.search(rebound, text)
+        is_rebound = any(name in _found(pattern, text) for pattern in _REBINDINGS)
+        is_known = name in _found(r"\bdef\s+(?=(\w+))", text) and not is_rebound
         holder = key.rpartition(".")[0]
         is_defined = self.resolver.lookups.has(path, re.sub(r"#\d+$", "", key)) or (
             holder
@@ -266,7 +272,7 @@ class PythonChecker(Checker):
         ):
             return None
         for kin in ours:
-            rebound = re.search(rf"(?m)^[ \t]*{re.escape(kin.key)}\s*=[^\n]*\(", self.world.text(kin.path))
+            rebound = kin.key in _found(r"(?m)^[ \t]*([\w.]+)\s*=[^\n]*\(", self.world.text(kin.path))
             if (
                 rebound
                 or not self._is_plain(kin.path, kin.key)
