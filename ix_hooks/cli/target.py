@@ -10,7 +10,7 @@ import click
 from ix_hooks.cli.output import F, print_record, print_table, warn
 from ix_hooks.cli.workspace import current_directory, fail
 from ix_hooks.core.project import Project, find_project
-from ix_hooks.core.text import count, shell_line, shorten
+from ix_hooks.core.text import count, operand, shell_line, shorten
 from ix_hooks.graph import languages, targets
 from ix_hooks.graph.answers.rows import SNIPPET, described
 from ix_hooks.graph.embedded import EmbeddedGraph
@@ -148,7 +148,7 @@ def _miss(graph: EmbeddedGraph, query: Query, style: str, extra: dict[str, objec
         remedy = (
             unnarrow
             if is_narrowed
-            else f"`{shell_line('ix-hooks', 'overview', parts[1])}` shows what the file holds"
+            else f"`{shell_line('ix-hooks', 'overview', *operand(parts[1]))}` shows what the file holds"
         )
         message = f"no definition matches {target}. {remedy}"
         return fail(style, "unresolved_target", message, suggestions=[], **extra)

@@ -55,13 +55,18 @@ def shell_line(*words: str) -> str:
     return " ".join(map(_shell_word, words))
 
 
+def operand(word: str) -> tuple[str, ...]:
+    """A command's last argument, which it must not take for an option."""
+    return ("--", word) if word.startswith("-") else (word,)
+
+
 def _shell_word(word: str) -> str:
     if word and all(c.isalnum() or c in "@%+=:,./-_" for c in word):
         return word
     if word.isprintable():
-        return "'" + word.replace("'", "'\\''") + "'"
+        return "'" + word.replace("'", "'\\''").replace("</", "<''/") + "'"  # or it would be a closing tag
     data = word.encode("utf-8", "surrogateescape" if _from_file_system(word) else "replace")
-    return "$'" + "".join(chr(b) if 32 < b < 127 and b not in b"'\\" else f"\\x{b:02x}" for b in data) + "'"
+    return "$'" + "".join(chr(b) if 32 < b < 127 and b not in b"'\\<" else f"\\x{b:02x}" for b in data) + "'"
 
 
 def _from_file_system(word: str) -> bool:

@@ -59,8 +59,21 @@ class Reply:
     def __init__(
         self, *, context: str = "", message: str = "", deny: str = "", ask: str = "", note: str = ""
     ) -> None:
-        self.context, self.message, self.deny, self.ask, self.note = context, message, deny, ask, note
+        self.context, self.deny, self.ask = _contained(context), _contained(deny), _contained(ask)
+        self.message, self.note = message, note
         self.is_critical = False  # how grave the reason to ask is
+
+
+def _contained(text: str) -> str:
+    """No path or name may close a tag that the text is wrapped in."""
+    if "</" not in text:
+        return text
+    return "\n".join(line if _is_own_tag(line) else line.replace("</", "< /") for line in text.split("\n"))
+
+
+def _is_own_tag(line: str) -> bool:
+    """Ours stand alone on their lines, which a path or a name never does."""
+    return line.startswith("</") and line.endswith(">") and " " not in line
 
 
 class Silence(Exception):

@@ -5,12 +5,13 @@ import re
 _PARTS = r"\*\*/|\*\*|\[[^]/]+\]|."
 _PLAIN = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(?:", "}": ")"}
 MAX_STARS = 8
+MAX_LENGTH = 1000
 
 
 def matching(pattern: str, paths: list[str]) -> list[str]:
     """The paths that a glob matches. As in ripgrep, one without a slash matches at any depth."""
     pattern = pattern.removeprefix("./")
-    if pattern.count("*") > MAX_STARS:
+    if pattern.count("*") > MAX_STARS or len(pattern) > MAX_LENGTH:
         return []  # each star multiplies the matcher's backtracking
     pieces, depth = [], 0
     for part in re.findall(_PARTS, pattern if "/" in pattern else f"**/{pattern}", re.DOTALL):
@@ -23,6 +24,6 @@ def matching(pattern: str, paths: list[str]) -> list[str]:
         else:
             pieces.append("|" if part == "," and depth else _PLAIN.get(part) or re.escape(part))
     try:
-        return list(filter(re.compile("".join(pieces)).fullmatch, paths))
-    except re.error:
+        return list(filter(re.compile("".join(pieces), re.DOTALL).fullmatch, paths))
+    except (re.error, RecursionError):
         return []

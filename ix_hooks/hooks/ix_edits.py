@@ -6,7 +6,7 @@ import os
 from ix_hooks.core import settings
 from ix_hooks.core.ix.client import Ix
 from ix_hooks.core.ix.replies import Record, miss, number, parsed, plain, rows, table, word
-from ix_hooks.core.text import count, shell_line, shorten
+from ix_hooks.core.text import count, operand, shell_line, shorten
 from ix_hooks.events.event import SHELL, Reply, Silence
 from ix_hooks.events.request import Request
 from ix_hooks.hooks.graph_access import harmless
@@ -38,7 +38,7 @@ def warning(request: Request, ix: Ix, path: str) -> Reply:
         text += f" Most used: {', '.join(members)}."
     if asks:
         return Reply(ask=harmless(text), note=f"asked before an edit to {path} ({dependents} dependents)")
-    text += f" Details: {shell_line('ix-hooks', 'impact', path)}"
+    text += f" Details: {shell_line('ix-hooks', 'impact', *operand(path))}"
     return Reply(context=harmless(text), note=f"warned that {path} has {dependents} dependents")
 
 

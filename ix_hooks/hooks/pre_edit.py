@@ -23,7 +23,7 @@ MEMBERS = 3
 
 
 def handle(request: Request) -> Reply:
-    from ix_hooks.core.text import count, printable, shell_line
+    from ix_hooks.core.text import count, operand, printable, shell_line
     from ix_hooks.graph.languages import source_language
     from ix_hooks.graph.protocol import risk_level
     from ix_hooks.hooks.graph_access import answering_ix, ready_graph
@@ -39,7 +39,7 @@ def handle(request: Request) -> Reply:
     if not path or not source_language(path):
         raise Silence("the file is not source code of this project")
     graph = ready_graph(request)
-    request.log.command("ix-hooks", "impact", path)
+    request.log.command("ix-hooks", "impact", *operand(path))
     file = graph.symbol(path)
     if file is None or not os.path.exists(os.path.join(request.project.root, path)):
         raise Silence(f"{path} is new, or not indexed")
@@ -60,7 +60,7 @@ def handle(request: Request) -> Reply:
         )
     if not request.session.spend(f"risk {path}", event.call):
         raise Silence(f"{path} was already reported in this session", "--force reports it again")
-    text += f" Details: {shell_line('ix-hooks', 'impact', path)}"
+    text += f" Details: {shell_line('ix-hooks', 'impact', *operand(path))}"
     return Reply(context=printable(text), note=f"warned that {path} has {len(dependents)} dependents")
 
 

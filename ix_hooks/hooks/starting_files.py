@@ -20,8 +20,7 @@ def hint(starts: dict[str, list[Symbol]], named: list[str]) -> str:
 
 
 def _text(shown: dict[str, list[Symbol]]) -> str:
-    # A name must not close the tags that the host wraps context in.
-    rows = (printable(row(path, symbols)).replace("</", "< /") for path, symbols in shown.items())
+    rows = (printable(row(path, symbols)) for path, symbols in shown.items())
     return "\n  ".join([HEADING, *rows])
 
 

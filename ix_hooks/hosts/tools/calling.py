@@ -6,6 +6,7 @@ import sys
 from ix_hooks.core import settings
 from ix_hooks.core.errors import IxError, notices
 from ix_hooks.core.log import Log
+from ix_hooks.core.text import printable
 from ix_hooks.events.event import Event, Silence
 from ix_hooks.events.request import Request
 from ix_hooks.hosts.tools.table import TOOLS
@@ -25,9 +26,9 @@ def call(name: str, arguments: object, caller: Event) -> Answer:
         request = Request(caller, Log(name, settings.DEBUG_LOG.value(), explain=False), force=True)
         text, is_error = TOOLS[name].answer(request, arguments or {})
     except (IxError, Silence, OSError) as error:
-        text, is_error = f"{name}: {error}", True
+        text, is_error = printable(f"{name}: {error}"), True
     text = text if len(text) <= MAX_ANSWER else f"{text[:MAX_ANSWER]}\n… cut here. Ask for less."
-    return Answer("\n".join([text, *notices]), is_error)
+    return Answer("\n".join([text, *map(printable, notices)]), is_error)
 
 
 if __name__ == "__main__":
