@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 WHOLE_TABLES = ("projects", "scopesagentaccess")
 # AgentXP's spellings.
 _ALIASES = {"mode": "lessonsmode", "autopublish": "lessonsautopublish", "lessonsrelayurl": "relayurl"}
-_CACHE_FORMAT = 2
-_loaded: dict[str, tuple[dict[str, Any], str]] = {}
+_CACHE_FORMAT = 3
+_loaded: dict[str, tuple[dict[str, Any], list[str]]] = {}
 
 
 def path() -> str:
@@ -33,8 +33,8 @@ def as_typed() -> dict[str, Any]:
     return _load()[0]
 
 
-def problem() -> str:
-    """Why the file is being ignored, or an empty string."""
+def problems() -> list[str]:
+    """Why the file, or a part of it, is being ignored."""
     return _load()[1]
 
 
@@ -49,19 +49,19 @@ def reload() -> None:
     _loaded.clear()
 
 
-def _load() -> tuple[dict[str, Any], str]:
+def _load() -> tuple[dict[str, Any], list[str]]:
     file = path()
     if file not in _loaded:
         _loaded[file] = _read_through_cache(file)
     return _loaded[file]
 
 
-def _read_through_cache(file: str) -> tuple[dict[str, Any], str]:
+def _read_through_cache(file: str) -> tuple[dict[str, Any], list[str]]:
     """Every hook reads the config, and importing tomllib would more than double its start-up."""
     try:
         status = os.stat(file)
     except OSError:
-        return {}, ""
+        return {}, []
     stamp = (_CACHE_FORMAT, file, status.st_mtime_ns, status.st_ctime_ns, status.st_size)
     cache = os.path.join(dirs.location("cache"), "config.cache")
     try:
@@ -71,25 +71,15 @@ def _read_through_cache(file: str) -> tuple[dict[str, Any], str]:
             return settings, trouble
     except (OSError, EOFError, ValueError, TypeError):
         pass
-    settings, trouble = _parse(file)
+    from ix_hooks.core.config_parsing import parse
+
+    table, trouble = parse(file)
+    settings = flattened(table)
     try:
         dirs.write_whole(cache, marshal.dumps((stamp, settings, trouble)))
     except (OSError, ValueError):
         pass  # only slower next time
     return settings, trouble
-
-
-def _parse(file: str) -> tuple[dict[str, Any], str]:
-    import tomllib
-
-    from ix_hooks.core.text import decode_strictly
-
-    try:
-        with open(file, "rb") as stream:
-            table = tomllib.loads(decode_strictly(stream.read()))
-    except (OSError, ValueError) as error:
-        return {}, f"{file} is ignored: {error}. Correct the file or remove it"
-    return flattened(table), ""
 
 
 def flattened(table: dict[str, Any]) -> dict[str, Any]:

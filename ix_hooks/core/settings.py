@@ -234,7 +234,7 @@ def config_problems() -> list[str]:
     problems = [
         f"{key} in {config.path()} is not a setting, and is ignored. {suggestion(key)}" for key in unknown
     ]
-    return [config.problem()] if config.problem() else problems
+    return [*config.problems(), *problems]
 
 
 def suggestion(key: str) -> str:

@@ -66,8 +66,8 @@ def test_a_bad_config_or_value_is_named_and_a_repository_supplies_none(shop):
     for output in (explained(shop), shop.cli("status").stderr):
         assert output.count("is not a setting") == 2
     shop.box.configure("grep_intercept = on")
-    assert "config.toml is ignored" in explained(shop)
-    assert "config.toml is ignored" in shop.cli("status").stderr
+    assert "config.toml, line 1 is not valid TOML" in explained(shop)
+    assert "config.toml, line 1 is not valid TOML" in shop.cli("status").stderr
 
 
 def test_every_setting_is_in_the_docs():
@@ -101,3 +101,29 @@ def test_credentials_are_redacted(template):
 def test_ordinary_code_is_not_redacted():
     code = 'token = next(tokens); task-runner-for-all-things; key = "name"; get("https://example.com/a:b")'
     assert redact(code) == code
+
+
+def test_a_line_that_is_not_toml_costs_only_itself(box, repo):
+    box.configure(
+        "keep_exchanges = false\n"
+        "grep_intercept = on\n"
+        "auto_recall_agents = [\n  'main',\n]\n"
+        "verfy = false\n"
+        "[embedding]\napi_key = sk-unquoted\nmodel = 'small'\n"
+        "[reranker\nmodel = 'large'\ntimeout = 9\n"
+        "[lessons]\nweaning = 0.5\nweaning = 0.6\n"
+    )
+    given = {row["key"]: row["value"] for row in repo.json("config")["results"] if row["origin"] != "default"}
+    assert given.pop("map_debounce_seconds") and given.pop("lessons_weaning")  # the sandbox sets these
+    assert given == {"keep_exchanges": "off", "auto_recall_agents": '["main"]', "embedding_model": "small"}
+    checks = repo.json("doctor", status=1)["results"]
+    report = "\n".join(row["detail"] for row in checks if row["check"] == "settings")
+    assert [line.partition(", line ")[2].partition(" ")[0] for line in report.split("\n")[:4]] == [
+        "2",
+        "8",
+        "10",
+        "15",
+    ]
+    assert 'grep_intercept = "value"' in report
+    assert "Did you mean verify?" in report
+    assert "sk-unquoted" not in report

@@ -1,0 +1,54 @@
+"""Parses `config.toml`. A statement that is not valid TOML costs only itself."""
+
+import re
+import tomllib
+from typing import Any
+
+from ix_hooks.core.text import decode_strictly
+
+# Each statement is tried with all those before it, so a longer file is refused whole.
+MAX_STATEMENTS = 300
+# Every line begins one, but for comments and the rest of a list.
+_STATEMENT = re.compile(r"""^(?=[ \t]*(?:[\w\[`/;]|["'][^"'\n]*["'][ \t]*=))""", re.MULTILINE)
+
+
+def parse(file: str) -> tuple[dict[str, Any], list[str]]:
+    """What can be used of the file, and what is wrong with the rest."""
+    try:
+        with open(file, "rb") as stream:
+            text = decode_strictly(stream.read())
+        try:
+            return tomllib.loads(text), []
+        except tomllib.TOMLDecodeError:
+            if len(statements := _STATEMENT.split(text)) > MAX_STATEMENTS:
+                raise
+        return _valid_part(file, statements)
+    except (OSError, ValueError, RecursionError) as error:
+        return {}, [f"{file} is ignored: {error}. Correct the file or remove it"]
+
+
+def _valid_part(file: str, statements: list[str]) -> tuple[dict[str, Any], list[str]]:
+    kept, problems, line, is_lost = "", [], 1, False
+    for statement in statements:
+        is_heading = statement.lstrip().startswith("[")
+        # The keys under a broken heading must not fall to the table above it.
+        if is_heading or not is_lost:
+            try:
+                tomllib.loads(kept + statement)
+                kept, is_lost = kept + statement, False
+            except tomllib.TOMLDecodeError as error:
+                cause = str(error).partition(" (at ")[0]
+                lost = "its table" if is_heading else "it"
+                fault = f"{file}, line {line} is not valid TOML ({cause}), so {lost} is ignored"
+                problems.append(f"{fault}. {_form(statement)}")
+                is_lost = is_heading
+        line += statement.count("\n")
+    return tomllib.loads(kept), problems
+
+
+def _form(statement: str) -> str:
+    """The value is never repeated, as it may be a key."""
+    if statement.lstrip().startswith("["):
+        return "Write each heading once, as [name]"
+    name = re.match(r"\s*([\w.-]{0,60})", statement)
+    return f'Write it once, as {(name and name[1]) or "name"} = "value"'
