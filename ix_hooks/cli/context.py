@@ -1,13 +1,14 @@
 """`ix-hooks context`."""
 
-import sys
 from typing import Any
 
 import click
 
+from ix_hooks.cli.inputs import TEXT_BYTES, read_input
 from ix_hooks.cli.output import format_option, print_json, print_record, say
 from ix_hooks.cli.workspace import fail, fresh_graph
 from ix_hooks.core import disk
+from ix_hooks.core.errors import IxError
 from ix_hooks.graph.protocol import Symbol
 from ix_hooks.graph.ranking.rank import RankedFile, Ranking
 from ix_hooks.hooks.starting_files import row
@@ -59,11 +60,9 @@ def context_command(issue: str, lean: bool, limit: int | None, style: str) -> No
 def read_issue(issue: str, style: str) -> str:
     remedy = "Give a text file that describes the task, or - and the text on stdin"
     try:
-        if issue == "-":
-            text = disk.decode(sys.stdin.buffer.read() if sys.stdin else b"")
-        else:
-            with open(issue, "rb") as file:
-                text = disk.decode(file.read())
+        text = disk.decode(read_input(issue, TEXT_BYTES))
+    except IxError as error:
+        raise fail(style, "issue_unreadable", str(error)) from None
     except OSError as error:
         raise fail(style, "issue_unreadable", f"cannot read {issue}: {error.strerror}. {remedy}") from None
     except disk.Unreadable:

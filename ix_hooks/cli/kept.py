@@ -1,10 +1,10 @@
 """What the commands for memory and for lessons share."""
 
-import sys
 from typing import Any
 
 import click
 
+from ix_hooks.cli.inputs import TEXT_BYTES, read_input
 from ix_hooks.cli.output import print_json, print_record, say, warn
 from ix_hooks.cli.workspace import current_directory
 from ix_hooks.core import settings
@@ -38,7 +38,7 @@ def given_text(words: tuple[str, ...]) -> str:
     if words != ("-",):
         return " ".join(words)
     try:
-        return decode_strictly(sys.stdin.buffer.read())
+        return decode_strictly(read_input("-", TEXT_BYTES))
     except UnicodeError:
         raise IxError("stdin is not UTF-8. Convert it first") from None
 

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     Migration = Callable[[sqlite3.Connection], None]
 
 PATIENCE = 60
+MAX_BYTES = 4 << 30
+KEPT_BACKUPS = 2
 _APPLICATION_ID = 0x69786821
 _HEADER_BYTES = 100
 
@@ -50,6 +52,18 @@ class Database:
     def writing(self) -> Transaction:
         """All or nothing, and on the disk when the block ends."""
         return Transaction(self, "BEGIN IMMEDIATE")
+
+    def require_room(self, database: sqlite3.Connection) -> None:
+        """Asked before a row is added, so that a full file can still be read and erased from."""
+        pages, free, size = (
+            database.execute(f"PRAGMA {name}").fetchone()[0]
+            for name in ("page_count", "freelist_count", "page_size")
+        )
+        if (pages - free) * size > MAX_BYTES:
+            raise IxError(
+                f"{self.path} holds more than {MAX_BYTES >> 30} GB, and takes no more. "
+                "Make room with `ix-hooks purge --project` in an old project, or with `forget`"
+            )
 
     def set_aside_files(self) -> list[str]:
         return [path for path in self._beside("damaged-") if not path.endswith(("-wal", "-shm"))]
@@ -240,6 +254,8 @@ class Database:
         database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
         database.execute(f"PRAGMA user_version = {len(self.migrations)}")
         database.execute("COMMIT")
+        for number in range(1, version + 1 - KEPT_BACKUPS):
+            dirs.remove(f"{self.path}.backup-{number}")
 
 
 class Transaction:

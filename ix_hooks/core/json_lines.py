@@ -29,6 +29,8 @@ def read_rows(data: bytes, name: str, convert: Callable[[Row], T]) -> list[T]:
             # Files that were joined have a byte-order mark in the middle.
             if is_list or (row := row.strip().lstrip("\ufeff")):
                 converted.append(convert(_object(row if is_list else _parsed(row))))
+    except RecursionError:
+        raise IxError(f"{name}{place}: nested too deeply. {_REMEDY}") from None
     except (ValueError, IxError) as error:
         raise IxError(f"{name}{place}: {str(error).partition('. ')[0]}. {_REMEDY}") from None
     return converted

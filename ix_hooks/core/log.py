@@ -8,6 +8,7 @@ from ix_hooks.core import dirs
 
 # People select a run's last line by this text, so no other line may contain it.
 _LAST_LINE = " EXIT ms="
+MAX_BYTES = 32 << 20
 
 
 class Log:
@@ -66,9 +67,18 @@ class Log:
         if self._path:
             self._write(f"{kind} {text}")
 
+    def _make_room(self) -> None:
+        try:
+            # By `lstat`, so that a link such as /dev/stderr is never moved.
+            if os.lstat(self._path).st_size > MAX_BYTES:
+                os.replace(self._path, f"{self._path}.1")
+        except OSError:
+            pass  # it is not there yet, or its folder is not ours to change
+
     def _write(self, text: str) -> None:
         line = f"[{time.strftime('%Y-%m-%dT%H:%M:%S')}] [{self._hook}] {text}\n"
         try:
+            self._make_room()
             dirs.append(self._path, line.encode("utf-8", "backslashreplace"))
         except OSError as error:
             self.explain(f"cannot write the debug log: {error}")

@@ -6,6 +6,8 @@ import time
 from ix_hooks.core import dirs
 
 KEPT_DAYS = 14
+# The one large file of a session. It serves one turn, so it goes after an idle day.
+BASE = "base"
 
 
 class Session:
@@ -98,13 +100,22 @@ class Session:
 
 def prune_sessions() -> None:
     """Delete the state of sessions and projects that have long been idle."""
-    oldest = time.time() - KEPT_DAYS * 86400
     for directory in filter(os.path.isdir, (_sessions(), os.path.join(dirs.location("state"), "projects"))):
         for entry in os.scandir(directory):
-            if entry.stat().st_mtime < oldest:
-                import shutil  # slow to load, and seldom needed
+            try:
+                _prune(entry.path, entry.stat().st_mtime)
+            except OSError:
+                continue  # there is no base, or another session is pruning too
 
-                shutil.rmtree(entry.path, ignore_errors=True)
+
+def _prune(directory: str, last_used: float) -> None:
+    idle_days = (time.time() - last_used) / 86400
+    if idle_days > KEPT_DAYS:
+        import shutil  # slow to load, and seldom needed
+
+        shutil.rmtree(directory, ignore_errors=True)
+    elif idle_days > 1:
+        os.truncate(os.path.join(directory, BASE), 0)  # unlike deleting, this leaves the session idle
 
 
 def sessions_in(root: str) -> list[str]:

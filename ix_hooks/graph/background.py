@@ -83,11 +83,21 @@ def _wait_for_debounce(project: Project) -> None:
         time.sleep(min(left, 1))
 
 
+def _prune_daily(project: Project) -> None:
+    stamp = _file(project, "pruned")
+    if not os.path.exists(stamp) or abs(time.time() - os.stat(stamp).st_mtime) > 86400:
+        from ix_hooks.graph.cleanup import prune_graphs
+
+        dirs.write_whole(stamp, b"")
+        prune_graphs()
+
+
 def _map(project: Project) -> str:
     from ix_hooks.graph.update import update
 
     try:
         update(project)
+        _prune_daily(project)
     except Exception as error:
         return str(error) or repr(error)
     return ""

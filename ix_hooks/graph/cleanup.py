@@ -3,12 +3,14 @@
 import os
 import shutil
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from ix_hooks.core import dirs, system
+from ix_hooks.core.session import KEPT_DAYS
 
 
 class Leftover(NamedTuple):
@@ -17,8 +19,17 @@ class Leftover(NamedTuple):
     size: int
 
 
-def remove_leftovers(dry_run: bool) -> Iterator[Leftover]:
+def prune_graphs() -> None:
+    """Unasked, only after a long wait: a folder that is gone may be on a disk that will be mounted again."""
+    with suppress(OSError):
+        list(remove_leftovers(dry_run=False, idle_days=KEPT_DAYS))
+
+
+def remove_leftovers(dry_run: bool, idle_days: float = 0) -> Iterator[Leftover]:
     for directory in sorted(Path(dirs.location("cache"), "graphs").glob("*/")):
+        graph = directory / "graph.db"
+        if idle_days and not (graph.exists() and time.time() - graph.stat().st_mtime > idle_days * 86400):
+            continue
         locks = [system.try_lock(str(directory / name)) for name in ("background.lock", "write.lock")]
         try:
             # A map that holds a lock may not have written its root yet.

@@ -5,9 +5,12 @@ import stat
 from typing import NamedTuple
 
 from ix_hooks.core import disk
+from ix_hooks.core.errors import IxError
 from ix_hooks.core.listing import storable, unignored, user_filter
 from ix_hooks.core.project import Project
 from ix_hooks.graph import languages
+
+MAX_FILES = 250_000
 
 
 class Listing(NamedTuple):
@@ -25,6 +28,9 @@ def scan(project: Project) -> Listing:
     for path in paths:
         if path.endswith(languages.ENDINGS) and languages.language_of(path) and is_wanted(path):
             _add(listing, prefix, path)
+            if len(listing.stamps) > MAX_FILES:
+                remedy = "Leave some out in .ixignore, or use IX_BACKEND=ix"
+                raise IxError(f"{project.root} has more than {MAX_FILES:,} source files. {remedy}")
     return listing
 
 

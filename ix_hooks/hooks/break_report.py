@@ -7,6 +7,7 @@ import json
 from ix_hooks.core import settings
 from ix_hooks.core.disk import checksum
 from ix_hooks.core.git import GitError
+from ix_hooks.core.session import BASE
 from ix_hooks.core.text import count, printable
 from ix_hooks.events.event import EDIT, Reply, Silence
 from ix_hooks.graph.source import is_test
@@ -24,12 +25,12 @@ MAX_FILES = 200
 # From this many on, comparing is slow enough not to be repeated after every run of the tests.
 MANY_FILES = 20
 SNIPPET = 100
-_BASE, _TOLD, _COMPARED = "base", "broken callers", "compared changes"
+_TOLD, _COMPARED = "broken callers", "compared changes"
 
 
 def begin_turn(request: Request) -> str:
     """Pin the base, and say what was done."""
-    if request.event.is_notification and request.session.load(_BASE):
+    if request.event.is_notification and request.session.load(BASE):
         return "a notification does not begin a new turn"
     try:
         _pin(request)
@@ -45,8 +46,8 @@ def is_watching(request: Request) -> bool:
 
 def _pin(request: Request) -> None:
     # Should this fail or run out of time, the last turn's base must not stand in: the user has edited since.
-    request.session.save(_BASE, b"")
-    request.session.save(_BASE, Base.pin(request.project.root).packed())
+    request.session.save(BASE, b"")
+    request.session.save(BASE, Base.pin(request.project.root).packed())
 
 
 def report(request: Request) -> Reply:
@@ -55,7 +56,7 @@ def report(request: Request) -> Reply:
         changes = base.changes()
         breaks = _breaks(request, base, changes)
         if base.adopt([path for path in _edited(request) if path not in changes]):
-            request.session.save(_BASE, base.packed())
+            request.session.save(BASE, base.packed())
     except GitError as error:
         raise Silence(f"there is no base to compare with: {error}") from None
     news = _news(request, breaks)
@@ -78,10 +79,10 @@ def _base(request: Request) -> Base:
     if is_merging(root):
         _pin(request)  # what it brings in, and the mending of its conflicts, belong to the base
         raise Silence("a merge or rebase is under way")
-    packed = request.session.load(_BASE)
+    packed = request.session.load(BASE)
     if packed is None:
         base = Base.at(root, "HEAD")
-        request.session.save(_BASE, base.packed())  # so that a later commit hides nothing
+        request.session.save(BASE, base.packed())  # so that a later commit hides nothing
         return base
     pinned = Base.unpacked(packed)
     if pinned is None or pinned.root != root or pinned.was_left():

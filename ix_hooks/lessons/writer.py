@@ -59,6 +59,8 @@ class Writer:
     def save(self, lesson: Lesson) -> None:
         """Add a lesson, or store a changed one."""
         prepare(lesson)
+        if not lesson.number:
+            LESSONS.require_room(self.database)
         row = [json.dumps(lesson.tags) if name == "tags" else getattr(lesson, name) for name in COLUMNS]
         query = f"REPLACE INTO lessons ({', '.join(COLUMNS)}) VALUES ({', '.join('?' * len(COLUMNS))})"
         lesson.number = self.database.execute(query, row).lastrowid

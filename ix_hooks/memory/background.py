@@ -42,9 +42,10 @@ def _notes(access: Access) -> Notes:
 
 
 def _scan(access: Access) -> None:
-    from ix_hooks.memory.document_index import index_documents
+    from ix_hooks.memory.document_index import drop_vanished, index_documents
 
     try:
+        drop_vanished(access)
         index_documents(access)
     except Exception as error:
         _notes(access).write(_FAILURE, str(error) or repr(error))

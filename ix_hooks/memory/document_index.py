@@ -13,8 +13,9 @@ from ix_hooks.core.project import Project
 from ix_hooks.core.redact import sanitise
 from ix_hooks.memory.documents import configured_paths, document_scopes, scope_of, stamp_of
 from ix_hooks.memory.item import DOCUMENT, Item
+from ix_hooks.memory.memories import all_scopes
 from ix_hooks.memory.schema import MEMORY as FILE
-from ix_hooks.memory.scopes import Access
+from ix_hooks.memory.scopes import DOCUMENTS, Access
 from ix_hooks.memory.sections import sections
 from ix_hooks.memory.writer import writing
 
@@ -38,6 +39,15 @@ def index_documents(access: Access, full: bool = False) -> Scan:
     wanted = _files(access)
     scans = [_index(access, scope, wanted[scope], full) for scope in scopes]
     return Scan(*map(sum, zip(*scans, strict=True)))
+
+
+def drop_vanished(access: Access) -> None:
+    """Each work tree has its own copy of the documents, and work trees come and go."""
+    for scope in all_scopes():
+        path = scope.removeprefix(DOCUMENTS)
+        # With a backslash, the name may be an escaped spelling of the path.
+        if path != scope and "\\" not in path and not os.path.exists(path):
+            _index(access, scope, set(), full=False)
 
 
 def _files(access: Access) -> dict[str, set[str]]:

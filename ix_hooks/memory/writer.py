@@ -80,6 +80,7 @@ class Writer:
 
     def add(self, item: Item) -> None:
         prepare(item)
+        FILE.require_room(self.database)
         item.id = item.id or new_id()
         scope = self.scope_number(item.scope)
         self.scopes_written.add(item.scope)

@@ -1,10 +1,10 @@
 """The `ix-hooks lessons` commands that change something."""
 
-import sys
 from pathlib import Path
 
 import click
 
+from ix_hooks.cli.inputs import IMPORT_BYTES, read_input
 from ix_hooks.cli.kept import report
 from ix_hooks.cli.lessons.look import repository
 from ix_hooks.cli.output import format_option, print_json, say
@@ -105,7 +105,7 @@ def import_(file: str | None, origin: str | None, style: str) -> None:
     if not (file or origin):
         raise click.UsageError("Give a FILE, or `-` for stdin")
     path = Path(file or transfer.AGENTXP_FILE).expanduser()
-    data = sys.stdin.buffer.read() if file == "-" else path.read_bytes()
+    data = read_input(str(path), IMPORT_BYTES)
     lessons = transfer.read_lessons(data, "stdin" if file == "-" else str(path), repository(), bool(origin))
     counts = transfer.import_lessons(lessons, restores_forgotten=not origin)
     report(

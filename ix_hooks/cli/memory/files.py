@@ -1,12 +1,10 @@
 """`ix-hooks memory import`, `export` and `reindex`."""
 
-import sys
-from pathlib import Path
-
 import click
 import orjson
 
 from ix_hooks.cli import kept
+from ix_hooks.cli.inputs import IMPORT_BYTES, read_input
 from ix_hooks.cli.kept import current_access, report
 from ix_hooks.cli.output import format_option, progress_bar, warn, write_output
 from ix_hooks.core.text import count
@@ -32,7 +30,7 @@ def import_(file: str | None, origin: str | None, scope: str | None, style: str)
     if origin:
         items = transfer.read_memex(file or transfer.MEMEX_FILE, target if scope else "")
     elif file:
-        data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        data = read_input(file, IMPORT_BYTES)
         items = transfer.read_lines(data, "stdin" if file == "-" else file, target, overrides=bool(scope))
     else:
         raise click.UsageError("Give a FILE, or `-` for stdin")
