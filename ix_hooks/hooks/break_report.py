@@ -41,7 +41,7 @@ def begin_turn(request: Request) -> str:
 
 def is_watching(request: Request) -> bool:
     """Whether the hook runs in this session, and has a base to compare with."""
-    return settings.VERIFY.is_on() and bool(request.session.load(_BASE))
+    return settings.VERIFY.is_on() and bool(request.session.load(BASE))
 
 
 def _pin(request: Request) -> None:
