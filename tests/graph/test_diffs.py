@@ -1,6 +1,7 @@
 """The diff reader, against what real git prints for random edits."""
 
 import random
+from types import SimpleNamespace
 
 from ix_hooks.core import git
 from ix_hooks.graph.changes import diff_command, read_diff
@@ -32,7 +33,7 @@ def test_undoing_the_hunks_gives_the_committed_file(box):
     repo.write(saved(new))
     repo.write({path: None for path, own in new.items() if not own})
 
-    files = read_diff(git.run(diff_command(str(repo.path))))
+    files = read_diff(git.run(diff_command(SimpleNamespace(endings=lambda: [".py"]), str(repo.path))))
     assert files.keys() == {path for path in old if old[path] != new[path]}
     for path, hunks in files.items():
         for start, removed, added in reversed(hunks):
