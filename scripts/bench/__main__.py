@@ -15,6 +15,7 @@ from pathlib import Path
 import accuracy
 import broken_callers
 import embeddings
+import growth
 import hooks
 import index
 import lessons
@@ -31,6 +32,7 @@ PARTS = {
     "index": index.run,
     "peer": index.peer,
     "scale": index.scale,
+    "growth": growth.run,
     "accuracy": accuracy.run,
     "starts": starting_files.run,
     "verify": broken_callers.run,
