@@ -1,6 +1,8 @@
 """What each language says about a site. Every answer may be "there is no telling", which means silence."""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -107,6 +109,12 @@ class Checker:
 
     def parameters(self, path: str, key: str) -> Parameters:
         return outline(self.resolver.lookups.shape(path, key).params)
+
+
+@lru_cache(maxsize=4096)
+def found_in(pattern: str, text: str) -> frozenset[str]:
+    """One pass over a file serves every name in it."""
+    return frozenset(re.findall(pattern, text))
 
 
 def outline(params: Sequence[Param]) -> Parameters:

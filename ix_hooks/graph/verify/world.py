@@ -1,6 +1,7 @@
 """The project at one time, as the linker sees it: the stored graph, with some files laid over it."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
 
 from ix_hooks.core import disk
 from ix_hooks.graph import languages
@@ -20,6 +21,7 @@ class World:
         self._texts = {path: version.text for path, version in overlay.items()}
         self._shapes: dict[str, set[str]] = {}
         self._resolvers: dict[str, Resolver] = {}
+        self.descendants = cache(self._descendants)
         self._provided: dict[str, list[str]] = {}
         for path, version in overlay.items():
             for name in version.provides:
@@ -72,7 +74,7 @@ class World:
             self._texts[path] = disk.text_of(self.root, path)
         return self._texts[path]
 
-    def descendants(self, ancestor: Instance) -> list[Instance]:
+    def _descendants(self, ancestor: Instance) -> list[Instance]:
         """The classes below one. The graph may be behind, so it only says which ones to test."""
         language = languages.language_of(ancestor.path) or ""
         resolver = self.resolver(language)

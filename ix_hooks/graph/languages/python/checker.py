@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -24,7 +23,7 @@ from ix_hooks.graph.link.values import (
     options,
     upper_bound,
 )
-from ix_hooks.graph.verify.checker import Arguments, Callee, Checker, Parameters
+from ix_hooks.graph.verify.checker import Arguments, Callee, Checker, Parameters, found_in
 from ix_hooks.graph.verify.delta import Delta
 
 # Decorators that leave parameters and members as they are written, and the modules that they come from.
@@ -53,12 +52,6 @@ _REBINDINGS = (r"(?m)^[ \t]*(\w+)\s*=(?=[^\n]*\(\s*\1\b)", r"overload\s+(?:@.*\s
 # How a callee is reached: on its class, so that a method is given its receiver; on something that may be a
 # class or an instance; or on a receiver that may be of a subclass.
 _UNBOUND, _UNSURE, _VIRTUAL = "unbound", "unsure", "virtual"
-
-
-@lru_cache(maxsize=4096)
-def _found(pattern: str, text: str) -> frozenset[str]:
-    """One pass over a file serves every name in it."""
-    return frozenset(re.findall(pattern, text))
 
 
 class PythonChecker(Checker):
@@ -101,11 +94,11 @@ class PythonChecker(Checker):
         owner, _, name = meaning.name.rpartition(".")
         if not name:  # a module, which its package may still conjure up
             package = os.path.join(os.path.dirname(meaning.path), "__init__.py")
-            return not _found(_MAKES_GLOBALS, self.world.text(package))
+            return not found_in(_MAKES_GLOBALS, self.world.text(package))
         if self._is_patched(name, {path, meaning.path, *self.world.overlay}):
             return False
         if not owner:
-            return self.world.is_sound(meaning.path) and not _found(
+            return self.world.is_sound(meaning.path) and not found_in(
                 _MAKES_GLOBALS, self.world.text(meaning.path)
             )
         # A field can be set from anywhere, so only the loss of a method, property or inner class is certain.
@@ -140,22 +133,24 @@ class PythonChecker(Checker):
 
     def _is_patched(self, name: str, paths: set[str]) -> bool:
         """Whether one of these files assigns the name on some object other than `self`."""
-        return any(name in _found(patch, text) for text in map(self.world.text, paths) for patch in _PATCHES)
+        return any(
+            name in found_in(patch, text) for text in map(self.world.text, paths) for patch in _PATCHES
+        )
 
     def _shows_all_members(self, kin: Value) -> bool:
         if not isinstance(kin, Instance):
             return True  # the linker has vouched for it
         body = records.class_node(self.tree(kin.path), kin.key)
-        dynamic = re.compile(_MAKES_MEMBERS.format(re.escape(kin.key)))
-        outside = re.search(rf"\bsetattr\(\s*{re.escape(kin.key)}\b", self.world.text(kin.path))
-        written = (body.text or b"").decode() if body else self.world.text(kin.path)
-        return self._is_plain(kin.path, kin.key) and not outside and not dynamic.search(written)
+        dynamic = _MAKES_MEMBERS.format(re.escape(kin.key))
+        outside = found_in(rf"\bsetattr\(\s*{re.escape(kin.key)}\b", self.world.text(kin.path))
+        written = records.source_of(body) if body else self.world.text(kin.path)
+        return self._is_plain(kin.path, kin.key) and not outside and not found_in(dynamic, written)
 
     def _is_plain(self, path: str, key: str) -> bool:
         """Whether a class or function is what its source says: no unknown decorator, no metaclass."""
         for flag in self.resolver.lookups.shape(path, key).flags:
             if flag == "metaclass":
-                if re.search(r"metaclass\s*=\s*+(?!(?:abc\.)?ABCMeta\b)", self.world.text(path)):
+                if found_in(r"metaclass\s*=\s*+(?!(?:abc\.)?ABCMeta\b)", self.world.text(path)):
                     return False
             elif flag not in _HARMLESS or not self._is_standard(path, flag):
                 return False
@@ -163,7 +158,7 @@ class PythonChecker(Checker):
 
     def _is_standard(self, path: str, decorator: str) -> bool:
         home = _HARMLESS[decorator]
-        for written in _found(rf"(?m)^\s*@([\w.]*?)\b{decorator}\b(?!\.)", self.world.text(path)):
+        for written in found_in(rf"(?m)^\s*@([\w.]*?)\b{decorator}\b(?!\.)", self.world.text(path)):
             first, dot, _ = written.partition(".")
             found = self.resolver.op_global(path, first or decorator)
             name = (
@@ -247,8 +242,8 @@ class PythonChecker(Checker):
     def _of_function(self, path: str, key: str) -> Parameters | None:
         name, text = key.rpartition(".")[2].partition("#")[0], self.world.text(path)
         # The linker sees through `f = decorate(f)`, and passes over overloads.
-        is_rebound = any(name in _found(pattern, text) for pattern in _REBINDINGS)
-        is_known = name in _found(r"\bdef\s+(?=(\w+))", text) and not is_rebound
+        is_rebound = any(name in found_in(pattern, text) for pattern in _REBINDINGS)
+        is_known = name in found_in(r"\bdef\s+(?=(\w+))", text) and not is_rebound
         holder = key.rpartition(".")[0]
         is_defined = self.resolver.lookups.has(path, re.sub(r"#\d+$", "", key)) or (
             holder
@@ -272,7 +267,7 @@ class PythonChecker(Checker):
         ):
             return None
         for kin in ours:
-            rebound = kin.key in _found(r"(?m)^[ \t]*([\w.]+)\s*=[^\n]*\(", self.world.text(kin.path))
+            rebound = kin.key in found_in(r"(?m)^[ \t]*([\w.]+)\s*=[^\n]*\(", self.world.text(kin.path))
             if (
                 rebound
                 or not self._is_plain(kin.path, kin.key)

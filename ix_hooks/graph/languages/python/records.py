@@ -1,6 +1,7 @@
 """What a class's source says beyond its facts: its stubs, and the constructor that its fields make."""
 
 import re
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -21,9 +22,25 @@ def class_node(root: Node, key: str) -> Node | None:
     return found
 
 
+# Each of these is asked again for every member of a class.
+source_of = lru_cache(text)
+
+
+@lru_cache
+def _members(owner: Node | None) -> dict[str, Node]:
+    """The first of each name, with its decorators."""
+    members = reversed(children(owner and owner.child_by_field_name("body")))
+    return {text(_undecorated(member).child_by_field_name("name")): member for member in members}
+
+
+def _undecorated(node: Node) -> Node:
+    return node.child_by_field_name("definition") or node
+
+
+@lru_cache
 def _classes(holder: Node) -> dict[str, Node]:
     statements = children(holder.child_by_field_name("body") or holder)
-    definitions = (node.child_by_field_name("definition") or node for node in statements)
+    definitions = map(_undecorated, statements)
     return {
         text(node.child_by_field_name("name")): node
         for node in definitions
@@ -33,13 +50,10 @@ def _classes(holder: Node) -> dict[str, Node]:
 
 def is_stub(root: Node, holder: str, name: str) -> bool:
     """Whether a method is abstract, or does nothing but raise NotImplementedError."""
-    owner = class_node(root, holder)
-    for member in children(owner and owner.child_by_field_name("body")):
-        method = member.child_by_field_name("definition") or member
-        if text(method.child_by_field_name("name")) == name:
-            last = "".join(map(text, children(method.child_by_field_name("body"))[-1:]))
-            return "abstractmethod" in text(member) or last.startswith("raise NotImplementedError")
-    return False
+    if not (member := _members(class_node(root, holder)).get(name)):
+        return False
+    last = "".join(map(text, children(_undecorated(member).child_by_field_name("body"))[-1:]))
+    return "abstractmethod" in text(member) or last.startswith("raise NotImplementedError")
 
 
 def changed(before: str, after: str) -> set[str]:

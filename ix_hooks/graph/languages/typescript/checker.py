@@ -23,7 +23,7 @@ from ix_hooks.graph.link.values import (
     Value,
     upper_bound,
 )
-from ix_hooks.graph.verify.checker import Arguments, Callee, Checker, Parameters, ancestors
+from ix_hooks.graph.verify.checker import Arguments, Callee, Checker, Parameters, ancestors, found_in
 from ix_hooks.graph.verify.delta import Delta
 
 # The grammar reads `await f<T>()` as `(await f)<T>()`.
@@ -81,7 +81,7 @@ class TypeScriptChecker(Checker):
         source = self.world.text(path)
         if "@ts-nocheck" in source[:2000]:
             return True
-        lines = source.split("\n")
+        lines = source.split("\n") if found_in("@ts-", source) else []
         word = text(node)
         for parent, _ in ancestors(node):
             for at in (line(node), line(parent)):
@@ -132,7 +132,7 @@ class TypeScriptChecker(Checker):
             return False
         # The linker follows most ways to narrow a type, but not all of them.
         below = self.world.descendants(receiver)
-        is_narrowed = re.search(
+        is_narrowed = found_in(
             r"\binstanceof\b|\bis[A-Z]\w*\(|\bassert\w*\(|['\"] in ", self.world.text(path)
         )
         is_doubtful = is_narrowed or not keys.is_typed(path)
@@ -142,7 +142,7 @@ class TypeScriptChecker(Checker):
 
     def _is_function(self, kin: Instance) -> bool:
         name = re.escape(kin.key.rpartition(".")[2].partition("#")[0])
-        return bool(re.search(rf"\bfunction\s+{name}\b|\b{name}\.prototype\b", self.world.text(kin.path)))
+        return bool(found_in(rf"\bfunction\s+{name}\b|\b{name}\.prototype\b", self.world.text(kin.path)))
 
     def _is_undeclared(self, path: str, name: str) -> bool:
         """Whether a module no longer declares a name, and no runtime has a global for it."""
@@ -219,7 +219,11 @@ class TypeScriptChecker(Checker):
         """An argument of type `void` may be left out, and a class's type parameter may be that."""
         header = rf"\b{re.escape(function.key.rpartition('.')[2])}\b[^;{{]{{0,2000}}?"
         written = rf"{header}\b{re.escape(name)}\s*:[^,;=<(){{]*\bvoid\b"
-        if re.search(written, self.world.text(function.path)):
+        source = self.world.text(function.path)
+        is_suspect = not name.isidentifier() or name in found_in(
+            r"\b(\w+)\s*:(?=[^,;=<(){]*\bvoid\b)", source
+        )
+        if is_suspect and re.search(written, source):
             return True
         held = self.resolver.evaluate(function.path, declared)
         own = self.resolver.lookups.shape(function.path, function.key).type_params
