@@ -56,9 +56,11 @@ class EmbeddedGraph:
         return [Symbol(*row) for row in rows]
 
     def definitions(self, name: str) -> list[Symbol]:
-        # A name may itself hold a dot, as `.btn` and `var.region` do.
+        # A name may itself hold a dot, as Make's `main.o` does.
         found = self._symbols("name IN (?, ?) AND kind != 'file'", name.rpartition(".")[2], name)
-        return [symbol for symbol in found if f".{symbol.qualified}".endswith(f".{name}")]
+        return [
+            symbol for symbol in found if symbol.name == name or f".{symbol.qualified}".endswith(f".{name}")
+        ]
 
     def symbol(self, path: str, key: str = "") -> Symbol | None:
         if (path, key) not in self._known:
@@ -114,10 +116,11 @@ class EmbeddedGraph:
             return ranked(self._sites(symbol, f"file != {_FILE_ID} AND relation != 'import'"), symbol.path)
         sites = self._sites(symbol, "target = :key AND relation != 'import'")
         if symbol.role == "constructor":
-            owner = symbol.key.rpartition(".")[0]
-            made = self._sites(symbol, "target = :key AND relation = 'call'", key=owner)
+            owner = self._class_made_by(symbol)
+            made = self._sites(owner, "target = :key AND relation = 'call'") if owner else []
             # The edge names the class, so it does not say which of several overloads is meant.
-            is_only = len(self._symbols("path = ? AND qualified = ?", symbol.path, symbol.qualified)) == 1
+            homes = (symbol.path, (owner or symbol).path)
+            is_only = len(self._symbols("path IN (?, ?) AND qualified = ?", *homes, symbol.qualified)) == 1
             for site in made:
                 site.certain &= is_only
             sites += made
@@ -138,6 +141,13 @@ class EmbeddedGraph:
                     sites.append(site)
         return ranked(sites, symbol.path)
 
+    def _class_made_by(self, constructor: Symbol) -> Symbol | None:
+        """The class around a constructor; or the one that it names, if it is written in another file."""
+        key = constructor.key.rpartition(".")[0]
+        if key and (around := self.symbol(constructor.path, key)):
+            return around
+        return next((t for t in self._targets(constructor, "type") if t.name == constructor.name), None)
+
     def _is_super_call(self, site: Site, base: Symbol) -> bool:
         return site.caller.endswith(f".{base.name}") and "super" in self.snippet(site.path, site.line)
 
@@ -151,8 +161,8 @@ class EmbeddedGraph:
         condition = "target = :key" if symbol.key else f"file != {_FILE_ID}"
         return ranked(self._sites(symbol, f"{condition} AND relation = 'import'"), symbol.path)
 
-    def _sites(self, symbol: Symbol, condition: str, key: str | None = None) -> list[Site]:
-        values = {"path": symbol.path, "key": symbol.key if key is None else key}
+    def _sites(self, symbol: Symbol, condition: str) -> list[Site]:
+        values = {"path": symbol.path, "key": symbol.key}
         rows = self.database.execute(f"{_SITES} WHERE target_file = {_FILE_ID} AND {condition}", values)
         return [Site(*row) for row in dict.fromkeys(rows)]  # faster than DISTINCT
 

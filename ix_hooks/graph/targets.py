@@ -4,18 +4,35 @@ from __future__ import annotations
 
 import os
 
+from ix_hooks.graph import languages
+from ix_hooks.graph.languages import spellings
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ix_hooks.graph.protocol import Graph, Symbol
 
 MAX_ANCESTRY = 20
+MAX_READ = 50
 
 
 def named(graph: Graph, name: str) -> list[Symbol]:
-    """The definitions of a name, which may begin with its module. Local ones come only as a last resort."""
+    """The definitions of a name, as any language writes it. Those of programs come before those of markup."""
+    found = _dotted(graph, name)
+    if not found and (plain := spellings.plain(name)) != name:
+        found = [symbol for symbol in graph.definitions(plain) if symbol.qualified in (name, plain)]
+        return [symbol for symbol in found if symbol.qualified == name] or (found if name[0] == "%" else [])
+    if not found and (dotted := spellings.dotted(name)) != name:
+        found = _dotted(graph, dotted)
+    if not found and "." in name:  # a shell function's own name may hold `::`
+        found = graph.definitions(name.replace(".", "::"))
+    if not found and name[:1].isupper():
+        found = [file for ending in spellings.TYPE_FILES for file in graph.files_named(name + ending)]
+    return [symbol for symbol in found if not languages.is_declarative(symbol.path)] or found
+
+
+def _dotted(graph: Graph, name: str) -> list[Symbol]:
+    """A name may begin with its module or namespace. Local definitions come only as a last resort."""
     found = graph.definitions(name)
-    if not found and "::" in name:
-        return named(graph, name.removeprefix("crate::").replace("::", "."))
     parts = name.split(".")
     for split in range(1, len(parts)):
         if not found:
@@ -24,13 +41,33 @@ def named(graph: Graph, name: str) -> list[Symbol]:
             found = [symbol for symbol in candidates if module in f"/{os.path.splitext(symbol.path)[0]}/"]
             # After a module, `name` is its own definition sooner than a member of one of its classes.
             found = [symbol for symbol in found if symbol.qualified == ".".join(parts[split:])] or found
+    if not found:
+        found = _in_namespace(graph, parts)
     if not found and 1 < len(parts) < 8:
-        found = _inherited(graph, named(graph, name.rpartition(".")[0]), parts[-1])
+        found = _inherited(graph, _dotted(graph, name.rpartition(".")[0]), parts[-1])
     # A Java constructor has the name of its class, and the name alone means the class.
     outer = [
         s for s in found if s.role != "local" and not (s.role == "constructor" and _is_eponymous(s, name))
     ]
     return outer or found
+
+
+def _in_namespace(graph: Graph, parts: list[str]) -> list[Symbol]:
+    """A symbol's qualified name leaves out its namespace, so its file's text is asked."""
+    for split in range(1, len(parts)):
+        rest = ".".join(parts[split:])
+        candidates = [symbol for symbol in graph.definitions(rest) if symbol.qualified == rest]
+        if found := [s for s in candidates[:MAX_READ] if _is_inside(graph, s, parts[:split])]:
+            return found
+    return []
+
+
+def _is_inside(graph: Graph, symbol: Symbol, spaces: list[str]) -> bool:
+    if not languages.has_namespaces(symbol.path):
+        return False
+    lines = graph.text(symbol.path).split("\n")[: symbol.line]
+    opened = spellings.namespaces("\n".join(lines), used_too="." in symbol.qualified)
+    return all(space in opened or f"{space}::" in lines[-1].partition("(")[0] for space in spaces)
 
 
 def _inherited(graph: Graph, owners: list[Symbol], member: str) -> list[Symbol]:

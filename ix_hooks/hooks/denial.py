@@ -1,6 +1,7 @@
 """When the graph's answer may stand in for a search."""
 
 from ix_hooks.events.request import Request
+from ix_hooks.graph.languages import is_declarative
 from ix_hooks.graph.scan import scan
 from ix_hooks.hooks.search_hints import Answer
 
@@ -12,6 +13,8 @@ def complete_answer(request: Request, answer: Answer, place: str) -> str:
     """The reason for a denial, or nothing if the search might have shown code that the answer lacks."""
     event, graph, symbol = request.event, answer.graph, answer.symbol
     if event.pattern != symbol.name or event.wants_more_than_lines or answer.namesakes or answer.unproven:
+        return ""
+    if is_declarative(symbol.path) or not symbol.key:  # most of their uses are in strings
         return ""
     imports = graph.importers(symbol)
     sites = answer.calls + answer.others + imports

@@ -7,6 +7,7 @@ import os
 from ix_hooks.core.text import count, printable, shell_line
 from ix_hooks.events.event import Silence
 from ix_hooks.graph import targets
+from ix_hooks.graph.languages import is_declarative
 from ix_hooks.graph.languages.labels import names_program
 from ix_hooks.hooks.graph_access import cite, require_current
 
@@ -80,6 +81,8 @@ class Answer:
         ]
         request.log.command(*self.command)
         sites = [site for site in graph.callers(symbol) if site.certain]
+        if is_declarative(symbol.path) and all(site.path == symbol.path for site in sites):
+            raise Silence(f"no other file uses {symbol.qualified}, so {name} may be meant as a plain word")
         self.calls = [site for site in sites if site.relation in ("call", "decorator")]
         self.others = [site for site in sites if site.relation not in ("call", "decorator")]
         self.unproven = graph.unproven_calls(symbol.name) if symbol.kind == "method" else 0

@@ -77,6 +77,15 @@ def is_program(path: str) -> bool:
     return source_language(path) not in (None, *MARKUP)
 
 
+def is_declarative(path: str) -> bool:
+    """Whether a file's names are everyday words, such as `test` and `region`, that code has too."""
+    return source_language(path) in (*MARKUP, "hcl")
+
+
+def has_namespaces(path: str) -> bool:
+    return source_language(path) in ("c", "csharp", "php")
+
+
 def language_of(path: str) -> str | None:
     """The language that reads a file, as source or as configuration."""
     if name := source_language(path):

@@ -21,7 +21,7 @@ DEFINITIONS = {
 def test_names_and_extents(path):
     text, expected = DEFINITIONS[path]
     facts = facts_of(path, text)
-    assert {(d.name, d.line, d.end) for d in facts.definitions} == expected
+    assert {(d.qualified, d.line, d.end) for d in facts.definitions} == expected
     assert not facts.problem
 
 
@@ -40,5 +40,5 @@ def test_names_and_extents(path):
 )
 def test_broken_or_deep_text_loses_nothing_after_it(path, text, name):
     facts = facts_of(path, text)
-    assert name in [definition.name for definition in facts.definitions]
+    assert name in [definition.qualified for definition in facts.definitions]
     assert not facts.problem

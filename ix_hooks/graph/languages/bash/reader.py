@@ -102,6 +102,8 @@ class BashReader(Reader):
             self.facts.refer(name, CALL, ("visible", name), line(head), owner)
             if operand and _INTERPRETER.fullmatch(name):
                 self._runs(operand, owner)
+            elif operand and name == "time" and _NAME.fullmatch(text(operand)):
+                self.facts.refer(text(operand), CALL, ("visible", text(operand)), line(operand), owner)
             elif operand and name == "trap" and (found := _NAME.match(self._words.expand(operand))):
                 self.facts.refer(found[0], VALUE, ("visible", found[0]), line(operand), owner)
         elif "/" in name:

@@ -209,9 +209,17 @@ class Declarations(Functions):
             base = self.type_of(written, CALL if is_made else TYPE)
             for declared in variables:
                 self._variable(node, declared, base)
+            is_bare = any(not (declared.value or declared.pointers) for declared in variables)
+            if is_bare and not is_made and written and written.type in NAMES:
+                self._made_by_default(node, written, base)
         return None
 
     on_field_declaration = on_declaration
+
+    def _made_by_default(self, node: Node, written: Node, base: Expr) -> None:
+        """`Basket basket;` calls a constructor, if the class has any."""
+        if self.scope.kind != CLASS and not is_c(self.path) and not has_word(node, "extern"):
+            self.refer(bare(qualified(written)[-1] or written), CALL, ("constructed", base))
 
     def _is_special_member(self, name: str) -> bool:
         """Whether a name needs no return type."""

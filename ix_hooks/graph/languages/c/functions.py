@@ -123,6 +123,8 @@ class Functions(Expressions):
                 if has_word(node, "static") and not is_method:
                     self.statics.add(join(self.scope.full, word))
             self.facts.shapes[key] = Shape(tuple(generics), flags=flags)
+            if is_constructor and not owner:
+                self.append(f"={self.scope.full} made", key)
             if not (owner or is_constructor):
                 self.declare(word, ("function", key), private=is_method)
                 if is_method:

@@ -3,8 +3,9 @@
 A prototype, an `extern` variable and a forward declaration are *promises*. They are no symbols, and their
 keys begin with `?`. The rules replace each with the definition that keeps it.
 
-Further keys of a table: `#include` (what the file includes), `?key~` (a promise's full name), and
-`~Basket.add` (the definitions that may keep a promise whose full name ends so, each with its owner).
+Further keys of a table: `#include` (what the file includes), `=Basket made` (its constructors),
+`?key~` (a promise's full name), and `~Basket.add` (the definitions that may keep a promise whose full name
+ends so, each with its owner).
 """
 
 LANGUAGE = "c"

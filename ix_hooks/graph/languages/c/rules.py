@@ -172,6 +172,13 @@ class CRules(Units):
 
         return each(self.evaluate(path, owner), inside)
 
+    def op_constructed(self, path: str, type_expr: Expr) -> Value:
+        """A class that declares a constructor."""
+        found = self.denote(path, type_expr)
+        own = found.instance if isinstance(found, TypeOf) else None
+        is_made = isinstance(own, Instance) and self.lookups.has(own.path, f"={self.full_name(own)} made")
+        return found if is_made else OPAQUE
+
     def op_specialized(self, path: str, generic: Expr, *arguments: Expr) -> Value:
         """`name<arguments>`, of a class or a function."""
         given = tuple(self.op_instance(path, argument) for argument in arguments)

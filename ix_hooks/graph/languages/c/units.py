@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ix_hooks.graph.languages.c.names import INCLUDES, INTERNAL, LANGUAGE, PROMISE, is_c, is_header, tail
 from ix_hooks.graph.languages.common.names import nearest
 from ix_hooks.graph.languages.common.rules import Rules
+from ix_hooks.graph.languages.crossfile.loading import rivals
 from ix_hooks.graph.link.values import (
     OPAQUE,
     Function,
@@ -29,6 +30,10 @@ utime wchar wctype windows
 _STANDARD = {f"{name}.h" for name in _HEADERS.split()}
 
 
+def _stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
+
+
 class Units(Rules):
     language = LANGUAGE
 
@@ -48,11 +53,12 @@ class Units(Rules):
             return []
         ending = "/" + spec.rpartition("../")[2]
         named = self.providers(f"file {spec.rpartition('/')[2]}")
-        found = nearest(path, [other for other in named if f"/{other}".endswith(ending) and other != path])
+        fitting = [other for other in named if f"/{other}".endswith(ending) and other != path]
+        found = nearest(path, fitting)
         # Of several, one whose search folder is above the file or is an `include` folder.
         roots = {other: f"/{other}".removesuffix(ending) + "/" for other in found}
         usual = [o for o, root in roots.items() if f"/{path}".startswith(root) or root.endswith("/include/")]
-        return usual or found
+        return usual or (found if len(found) > 1 else rivals(path, fitting))
 
     def _includes(self, path: str) -> list[list[str]]:
         return [self._included(path, spec, is_quoted) for _, spec, is_quoted in self.listed(path, INCLUDES)]
@@ -103,7 +109,7 @@ class Units(Rules):
         homes, unit = self.providers(f"type {full}"), self.unit(path)
         near = [home for home in dict.fromkeys((path, *homes)) if home in unit]
         far = [h for h in homes if is_header(h) or promise.path in self.unit(h)]
-        for paths in (near, nearest(promise.path, far)):
+        for paths in (near, rivals(path, far)):
             found: list[Value] = [
                 value
                 for value in self.entries(paths, full)
@@ -123,7 +129,11 @@ class Units(Rules):
         own = [offer for offer in self._offered(path, full, promise) if INTERNAL in self.flags_of(offer)]
         found = self._matching(promise, own)[0] or [offer for offer in offers if offer.path in unit]
         if not found:
-            homes = nearest(path, list(dict.fromkeys(offer.path for offer in offers)))
+            # Of several, only the build says which is linked.
+            homes = rivals(path, list(dict.fromkeys(offer.path for offer in offers)))
+            is_certain = is_certain and len(homes) == 1
+            twins = [home for home in homes if _stem(home) == _stem(promise.path)]
+            homes = nearest(path, twins or homes)
             found = [offer for offer in offers if offer.path in homes]
         return [*found] if is_certain or not found else [*found, None]
 
@@ -138,7 +148,12 @@ class Units(Rules):
         ]
         offers, is_certain = self._matching(promise, offers)
         # A file that includes the promise is written to keep it. Another may belong to another program.
-        return [offer for offer in offers if promise.path in self.unit(offer.path)] or offers, is_certain
+        # So is the one of the header's name beside it.
+        twin = posixpath.splitext(promise.path)[0]
+        keepers = [
+            o for o in offers if promise.path in self.unit(o.path) or posixpath.splitext(o.path)[0] == twin
+        ]
+        return keepers or offers, is_certain
 
     def _offered(self, home: str, full: str, promise: Function | Variable) -> list[Function | Variable]:
         found = []
@@ -166,12 +181,12 @@ class Units(Rules):
             return exact, True
         # One type may be spelt in two ways. That is beyond doubt only where nothing else could be meant.
         full = self.listed(promise.path, f"{promise.key}~")[0]
-        rivals = [v for v in self.entries([promise.path], full) if isinstance(v, Function)]
-        taken = {self.flags_of(rival)[0] for rival in rivals}
+        others = [v for v in self.entries([promise.path], full) if isinstance(v, Function)]
+        taken = {self.flags_of(other)[0] for other in others}
         alike = [
             o for o in offers if self.arity(o) == self.arity(promise) and self.flags_of(o)[0] not in taken
         ]
-        return alike, sum(self.arity(rival) == self.arity(promise) for rival in rivals) == 1
+        return alike, sum(self.arity(other) == self.arity(promise) for other in others) == 1
 
     def arity(self, function: Function | Variable) -> int:
         return len(self.lookups.shape(function.path, function.key).params)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ix_hooks.graph.facts import IMPORT, Expr, Facts, union
 from ix_hooks.graph.languages.crossfile.paths import base_name
+from ix_hooks.graph.languages.spellings import plain
 
 # The table's entry for the files whose definitions this one takes in.
 INCLUDES = " includes"
@@ -42,8 +43,13 @@ class Reader:
     def define(self, name: str, kind: str, line: int, end: int, known_as: str = "") -> str:
         """Add a definition, which references find by its name or else by `known_as`. Returns its key."""
         key = self.facts.define("", name, kind, line, (line, max(line, end)))
+        self.facts.definitions[-1] = self.facts.definitions[-1]._replace(name=self.short(name))
         self._bound.setdefault(known_as or name, []).append(("function", key))
         return key
+
+    def short(self, name: str) -> str:
+        """What people call a definition."""
+        return plain(name)
 
     def doubt(self, name: str) -> None:
         """A use of a name may mean something other than this file's definitions."""

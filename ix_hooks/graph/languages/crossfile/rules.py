@@ -4,10 +4,11 @@ import posixpath
 from collections.abc import Iterable
 
 from ix_hooks.graph import source
+from ix_hooks.graph.facts import Expr
 from ix_hooks.graph.languages.crossfile.paths import base_name, folders_above
 from ix_hooks.graph.languages.crossfile.reader import INCLUDES
 from ix_hooks.graph.link.resolver import Resolver
-from ix_hooks.graph.link.values import Module, Value, either, guess, options
+from ix_hooks.graph.link.values import Module, Value, each, either, guess, options
 
 # Keeps linking linear where a long chain of files include each other.
 MAX_INCLUDED = 200
@@ -67,6 +68,13 @@ class IncludeResolver(Resolver):
         return census
 
     # Names.
+
+    def op_within(self, path: str, file: Expr, name: str) -> Value:
+        """A name as another file sees it."""
+        return each(
+            self.denote(path, file),
+            lambda other: self.op_visible(other.path, name) if isinstance(other, Module) else None,
+        )
 
     def op_visible(self, path: str, name: str) -> Value:
         """A name of the file itself, or else of the files that it includes."""

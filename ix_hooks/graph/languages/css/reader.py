@@ -1,4 +1,4 @@
-"""Reads a style sheet: `.class`, `#id` and `--property` definitions, `var()` and `@import`."""
+"""Reads a style sheet: `.class`, `#id`, `--property` and `@keyframes` names, their uses, and `@import`."""
 
 import re
 
@@ -14,6 +14,9 @@ _IMPORT = re.compile(r"""@import\s*+(?:url\(\s*+)?["']?([^"')\s;]+)""")
 _PIECE = re.compile(r"\s*+([^{};]*+)([{};]|\Z)")
 _SELECTOR = re.compile(r"\[[^\[\]]*+\]|([.#]-?(?:[^\W\d]|\\.)(?:[\w-]|\\.)*+)")
 _PROPERTY = re.compile(r"(--[\w-]++)\s*+:")
+_KEYFRAMES = re.compile(r"@(?:-\w+-)?keyframes\s++([\w-]+)")
+_ANIMATION = re.compile(r"(?:-\w+-)?animation(?:-name)?\s*+:")
+_ANIMATION_NAME = re.compile(r"(?<![\w.(-])[^\W\d][\w-]*+(?!\()")
 _USE = re.compile(r"var\(\s*+(--[\w-]+)")
 
 
@@ -21,7 +24,11 @@ class CssReader(Reader):
     language = "css"
 
     def read(self) -> None:
-        text = _NOISE.sub(blank, self.text)
+        self.read_styles(self.text)
+
+    def read_styles(self, styles: str) -> None:
+        """`styles` is the file's text, in which all else may be blank."""
+        text = _NOISE.sub(blank, styles)
         # Each name's rule: whether it is about more than that name, where the name is, and the rule's end.
         rules: dict[str, tuple[bool, int, int]] = {}
         open_rules: list[re.Match[str]] = []
@@ -33,12 +40,19 @@ class CssReader(Reader):
                 self.include(found[1], file_at_url(self.path, found[1]), self.line_at(found.start(1)))
             elif "--" in piece[1]:
                 self._declaration(piece)
+            if found := _ANIMATION.match(text, *piece.span(1)):
+                for name in _ANIMATION_NAME.finditer(text, found.end(), piece.end(1)):
+                    self.facts.refer(
+                        name[0], VALUE, ("visible", f"@{name[0]}"), self.line_at(name.start()), ""
+                    )
             if piece[2] == "}" and open_rules:
                 _note_names(open_rules.pop(), piece.start(2), rules)
         for selector in open_rules:
             _note_names(selector, selector.start(2), rules)
-        for name, (_, start, end) in rules.items():
-            self.define(name, "variable", self.line_at(start), self.line_at(end))
+        for defined, (_, start, end) in rules.items():
+            self.define(defined, "variable", self.line_at(start), self.line_at(end))
+            if defined.startswith("@"):
+                self.offer(defined)
 
     def _declaration(self, piece: re.Match[str]) -> None:
         if (found := _PROPERTY.match(piece[1])) and not self.is_defined(found[1]):
@@ -52,6 +66,8 @@ class CssReader(Reader):
 def _note_names(selector: re.Match[str], end: int, rules: dict[str, tuple[bool, int, int]]) -> None:
     """A name is defined once in a file: by the first rule for it alone, or else the first that has it."""
     if selector[1].startswith("@"):
+        if frames := _KEYFRAMES.match(selector[1]):
+            rules.setdefault(f"@{frames[1]}", (False, selector.start(1), end))
         return
     alone = {part.strip() for part in selector[1].split(",")}
     for found in _SELECTOR.finditer(selector.string, *selector.span(1)):

@@ -50,6 +50,9 @@ class HclReader(Reader):
             else:
                 pending += children(node)[::-1]
 
+    def short(self, name: str) -> str:
+        return name.rpartition(".")[2]
+
     def _declare(self, name: str, node: Node) -> str:
         self.offer(f"{unit_of(self.path)} {name}")
         return self.define(name, "variable", *span(node))

@@ -1,11 +1,25 @@
 """How a page's templates, static files and styles are found."""
 
+from ix_hooks.graph.facts import Expr
 from ix_hooks.graph.languages.crossfile.paths import base_name
 from ix_hooks.graph.languages.css.rules import CssResolver
-from ix_hooks.graph.link.values import Value, guess
+from ix_hooks.graph.link.values import Module, Value, each, either, guess
 
 
 class HtmlResolver(CssResolver):
+    def op_styled(self, path: str, name: str) -> Value:
+        """The rules for a class or an id, in the page itself and in its sheets."""
+        own = self.op_name(path, name) if self.lookups.has(path, name) else None
+        included = self.op_included(path, name)
+        return either((own, included)) if own and included else own or included
+
+    def op_anchor(self, path: str, file: Expr, name: str) -> Value:
+        def element(page: Value) -> Value:
+            is_there = isinstance(page, Module) and self.lookups.has(page.path, name)
+            return self.op_name(page.path, name) if isinstance(page, Module) and is_there else None
+
+        return each(self.denote(path, file), element)
+
     def op_served(self, path: str, folder: str, name: str) -> Value:
         """A file that a framework looks for in every `templates` or `static` folder, in its own order."""
         tail, provided = f"{folder}/{name}", f"file {base_name(name)}"

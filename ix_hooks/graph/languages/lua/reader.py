@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import CALL, IMPORT, VALUE, Expr, Facts, union
+from ix_hooks.graph.languages.crossfile.loading import LOADS
 from ix_hooks.graph.languages.lua.places import EXPORTS, GLOBALS, Place, Places
 from ix_hooks.graph.languages.syntax import TOO_DEEP, children, line, span, text
 
@@ -276,6 +277,8 @@ class Reader:
             return self.set_metatable(*arguments)
         if built_in == "require" and arguments and (module := self.require(arguments[0])):
             return ("exports", module)
+        if built_in == "dofile" and arguments and (module := self.require(arguments[0], "script")):
+            return ("exports", module)
         if built_in == "pcall" and len(arguments) > 1 and text(arguments[0]) == "require":
             self.require(arguments[1])
         if built_in == "module" and not self.depth:
@@ -287,12 +290,13 @@ class Reader:
             return ("call", self.on_identifier(name, CALL))
         return ("call", self.on_dot_index_expression(name, CALL) if _field_name(name) else self.read(name))
 
-    def require(self, argument: Node) -> Expr:
+    def require(self, argument: Node, how: str = "module") -> Expr:
         if argument.type != "string":
             return None
         spec = text(argument.child_by_field_name("content"))
-        self.facts.refer(spec, IMPORT, ("module", spec), line(argument), self.owner)
-        return ("module", spec)
+        self.facts.refer(spec, IMPORT, (how, spec), line(argument), self.owner)
+        self.facts.names[LOADS] = (*(self.facts.names.get(LOADS) or ("list",)), (how, spec))
+        return (how, spec)
 
     def set_metatable(self, table: Node, metatable: Node) -> Expr:
         value, meta = self.read(table), self.read(metatable)

@@ -3,6 +3,8 @@
 import posixpath
 
 from ix_hooks.graph.facts import Expr
+from ix_hooks.graph.languages.crossfile.loading import loaded, rivals
+from ix_hooks.graph.languages.crossfile.paths import folders_above
 from ix_hooks.graph.languages.lua.places import EXPORTS, GLOBALS, provided
 from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import (
@@ -60,6 +62,12 @@ class LuaResolver(Resolver):
         nearest = Module(spec, next(iter(found)))
         return nearest if len(found) == 1 else guess(nearest)
 
+    def op_script(self, path: str, spec: str) -> Value:
+        """A file that `dofile` runs, from the folder of the caller or one above."""
+        files = dict.fromkeys(posixpath.normpath(folder + spec) for folder in folders_above(path))
+        found = [Module(spec, file) for file in files if file != path and self.lookups.exists(file)]
+        return OPAQUE if not found else found[0] if len(found) == 1 else guess(found[0])
+
     def op_exports(self, path: str, module: Expr) -> Value:
         return each(self.evaluate(path, module), self._exports)
 
@@ -81,12 +89,15 @@ class LuaResolver(Resolver):
         files = self.lookups.providers(provided(key))
         if path in files:
             return self.op_name(path, key)
+        if len(files) > 1:
+            files = loaded(self, path, files) or rivals(path, files)
         folder = path
         while folder and files:
             folder = folder[: folder.rfind("/", 0, -1) + 1]
             if near := [file for file in files if file.startswith(folder)][:MAX_OPTIONS]:
                 # Every file may repeat `App = App or {}`, and the fields are found from any of them.
-                if len(near) == 1 or all(self.lookups.shape(file, key).flags for file in near):
+                others = near if len(near) > 1 else [file for file in files if file not in near]
+                if all(self.lookups.shape(file, key).flags for file in others):
                     return self.op_name(near[0], key)
                 return guess(either(self.op_name(file, key) for file in near)) or Variable(path, "", None)
         return None

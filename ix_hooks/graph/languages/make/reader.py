@@ -18,7 +18,11 @@ _DIRECTIVE = re.compile(r"\s*(?:export|unexport|vpath|undefine)\s")
 _COMMENT = re.compile(r"(?<!\\)#.*", re.DOTALL)
 _USE = re.compile(r"\$\$|\$[({](call\s++)?([\w.-]++)(?(1)\s*[,)}]|[:)}])")
 _WORD = re.compile(r"""[^\s;|&<>"'=,`]+""")
-_SUBMAKE = re.compile(r"\$[({]MAKE[)}]([^;&|>]*)")
+_SUBMAKE = re.compile(
+    r"(?:\bcd\s++([^\s;&]++)\s*+(?:&&|;)\s*+)?(?:\$[({]MAKE[)}]|(?:^\t[@+-]*|(?<=&& ))make\b)([^;&|>]*)"
+)
+_TESTED = re.compile(r"\s*(?:else\s+)?ifn?def\s+([\w.-]+)")
+_LOOP = re.compile(r"\$[({]foreach\s+([\w.-]+)")
 _OWN_FOLDER = re.compile(r"\$\(dir (?:\$\((?:abspath|realpath) )?\$\(lastword \$\(MAKEFILE_LIST\)\)\)")
 # What stands in for each character of a `$(...)`, so that the rest of a line can be split plainly.
 _HIDDEN = "\2"
@@ -124,11 +128,14 @@ class MakeReader(Reader):
         moved = found.start() if (found := re.search(r"\bcd\s", plain)) else len(text)
         for word, offset in _words(text, plain, 0, moved):
             self.mention(word, self._file(word.lstrip("@-+")), self.line_at(at + offset), self._owner())
-        for found in _SUBMAKE.finditer(text, 0, moved):
+        for found in _SUBMAKE.finditer(text):
             words = [
-                (word[0], at + word.start()) for word in re.compile(r"\S+").finditer(text, *found.span(1))
+                (word[0], at + word.start()) for word in re.compile(r"\S+").finditer(text, *found.span(2))
             ]
-            self._submake(words)
+            if found[1] and found.start() == moved and "-C" not in found[2]:
+                self._submake([("-C", 0), (found[1], at + found.start(1)), *words])
+            elif found.start() < moved:
+                self._submake(words)
 
     def _submake(self, words: list[tuple[str, int]]) -> None:
         makefile: Expr = None
@@ -142,12 +149,15 @@ class MakeReader(Reader):
             elif re.fullmatch(r"\w[\w./-]*", word):
                 goals.append((word, offset))
         for goal, offset in goals:
-            wanted = ("goal", makefile, f"make:{goal}") if makefile else ("visible", f"make:{goal}")
+            wanted = ("within", makefile, f"make:{goal}") if makefile else ("visible", f"make:{goal}")
             self.facts.refer(goal, CALL, wanted, self.line_at(offset), self._owner())
 
     def _uses(self, text: str, at: int, owner: str) -> None:
+        if found := _TESTED.match(text):
+            self.facts.refer(found[1], VALUE, ("visible", f"$({found[1]})"), self.line_at(at), owner)
+        bound = _LOOP.findall(text)
         for use in _USE.finditer(text):
-            if use[2] and not use[2].isdigit():
+            if use[2] and not use[2].isdigit() and use[2] not in bound:
                 line = self.line_at(at + use.start(2))
                 self.facts.refer(use[2], CALL if use[1] else VALUE, ("visible", f"$({use[2]})"), line, owner)
 

@@ -1,13 +1,17 @@
 """Statements and expressions."""
 
+import re
+
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import CALL, IMPORT, TYPE, VALUE, Expr, union
 from ix_hooks.graph.languages.common.names import instance
+from ix_hooks.graph.languages.crossfile.loading import LOADS
 from ix_hooks.graph.languages.flow import Changes
 from ix_hooks.graph.languages.php.types import NAMES, NULL, TypeReader, last_name
 from ix_hooks.graph.languages.syntax import children, line, text
 
+_OWN_FOLDER = re.compile(r"((?:dirname\()*)(__DIR__|__FILE__)(?:,(\d))?\)*")
 _EXITS = ("return_statement", "throw_expression", "exit_statement")
 _JUMPS = (*_EXITS, "continue_statement", "break_statement")
 _PATTERNS = ("list_literal", "by_ref", "pair", "array_creation_expression", "array_element_initializer")
@@ -234,14 +238,20 @@ class CodeReader(TypeReader):
         while file.type != "binary_expression" and "string" not in file.type and children(file):
             file = children(file)[0]
         start = text(file.child_by_field_name("left")).replace(" ", "")
-        if is_anchored := start in ("__DIR__", "dirname(__FILE__)"):
+        if anchor := _OWN_FOLDER.fullmatch(start):
             file = file.child_by_field_name("right") or file
         if [part.type for part in children(file)] == ["string_content"]:
             spec = text(children(file)[0])
-            target = ("file", spec.lstrip("/") if is_anchored else spec, is_anchored)
+            target = ("file", _way_up(anchor) + spec.lstrip("/") if anchor else spec, bool(anchor))
+            self.append(LOADS, target)
             self.facts.refer(spec, IMPORT, target, line(file), self.scope.owner)
 
     on_require_once_expression = on_include_expression = on_include_once_expression = on_require_expression
+
+
+def _way_up(anchor: re.Match[str]) -> str:
+    """From a file's folder to the one that `dirname(__DIR__, 2)` and the like name."""
+    return "../" * (anchor[1].count("(") + int(anchor[3] or 1) - 1 - (anchor[2] == "__FILE__"))
 
 
 def _relation(call: Node) -> str:

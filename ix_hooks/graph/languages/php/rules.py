@@ -1,20 +1,33 @@
 """PHP's lookup rules. A class's full name follows from its own file, so few are left for linking."""
 
 import posixpath
+from collections.abc import Sequence
 
+from ix_hooks.graph.languages.common.names import ANY, Want, nearest
 from ix_hooks.graph.languages.common.rules import Rules
+from ix_hooks.graph.languages.crossfile.loading import loaded, rivals
 from ix_hooks.graph.link.values import OPAQUE, External, Function, Module, Value, Variable, guess
 
 
 class PhpRules(Rules):
     language = "php"
 
+    def visible(self, path: str, paths: Sequence[str]) -> list[str]:
+        return (len(paths) > 1 and loaded(self, path, paths)) or nearest(path, rivals(path, paths))
+
+    def declared(self, path: str, full: str, want: Want = ANY) -> list[Value]:
+        """Scripts that never meet may each have a global name, and the nearest is only a guess."""
+        found, homes = super().declared(path, full, want), self.providers(full)
+        is_open = "." not in full and path not in homes and len(rivals(path, homes)) > 1
+        return [*found, None] if found and is_open and not loaded(self, path, homes) else found
+
     def op_first(self, path: str, is_function: bool, *candidates: str) -> Value:
         """A function or a constant: that of the current namespace, or else the global one."""
         for full in candidates:
             wanted = Function if is_function else Variable
-            if found := [value for value in self.declared(path, full) if isinstance(value, wanted)]:
-                return self.choose(list(found))
+            found: list[Value] = [v for v in self.declared(path, full) if v is None or isinstance(v, wanted)]
+            if any(found):
+                return self.choose(found)
         return OPAQUE
 
     def op_file(self, path: str, spec: str, is_anchored: bool) -> Value:

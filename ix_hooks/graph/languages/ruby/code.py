@@ -30,6 +30,7 @@ class Context:
     method: str = ""
     # False in a block that its callee may run with another `self`.
     is_sure: bool = True
+    callees: tuple[Expr, ...] = ()  # of the blocks around, where only they can tell
     shares_methods: bool = False  # after `module_function`
     variables: Variables = field(default_factory=Variables)
     returns: list[Expr] = field(default_factory=list)
@@ -41,6 +42,7 @@ class CodeReader(Reader):
     def __init__(self, path: str, facts: Facts) -> None:
         super().__init__(path, facts)
         self.here = Context()
+        self.in_examples: set[str] = set()  # the methods that blocks outside any class define
 
     @contextmanager
     def within(self, context: Context) -> Iterator[None]:
@@ -62,7 +64,11 @@ class CodeReader(Reader):
     # Values.
 
     def on_self(self, node: Node) -> Expr:
-        return self.this if self.here.is_sure else union((self.this, None))
+        return self.in_blocks(self.this) if self.here.is_sure else union((self.this, None))
+
+    def in_blocks(self, expr: Expr) -> Expr:
+        here = self.here
+        return ("in_blocks", expr, bool(here.cls), *here.callees) if expr and here.callees else expr
 
     def on_nil(self, node: Node) -> Expr:
         return NIL
@@ -232,8 +238,15 @@ class CodeReader(Reader):
         """A call without a receiver."""
         if text(name) == "new" and self.here.cls and self.here.is_static and self.here.is_sure:
             return instance(self.refer(name, CALL, self.this))
-        result = self.result(self.refer(name, CALL, ("send", self.this, text(name), self.here.is_sure)))
+        result = self.result(self.refer(name, CALL, self.in_blocks(self.own_method(text(name)))))
         return NIL if text(name) in ("raise", "fail") else result
+
+    def own_method(self, name: str) -> Expr:
+        return (
+            ("send", self.this, name, self.here.is_sure)
+            if self.here.cls or name not in self.in_examples
+            else NIL
+        )
 
     def on_super(self, node: Node) -> Expr:
         if not self.here.method or not self.here.is_sure:
@@ -244,6 +257,7 @@ class CodeReader(Reader):
         name, receiver = node.child_by_field_name("method"), node.child_by_field_name("receiver")
         called = text(name)
         if receiver is None:
+            callee = self.own_method(called)
             value = name and (self.on_super(name) if name.type == "super" else self.send(name))
         elif name and called == "new":
             is_named = receiver.type in CONSTANTS
@@ -251,10 +265,12 @@ class CodeReader(Reader):
             if made and not is_named:
                 self.refer(name, CALL, ("made", made))
             value = instance(self.keep(made))
+            callee = ("member", value, "initialize")
             self.member(made, name, CALL if made else "")  # a class may define its own
         else:
             owner = self.visit(receiver)
-            value = name and self.result(self.member(owner, name, CALL))
+            callee = name and self.member(owner, name, CALL)
+            value = name and self.result(callee)
             if called == "class":
                 value = owner and ("type_of", owner)
             elif called in ("dup", "clone", "freeze", "tap"):
@@ -262,14 +278,16 @@ class CodeReader(Reader):
         self.visit(node.child_by_field_name("arguments"))
         if block := node.child_by_field_name("block"):
             makes_class = called == "new" and text(receiver) in ("Class", "Module", "Struct")
-            self.read_block(block, called, makes_class or called in library.EVALUATORS)
+            is_plain = called in library.YIELDERS or text(receiver) in library.CLASSES
+            callees = () if is_plain else (self.keep(callee),)
+            self.read_block(block, called, makes_class or called in library.EVALUATORS, callees)
         return value
 
     def on_lambda(self, node: Node) -> None:
         self.read_block(node, "", False)
 
-    def read_block(self, node: Node, callee: str, is_evaluated: bool) -> None:
-        context = replace(self.here)
+    def read_block(self, node: Node, callee: str, is_evaluated: bool, callees: tuple[Expr, ...] = ()) -> None:
+        context = replace(self.here, callees=(*self.here.callees, *callees))
         if is_evaluated:
             context = replace(context, cls=None, is_sure=False)
         elif not context.method and callee not in library.ITERATORS and context.cls:

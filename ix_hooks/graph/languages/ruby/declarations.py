@@ -7,9 +7,10 @@ from tree_sitter import Node
 
 from ix_hooks.graph.facts import IMPORT, INHERITS, Expr, Facts, Shape, union
 from ix_hooks.graph.languages.common.names import join
+from ix_hooks.graph.languages.crossfile.loading import LOADS
 from ix_hooks.graph.languages.flow import Variables
 from ix_hooks.graph.languages.ruby.code import CONSTANTS, CodeReader, Context
-from ix_hooks.graph.languages.ruby.rules import MODULE, REQUIRES, STATIC
+from ix_hooks.graph.languages.ruby.rules import MODULE, PASSES_BLOCK, STATIC
 from ix_hooks.graph.languages.syntax import children, line, span, text
 
 # The folders that are usually on the load path.
@@ -112,10 +113,14 @@ class RubyReader(CodeReader):
         is_top = not (holder or here.nesting or here.prefix or self.scope.is_local)
         role = "constructor" if called == "initialize" else ""
         key = self.define(name, node, "function" if is_top else "method", role)
+        if _passes_block(node):
+            self.facts.shapes[key] = Shape(flags=(PASSES_BLOCK,))
         if is_member:
             self.add_method(prefix + called, ("function", key))
         elif is_top:
             self.add_member("", called, ("function", key))
+        elif not holder:
+            self.in_examples.add(called)
         cls = here.cls if is_member else None
         context = Context(
             here.nesting, cls, is_static=bool(prefix), method=called, is_sure=is_member or is_top
@@ -165,6 +170,8 @@ class RubyReader(CodeReader):
         arguments = children(node.child_by_field_name("arguments"))
         if called in ("require", "require_relative", "autoload") and arguments:
             self.require(arguments[-1], called == "require_relative")
+        if called in ("let", "let!", "subject") and arguments:
+            self.in_examples.add(_word(arguments[0]))
         if not here.cls or here.method or not here.is_sure:
             return super().on_call(node)
         if called in ("include", "prepend", "extend"):
@@ -209,7 +216,18 @@ class RubyReader(CodeReader):
         if argument.type == "string" and [part.type for part in children(argument)] == ["string_content"]:
             spec = text(children(argument)[0])
             self.facts.refer(spec, IMPORT, ("file", spec, is_relative), line(argument), self.scope.owner)
-            self.append(REQUIRES, ("file", spec, is_relative))
+            self.append(LOADS, ("file", spec, is_relative))
+            self.provide(f"required {spec.rpartition('/')[2].removesuffix('.rb')}")
+
+
+def _passes_block(method: Node) -> bool:
+    """Whether a method does more with its block than call it, or iterate with it."""
+    last = next(reversed(children(method.child_by_field_name("parameters"))), None)
+    if last is None or last.type not in ("block_parameter", "forward_parameter"):
+        return False
+    name = text(last.child_by_field_name("name"))
+    body = re.sub(rf"\.(?:each\w*|map)\(&{name}\)", "", text(method.child_by_field_name("body")))
+    return not name or bool(re.search(rf"\b{name}\b(?!&?\.(?:call|\())", body))
 
 
 def _word(symbol: Node) -> str:

@@ -32,3 +32,11 @@ METHODS = ITERATORS | _words(
     respond_to? reverse rewind round scan send shift start_with? sub sum take to_a to_f to_h to_i to_json
     to_proc to_s to_str to_sym uniq unshift upcase warn zip"""
 )
+# So are these known to leave `self` as it is.
+YIELDERS = METHODS | _words(
+    """assert_raises catch chunk chunk_while collect! count cycle delete downto drop_while each_byte each_char
+    each_cons each_entry each_index each_slice filter filter_map find_all find_each find_index foreach index
+    map! max_by min_by minmax_by on one? open partition reject! respond_to reverse_each select! slice_when
+    sort sort! sort_by! step synchronize take_while then timeout transaction transform_keys transform_values
+    with_index with_object yield_self"""
+)

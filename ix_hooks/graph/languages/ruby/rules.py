@@ -6,9 +6,11 @@ A class is every `class` statement of its full name. The file that is named afte
 import posixpath
 from collections.abc import Sequence
 
+from ix_hooks.graph import source
 from ix_hooks.graph.facts import Expr
 from ix_hooks.graph.languages.common.names import ANY, Want, closest, join, nearest
 from ix_hooks.graph.languages.common.rules import Rules
+from ix_hooks.graph.languages.crossfile.loading import loaded, rivals
 from ix_hooks.graph.languages.ruby import library
 from ix_hooks.graph.link.values import (
     OPAQUE,
@@ -29,8 +31,9 @@ from ix_hooks.graph.link.values import (
 
 # Put before the name of a method or variable that belongs to the class itself.
 STATIC = "::"
-REQUIRES = "%requires"
 MODULE = "module"
+# The flag of a method that hands its block on, perhaps to be run with another `self`.
+PASSES_BLOCK = "passes block"
 # A class or module, and whether its static methods are meant.
 Ancestor = tuple[Value, str]
 
@@ -55,11 +58,6 @@ class RubyRules(Rules):
                 return Module(spec, other)
         return OPAQUE
 
-    def required(self, path: str, files: Sequence[str]) -> list[str]:
-        """Those of `files` that `path` requires itself."""
-        found = [self.denote(path, file) for file in self.listed(path, REQUIRES)]
-        return [file.path for file in found if isinstance(file, Module) and file.path in files]
-
     def top_level(self, path: str, name: str) -> Value:
         """A method outside any class. Scripts have their own, so another file's must have been required."""
         if name[:1].isupper():  # `Array(x)` shares its name with a class
@@ -69,9 +67,9 @@ class RubyRules(Rules):
         files = self.providers(name)
         if not files or name in library.METHODS:
             return None
-        loaded = self.required(path, files)
-        found = self.choose(self.entries(loaded or nearest(path, files), name))
-        return found if loaded else guess(found)
+        required = loaded(self, path, files)
+        found = self.choose(self.entries(required or nearest(path, files), name))
+        return found if required else guess(found)
 
     # Constants.
 
@@ -99,15 +97,38 @@ class RubyRules(Rules):
         files = self.named_homes(full) or self.providers(full)
         if not files:
             return Module(full) if self.providers(f"{full}.") else None
+        everywhere = self.providers(full)
+        if self.may_have_namesakes(full):
+            required = loaded(self, path, everywhere)
+            if path in everywhere and not any(file in files for file in required):
+                required = [path] if not self.named_homes(full) or self.is_apart(path, full) else []
+            files = [file for file in required if file in files] or required[:1] or rivals(path, files)
+        elif len(everywhere) > 1 and path not in everywhere and not loaded(self, path, files):
+            files = loaded(self, path, everywhere) or files
+        elif len(files) > 1 and path not in files:
+            files = loaded(self, path, files) or files
         near = [path] if path in files else closest(path, files)
-        if len(near) > 1:
-            near = self.required(path, near) or near
         first = self.entries(near[:1], full)[0]
         if not (isinstance(first, TypeOf) and isinstance(first.instance, Instance)):
             return self.choose(self.entries(near, full))
         # Scripts that never meet may each have a class of one name.
-        is_one = len(near) == 1 or "." in full or MODULE in self.flags(first.instance)
+        is_one = len(files) == 1 or path in files or not self.may_have_namesakes(full)
         return first if is_one else guess(first)
+
+    def may_have_namesakes(self, full: str) -> bool:
+        """Whether several files have a top-level class of this name. A module is one wherever it is."""
+        files = self.providers(full)
+        if "." in full or len(files) < 2:
+            return False
+        first = self.entries(files[:1], full)[0]
+        own = first.instance if isinstance(first, TypeOf) else None
+        return isinstance(own, Instance) and MODULE not in self.flags(own)
+
+    def is_apart(self, path: str, full: str) -> bool:
+        """Whether nothing shows that a file's class is one with the others of its name."""
+        name = posixpath.basename(path).removesuffix(".rb")
+        others = [file for file in self.providers(full) if file != path]
+        return not (self.providers(f"required {name}") or source.is_test(path) or loaded(self, path, others))
 
     def op_constant(self, path: str, name: str, nesting: tuple[str, ...], inside: Expr, skip: str) -> Value:
         """A bare constant. `skip` is the class being defined, which cannot be its own superclass."""
@@ -143,6 +164,9 @@ class RubyRules(Rules):
     def parts(self, instance: Instance, suffix: str) -> list[str]:
         full = self.full_name(instance)
         files, homes = self.providers(full + suffix), self.named_homes(full)
+        if self.may_have_namesakes(full):
+            is_alone = instance.path not in homes and self.is_apart(instance.path, full)
+            files = [f for f in files if f == instance.path or not (is_alone or self.is_apart(f, full))]
         if len(homes) > 1:  # copies of a project keep to themselves
             own = closest(instance.path, homes)[0]
             files = [file for file in files if own in closest(file, homes)]
@@ -217,6 +241,17 @@ class RubyRules(Rules):
             top = self.top_level(path, name)
             return top if top and is_sure else guess(top) if top else found
         return found if is_sure else guess(found)
+
+    def op_in_blocks(self, path: str, expr: Expr, in_class: bool, *callees: Expr) -> Value:
+        """What is written in blocks is a guess if one of their callees may run it with another `self`.
+
+        Every object has the top-level methods, so outside a class a callee that is not known does no harm.
+        """
+        found = self.denote(path, expr)
+        for callee in (option for each_one in callees for option in options(self.evaluate(path, each_one))):
+            if PASSES_BLOCK in self.flags(callee) if isinstance(callee, Function) else in_class:
+                return guess(found)
+        return found
 
     def op_inherited(self, path: str, this: Expr, name: str) -> Value:
         return self.find(self.evaluate(path, this), name, is_super=True)
