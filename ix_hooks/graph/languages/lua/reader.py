@@ -1,5 +1,6 @@
 """Walks a file's statements and expressions."""
 
+import re
 from collections import ChainMap
 from collections.abc import Callable
 from itertools import zip_longest
@@ -133,6 +134,11 @@ class Reader:
                 self.unknown("self")
                 self.assign(self.scope["self"].place, target, value, node)
             else:
+                # Which of a variable's values a use sees depends on the order in which the code runs.
+                had_value = any(held not in (_BUILT_IN, ("null",)) for held in place.values)
+                is_new = value and value.type != "nil" and text(target) not in re.findall(r"\w+", text(value))
+                if had_value and is_new and target.type == "identifier":
+                    place.values.append(None)
                 self.assign(place, target, value, node)
                 self.doubt(place, target)
 
