@@ -53,7 +53,7 @@ def show(repo, story, hook, event, **fields):
     milliseconds = (time.perf_counter() - started) * 1000
     console.print(Text.assemble("\n", (story, "bold"), (f"  {hook}, {milliseconds:.0f} ms", "dim")))
     reply = json.loads(done.stdout or "{}")
-    text = reply.get("systemMessage") or reply.get("hookSpecificOutput", {}).get("additionalContext")
+    text = reply.get("hookSpecificOutput", {}).get("additionalContext") or reply.get("systemMessage")
     reasons = [
         line.split(" ", 2)[2] for line in done.stderr.splitlines() if " MISS " in line or " SKIP " in line
     ]

@@ -14,7 +14,7 @@ from ix_hooks.memory.scopes import OF_AGENT, is_of_a_directory, project_scope
 
 
 @click.command("relink")
-@click.argument("old", metavar="OLD_PATH", required=False)
+@click.argument("old", metavar="[OLD_PATH]", required=False)
 @format_option
 def relink_command(old: str | None, style: str) -> None:
     """After moving a repository, run this in it to bring along what was kept for its old path."""

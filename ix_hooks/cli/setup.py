@@ -83,10 +83,10 @@ def _offer_rule(is_wanted: bool | None) -> None:
         )
     if is_wanted:
         permissions.allow()
+        say(f"Allowed {permissions.RULE} in Claude Code's settings.")
         if not settings.AUTO_CAPTURE.is_given():
             config_editing.store(settings.AUTO_CAPTURE.key, True)
-            say("Switched auto_capture on, so that it is asked to.")
-        say(f"Allowed {permissions.RULE} in Claude Code's settings.")
+            say("Switched auto_capture on, so the model is asked to store lasting facts.")
     elif is_wanted is None:
         say("To have the model store lasting facts: ix-hooks setup claude-code --allow-remember")
     else:

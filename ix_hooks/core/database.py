@@ -301,7 +301,8 @@ class Transaction:
 
 def read_foreign(path: str, query: str) -> list[dict[str, Any]]:
     """Rows of another program's database, which is left exactly as it is."""
-    file = os.path.realpath(os.path.expanduser(path), strict=True)
+    file = os.path.realpath(os.path.expanduser(path))
+    os.stat(file)  # SQLite's own error would not name a missing file
     # Even a read-only connection would create side files, unless it is told that nothing is writing.
     database = _connect_read_only(file, immutable=not os.path.exists(f"{file}-wal"))
     try:

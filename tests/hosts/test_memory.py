@@ -44,7 +44,8 @@ def test_the_skill_and_the_rule_approve_remember_and_no_other_write(claude, box,
     assert listed(repo, "--source", "exchange") == []
     assert "--allow-remember" in host.command(BIN / "ix-hooks", "setup", "claude-code")
     assert refused(plugin=None) == [True, True]
-    host.command(BIN / "ix-hooks", "setup", "claude-code", "--allow-remember")
+    said = host.command(BIN / "ix-hooks", "setup", "claude-code", "--allow-remember")
+    assert "the model is asked to store" in said
     assert refused(plugin=None) == [False, True]
     host.command(BIN / "ix-hooks", "setup", "claude-code", "--remove")
     assert "permissions" not in json.loads((box.home / ".claude/settings.json").read_text())

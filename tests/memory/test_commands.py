@@ -99,6 +99,7 @@ def test_work_trees_and_subfolders_share_and_a_moved_repository_relinks(box, rep
     shutil.move(repo.path, moved.path)
     assert listed(moved) == []
     assert str(repo.path) in moved.cli("relink").stderr
+    assert "[OLD_PATH]" in moved.cli("relink", "--help").stdout
     assert moved.json("relink", repo.path)["items"] == 1
     assert found(moved, "billing") == [FACTS[2]]
 
@@ -197,6 +198,7 @@ def test_a_bad_line_is_named_and_nothing_is_imported(repo, line, complaint):
 
 def test_import_from_memex(box, repo):
     file = box.home / ".openclaw/memory/memex.sqlite"
+    assert str(file) in repo.cli("memory", "import", "--from", "memex").stderr
     file.parent.mkdir(parents=True)
     database = sqlite3.connect(file)
     database.execute("PRAGMA journal_mode = WAL")
