@@ -5,9 +5,10 @@ from math import log
 from ix_hooks.graph.embedded import EmbeddedGraph
 from ix_hooks.graph.protocol import Symbol
 from ix_hooks.graph.ranking import messages
+from ix_hooks.graph.ranking.frames import Place
 from ix_hooks.graph.ranking.mentions import Mentions
 from ix_hooks.graph.ranking.paths import is_aside, module_of
-from ix_hooks.graph.ranking.task import Name, Place, Task, is_specific
+from ix_hooks.graph.ranking.task import Name, Task, is_specific
 from ix_hooks.graph.ranking.terms import terms_of
 from ix_hooks.graph.ranking.words import Words
 

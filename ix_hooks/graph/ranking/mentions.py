@@ -2,8 +2,8 @@
 
 from ix_hooks.graph.embedded import SYMBOLS, EmbeddedGraph
 from ix_hooks.graph.protocol import Symbol
+from ix_hooks.graph.ranking.frames import Place
 from ix_hooks.graph.ranking.paths import is_aside, module_of
-from ix_hooks.graph.ranking.task import Place
 
 # A name with more definitions than this, such as `get`, points nowhere.
 MAX_DEFINITIONS = 24

@@ -3,32 +3,19 @@
 import re
 
 from ix_hooks.graph import languages
+from ix_hooks.graph.ranking.frames import Place, places_in
 
 # Of a longer text, only the beginning and the end are read.
 MAX_TEXT = 16_000
 MAX_TITLE = 200
 MAX_PLACES, MAX_NAMES, MAX_PARTS, MAX_MESSAGES = 60, 50, 8, 12
 
-_PATH = re.compile(r"(?<![\w.@+/\\-])[\w.@+/\\-]+\.[a-z]{1,5}\b")
-# What follows a path in Python's frames, in those of other languages and of pytest, and in a web link.
-_PLACE = re.compile(r'", line (\d{1,7})(?:, in (\w+))?|(?::|#L)(\d{1,7})(?:: in (\w+))?| in (\w+)\(')
-# What comes before it in Java's and JavaScript's.
-_CALLER = re.compile(r"\bat (?:async |new )?([\w.$<>/]+) ?\((?:\w+:)?$")
 _NAME = re.compile(r"(?<![\w/.\\-])\.?([^\W\d]\w*(?:(?:\.|::|#)[^\W\d]\w*)*)(?![\w/\\])")
 # Chinese and Japanese are written without spaces, even around a name.
 _UNSPACED = r"[^\x00-\u2fff]+"
 _MESSAGE = re.compile(
     r"""(?:Error|Exception|Warning|error|panic|[EW]\d{3})\)?: (.{12,})|["'`“]([^"'`”\n]{12,200})["'`”]"""
 )
-
-
-class Place:
-    """A path in the text, with the line and the function that stand beside it, if any do."""
-
-    def __init__(self, path: str, line: int, function: str, depth: int | None) -> None:
-        self.path, self.line, self.function = path, line, function
-        # For a stack frame, a number that is lowest for the innermost.
-        self.depth = depth
 
 
 class Name:
@@ -59,7 +46,7 @@ class Task:
         is_fenced = False
         for number, line in enumerate(lines):
             is_fenced ^= line.count("```") % 2 == 1
-            places = _places(line, number)
+            places = places_in(line, number)
             self.places += places
             if len(line) < 300 and number and any(place.depth is not None for place in places):
                 # A frame's folders, such as `site-packages`, say nothing about the task.
@@ -73,9 +60,8 @@ class Task:
                 prose.append(line)
         # Paths in the author's own words first, then frames from the innermost out.
         self.places.sort(key=lambda place: (place.depth is not None, place.depth or 0))
-        self.places = list({(p.path, p.line, p.function, p.depth is None): p for p in self.places}.values())[
-            :MAX_PLACES
-        ]
+        distinct = {(p.path, p.line, p.function, p.depth is None): p for p in self.places}
+        self.places = list(distinct.values())[:MAX_PLACES]
         self.body, self.prose = "\n".join(body), "\n".join(prose)
         found = (error or quoted for error, quoted in _MESSAGE.findall(text))
         self.messages = list(dict.fromkeys(m[:200] for m in found if m.count(" ") > 1))[:MAX_MESSAGES]
@@ -110,25 +96,3 @@ def _is_prose(line: str) -> bool:
     words = line.split()
     plain = sum(word.rstrip(".,:?!").isalpha() for word in words)
     return plain > 3 and 2 * plain > len(words) and not line.startswith(("    ", ">>>", "from "))
-
-
-def _places(line: str, number: int) -> list[Place]:
-    places = []
-    for match in _PATH.finditer(line):
-        path = match[0].replace("\\", "/").removeprefix("@")  # which is how Claude Code marks a file
-        if not languages.is_program(path):
-            continue
-        after = _PLACE.match(line, match.end())
-        given = [group or "" for group in after.groups()] if after else [""] * 5
-        function, depth = given[1] or given[3] or given[4], None
-        if caller := _CALLER.search(line[max(0, match.start() - 200) : match.start()]):
-            *owner, function = caller[1].rpartition("/")[2].split(".")
-            if "/" not in path:  # only the class's package tells the folder
-                path = "/".join([*owner[:-1], path])
-            depth = number
-        elif given[0] or function or (after and line.startswith(("File ", "~/"))):
-            depth = -number  # Python prints the innermost frame last
-        elif after and line[: match.start()].strip() in ("", "at") and number:
-            depth = number
-        places.append(Place(path, int(given[0] or given[2] or 0), function, depth))
-    return places

@@ -1,0 +1,71 @@
+"""The source files that a line of text mentions, alone or in a stack frame."""
+
+import re
+
+from ix_hooks.graph import languages
+
+_PATH = re.compile(r"(?<![\w.@+/\\-])[\w.@+/\\-]+\.[a-z]{1,6}\b")
+# What follows a path in Python's frames, in those of other languages and of pytest, and in a web link.
+_PLACE = re.compile(
+    r'", line (\d{1,7})(?:, in (\w+))?|(?::|#L| on line )(\d{1,7})(?:: in (\w+))?| in (\w+)\('
+)
+# What comes before it in Java's and JavaScript's.
+_CALLER = re.compile(r"\bat (?:async |new )?([\w.$<>/]+) ?\((?:\w+:)?$")
+# The frames that those two would miss or misread, with \0 for the path. All print the innermost first.
+_FRAMES = {
+    "c": r"^\s*#\d+ +(?:0x\w+ in )?(?:[\w:]*::)?(?P<function>\w*)[^\0]*\0:(?P<line>\d{1,7})",
+    "csharp": r"(?P<function>\w*)\([^()]*\) in (?:\w:)?\0:line (?P<line>\d{1,7})",
+    "elixir": r"\0:(?P<line>\d{1,7}): (?:anonymous fn/\d+ in )?[\w.]+\.(?P<function>\w+[?!]?)/\d",
+    "lua": r"\0:(?P<line>\d{1,7}): in (?:\w+ '(?:[\w.]+[.:])?(?P<function>\w+)')?",
+    # The function in PHP's frame is the one that is called at the line, and not the one around it.
+    "php": r"^\s*#\d+ (?:\w:)?\0\((?P<line>\d{1,7})\)",
+    "ruby": r"\0:(?P<line>\d{1,7}):in [`'](?:[^']* in )?(?:[\w:]+[.#])?(?P<function>\w*[?!]?)",
+}
+# How much of a line is read on each side of a path.
+_NEAR = 200
+
+
+class Place:
+    """A path in the text, with the line and the function that stand beside it, if any do."""
+
+    def __init__(self, path: str, line: int, function: str, depth: int | None) -> None:
+        self.path, self.line, self.function = path, line, function
+        # For a stack frame, a number that is lowest for the innermost.
+        self.depth = depth
+
+
+def places_in(line: str, number: int) -> list[Place]:
+    """`number` is that of the line in its text, from 0."""
+    places = []
+    for match in _PATH.finditer(line):
+        path = match[0].replace("\\", "/").removeprefix("@")  # which is how Claude Code marks a file
+        if languages.is_program(path):
+            places.append(_frame(path, match, number) or _place(path, match, number))
+    return places
+
+
+def _before(match: re.Match[str]) -> str:
+    return match.string[max(0, match.start() - _NEAR) : match.start()]
+
+
+def _frame(path: str, match: re.Match[str], number: int) -> Place | None:
+    pattern = _FRAMES.get(languages.source_language(path) or "")
+    frame = pattern and re.search(pattern, f"{_before(match)}\0{match.string[match.end() :][:_NEAR]}")
+    return Place(path, int(frame["line"]), frame.groupdict().get("function") or "", number) if frame else None
+
+
+def _place(path: str, match: re.Match[str], number: int) -> Place:
+    line = match.string
+    after = _PLACE.match(line, match.end())
+    given = [group or "" for group in after.groups()] if after else [""] * 5
+    function, depth = given[1] or given[3] or given[4], None
+    if caller := _CALLER.search(_before(match)):
+        *owner, function = caller[1].rpartition("/")[2].split(".")
+        if "/" not in path:  # only the class's package tells the folder
+            path = "/".join([*owner[:-1], path])
+        depth = number
+    elif given[0] or function or (after and line.startswith(("File ", "~/"))):
+        depth = -number  # Python prints the innermost frame last
+    elif after and line[: match.start()].strip() in ("", "at") and number:
+        depth = number
+    return Place(path, int(given[0] or given[2] or 0), function, depth)
