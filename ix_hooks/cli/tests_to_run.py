@@ -54,8 +54,9 @@ def tests_command(targets: tuple[str, ...], limit: int, style: str, **choice: An
         print_test_table(rows)
         if is_cut:
             say("There are more; raise --limit to see them")
-        say(f"Run them from {root} with:")
-        say(command)
+        if command:  # there is none for a language whose runner is not known
+            say(f"Run them from {root} with:")
+            say(command)
 
 
 def test_row(reached: Reached) -> dict[str, Any]:

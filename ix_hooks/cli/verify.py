@@ -8,6 +8,7 @@ from ix_hooks.core.errors import IxError
 from ix_hooks.core.project import Project
 from ix_hooks.core.redact import redact
 from ix_hooks.core.text import count, shorten
+from ix_hooks.graph.languages.labels import label
 from ix_hooks.graph.update import update
 from ix_hooks.graph.verify.base import Base, is_merging
 from ix_hooks.graph.verify.breaks import NeedsMap, find_breaks
@@ -37,6 +38,9 @@ def verify_command(revision: str | None, style: str) -> None:
         breaks = []
     else:
         breaks = _breaks(project, base, style)
+        if unchecked := base.unchecked():
+            names = ", ".join(sorted(set(map(label, unchecked))))
+            warn(f"{count(len(unchecked), 'changed file')} not checked, as verify does not cover {names}")
     _print(breaks, revision or "HEAD", style)
     if breaks:
         raise SystemExit(1)

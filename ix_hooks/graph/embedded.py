@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 import sqlite3
 
 from ix_hooks.core import disk
 from ix_hooks.core.project import Project
-from ix_hooks.graph import source, store
+from ix_hooks.graph import languages, source, store
 from ix_hooks.graph.protocol import Site, Symbol
 
 SYMBOLS = """
@@ -77,10 +78,10 @@ class EmbeddedGraph:
     def methods_elsewhere(self, owner: Symbol) -> list[Symbol]:
         if owner.kind not in ("class", "type", "enum"):
             return []
-        folder, ending = os.path.dirname(owner.path), os.path.splitext(owner.path)[1]
+        is_scattered = languages.source_language(owner.path) in languages.SCATTERED_METHODS
         found = self._symbols(
             "file IN (SELECT id FROM files WHERE path > ? AND path < ?) AND key > ? AND key < ?",
-            *_range_below(folder),
+            *_range_below("" if is_scattered else os.path.dirname(owner.path)),
             f"{owner.key}.",
             f"{owner.key}/",
         )
@@ -88,7 +89,7 @@ class EmbeddedGraph:
             method
             for method in found
             if (method.kind, method.is_test) == ("method", owner.is_test)
-            and (os.path.dirname(method.path), os.path.splitext(method.path)[1]) == (folder, ending)
+            and source.may_hold_methods(method.path, owner.path)
             and not self.symbol(method.path, owner.key)
         ]
 
@@ -149,7 +150,10 @@ class EmbeddedGraph:
         return next((t for t in self._targets(constructor, "type") if t.name == constructor.name), None)
 
     def _is_super_call(self, site: Site, base: Symbol) -> bool:
-        return site.caller.endswith(f".{base.name}") and "super" in self.snippet(site.path, site.line)
+        if not site.caller.endswith(f".{base.name}"):
+            return False
+        pattern = languages.BASE_CALLS.get(languages.source_language(site.path) or "", "super")
+        return bool(re.search(pattern.format(re.escape(base.name)), self.snippet(site.path, site.line)))
 
     def overridden(self, symbol: Symbol) -> list[Symbol]:
         """The methods of bases and interfaces, a call of which may reach this one."""

@@ -1,9 +1,9 @@
 """What depends on a symbol or a file. Only proven edges count."""
 
-import os
 from typing import NamedTuple
 
 from ix_hooks.graph.protocol import CONTAINERS, Graph, Site, Symbol, risk_level
+from ix_hooks.graph.source import may_hold_methods
 
 # Past this many definitions, a walk to the dependents of dependents stops.
 MAX_VISITED = 2000
@@ -30,15 +30,11 @@ def outside_uses(graph: Graph, symbol: Symbol, around: Symbol) -> list[Site]:
 
 
 def _is_inside(graph: Graph, site: Site, around: Symbol) -> bool:
-    # A Go method belongs to its type, though it is written outside the type's lines, or its file.
+    # A method belongs to its type even if it is written outside the type's lines, or its file.
     is_member = site.caller.startswith(f"{around.key}.")
     if site.path == around.path:
         return is_member or around.start <= site.line <= around.end
-    return (
-        is_member
-        and os.path.dirname(site.path) == os.path.dirname(around.path)
-        and not graph.symbol(site.path, around.key)
-    )
+    return is_member and may_hold_methods(site.path, around.path) and not graph.symbol(site.path, around.key)
 
 
 def impact_of(graph: Graph, target: Symbol) -> Impact:

@@ -69,7 +69,7 @@ class Graph(Protocol):
     def symbols_in(self, path: str) -> list[Symbol]: ...
 
     def methods_elsewhere(self, owner: Symbol) -> list[Symbol]:
-        """A type's methods that are written in other files of its folder, as Go allows."""
+        """A type's methods that are written in other files, as Go, Swift and C++ allow."""
 
     def names(self) -> list[str]: ...
 

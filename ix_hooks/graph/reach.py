@@ -14,6 +14,8 @@ from ix_hooks.graph.protocol import Graph, Site, Symbol
 MAX_DISTANCE = 14
 # What a step adds to the distance when it is only likely.
 GUESS = 2
+# In the first line of a class: `Cart(Base)`, `extends Base`, `Cart : Base`, `Cart: Base` or `Cart < Base`.
+_HAS_BASES = r"\(\w|\b(extends|implements)\b| [:<] \w|\w: [A-Z]"
 
 
 class Reached(NamedTuple):
@@ -123,7 +125,7 @@ def _stand_in(graph: Graph, method: Symbol, sites: list[Site]) -> Symbol | None:
     if not owner or not owner.key:
         return None
     # Syntax calls special methods; and an outside base class may call one that nothing here does.
-    has_bases = re.search(r"\(\w|\b(extends|implements)\b", graph.snippet(owner.path, owner.line))
+    has_bases = re.search(_HAS_BASES, graph.snippet(owner.path, owner.line))
     is_unseen = method.name.startswith("__") or (has_bases and not any(site.certain for site in sites))
     return owner if is_unseen else None
 

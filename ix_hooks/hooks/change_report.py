@@ -14,6 +14,7 @@ from ix_hooks.core.text import count, printable, shorten
 from ix_hooks.events.event import Reply, Silence
 from ix_hooks.graph import changes, source
 from ix_hooks.graph.impact import outside_uses
+from ix_hooks.graph.languages.runners import has_runner
 from ix_hooks.graph.reach import Reached, tests_reaching
 from ix_hooks.graph.update import Busy, update
 from ix_hooks.hooks import search_hints
@@ -35,7 +36,7 @@ class Entry(NamedTuple):
     name: str
     stamp: str
     text: str
-    has_test: bool
+    has_command: bool  # whether `ix-hooks tests` can say how to run its tests
 
 
 def report(request: Request) -> Reply:
@@ -61,7 +62,7 @@ def report(request: Request) -> Reply:
         request.session.spend(settled)
         raise Silence("no changed symbol has users that were not already reported")
     context = "\n".join(["[ix] Users of what has changed since HEAD:", *told])
-    if any(entry.has_test for entry in told.values()) and request.session.spend("the tests command"):
+    if any(entry.has_command for entry in told.values()) and request.session.spend("the tests command"):
         context += "\n`ix-hooks tests` prints a command that runs the tests for these changes."
     names = ", ".join(entry.name for entry in told.values())
     return Reply(context=context, note=f"listed the users of {names}")
@@ -111,7 +112,9 @@ def _cut_off(request: Request, graph: Graph, files: dict[str, list[changes.Hunk]
             uses = [site for site in sites if site.relation != "import"]
             imports = [site for site in sites if site.relation == "import"]
             tests = tests_reaching(graph, [], TESTS, sites=uses, proven=True, effort=EFFORT)
-            yield Entry(name, subject, _text(graph, f"{name} ({state})", uses, imports, tests), bool(tests))
+            yield Entry(
+                name, subject, _text(graph, f"{name} ({state})", uses, imports, tests), _is_runnable(tests)
+            )
 
 
 def _changed(request: Request, graph: Graph, path: str, hunks: list[changes.Hunk]) -> Iterator[Entry]:
@@ -126,7 +129,11 @@ def _changed(request: Request, graph: Graph, path: str, hunks: list[changes.Hunk
             title = f"{symbol.qualified} ({path}:{symbol.line})"
             was_quoted = request.session.is_spent(search_hints.subject(symbol))
             text = _text(graph, title, uses, imports, tests, quoting=not was_quoted)
-            yield Entry(symbol.qualified, subject, text, bool(tests))
+            yield Entry(symbol.qualified, subject, text, _is_runnable(tests))
+
+
+def _is_runnable(tests: list[Reached]) -> bool:
+    return any(has_runner(reached.test.path) for reached in tests)
 
 
 def _text(

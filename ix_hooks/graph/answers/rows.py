@@ -64,7 +64,7 @@ def lineage(graph: Graph, symbol: Symbol) -> list[Symbol]:
 def children_of(graph: Graph, symbol: Symbol) -> list[Symbol]:
     inside = graph.symbols_in(symbol.path)
     keys = {child.key for child in inside}
-    # A Go method can be in another file than its type, and then that file holds it too.
+    # A method can be in another file than its type, and then that file holds it too.
     return [
         child
         for child in inside

@@ -49,6 +49,11 @@ TEST_FILES = ("_spec.rb", "spec_helper.rb", "_spec.lua", "Spec.hs")
 MARKUP = ("css", "html", "make", "xml")
 # These keep tests in ordinary source files too.
 INLINE_TESTS = ("rust",)
+# These may define a type's methods in any folder, and not only in the files beside it.
+SCATTERED_METHODS = ("c",)
+# How an override calls the method `{}` of its base, as a pattern, where that is not by `super`.
+BASE_CALLS = {"c": r"\w::{}\((?![^;]*[{{])", "csharp": r"(?<![\w.])base\.{}\b", "php": r"\bparent::{}\b"}
+
 # Build configuration that a language's rules for modules read: whole file names, or `prefix*suffix`.
 CONFIGURATION = {
     "go": ("go.mod", "go.work"),

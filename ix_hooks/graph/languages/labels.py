@@ -12,7 +12,7 @@ _LABELS = {
     "txt": "text",
     "yml": "yaml",
 }
-_OTHER_NAMES = ("javascript", "golang", "shell", "terraform")
+_OTHER_NAMES = {"bash": "shell", "c#": "csharp", "c++": "cpp", "golang": "go", "terraform": "hcl"}
 
 
 def label(path: str) -> str:
@@ -22,12 +22,15 @@ def label(path: str) -> str:
 
 def is_in_language(path: str, language: str) -> bool:
     """A language is given by its name or by a file ending. An empty one stands for any."""
-    return not language or language.lower().lstrip(".") in (label(path), _ending(path))
+    name = language.lower().lstrip(".")
+    return not language or _OTHER_NAMES.get(name, name) == label(path) or name == _ending(path)
 
 
 def names_program(word: str) -> bool:
     """Whether a file ending, or a type as in `rg --type`, stands for code that is indexed."""
-    is_name = word in _OTHER_NAMES or (word in languages.SOURCES and word not in languages.MARKUP)
+    is_name = word in (*_OTHER_NAMES, "javascript", "shell") or (
+        word in languages.SOURCES and word not in languages.MARKUP
+    )
     return is_name or languages.is_program(f".{word}")
 
 

@@ -31,6 +31,10 @@ def testing_for(path: str) -> Testing:
     return languages.part(path, "testing")
 
 
+def has_runner(path: str) -> bool:
+    return not languages.part(path, "testing").__name__.endswith(".plain")
+
+
 def header(graph: Graph, symbol: Symbol) -> str:
     """A definition's decorators or annotations, and the line of its name."""
     return "\n".join(graph.snippet(symbol.path, line) for line in range(symbol.start, symbol.line + 1))

@@ -17,7 +17,7 @@ from ix_hooks.graph.ranking.terms import terms_of
 
 # Keeps a passage's character below the surrogates, which SQLite refuses.
 MAX_PASSAGES = 50_000
-_PREAMBLE = ("//", "/*", "*", "#")
+_PREAMBLE = ("//", "/*", "*", "#", "--")
 
 
 class FileText(NamedTuple):

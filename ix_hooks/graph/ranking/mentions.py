@@ -70,7 +70,7 @@ class Mentions:
         holders = list(self._definitions(owner))
         if not holders:
             return []
-        # By its qualified name, since a Go method need not be in its type's file.
+        # By its qualified name, since a method need not be in its type's file.
         if own := self._symbols("name = ? AND qualified = ? AND NOT is_test", name, f"{owner}.{name}"):
             return _without_asides(own)
         for holder in (holders[number] for number in range(MAX_BASES) if number < len(holders)):

@@ -1,22 +1,30 @@
 """What a file's path says about it."""
 
-_COPIED = frozenset(("vendor", "vendored", "_vendor", "third_party", "node_modules"))
+import os
+
+_COPIED = frozenset(
+    ("vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "3rdparty", "node_modules")
+)
 _BESIDE = frozenset(("doc", "docs", "example", "examples", "samples", "tutorials", "benchmarks", "dist"))
 # Below one of these, folders are the names of packages, as in `src/main/java/com/example`.
-_SOURCE_ROOTS = frozenset(("src", "com", "org", "net", "internal", "pkg"))
+_SOURCE_ROOTS = frozenset(("src", "sources", "com", "org", "net", "internal", "pkg"))
+# Like `__init__` and `index`, these stand for their folder.
+_FRONT_DOORS = ("/mod.rs", "/init.lua")
 
 
 def is_vendored(path: str) -> bool:
-    return not _COPIED.isdisjoint(path.split("/")[:-1])
+    return not _COPIED.isdisjoint(path.lower().split("/")[:-1])
 
 
 def is_aside(path: str) -> bool:
     """Whether it is in documentation, examples, vendored or built code, where a task seldom starts."""
-    folders = path.split("/")[:-1]
+    folders = path.lower().split("/")[:-1]
     outer = next((folders[:depth] for depth, name in enumerate(folders) if name in _SOURCE_ROOTS), folders)
     return folders[:1] == ["build"] or is_vendored(path) or not _BESIDE.isdisjoint(outer)
 
 
 def module_of(path: str) -> str:
     """The path as an import would spell it, with slashes."""
-    return path.rpartition(".")[0].removesuffix("/__init__").removesuffix("/index")
+    if path.endswith(_FRONT_DOORS):
+        return path.rpartition("/")[0]
+    return os.path.splitext(path)[0].removesuffix("/__init__").removesuffix("/index")

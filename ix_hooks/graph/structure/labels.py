@@ -11,7 +11,7 @@ from ix_hooks.graph.ranking.paths import module_of
 _GOOD_FIT = 0.7
 # The most folders of one path that a label spells out.
 _LONGEST = 5
-_SOURCE_ROOT = re.compile(r"/src(?:/main(?:/java)?)?$")
+_SOURCE_ROOT = re.compile(r"/src(?:/main(?:/(?:java|kotlin|scala))?)?$")
 
 
 class Labeller:
