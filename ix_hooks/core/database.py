@@ -15,15 +15,13 @@ from ix_hooks.core.errors import IxError, notices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Sequence
     from types import TracebackType
-    from typing import Any
 
-    Migration = Callable[[sqlite3.Connection], None]
+    from ix_hooks.core.migrating import Migration
 
 PATIENCE = 60
 MAX_BYTES = 4 << 30
-KEPT_BACKUPS = 2
 _APPLICATION_ID = 0x69786821
 _HEADER_BYTES = 100
 
@@ -126,6 +124,8 @@ class Database:
 
     def open_frozen(self) -> tuple[sqlite3.Connection, int] | None:
         """For reading where SQLite cannot make its side files. The lock keeps every writer away meanwhile."""
+        from ix_hooks.core import read_only
+
         try:
             lock = system.try_lock(f"{self.path}.lock", 1) if self.exists() else None
         except OSError:
@@ -135,7 +135,7 @@ class Database:
         database = None
         try:
             if not os.path.exists(log := f"{self.path}-wal") or not os.path.getsize(log):
-                database = _connect_read_only(self.path, immutable=True)
+                database = read_only.connect(self.path, immutable=True)
                 if self._version(database) == len(self.migrations):
                     database.execute("PRAGMA temp_store = MEMORY")
                     return database, lock
@@ -211,51 +211,23 @@ class Database:
         return version
 
     def _migrate(self) -> None:
+        from ix_hooks.core import migrating
+
         lock = system.try_lock(f"{self.path}.lock")
         if lock is None:  # another process is at it, or is about to be: look again
             time.sleep(0.005 + os.urandom(1)[0] / 10_000)
             return
         try:
             if not self.exists():
-                self._create()
+                migrating.create(self.path, _APPLICATION_ID)
             database = self._connect()
             try:
-                self._apply(database, self._version(database))
+                version = self._version(database)
+                migrating.migrate(database, self.path, version, self.migrations, _APPLICATION_ID)
             finally:
                 database.close()
         finally:
             os.close(lock)
-
-    def _create(self) -> None:
-        """Under another name, so that the file is never empty unless it has been damaged."""
-        draft = f"{self.path}.draft"
-        for path in (f"{self.path}-wal", f"{self.path}-shm", f"{draft}-journal"):
-            dirs.remove(path)
-        os.close(
-            dirs.open_private(draft, os.O_RDWR | os.O_TRUNC)
-        )  # SQLite gives its side files the same mode
-        database = sqlite3.connect(draft)
-        try:
-            database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-        finally:
-            database.close()
-        os.replace(draft, self.path)
-
-    def _apply(self, database: sqlite3.Connection, version: int) -> None:
-        if 0 < version < len(self.migrations):
-            draft = f"{self.path}.backup-draft"
-            os.close(dirs.open_private(draft, os.O_RDWR | os.O_TRUNC))
-            database.execute("VACUUM INTO ?", (draft,))
-            os.replace(draft, f"{self.path}.backup-{version}")
-        database.execute("PRAGMA journal_mode = WAL")
-        database.execute("BEGIN IMMEDIATE")
-        for migration in self.migrations[version:]:
-            migration(database)
-        database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-        database.execute(f"PRAGMA user_version = {len(self.migrations)}")
-        database.execute("COMMIT")
-        for number in range(1, version + 1 - KEPT_BACKUPS):
-            dirs.remove(f"{self.path}.backup-{number}")
 
 
 class Transaction:
@@ -297,26 +269,6 @@ class Transaction:
         cause = error.strerror if isinstance(error, OSError) else error
         remedy = "Check that its directory is writable and has space, or run `ix-hooks doctor`"
         return IxError(f"cannot use {self._file.path}: {cause}. {remedy}")
-
-
-def read_foreign(path: str, query: str) -> list[dict[str, Any]]:
-    """Rows of another program's database, which is left exactly as it is."""
-    file = os.path.realpath(os.path.expanduser(path))
-    os.stat(file)  # SQLite's own error would not name a missing file
-    # Even a read-only connection would create side files, unless it is told that nothing is writing.
-    database = _connect_read_only(file, immutable=not os.path.exists(f"{file}-wal"))
-    try:
-        database.text_factory = lambda data: data.decode(errors="replace")
-        database.row_factory = sqlite3.Row
-        return [dict(row) for row in database.execute(query)]
-    finally:
-        database.close()
-
-
-def _connect_read_only(path: str, immutable: bool) -> sqlite3.Connection:
-    from pathlib import Path
-
-    return sqlite3.connect(f"{Path(path).as_uri()}?mode=ro&immutable={immutable:d}", uri=True)
 
 
 def _is_damage(error: BaseException) -> bool:

@@ -4,10 +4,10 @@ import json
 import sqlite3
 from typing import Any
 
-from ix_hooks.core.database import read_foreign
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.ids import mark_of
 from ix_hooks.core.json_lines import Row, iso_time, read_rows, text_field, time_field
+from ix_hooks.core.read_only import read_foreign
 from ix_hooks.lessons.lesson import OUTCOMES, Lesson, select
 from ix_hooks.lessons.writer import fingerprint, prepare, writing
 

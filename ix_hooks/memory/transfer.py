@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ix_hooks.core.database import read_foreign
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.json_lines import Row, choice_field, iso_time, read_rows, text_field, time_field
 from ix_hooks.core.markup import without_private
+from ix_hooks.core.read_only import read_foreign
 from ix_hooks.core.redact import sanitise
 from ix_hooks.memory import scopes
 from ix_hooks.memory.item import (
