@@ -1,0 +1,81 @@
+"""Runs every hook at once, and checks that the agent carries on and the next run recovers."""
+
+import json
+import os
+import subprocess
+
+from tests.support.memory import FACTS, injected, store
+from tests.support.sandbox import BIN
+from tests.support.shop import ALL_ON
+from tests.support.transcripts import Transcript
+
+ROUND = (
+    ("ix-session", "SessionStart.startup"),
+    ("ix-briefing", "UserPromptSubmit"),
+    ("ix-recall", "UserPromptSubmit"),
+    ("ix-verify", "UserPromptSubmit"),
+    ("ix-bash", "PreToolUse.Bash.grep"),
+    ("ix-intercept", "PreToolUse.Grep"),
+    ("ix-pre-edit", "PreToolUse.Edit"),
+    ("ix-ingest", "PostToolUse.Bash.sed"),
+    ("ix-dependents", "PostToolUse.Edit"),
+    ("ix-verify", "PostToolBatch"),
+    ("ix-advise", "PostToolUseFailure.Bash"),
+    ("ix-learn", "Stop"),
+    ("ix-annotate", "Stop"),
+    ("ix-map", "Stop"),
+)
+
+
+def start(repo, hook, payload, env=None, **options):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    process = subprocess.Popen([BIN / hook], env=repo.box.env | ALL_ON | (env or {}), **pipes, **options)
+    process.stdin.write(json.dumps(payload).encode())
+    process.stdin.close()
+    return process
+
+
+def finish(processes):
+    """Each must end well, having printed one object or nothing."""
+    for process in processes:
+        with process:
+            assert (process.wait(60), process.stderr.read()) == (0, b"")
+            assert isinstance(json.loads(process.stdout.read() or "{}"), dict)
+
+
+def every_hook(repo, times=1, between=lambda: None, **options):
+    talk = Transcript(repo).prompt("Why is the zeppelin slow?").reply("It parses twice.")
+    payloads = [
+        (hook, repo.payload(capture, transcript_path=str(talk.path))) for hook, capture in ROUND * times
+    ]
+    processes = [start(repo, hook, payload, cwd=repo.path, **options) for hook, payload in payloads]
+    between()
+    finish(processes)
+    repo.box.wait_for_maps()
+
+
+def assert_recovers(repo):
+    assert repo.callers("cart_total")
+    store(repo, FACTS[2])
+    assert FACTS[2] in injected(repo, "Which port has the billing database?")
+
+
+def doctor(repo):
+    """With no host on PATH."""
+    return repo.cli("doctor", env={"PATH": "/usr/bin:/bin"}).stdout
+
+
+def lessons(repo):
+    return sorted(row["what"] for row in json.loads(repo.cli("lessons", "export").stdout))
+
+
+def our_processes(box):
+    mark = f"IX_HOOKS_HOME={box.state}\0".encode()
+    found = []
+    for pid in filter(str.isdigit, os.listdir("/proc") if os.path.isdir("/proc") else ()):
+        try:
+            with open(f"/proc/{pid}/environ", "rb") as file:
+                found += [pid] * (mark in file.read())
+        except OSError:
+            continue
+    return found

@@ -1,0 +1,49 @@
+"""Damaged databases, and `salvage`."""
+
+import json
+
+import pytest
+
+from ix_hooks.lessons.schema import LESSONS
+from ix_hooks.memory.schema import MEMORY
+from tests.faults.rounds import assert_recovers, doctor, every_hook, lessons
+from tests.support.memory import FACTS, listed, store
+
+DAMAGE = {
+    "garbage": lambda data: b"garbage" * 999,
+    "halved": lambda data: data[: len(data) // 2],
+    "emptied": lambda data: b"",
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
+def test_damaged_databases(box, shop, damage):
+    store(shop, FACTS[0])
+    shop.cli("lessons", "add", "It fails", "Mend it")
+    for file in box.state.rglob("*.db"):
+        file.write_bytes(damage(file.read_bytes()))
+    every_hook(shop)
+    assert_recovers(shop)
+    assert doctor(shop).count("Run `ix-hooks salvage`") == 2
+    assert shop.cli("salvage").returncode == 0
+
+
+def test_salvage_brings_back_what_can_be_read(box, repo):
+    assert repo.json("salvage") == {"items": 0, "lessons": 0}
+    facts = [f"Fact {number}: {'padding ' * 40}".strip() for number in range(200)]
+    rows = "".join(json.dumps({"category": "fact", "text": fact}) + "\n" for fact in facts)
+    box.run("ix-hooks", "memory", "import", "-", cwd=repo.path, stdin=rows.encode())
+    repo.cli("lessons", "add", "It fails", "Mend it")
+    memory, learnt = box.state / "data/memory.db", box.state / "data/lessons.db"
+    data = memory.read_bytes()
+    page = data.index(b"Fact 100:") // 4096 * 4096
+    data = (data[:page] + b"\xff" * 4096 + data[page + 4096 :])[:-4096]
+    memory.write_bytes(data)
+    learnt.write_bytes(learnt.read_bytes()[:-4096])
+    left = [fact for fact in facts if fact.encode() in data]
+    assert 180 < len(left) < 200
+    assert repo.json("salvage") == {"items": len(left), "lessons": 1}
+    assert sorted(listed(repo, "--limit", "200")) == sorted(left)
+    assert (lessons(repo), MEMORY.damage(), LESSONS.damage()) == (["It fails"], "", "")
+    assert repo.json("salvage") == {"items": 0, "lessons": 0}
+    assert "may still hold" in repo.cli("purge", "--project", "--yes").stderr

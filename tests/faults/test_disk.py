@@ -1,0 +1,77 @@
+"""A disk that is full or read-only, and state that is taken away."""
+
+import ctypes
+import os
+import resource
+import shutil
+import subprocess
+
+from tests.faults.rounds import assert_recovers, doctor, every_hook
+from tests.support.memory import FACTS, listed, store
+from tests.support.sandbox import BIN
+
+
+def test_a_full_disk(shop):
+    def no_space():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    store(shop, FACTS[0])
+    shop.write({"shop/new.py": "def added(): ...\n"})
+    every_hook(shop, preexec_fn=no_space)
+    argv = [BIN / "ix-hooks", "remember", "lost"]
+    done = subprocess.run(argv, cwd=shop.path, env=shop.box.env, preexec_fn=no_space, capture_output=True)
+    assert (done.returncode, b"has space" in done.stderr) == (1, True)
+    assert listed(shop) == [FACTS[0]]
+    assert not list(shop.box.state.rglob("*.tmp"))
+    assert_recovers(shop)
+
+
+def obey_file_modes():
+    """Root gives up CAP_DAC_OVERRIDE, through PR_CAPBSET_DROP, for the program that it starts next."""
+    if os.getuid() == 0:
+        assert ctypes.CDLL(None).prctl(24, 1, 0, 0, 0) == 0
+
+
+def test_read_only_directories_still_answer(box, shop):
+    def cli(*args):
+        options = {"cwd": shop.path, "env": box.env, "capture_output": True, "text": True}
+        return subprocess.run([BIN / "ix-hooks", *args], preexec_fn=obey_file_modes, **options)
+
+    store(shop, FACTS[0])
+    shop.cli("lessons", "add", "It fails", "Mend it")
+    shop.cli("map", "--full")
+    subprocess.run(["chmod", "-R", "a-w", box.state], check=True)
+    every_hook(shop, preexec_fn=obey_file_modes)
+    assert FACTS[0] in cli("memory", "recall", "pnpm").stdout
+    assert "Mend it" in cli("lessons", "export").stdout
+    assert "is writable" in cli("remember", "lost").stderr
+    current = cli("callers", "cart_total")
+    assert ("shop/checkout.py:6" in current.stdout, current.stderr) == (True, "")
+    shop.write({"shop/new.py": "def added(): ...\n"})
+    behind = cli("callers", "cart_total")
+    assert (behind.stdout, "may lack the latest edits" in behind.stderr) == (current.stdout, True)
+    subprocess.run(["chmod", "-R", "u+w", box.state], check=True)
+    assert listed(shop) == [FACTS[0]]
+    assert_recovers(shop)
+
+
+def test_state_that_is_deleted_under_the_hooks(box, shop):
+    def delete():
+        for kind in ("cache", "state"):
+            shutil.rmtree(box.state / kind, ignore_errors=True)
+
+    store(shop, FACTS[0])
+    every_hook(shop, between=delete)
+    assert listed(shop) == [FACTS[0]]
+    assert_recovers(shop)
+
+
+def test_a_state_directory_that_cannot_be_made(box, shop):
+    store(shop, FACTS[0])
+    shutil.rmtree(box.state / "state", ignore_errors=True)
+    (box.state / "state").write_text("in the way")
+    every_hook(shop)
+    assert f"cannot write in {box.state}/state" in doctor(shop)
+    (box.state / "state").unlink()
+    assert listed(shop) == [FACTS[0]]
+    assert_recovers(shop)

@@ -1,0 +1,96 @@
+"""Crowds, clocks, odd or vanishing projects, and programs that hang."""
+
+import json
+import os
+import shutil
+import subprocess
+import time
+
+from tests.faults.rounds import assert_recovers, doctor, every_hook, finish, lessons, start
+from tests.support.ix import StandIn
+from tests.support.memory import FACTS, injected, listed, store
+from tests.support.sandbox import BIN
+from tests.support.shop import FILES
+
+
+def test_fifty_hooks_at_once_on_a_first_run(box):
+    repo = box.repo(FILES)
+    writers = [
+        subprocess.Popen([BIN / "ix-hooks", *args], cwd=repo.path, env=box.env, stdout=subprocess.DEVNULL)
+        for args in (("remember", FACTS[0]), ("lessons", "add", "It fails", "Mend it"))
+    ]
+    every_hook(repo, times=4)
+    assert [writer.wait() for writer in writers] == [0, 0]
+    assert (listed(repo), lessons(repo)) == ([FACTS[0]], ["It fails"])
+    assert_recovers(repo)
+    assert len(listed(repo, "--source", "exchange")) <= 1
+
+
+def test_a_clock_that_has_jumped_back(box, shop):
+    every_hook(shop)
+    future = {"category": "fact", "text": FACTS[1], "time": "2099-01-01T00:00:00Z"}
+    box.run("ix-hooks", "memory", "import", "-", cwd=shop.path, stdin=json.dumps(future).encode())
+    later = time.time() + 365 * 86400
+    for path in box.state.rglob("*"):
+        os.utime(path, (later, later))
+    shop.write({"guide.md": "# Keys\nRotate the signing keys.", "shop/new.py": "def added(): ...\n"})
+    every_hook(shop, env={"IX_MAP_DEBOUNCE_SECONDS": "0.2"})
+    assert shop.json("status")["staleFiles"] == 0
+    assert "guide.md:1" in injected(shop, "How do I rotate the signing keys?")
+    assert FACTS[1] in injected(shop, "How do I deploy to staging?")
+
+
+def test_a_project_that_is_moved_under_the_hooks(box, shop):
+    store(shop, FACTS[0])
+    every_hook(shop, between=lambda: shutil.move(shop.path, box.root / "moved"))
+    old, shop.path = shop.path, box.root / "moved"
+    assert_recovers(shop)
+    shop.cli("relink", old)
+    assert FACTS[0] in listed(shop)
+
+
+def test_a_project_that_is_deleted_under_the_hooks(box, shop):
+    store(shop, FACTS[0])
+    every_hook(shop, between=lambda: shutil.rmtree(shop.path))
+    again = box.repo(FILES)
+    assert listed(again) == [FACTS[0]]
+    assert_recovers(again)
+
+
+def test_commands_print_no_warning_of_pythons(repo):
+    for command in ("status", "map", "status", "remember zeppelin", "memory recall zeppelin", "verify"):
+        assert repo.cli(*command.split(), env={"PYTHONWARNINGS": "default"}).stderr == ""
+
+
+def test_a_repository_with_no_commits_and_its_own_modules(box):
+    traps = dict.fromkeys(("json.py", "sqlite3.py", "ix_hooks.py"), "open('imported', 'w')")
+    repo = box.repo(FILES | traps, git=False)
+    repo.git("init", "-q")
+    log = box.root / "log"
+    every_hook(repo, env={"IX_DEBUG_LOG": str(log)})
+    assert "] ERROR" not in log.read_text()
+    assert not (repo.path / "imported").exists()
+    assert_recovers(repo)
+
+
+def test_a_git_that_hangs(box, shop):
+    (box.root / "bin").mkdir()
+    (box.root / "bin/git").write_text("#!/bin/sh\nsleep 600 &\nwait\n")
+    (box.root / "bin/git").chmod(0o755)
+    env = {"PATH": f"{box.root}/bin:/usr/bin:/bin"}
+    calls = (("ix-verify", "UserPromptSubmit"), ("ix-dependents", "PostToolUse.Edit"))
+    finish([start(shop, hook, shop.payload(capture), env) for hook, capture in calls])
+    (box.root / "bin/git").write_text(f"#!/bin/sh\necho > {box.root}/asked-again\n")
+    finish([start(shop, hook, shop.payload(capture), env) for hook, capture in calls])
+    assert not (box.root / "asked-again").exists()
+    assert "Check that `git status` works" in doctor(shop)
+    assert shop.json("verify")["results"] == []  # a command can wait longer, so it asks
+    assert_recovers(shop)
+
+
+def test_an_ix_that_hangs(box, shop):
+    ix = StandIn(shop, hangs=["locate"])
+    finish([start(shop, "ix-intercept", shop.payload("PreToolUse.Grep"), {"IX_LOCATE_TIMEOUT": "1"})])
+    assert ix.children_are_dead()
+    box.env["IX_BACKEND"] = "embedded"
+    assert_recovers(shop)
