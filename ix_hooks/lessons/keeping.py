@@ -42,14 +42,12 @@ def forget(repository: str, ids: list[str]) -> list[Lesson]:
     with judging() as writer:
         lessons = [by_id(writer, repository, identity) for identity in ids]
         for lesson in lessons:
-            writer.remove(lesson)
+            _erase(writer, lesson)
             writer.mark(mark_of("forgotten", fingerprint(lesson)))
-            if records.forget(writer.database, lesson.id):
-                notices.append(f"{lesson.id} is still published. See `ix-hooks lessons unpublish --help`")
             for table in ("failures", "trials"):
                 query = f"DELETE FROM {table} WHERE repository = ? AND signature = ? AND signature != ''"
                 writer.database.execute(query, (repository, lesson.signature))
-        writer.database.execute("INSERT INTO words (words) VALUES ('optimize')")
+        writer.merge_index()
     LESSONS.scrub()
     return lessons
 
@@ -59,11 +57,17 @@ def purge(repository: str) -> None:
     if LESSONS.exists():
         with judging() as writer:
             for lesson in list(select(writer.database, repository, "AND repository = ?", repository)):
-                writer.remove(lesson)
+                _erase(writer, lesson)
             for table in ("failures", "trials"):
                 writer.database.execute(f"DELETE FROM {table} WHERE repository = ?", (repository,))
-            writer.database.execute("INSERT INTO words (words) VALUES ('optimize')")
+            writer.merge_index()
         LESSONS.scrub()
+
+
+def _erase(writer: Writer, lesson: Lesson) -> None:
+    writer.remove(lesson)
+    if records.forget(writer.database, lesson.id):
+        notices.append(f"{lesson.id} is still published. See `ix-hooks lessons unpublish --help`")
 
 
 def repositories() -> list[str]:

@@ -71,6 +71,10 @@ class Writer:
         self.database.execute("DELETE FROM lessons WHERE number = ?", (lesson.number,))
         self.database.execute("DELETE FROM words WHERE rowid = ?", (lesson.number,))
 
+    def merge_index(self) -> None:
+        """Until its segments are merged, FTS5 keeps the terms of removed rows."""
+        self.database.execute("INSERT INTO words (words) VALUES ('optimize')")
+
     def twin_of(self, lesson: Lesson) -> Lesson | None:
         rest = "AND signature = ? AND method = ? AND operator = ? AND (method != '' OR what = ?)"
         values = (lesson.signature, lesson.method, lesson.operator, lesson.what)

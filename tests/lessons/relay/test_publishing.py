@@ -112,6 +112,22 @@ def test_what_was_never_sent_can_be_taken_back_or_forgotten(box, relay, monkeypa
     assert (records.counts()["outbox"], files_holding(box, "quokka")) == (0, [])
 
 
+def test_a_purged_project_leaves_nothing_to_send(box, repo, relay):
+    sent, unsent = (
+        repo.json("lessons", "add", NO_YAML, f"use the {name} mirror")["id"] for name in ("wombat", "quokka")
+    )
+    repo.json("lessons", "publish", sent, "--yes")
+    relay.script = [403]
+    assert repo.json("lessons", "publish", unsent, "--yes", status=1)["results"][0]["state"] == "waiting"
+    assert f"{sent} is still published" in repo.cli("purge", "--project", "--yes").stderr
+    assert (records.counts()["outbox"], files_holding(box, "quokka"), files_holding(box, "wombat")) == (
+        0,
+        [],
+        [],
+    )
+    assert publishing.unpublish(sent)["state"] == "withdrawn"
+
+
 def test_a_withdrawal_waits_too_and_a_lesson_may_return(relay, monkeypatch):
     lesson = add()
     first = publish(lesson)["event"]
