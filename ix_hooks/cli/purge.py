@@ -7,7 +7,7 @@ import sys
 import click
 
 from ix_hooks.cli.kept import current_access
-from ix_hooks.cli.output import say, warn
+from ix_hooks.cli.output import say
 from ix_hooks.core import dirs
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.session import sessions_in
@@ -56,8 +56,6 @@ def _purge_project(access: Access) -> None:
     keeping.purge(access.repository)
     for directory in (*sessions_in(access.directory), *([access.project.cache] if access.project else [])):
         shutil.rmtree(directory, ignore_errors=True)
-    for path in (*MEMORY.set_aside_files(), *LESSONS.set_aside_files()):
-        warn(f"the damaged file {path} may still hold some of it. Delete it when you no longer need it")
 
 
 def _purge_all() -> None:

@@ -70,7 +70,13 @@ class Database:
         return self._beside("backup-")
 
     def scrub(self) -> None:
-        """Leave no trace of deleted rows: in free pages, the write-ahead log or a backup."""
+        """Leave no trace of deleted rows in free pages, the write-ahead log or a backup, or say where one is."""
+        for path in self.set_aside_files():
+            notices.append(
+                f"the damaged file {path} may still hold some of it. Delete it when you no longer need it"
+            )
+        if not self.exists():
+            return
         with Transaction(self, "") as database:
             database.execute("VACUUM")
             if database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:

@@ -61,7 +61,7 @@ def purge(repository: str) -> None:
             for table in ("failures", "trials"):
                 writer.database.execute(f"DELETE FROM {table} WHERE repository = ?", (repository,))
             writer.merge_index()
-        LESSONS.scrub()
+    LESSONS.scrub()
 
 
 def _erase(writer: Writer, lesson: Lesson) -> None:

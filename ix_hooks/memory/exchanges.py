@@ -24,7 +24,7 @@ def keep_exchanges(turns: Iterable[Turn], scope: str, agent: str = "") -> int:
     with writing() as writer:
         _expire(writer)
         for item in items:
-            if writer.was_forgotten(item.digest):
+            if writer.was_forgotten(item):
                 continue
             if not (kept := writer.duplicate_of(item)):
                 writer.add(item)

@@ -8,7 +8,7 @@ from typing import Any
 from ix_hooks.core.errors import IxError, NotFound
 from ix_hooks.core.ids import id_range
 from ix_hooks.core.text import printable
-from ix_hooks.memory.item import EXCHANGE, MEMORY, OPEN, SOURCES, SUPERSEDED, Item, select
+from ix_hooks.memory.item import MEMORY, OPEN, SOURCES, SUPERSEDED, Item, select
 from ix_hooks.memory.keywords import Filter
 from ix_hooks.memory.schema import MEMORY as FILE
 from ix_hooks.memory.writer import Writer, prepare, writing
@@ -101,14 +101,12 @@ def purge(scopes: Sequence[str]) -> None:
         with writing() as writer:
             _erase(writer, list(select(writer.database, scopes)))
             writer.database.executemany("DELETE FROM scopes WHERE name = ?", [(scope,) for scope in scopes])
-        FILE.scrub()
+    FILE.scrub()
 
 
 def _erase(writer: Writer, items: list[Item]) -> None:
     for item in items:
-        writer.remove(item.number)
-        mark = item.digest if item.source == EXCHANGE else item.id
-        writer.database.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (mark,))
+        writer.forget(item)
     writer.merge_index()
 
 

@@ -136,7 +136,7 @@ def import_items(items: list[Item], restores_forgotten: bool) -> dict[str, int]:
     counts = Counter({"imported": 0, "skipped": 0})
     with writing() as writer:
         for item in items:
-            is_forgotten = not restores_forgotten and writer.was_forgotten(item.id)
+            is_forgotten = not restores_forgotten and writer.was_forgotten(item)
             if is_forgotten or writer.has_id(item.id) or writer.duplicate_of(item):
                 counts["skipped"] += 1
             else:

@@ -14,6 +14,7 @@ from ix_hooks.core.terms import terms_of
 from ix_hooks.memory.item import (
     BODY_COLUMNS,
     DOCUMENT,
+    EXCHANGE,
     ITEM_COLUMNS,
     MAX_TEXT,
     MEMORY,
@@ -59,6 +60,11 @@ def _identity(item: Item) -> tuple[object, ...]:
     return item.source, item.session, item.time, item.path, item.line, item.text, item.reply
 
 
+def _mark(item: Item) -> str:
+    """An exchange gets a new id each time that it is learnt."""
+    return item.digest if item.source == EXCHANGE else item.id
+
+
 class Writer:
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
@@ -74,9 +80,15 @@ class Writer:
     def has_id(self, identity: str) -> bool:
         return bool(self.database.execute("SELECT 1 FROM bodies WHERE id = ?", (identity,)).fetchone())
 
-    def was_forgotten(self, mark: str) -> bool:
-        """`mark` is an id, or the digest of an exchange."""
-        return bool(self.database.execute("SELECT 1 FROM forgotten WHERE mark = ?", (mark,)).fetchone())
+    def was_forgotten(self, item: Item) -> bool:
+        return bool(
+            self.database.execute("SELECT 1 FROM forgotten WHERE mark = ?", (_mark(item),)).fetchone()
+        )
+
+    def forget(self, item: Item) -> None:
+        """Remove an item, and keep the mark by which it is known again."""
+        self.remove(item.number)
+        self.database.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (_mark(item),))
 
     def add(self, item: Item) -> None:
         prepare(item)

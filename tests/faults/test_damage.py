@@ -1,6 +1,7 @@
 """Damaged databases, and `salvage`."""
 
 import json
+import os
 
 import pytest
 
@@ -8,6 +9,7 @@ from ix_hooks.lessons.schema import LESSONS
 from ix_hooks.memory.schema import MEMORY
 from tests.faults.rounds import assert_recovers, doctor, every_hook, lessons
 from tests.support.memory import FACTS, listed, store
+from tests.support.transcripts import Transcript
 
 DAMAGE = {
     "garbage": lambda data: b"garbage" * 999,
@@ -47,3 +49,12 @@ def test_salvage_brings_back_what_can_be_read(box, repo):
     assert (lessons(repo), MEMORY.damage(), LESSONS.damage()) == (["It fails"], "", "")
     assert repo.json("salvage") == {"items": 0, "lessons": 0}
     assert "may still hold" in repo.cli("purge", "--project", "--yes").stderr
+
+
+def test_what_is_forgotten_after_a_salvage_stays_forgotten(box, repo):
+    store(repo, "The zeppelin is slow")
+    repo.cli("learn", Transcript(repo).prompt("Why is the zeppelin slow?").reply("It parses twice.").path)
+    os.rename(MEMORY.path, f"{MEMORY.path}.damaged-1")
+    assert repo.json("salvage")["items"] == 2
+    assert "damaged-1 may still hold" in repo.cli("memory", "forget", "--containing", "zeppelin").stderr
+    assert repo.json("salvage")["items"] == 0
