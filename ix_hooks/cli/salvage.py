@@ -8,7 +8,7 @@ from typing import TypeVar
 import click
 
 from ix_hooks.cli.kept import report
-from ix_hooks.cli.output import format_option
+from ix_hooks.cli.output import format_option, warn
 from ix_hooks.core import wreck
 from ix_hooks.core.database import Database
 from ix_hooks.core.errors import IxError
@@ -39,7 +39,8 @@ def salvage_command(style: str) -> None:
     files = [*MEMORY.set_aside_files(), *LESSONS.set_aside_files()]
     sentence = (
         f"Brought back {count(counts['items'], 'item')} and {count(counts['lessons'], 'lesson')} from "
-        f"{' and '.join(files)}, which you may now delete. `ix-hooks learn` reads past transcripts again."
+        f"{' and '.join(files)}. Check what is missing before you delete anything: `ix-hooks learn` reads "
+        "past transcripts again, and the `.recover` command of sqlite3 may find more."
     )
     report(style, "salvage", sentence if files else "No database is damaged.", **counts)
 
@@ -49,7 +50,10 @@ def _survivors(file: Database, read: Callable[[wreck.Wreck], Iterator[T]]) -> li
     found: list[T] = []
     for path in file.set_aside_files():
         with wreck.opened(path) as remains:
-            found += read(remains) if remains else ()
+            if remains:
+                found += read(remains)
+            else:
+                warn(f"nothing can be read in {path}")
     return found
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 # The search of a table ends after this many numbers in a row whose pages are broken.
 _LONGEST_GAP = 100_000
+_HEADER_BYTES = 100
 
 
 class Wreck:
@@ -51,6 +52,7 @@ def opened(path: str) -> Iterator[Wreck | None]:
         for suffix in ("", "-wal"):
             if os.path.exists(path + suffix):
                 shutil.copyfile(path + suffix, copy + suffix)
+        _mend_header(copy)
         with closing(sqlite3.connect(copy)) as database:
             database.row_factory = sqlite3.Row
             database.text_factory = lambda data: data.decode(errors="replace")
@@ -61,3 +63,20 @@ def opened(path: str) -> Iterator[Wreck | None]:
             except sqlite3.DatabaseError:
                 has_tables = False
             yield Wreck(database) if has_tables else None
+
+
+def _mend_header(path: str) -> None:
+    """Without its header SQLite reads nothing of a file, however sound the rest. A new file's will serve."""
+    with closing(sqlite3.connect(path)) as database:
+        try:
+            database.execute("PRAGMA schema_version")
+            return
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_NOTADB:
+                return
+    with closing(sqlite3.connect(model := f"{path}-model")) as database:
+        database.execute("CREATE TABLE anything (value)")
+    with open(model, "rb") as sound, open(path, "r+b") as file:
+        header = bytearray(sound.read(_HEADER_BYTES))
+        header[28:32] = bytes(4)  # the count of pages, which SQLite then takes from the file's size
+        file.write(header)

@@ -58,3 +58,15 @@ def test_what_is_forgotten_after_a_salvage_stays_forgotten(box, repo):
     assert repo.json("salvage")["items"] == 2
     assert "damaged-1 may still hold" in repo.cli("memory", "forget", "--containing", "zeppelin").stderr
     assert repo.json("salvage")["items"] == 0
+
+
+def test_salvage_reads_past_a_lost_header_and_names_what_it_cannot_read(box, repo):
+    for fact in FACTS:
+        store(repo, fact)
+    repo.cli("lessons", "add", "It fails", "Mend it")
+    for database, lost in ((MEMORY, 100), (LESSONS, 4096)):
+        with open(database.path, "r+b") as file:
+            file.write(b"\xff" * lost)
+    done = repo.cli("salvage")
+    assert sorted(listed(repo)) == sorted(FACTS)
+    assert f"nothing can be read in {LESSONS.set_aside_files()[0]}" in done.stderr
