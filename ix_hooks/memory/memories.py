@@ -83,7 +83,7 @@ def forget(
         found = [_by_id(writer, scopes, identity) for identity in ids]
         if session:
             found += select(writer.database, scopes, "AND session = ?", printable(session))
-        if needle := containing.casefold():
+        if (needle := containing.casefold()).strip():  # nearly everything holds a space
             found += (
                 item for item in select(writer.database, scopes) if needle in item.whole_text().casefold()
             )

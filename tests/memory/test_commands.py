@@ -152,6 +152,11 @@ def test_forget_leaves_no_trace(box, repo):
     assert found(repo, "billing") == [FACTS[2]]
 
 
+def test_forget_takes_blank_text_to_match_nothing(repo):
+    first, _ = store(repo, FACTS[0]), store(repo, FACTS[1])
+    assert repo.json("memory", "forget", first, "--containing", " ")["forgotten"] == [first]
+
+
 def conversation(*turns):
     rows = (
         {"session": s, "time": "2020-05-01T10:00:00Z", "role": role, "text": text} for s, role, text in turns
