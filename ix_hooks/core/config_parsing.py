@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from typing import Any
 
 from ix_hooks.core.text import decode_strictly
@@ -10,6 +11,8 @@ from ix_hooks.core.text import decode_strictly
 MAX_STATEMENTS = 300
 # Every line begins one, but for comments and the rest of a list.
 _STATEMENT = re.compile(r"""^(?=[ \t]*(?:[\w\[`/;]|["'][^"'\n]*["'][ \t]*=))""", re.MULTILINE)
+# With the comments and blank lines below it.
+_LINE = re.compile(r".*\n(?:[ \t]*+(?:#.*)?\n)*+")
 
 
 def parse(file: str) -> tuple[dict[str, Any], list[str]]:
@@ -22,9 +25,18 @@ def parse(file: str) -> tuple[dict[str, Any], list[str]]:
         except tomllib.TOMLDecodeError:
             if len(statements := _STATEMENT.split(text)) > MAX_STATEMENTS:
                 raise
-        return _valid_part(file, statements)
+        return _valid_part(file, [part for statement in statements for part in _parted(statement)])
     except (OSError, ValueError, RecursionError) as error:
         return {}, [f"{file} is ignored: {error}. Correct the file or remove it"]
+
+
+def _parted(statement: str) -> list[str]:
+    """A sound line, apart from a stray one after it that was taken for the rest of a list."""
+    if (first := _LINE.match(statement)) and first.end() < len(statement):
+        with suppress(tomllib.TOMLDecodeError):
+            tomllib.loads(first[0])
+            return [first[0], statement[first.end() :]]
+    return [statement]
 
 
 def _valid_part(file: str, statements: list[str]) -> tuple[dict[str, Any], list[str]]:
@@ -47,8 +59,8 @@ def _valid_part(file: str, statements: list[str]) -> tuple[dict[str, Any], list[
 
 
 def _form(statement: str) -> str:
-    """The value is never repeated, as it may be a key."""
+    """The value is never repeated, as it may be a key. Nor is a word that stands alone."""
     if statement.lstrip().startswith("["):
         return "Write each heading once, as [name]"
-    name = re.match(r"\s*([\w.-]{0,60})", statement)
-    return f'Write it once, as {(name and name[1]) or "name"} = "value"'
+    name = re.match(r"\s*([\w.-]{1,60})(?:[=:][^\s=]|[=:]?[ \t]+\S)", statement)
+    return f'Write it once, as {name[1] if name else "name"} = "value"'

@@ -5,7 +5,8 @@ import pytest
 from platformdirs.macos import MacOS
 from platformdirs.unix import Unix
 
-from ix_hooks.core import dirs, settings
+from ix_hooks.core import config, dirs, settings
+from ix_hooks.core.config_parsing import parse
 from ix_hooks.core.redact import redact
 from ix_hooks.core.text import shell_line
 from tests.support.host import CHECKOUT
@@ -127,3 +128,12 @@ def test_a_line_that_is_not_toml_costs_only_itself(box, repo):
     assert 'grep_intercept = "value"' in report
     assert "Did you mean verify?" in report
     assert "sk-unquoted" not in report
+
+
+@pytest.mark.parametrize("stray", ["- a note", '"model": "large"', "= 5", "sk-pasted", "sk-pasted=="])
+def test_a_stray_line_costs_nothing_above_it_and_is_not_repeated(box, stray):
+    box.configure(f"keep_exchanges = false\n# why\n\n{stray}\n[lessons]\n{stray}\ndigest = false\n")
+    table, problems = parse(config.path())
+    assert table == {"keep_exchanges": False, "lessons": {"digest": False}}
+    assert [problem.partition(", line ")[2][0] for problem in problems] == ["4", "6"]
+    assert "sk-pasted" not in str(problems)
