@@ -8,15 +8,23 @@ from ix_hooks.core.errors import IxError
 from ix_hooks.core.notes import Notes
 from ix_hooks.core.project import Project
 
-TIMEOUT = 60
-# A wait in vain of this many seconds is noted, and spares those who could wait no longer for a while.
-_LONG_WAIT, _SPARED_FOR, _STALL = 3, 120, "git-stall"
+TIMEOUT = 20
+# A wait in vain of this many seconds or more is noted.
+_LONG_WAIT = 3
+# For this many seconds afterwards, only a caller who can wait twice as long asks git again.
+_SPARED_FOR = 120
+_STALL = "git-stall"
 # Set while git runs a hook of its own; they would point us at another repository or index.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
 
 class GitError(IxError):
     pass
+
+
+class NoAnswer(GitError):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"git did not answer within {seconds:g} s. Check that `git status` works")
 
 
 def command(root: str, *arguments: str) -> list[str]:
@@ -32,16 +40,16 @@ def stall(root: str) -> int:
 
 
 def run(argv: list[str], feed: bytes = b"", seconds: float = TIMEOUT) -> bytes:
-    root = argv[2] if argv[1] == "-C" else ""
+    root = os.path.normpath(argv[2]) if argv[1] == "-C" else ""
     if root and (waited := stall(root)) and min(seconds, system.seconds_left()) < 2 * waited:
-        raise _no_answer(waited)
+        raise NoAnswer(waited)
     began = time.monotonic()
     environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
     try:
         git = process.run(argv, seconds, environment, feed)
     except TimeoutError:
         _note_stall(root, seconds)
-        raise _no_answer(seconds) from None
+        raise NoAnswer(seconds) from None
     except OSError as error:
         raise GitError(f"cannot run git ({error.strerror}). Install git, or put it on PATH") from None
     except BaseException:  # a hook's deadline has passed, or the user lost patience
@@ -59,7 +67,3 @@ def _note_stall(root: str, seconds: float) -> None:
             Notes(Project(root)).write(_STALL, str(round(seconds)))
     except OSError:
         pass  # the next caller waits too
-
-
-def _no_answer(seconds: float) -> GitError:
-    return GitError(f"git did not answer within {seconds:g} s. Check that `git status` works")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 
 from ix_hooks.core import config, disk, git
-from ix_hooks.core.errors import IxError
+from ix_hooks.core.errors import IxError, notices
 from ix_hooks.core.project import Project
 
 _NOT_SOURCE = (".git", ".hg", ".svn", "__pycache__")
@@ -17,6 +17,8 @@ def unignored(project: Project, skipped: dict[str, str]) -> list[str]:
     if project.is_git():
         try:
             return list(_known_to_git(project.root, "", skipped))
+        except git.NoAnswer as error:
+            notices.append(f"files are listed by .gitignore alone: {error}")
         except git.GitError:
             pass  # no git, or a repository that it refuses; the ignore files are read here instead
     return list(_walk(project.root, skipped))

@@ -6,6 +6,8 @@ import shutil
 import subprocess
 import time
 
+from ix_hooks.core import git, listing
+from ix_hooks.core.project import Project
 from tests.faults.rounds import assert_recovers, doctor, every_hook, finish, lessons, start
 from tests.support.ix import StandIn
 from tests.support.memory import FACTS, injected, listed, store
@@ -86,6 +88,20 @@ def test_a_git_that_hangs(box, shop):
     assert "Check that `git status` works" in doctor(shop)
     assert shop.json("verify")["results"] == []  # a command can wait longer, so it asks
     assert_recovers(shop)
+
+
+def test_files_are_listed_without_a_git_that_hangs(repo, monkeypatch):
+    waits = []
+
+    def hang(argv, seconds, *_):
+        waits.append(seconds)
+        raise TimeoutError
+
+    monkeypatch.setattr(git.process, "run", hang)
+    monkeypatch.setattr(listing, "notices", notices := [])
+    assert [listing.project_files(Project(str(repo.path))) for _ in range(2)] == [["main.py"]] * 2
+    assert waits == [git.stall(str(repo.path))] == [20]
+    assert "git did not answer within 20 s" in notices[0]
 
 
 def test_an_ix_that_hangs(box, shop):
