@@ -9,6 +9,8 @@ from typing import Any, BinaryIO
 
 import orjson
 
+from ix_hooks.core.errors import notices
+from ix_hooks.core.text import count
 from ix_hooks.events.claude_code import is_from_user, is_notification
 from ix_hooks.events.event import EDIT, READ, SHELL
 from ix_hooks.events.transcript import Step, Turn, bounded, edited_symbols, secrets_in
@@ -24,10 +26,11 @@ Row = dict[str, Any]
 def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
     """From an offset that an earlier turn gave. The last turn may grow, so the next reading starts at it."""
     reader = _Reader(Turn(session=Path(path).stem, offset=offset))
+    broken: list[int] = []
     with open(path, "rb") as file:
         reader.secrets = _secrets_before(file, offset)
         file.seek(offset)
-        for start, row in _rows(file):
+        for start, row in _rows(file, broken):
             if row["type"] == "user" and (prompt := _prompt(row)) is not None:
                 yield reader.finished(is_over=True)
                 session, directory = _text(row, "sessionId") or Path(path).stem, _text(row, "cwd")
@@ -35,6 +38,9 @@ def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
                     prompt, "", session, _text(row, "uuid"), directory, _time(row), offset=start
                 )
             reader.take(row)
+    if broken:
+        rows = count(len(broken), "row")
+        notices.append(f"{path}: passed over {rows} of invalid or oversized JSON, from byte {broken[0]}")
     yield reader.finished(is_over=False)
 
 
@@ -81,7 +87,7 @@ class _Reader:
 def _secrets_before(file: BinaryIO, offset: int) -> list[str]:
     secrets = []
     while file.tell() < offset and (line := file.readline(MAX_ROW)):
-        if _PRIVATE.search(line) and (row := _conversation_row(line)):
+        if _PRIVATE.search(line) and (row := _conversation_row(_parsed(line))):
             secrets += secrets_in(_typed(row))
     return secrets
 
@@ -149,17 +155,27 @@ def _said(blocks: list[Row]) -> str:
     return "\n".join(_text(block, "text") for block in blocks if block.get("type") == "text")
 
 
-def _rows(file: BinaryIO) -> Iterator[tuple[int, Row]]:
+def _rows(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Row]]:
+    """Each row with its offset. `broken` gains the offsets of the lines that are not JSON."""
     start = file.tell()
     while line := file.readline(MAX_ROW):
-        if row := _conversation_row(line):
-            yield start, row
+        # Other whole rows are not worth parsing.
+        if b'"message"' in line or b'"queued_command"' in line or not _is_braced(line):
+            if row := _conversation_row(parsed := _parsed(line)):
+                yield start, row
+            elif (
+                parsed is None and line.endswith(b"\n") and not line.isspace()
+            ):  # or it is still being written
+                broken.append(start)
         start += len(line)
 
 
-def _conversation_row(line: bytes) -> Row | None:
+def _is_braced(line: bytes) -> bool:
+    return line.startswith(b"{") and line.endswith((b"}\n", b"}\r\n"))
+
+
+def _conversation_row(row: object) -> Row | None:
     """A message of the main agent's, or a prompt that was queued while it worked."""
-    row = _parsed(line) if b'"message"' in line or b'"queued_command"' in line else None
     if not isinstance(row, dict) or row.get("isSidechain"):
         return None
     if row.get("type") == "attachment":
@@ -207,7 +223,7 @@ def _time(row: Row) -> float:
 def start_directory(path: str) -> str | None:
     """Where the session began. None if the file holds no conversation."""
     with open(path, "rb") as file:
-        return next((_text(row, "cwd") for _, row in _rows(file)), None)
+        return next((_text(row, "cwd") for _, row in _rows(file, [])), None)
 
 
 def all_transcripts() -> list[Path]:

@@ -47,6 +47,15 @@ def test_reading_twice_stores_nothing_twice_and_half_a_line_waits(repo):
     assert len(exchanges(repo)) == 3
 
 
+def test_invalid_rows_are_logged_but_not_one_that_is_being_written(box, repo):
+    talk = Transcript(repo).prompt("first")
+    first_bad = talk.path.stat().st_size
+    talk.write('{"message": oops}\n\ngarbage\n{"type": "summary"}\n').reply("one").write('{"message": {"ro')
+    talk.stop(env={"IX_DEBUG_LOG": str(log := box.root / "log")})
+    assert exchanges(repo) == ["first\n\none"]
+    assert f"passed over 2 rows of invalid or oversized JSON, from byte {first_bad}\n" in log.read_text()
+
+
 def test_what_is_forgotten_is_not_learnt_again(box, repo):
     talk = Transcript(repo).prompt(QUESTION).reply(ANSWER).stop()
     assert len(repo.json("memory", "forget", "--containing", "ZEPPELIN")["forgotten"]) == 1
