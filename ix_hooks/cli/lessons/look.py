@@ -8,6 +8,7 @@ from ix_hooks.cli.output import format_option, print_json, print_record, print_t
 from ix_hooks.core.text import count, shorten
 from ix_hooks.lessons import keeping, match, reports
 from ix_hooks.lessons.lesson import Lesson
+from ix_hooks.lessons.relay import records
 from ix_hooks.lessons.transfer import row_of
 
 
@@ -37,7 +38,7 @@ def status(style: str) -> None:
 def list_(limit: int, style: str) -> None:
     """List the lessons, newest first."""
     lessons = keeping.listed(repository(), limit + 1)
-    print_lessons(lessons[:limit], style, truncated=len(lessons) > limit)
+    _print_lessons(lessons[:limit], style, truncated=len(lessons) > limit)
 
 
 @click.command("search")
@@ -46,31 +47,40 @@ def list_(limit: int, style: str) -> None:
 @format_option
 def search(query: tuple[str, ...], limit: int, style: str) -> None:
     """Search by words, or by an error's output. QUERY may be `-` for stdin."""
-    print_lessons(match.search(repository(), given_text(query), limit), style)
+    _print_lessons(match.search(repository(), given_text(query), limit), style)
 
 
-def print_lessons(lessons: list[Lesson], style: str, truncated: bool = False) -> None:
+def _print_lessons(lessons: list[Lesson], style: str, truncated: bool = False) -> None:
+    sharing = records.sharing()
     if style == "json":
-        print_json({"results": list(map(row_of, lessons)), "truncated": truncated})
+        rows = [row_of(one) | ({"sharing": sharing[one.id]} if one.id in sharing else {}) for one in lessons]
+        print_json({"results": rows, "truncated": truncated})
     elif style == "llm":
         print_record("lessons", shown=len(lessons), truncated=truncated or None)
         for one in lessons:
-            marks = {"foreign": bool(one.operator) or None, "retired": bool(one.retired) or None}
+            marks = {
+                "foreign": bool(one.operator) or None,
+                "retired": bool(one.retired) or None,
+                "sharing": sharing.get(one.id),
+            }
             print_record(
                 "lesson", id=one.id, what=shorten(one.what, 300), learned=shorten(one.learned, 500), **marks
             )
     else:
         print_table(
-            ("Id", "Record", "Problem", "Fix"), [(x.id, _record(x), x.what, x.learned) for x in lessons]
+            ("Id", "Record", "Problem", "Fix"),
+            [(x.id, _record(x, sharing.get(x.id, "")), x.what, x.learned) for x in lessons],
         )
         if truncated or not lessons:
             say("There are more; raise --limit." if truncated else "No lessons.")
 
 
-def _record(lesson: Lesson) -> str:
-    parts = [f"seen {lesson.seen}", *["foreign"] * bool(lesson.operator), *["retired"] * bool(lesson.retired)]
+def _record(lesson: Lesson, sharing: str) -> str:
+    marks = ("foreign" * bool(lesson.operator), "retired" * bool(lesson.retired), sharing)
     tries = lesson.helped + lesson.failed
-    return ", ".join([*parts, *[f"helped {lesson.helped}/{tries}"] * bool(tries)])
+    return ", ".join(
+        filter(None, (f"seen {lesson.seen}", *marks, f"helped {lesson.helped}/{tries}" * bool(tries)))
+    )
 
 
 @click.command("diagnose")

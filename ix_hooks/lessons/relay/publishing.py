@@ -10,7 +10,7 @@ from ix_hooks.core.ids import mark_of
 from ix_hooks.core.text import shorten
 from ix_hooks.lessons import keeping
 from ix_hooks.lessons.lesson import MAX_FIELD, OUTCOMES, Lesson
-from ix_hooks.lessons.relay import events, keys, mode, outbox
+from ix_hooks.lessons.relay import events, keys, mode, outbox, records
 from ix_hooks.lessons.relay.anonymous import anonymised
 from ix_hooks.lessons.relay.outbox import Entry
 from ix_hooks.lessons.relay.screen import objection
@@ -127,11 +127,7 @@ def unpublish(identity: str = "") -> Result:
 
 
 def _published(identity: str) -> Entry:
-    """A withdrawal that has not arrived yet leaves its lesson published."""
-    found = outbox.read(
-        """kind = 'lesson' AND state != 'refused' AND (NOT withdrawn AND (posted OR state = 'waiting')
-        OR id IN (SELECT content FROM outbox WHERE kind = 'withdrawal' AND state = 'waiting'))"""
-    )
+    found = outbox.read(records.WITHDRAWABLE)
     if identity:
         size = len(identity) if len(identity) >= 6 else None
         found = [entry for entry in found if identity in (entry.lesson[:size], entry.id[:size])]

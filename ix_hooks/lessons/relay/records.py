@@ -5,6 +5,10 @@ from typing import Any
 
 from ix_hooks.lessons.schema import LESSONS
 
+# The lessons in the outbox that can be withdrawn. A withdrawal that has not arrived leaves its lesson here.
+WITHDRAWABLE = """kind = 'lesson' AND state != 'refused' AND (NOT withdrawn AND (posted OR state = 'waiting')
+    OR id IN (SELECT content FROM outbox WHERE kind = 'withdrawal' AND state = 'waiting'))"""
+
 
 def rows(query: str, *values: object) -> list[Any]:
     if not LESSONS.exists():
@@ -20,6 +24,12 @@ def counts() -> dict[str, int]:
         (SELECT count(DISTINCT lesson) FROM pulled WHERE state = 'held')"""
     ((published, waiting, held),) = rows(query) or [(0, 0, 0)]
     return {"published": published, "outbox": waiting, "held": held}
+
+
+def sharing() -> dict[str, str]:
+    """By a lesson's id: `published`, or `queued` if no relay can have it yet."""
+    query = f"SELECT lesson, max(posted) FROM outbox WHERE {WITHDRAWABLE} GROUP BY lesson"
+    return {lesson: "published" if posted else "queued" for lesson, posted in rows(query)}
 
 
 def forget(database: sqlite3.Connection, lesson: str) -> bool:

@@ -47,6 +47,21 @@ def test_publish_shows_asks_and_sends_once_and_unpublish_supersedes(box, repo, r
     assert repo.json("lessons", "publish", "--yes")["results"] == []
 
 
+def test_the_list_marks_what_can_be_withdrawn(repo, relay):
+    def marks():
+        return [row.get("sharing") for row in repo.json("lessons", "list")["results"]]
+
+    _, queued, sent = (repo.json("lessons", "add", NO_YAML, fix)["id"] for fix in ("a", "b", "c"))
+    repo.json("lessons", "publish", sent, "--yes")
+    relay.script = [403]
+    repo.json("lessons", "publish", queued, "--yes", status=1)
+    assert marks() == ["published", "queued", None]
+    assert "seen 1, published" in repo.cli("lessons", "list").stdout
+    assert "sharing=queued" in repo.cli("lessons", "list", "--format", "llm").stdout
+    repo.json("lessons", "unpublish", sent)
+    assert marks() == [None, "queued", None]
+
+
 def typed(repo, answers, *args):
     keyboard, terminal = pty.openpty()
     os.write(keyboard, answers)
