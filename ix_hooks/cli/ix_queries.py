@@ -15,7 +15,7 @@ from ix_hooks.core.ix import replies, workspaces
 from ix_hooks.core.ix.client import FAILED, MAP_SECONDS, UNREACHABLE, Ix, Unavailable, line
 from ix_hooks.core.log import Log
 from ix_hooks.core.project import Project, find_project
-from ix_hooks.core.text import printable, unix_lines
+from ix_hooks.core.text import printable_source, unix_lines
 
 # The commands that take a target, and then the others, each with the flags that Ix 0.12 has for it.
 _TARGETED = {
@@ -143,4 +143,4 @@ def _show(output: str, style: str) -> None:
     elif output.strip():
         # It may be source code, so tabs stay and nothing is redacted.
         for row in unix_lines(replies.uncoloured(output)).rstrip("\n").split("\n"):
-            click.echo("\t".join(map(printable, row.split("\t"))))
+            click.echo(printable_source(row))

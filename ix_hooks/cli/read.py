@@ -13,7 +13,7 @@ from ix_hooks.cli.workspace import current_project, fail, fresh_graph
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.listing import project_files
 from ix_hooks.core.project import Project
-from ix_hooks.core.text import printable, shorten
+from ix_hooks.core.text import printable_source, shorten
 from ix_hooks.graph.answers.files import MAX_LINES, read_file, read_symbol
 from ix_hooks.graph.answers.rows import Row
 
@@ -70,9 +70,7 @@ def _plain_file(project: Project, query: Query, style: str) -> str:
 
 def _lines(answer: Row) -> list[tuple[int, str]]:
     lines = answer["content"].split("\n")
-    return list(
-        enumerate(("\t".join(map(printable, line.split("\t"))) for line in lines), answer["lineStart"])
-    )
+    return list(enumerate(map(printable_source, lines), answer["lineStart"]))
 
 
 def _print_records(answer: Row) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from ix_hooks.cli.listing import guess_field, guess_mark
 from ix_hooks.cli.output import format_option, print_json, print_record, print_table, say
 from ix_hooks.cli.target import Query, choice_options, resolve
 from ix_hooks.cli.workspace import fresh_graph
@@ -68,7 +69,7 @@ def print_test_table(rows: list[dict[str, Any]]) -> None:
         (
             f"{r['path']}:{r['line']}",
             r["name"],
-            f"distance {r['distance']}{'' if r['certain'] else ' (guess)'}",
+            f"distance {r['distance']}{guess_mark(r)}",
         )
         for r in rows
     ]
@@ -76,5 +77,4 @@ def print_test_table(rows: list[dict[str, Any]]) -> None:
 
 
 def print_test_record(row: dict[str, Any]) -> None:
-    guess = None if row["certain"] else True
-    print_record("test", path=row["path"], name=row["name"], distance=row["distance"], guess=guess)
+    print_record("test", path=row["path"], name=row["name"], distance=row["distance"], guess=guess_field(row))

@@ -70,7 +70,7 @@ class Database:
         return self._beside("backup-")
 
     def scrub(self) -> None:
-        """Leave no trace of deleted rows in free pages, the write-ahead log or a backup, or say where one is."""
+        """Clear deleted rows from free pages, the write-ahead log and backups, and say where any remain."""
         for path in self.set_aside_files():
             notices.append(
                 f"the damaged file {path} may still hold some of it. Delete it when you no longer need it"

@@ -13,6 +13,7 @@ from ix_hooks.core.errors import notices
 from ix_hooks.core.text import count
 from ix_hooks.events.claude_code import is_from_user, is_notification
 from ix_hooks.events.event import EDIT, READ, SHELL
+from ix_hooks.events.payload import string_of, table_of, tables_of
 from ix_hooks.events.transcript import Step, Turn, bounded, edited_symbols, secrets_in
 
 MAX_ROW = 64 * 1024 * 1024
@@ -33,9 +34,9 @@ def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
         for start, row in _rows(file, broken):
             if row["type"] == "user" and (prompt := _prompt(row)) is not None:
                 yield reader.finished(is_over=True)
-                session, directory = _text(row, "sessionId") or Path(path).stem, _text(row, "cwd")
+                session, directory = string_of(row, "sessionId") or Path(path).stem, string_of(row, "cwd")
                 reader.turn = Turn(
-                    prompt, "", session, _text(row, "uuid"), directory, _time(row), offset=start
+                    prompt, "", session, string_of(row, "uuid"), directory, _time(row), offset=start
                 )
             reader.take(row)
     if broken:
@@ -66,11 +67,11 @@ class _Reader:
             self._message = row["message"].get("id")
             _add_reply(self.turn, blocks, is_same)
             calls = (block for block in blocks if block.get("type") == "tool_use")
-            self._calls |= {_text(call, "id"): call | {"cwd": row.get("cwd")} for call in calls}
+            self._calls |= {string_of(call, "id"): call | {"cwd": row.get("cwd")} for call in calls}
         elif row["type"] == "user" and is_notification(_said(blocks)):
             self._answer = max(self._answer, self.turn.reply, key=len)
         for result in (block for block in blocks if block.get("type") == "tool_result"):
-            call = self._calls.pop(_text(result, "tool_use_id"), None)
+            call = self._calls.pop(string_of(result, "tool_use_id"), None)
             if call and (step := _step(call, result, row)):
                 self.turn.steps.append(step)
 
@@ -93,8 +94,8 @@ def _secrets_before(file: BinaryIO, offset: int) -> list[str]:
 
 
 def _step(call: Row, result: Row, row: Row) -> Step | None:
-    tool, given, failed = call.get("name"), _table(call, "input"), result.get("is_error") is True
-    details = _table(row, "toolUseResult")
+    tool, given, failed = call.get("name"), table_of(call, "input"), result.get("is_error") is True
+    details = table_of(row, "toolUseResult")
     if tool == "Bash":
         output = _said(_content(result))
         # A command that ran to its end and failed begins so. Any other error is a refusal or a time-out.
@@ -102,21 +103,21 @@ def _step(call: Row, result: Row, row: Row) -> Step | None:
         # The host also moves a command to the background when its time is up, and calls that no error.
         is_running = given.get("run_in_background") or details.get("backgroundTaskId")
         if has_run and not is_running and not details.get("interrupted"):
-            command, directory = _text(given, "command"), _text(call, "cwd").replace("\0", "")
+            command, directory = string_of(given, "command"), string_of(call, "cwd").replace("\0", "")
             return Step(
                 SHELL,
                 command,
                 output=bounded(output),
                 failed=failed,
                 directory=directory,
-                call=_text(call, "id"),
+                call=string_of(call, "id"),
             )
-    elif not failed and (file := _text(given, "file_path")):
+    elif not failed and (file := string_of(given, "file_path")):
         if tool == "Read":
             return Step(READ, path=file)
         if tool in ("Edit", "MultiEdit", "Write"):
-            old, new = _text(given, "old_string"), _text(given, "new_string")
-            symbols = edited_symbols(_text(details, "originalFile"), old, new)
+            old, new = string_of(given, "old_string"), string_of(given, "new_string")
+            symbols = edited_symbols(string_of(details, "originalFile"), old, new)
             return Step(
                 EDIT, path=file, symbols=symbols, creates=tool == "Write" and details.get("type") != "update"
             )
@@ -127,7 +128,7 @@ def _add_reply(turn: Turn, blocks: list[Row], continues: bool) -> None:
     for block in blocks:
         if block.get("type") == "tool_use":
             turn.reply = ""
-        elif block.get("type") == "text" and (text := _text(block, "text").strip()):
+        elif block.get("type") == "text" and (text := string_of(block, "text").strip()):
             turn.reply = f"{turn.reply}\n\n{text}".lstrip() if continues else text
             continues = True
 
@@ -152,20 +153,18 @@ def _if_typed(text: str) -> str:
 
 
 def _said(blocks: list[Row]) -> str:
-    return "\n".join(_text(block, "text") for block in blocks if block.get("type") == "text")
+    return "\n".join(string_of(block, "text") for block in blocks if block.get("type") == "text")
 
 
 def _rows(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Row]]:
-    """Each row with its offset. `broken` gains the offsets of the lines that are not JSON."""
+    """Each row with its offset. `broken` gains the offset of each line that has ended and is not JSON."""
     start = file.tell()
     while line := file.readline(MAX_ROW):
         # Other whole rows are not worth parsing.
         if b'"message"' in line or b'"queued_command"' in line or not _is_braced(line):
             if row := _conversation_row(parsed := _parsed(line)):
                 yield start, row
-            elif (
-                parsed is None and line.endswith(b"\n") and not line.isspace()
-            ):  # or it is still being written
+            elif parsed is None and line.endswith(b"\n") and not line.isspace():
                 broken.append(start)
         start += len(line)
 
@@ -179,7 +178,7 @@ def _conversation_row(row: object) -> Row | None:
     if not isinstance(row, dict) or row.get("isSidechain"):
         return None
     if row.get("type") == "attachment":
-        queued = _table(row, "attachment")
+        queued = table_of(row, "attachment")
         is_prompt = (queued.get("type"), queued.get("commandMode")) == ("queued_command", "prompt")
         return row if is_prompt and not queued.get("isMeta") else None
     return row if row.get("type") in ("user", "assistant") and isinstance(row.get("message"), dict) else None
@@ -199,23 +198,14 @@ def _parsed(line: bytes) -> object:
 
 
 def _content(holder: Row, key: str = "content") -> list[Row]:
-    content = holder.get(key)
-    if isinstance(content, str):
+    if isinstance(content := holder.get(key), str):
         return [{"type": "text", "text": content}]
-    return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
-
-
-def _text(table: Row, key: str) -> str:
-    return value if isinstance(value := table.get(key), str) else ""
-
-
-def _table(table: Row, key: str) -> Row:
-    return value if isinstance(value := table.get(key), dict) else {}
+    return tables_of(holder, key)
 
 
 def _time(row: Row) -> float:
     try:
-        return datetime.fromisoformat(_text(row, "timestamp")).timestamp()
+        return datetime.fromisoformat(string_of(row, "timestamp")).timestamp()
     except (ValueError, OverflowError):
         return 0.0
 
@@ -223,7 +213,7 @@ def _time(row: Row) -> float:
 def start_directory(path: str) -> str | None:
     """Where the session began. None if the file holds no conversation."""
     with open(path, "rb") as file:
-        return next((_text(row, "cwd") for _, row in _rows(file, [])), None)
+        return next((string_of(row, "cwd") for _, row in _rows(file, [])), None)
 
 
 def all_transcripts() -> list[Path]:

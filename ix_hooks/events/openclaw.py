@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ix_hooks.events import event as e
 from ix_hooks.events.claude_code import is_from_user
 from ix_hooks.events.event import Event
-from ix_hooks.events.payload import table_of, tables_of, text_of
+from ix_hooks.events.payload import string_of, table_of, tables_of, text_of
 
 HOST = "openclaw"
 EDITING_TOOLS = ("edit", "write", "apply_patch")
@@ -53,24 +53,27 @@ def read_event(payload: Table) -> Event:
 
 def read_call(event: Event, tool: str, parameters: Table, result: Table) -> Event:
     if tool == "tool_call":  # Tool Search's wrapper
-        tool = _text(parameters, "id").rpartition(":")[2]
+        tool = string_of(parameters, "id").rpartition(":")[2]
         parameters, result = table_of(parameters, "args"), table_of(table_of(result, "details"), "result")
     event.tool = tool
     details = table_of(result, "details")
     if tool == "exec" and "code" in parameters:
-        event.action, event.batch = e.OTHER_WRITER, _inner_commands(event, _text(parameters, "code"), details)
+        event.action, event.batch = (
+            e.OTHER_WRITER,
+            _inner_commands(event, string_of(parameters, "code"), details),
+        )
     elif tool == "exec":
-        event.action, event.command = e.SHELL, _text(parameters, "command")
+        event.action, event.command = e.SHELL, string_of(parameters, "command")
         if event.cwd:
-            event.cwd = os.path.join(event.cwd, _text(parameters, "workdir"))
+            event.cwd = os.path.join(event.cwd, string_of(parameters, "workdir"))
         _read_ending(event, details, result)
     elif tool == "process":
         event.action = e.SHELL
         _read_late_ending(event, details, result)
     elif tool in (*EDITING_TOOLS, "read"):
         event.action = e.READ if tool == "read" else e.EDIT
-        patched = re.findall(_PATCHED, _text(parameters, "input")) if tool == "apply_patch" else []
-        paths = filter(None, (_text(parameters, "path"), *map(str.strip, patched)))
+        patched = re.findall(_PATCHED, string_of(parameters, "input")) if tool == "apply_patch" else []
+        paths = filter(None, (string_of(parameters, "path"), *map(str.strip, patched)))
         event.paths = tuple(_as_meant(path, event.cwd) for path in paths)
         event.failed = details.get("status") in ("error", "blocked")
     return event
@@ -89,7 +92,7 @@ def _as_meant(path: str, cwd: str) -> str:
 
 def _read_ending(event: Event, details: Table, result: Table) -> None:
     """A failed command shows only in its exit code, which the stored history keeps only as words."""
-    event.output = _text(details, "aggregated") if "aggregated" in details else text_in(result)
+    event.output = string_of(details, "aggregated") if "aggregated" in details else text_in(result)
     code = details.get("exitCode")
     if not details:
         event.failed = bool(
@@ -103,7 +106,7 @@ def _read_ending(event: Event, details: Table, result: Table) -> None:
 def _read_late_ending(event: Event, details: Table, result: Table) -> None:
     """`exec` returns after 10 s (1 s in Code Mode), and the model then asks `process` how the command ended.
     The answer does not repeat the command."""
-    event.output = _text(details, "aggregated") or text_in(result)
+    event.output = string_of(details, "aggregated") or text_in(result)
     if details:
         was_stopped = details.get("timedOut") or details.get("exitReason") == "manual-cancel"
         code = None if was_stopped else details.get("exitCode")
@@ -116,7 +119,7 @@ def _read_late_ending(event: Event, details: Table, result: Table) -> None:
 def job_of(result: Table) -> str:
     """The name by which `process` knows a command that `exec` left running, or nothing."""
     if details := table_of(result, "details"):
-        return _text(details, "sessionId") if details.get("status") == "running" else ""
+        return string_of(details, "sessionId") if details.get("status") == "running" else ""
     return said[1] if (said := re.search(_STILL_RUNNING, text_in(result))) else ""
 
 
@@ -146,9 +149,4 @@ def text_in(message: Table) -> str:
 def texts_in(message: Table) -> list[str]:
     if isinstance(content := message.get("content"), str):
         return [content]
-    return [_text(part, "text") for part in tables_of(message, "content") if part.get("type") == "text"]
-
-
-def _text(table: Table, key: str) -> str:
-    """What the model wrote may be of any type."""
-    return value if isinstance(value := table.get(key), str) else ""
+    return [string_of(part, "text") for part in tables_of(message, "content") if part.get("type") == "text"]

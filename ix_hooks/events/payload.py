@@ -29,6 +29,11 @@ def text_of(table: dict[str, object], key: str) -> str:
     return value or ""
 
 
+def string_of(table: dict[str, object], key: str) -> str:
+    """Empty if it is anything else, as what a model wrote may be."""
+    return value if isinstance(value := table.get(key), str) else ""
+
+
 def table_of(table: dict[str, object], key: str) -> dict[str, object]:
     """Empty if it is anything else."""
     return value if isinstance(value := table.get(key), dict) else {}

@@ -3,9 +3,7 @@
 import os
 
 from ix_hooks.core import settings
-from ix_hooks.events.shell import Command, Line, git_subcommand
-
-MAX_LINE = 20_000
+from ix_hooks.events.shell import MAX_LINE, Command, Line, git_subcommand
 
 _GREPS = ("grep", "egrep", "fgrep", "rg")
 # A grep that reads a pipe is about the project's code only when the pipeline begins by reading some.

@@ -1,5 +1,8 @@
 """Reads a shell line into its simple commands. It runs nothing and expands nothing."""
 
+# Callers read no more of a line than this.
+MAX_LINE = 20_000
+
 _OPERATORS = ("&&", "||", "|&", ";;", "|", ";", "&", "\n", "(", ")", "`")
 _REDIRECTS = ("&>>", "<<<", "<<-", "&>", ">>", ">&", "<&", ">|", "<>", "<<", ">", "<")
 _HARMLESS_TARGETS = ("/dev/null", "/dev/stdout", "/dev/stderr")

@@ -5,10 +5,9 @@ import re
 from dataclasses import dataclass, field
 from itertools import dropwhile, pairwise
 
-from ix_hooks.events.shell import Command, Line, git_subcommand
+from ix_hooks.events.shell import MAX_LINE, Command, Line, git_subcommand
 from ix_hooks.events.shell_effects import only_reads, sed_scripts
 
-MAX_LINE = 20_000
 _MAX_CONTEXT = 5
 _MAX_LAUNCHERS = 10
 # Words that run the next word as a program, in some environment.

@@ -70,7 +70,7 @@ class Reranker:
 def rerank(text: str, hits: list[Hit], how_many: int, is_hook: bool) -> list[Hit]:
     """`hits` come best first. Those after the first `how_many` keep their order, behind the others."""
     reranker, query = Reranker(), Query(shareable(text))
-    if not hits or not query.text:
+    if not query.text:
         return hits
     items = [hit.item for hit in hits[:how_many]]
     with FILE.reading() as database:
