@@ -67,7 +67,7 @@ def complete_target(_context: click.Context, _parameter: click.Parameter, typed:
 
 
 def paths_meant(project: Project, given: str) -> list[str]:
-    """A path as seen from the current directory, then from the root. None leads out of the project."""
+    """A path as seen from the current directory, then from the root. One that leads outside is left out."""
     paths = (project.relative(given, base) for base in (current_directory(), project.root))
     return [path for path in paths if path is not None]
 

@@ -24,7 +24,7 @@ def path() -> str:
 
 
 def values() -> dict[str, Any]:
-    """The file's values by `normal_key`. Empty if it is unusable."""
+    """The file's values by `normal_key`. What cannot be used of it is left out."""
     return {normal_key(key): value for key, value in as_typed().items()}
 
 

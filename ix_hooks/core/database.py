@@ -27,7 +27,7 @@ _HEADER_BYTES = 100
 
 
 class Foreign(sqlite3.DatabaseError):
-    """A file that SQLite accepts, and that does not hold our data."""
+    """A file that SQLite accepts, but that is empty or another program's."""
 
 
 class Database:

@@ -105,7 +105,7 @@ def prune_sessions() -> None:
             try:
                 _prune(entry.path, entry.stat().st_mtime)
             except OSError:
-                continue  # there is no base, or another session is pruning too
+                continue  # it has no base to empty, or another process is pruning too
 
 
 def _prune(directory: str, last_used: float) -> None:

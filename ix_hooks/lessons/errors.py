@@ -6,7 +6,6 @@ import re
 
 from ix_hooks.lessons.signature import rewritten, signature_of
 
-# Of the line that a lesson shows.
 # Tools that give the cause below a heading: Rust, Gradle, Jest, pnpm and Maven. It is made an error's line.
 _HEADINGS = (
     (" panicked at ", r"(?m)^thread '.{1,200} panicked at (\S+)\n", r"\1 panic: "),

@@ -30,15 +30,18 @@ def learn_lessons(turns: list[Turn], repository: str, root: str) -> int:
         with judging() as writer:
             for episode in follower.episodes:
                 record_failure(writer, episode, session, repository, moment)
-            new = [episode for episode in follower.episodes if _is_unjudged(writer, episode, session)]
+            new = [episode for episode in follower.episodes if _claim(writer, episode, session)]
             for lesson in filter(None, (*map(lesson_of, new), *map(lesson_of_check, follower.checks))):
                 lesson.repository, lesson.created = repository, moment
                 added += _keep(writer, prepare(lesson), session)
     return added
 
 
-def _is_unjudged(writer: Writer, episode: Episode, session: str) -> bool:
-    """A later reading begins further on, and no longer sees that the session wrote the faulty file itself."""
+def _claim(writer: Writer, episode: Episode, session: str) -> bool:
+    """Only the first reading of an episode may teach.
+
+    A later one begins further on, and no longer sees that the session wrote the faulty file itself.
+    """
     mark = mark_of("judged", session, episode.failure.signature, episode.ended_by)
     return not episode.ended_by or writer.mark(mark)
 

@@ -2,6 +2,7 @@
 
 import re
 
+# Of a signature, and of the error's line that a lesson shows.
 MAX_LINE = 300
 # In each table, a pattern is compiled only if its cue is in the line, as a hook cannot afford them all.
 _MISSING = (

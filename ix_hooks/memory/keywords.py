@@ -77,7 +77,7 @@ class Keywords:
         self.memories: set[int] = set()
 
     def scores(self) -> dict[int, float]:
-        """By item number. It also fills `memories`, with those of the items that are."""
+        """By item number. It also fills `memories`, with the numbers of the memories among them."""
         own: dict[int, float] = {}
         facts: dict[int, list] = {}  # type: ignore[type-arg]
         by_session: list[tuple[float, dict[str, float]]] = []

@@ -25,7 +25,10 @@ _PATIENCE = 3600
 
 
 def start(scopes: Sequence[str]) -> bool:
-    """One process may queue behind the one at work, which could have missed the latest write."""
+    """Returns whether a process was started.
+
+    One may queue behind the one at work, which could have missed the latest write.
+    """
     if not FILE.exists() or Failure(INDEXING, configured().setup).recent():
         return False
     if (place := system.try_lock(notes().path(f"{_queue(scopes)}.lock"))) is None:

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
     from ix_hooks.memory.recall import Hit
 
+# The reranker's share of a result's score.
 _SHARE = 0.8
+# From this score on, a result passes the floor whatever its words.
 _CLOSE = 0.8
 _PASSAGE = 1500
 # The word in each provider's host name, and its usual model.
