@@ -90,6 +90,12 @@ def test_one_projects_text_never_reaches_another(box, repo):
     assert sorted(listed(repo)) == sorted(FACTS[1:])
 
 
+def test_an_export_counts_each_project_that_it_leaves_out_once(repo):
+    for scope in ("project:/other", "project:/other#agent:ops"):
+        store(repo, FACTS[0], "--scope", scope)
+    assert "left out 1 other project;" in repo.cli("memory", "export").stderr
+
+
 def test_work_trees_and_subfolders_share_and_a_moved_repository_relinks(box, repo):
     store(repo, FACTS[2])
     repo.git("worktree", "add", "-q", box.root / "second")

@@ -56,7 +56,8 @@ def export(output: str | None, everything: bool, scope: str | None, agent: str) 
         ]
         if others and not everything:
             scopes = [name for name in scopes if name not in others]
-            warn(f"left out {count(len(others), 'other project')}; --all includes them")
+            projects = {name.partition(OF_AGENT)[0] for name in others}
+            warn(f"left out {count(len(projects), 'other project')}; --all includes them")
     write_output(output, (orjson.dumps(row) + b"\n" for row in transfer.exported(scopes)))
 
 
