@@ -1,8 +1,11 @@
+"""`map`, `status`, `locate`, `callers`, `impact`, `inventory` and `export`."""
+
 import json
 
 import pytest
 
-from tests.support.sandbox import BIN
+from tests.support.sandbox import BIN, Sandbox
+from tests.support.shop import FILES
 from tests.support.terminal import on_a_terminal
 
 COMMANDS = [
@@ -16,16 +19,24 @@ COMMANDS = [
 ]
 
 
+@pytest.fixture(scope="module")
+def unchanged(tmp_path_factory):
+    """The shop, for the tests that only read it."""
+    repo = Sandbox(tmp_path_factory.mktemp("queries").resolve()).repo(FILES)
+    assert repo.cli("map").returncode == 0
+    return repo
+
+
 @pytest.mark.parametrize("command", COMMANDS, ids=" ".join)
-def test_every_format_answers(shop, command):
+def test_every_format_answers(unchanged, command):
     for style in ("text", "json", "llm"):
-        done = shop.cli(*command, "--format", style)
+        done = unchanged.cli(*command, "--format", style)
         assert (done.returncode, done.stderr) == (0, "")
         assert "shop" in done.stdout
 
 
-def test_locate(shop):
-    found = shop.json("locate", "Basket.add_item")
+def test_locate(unchanged):
+    found = unchanged.json("locate", "Basket.add_item")
     assert (
         found["resolvedTarget"].items()
         >= {"kind": "method", "name": "add_item", "path": "shop/cart.py"}.items()
@@ -36,12 +47,12 @@ def test_locate(shop):
 @pytest.mark.parametrize(
     "target", ["shop/cart.py", "./shop/cart.py", "cart.py", "../shop/cart.py", "shop.cart.Basket"]
 )
-def test_the_forms_of_a_target(shop, target):
-    assert shop.json("locate", target, cwd="reports")["resolvedTarget"]["path"] == "shop/cart.py"
+def test_the_forms_of_a_target(unchanged, target):
+    assert unchanged.json("locate", target, cwd="reports")["resolvedTarget"]["path"] == "shop/cart.py"
 
 
-def test_callers_has_one_row_per_site(shop):
-    answer = shop.json("callers", "cart_total", "--limit", "1")
+def test_callers_has_one_row_per_site(unchanged):
+    answer = unchanged.json("callers", "cart_total", "--limit", "1")
     (row,) = answer["results"]
     assert row["site"] == {
         "path": "shop/checkout.py",
@@ -55,7 +66,7 @@ def test_callers_has_one_row_per_site(shop):
         True,
     )
     assert answer["summary"].items() >= {"shown": 1, "total": 6, "truncated": True}.items()
-    assert shop.callers("cart_total")[-1] == "tests/test_cart.py:5"
+    assert unchanged.callers("cart_total")[-1] == "tests/test_cart.py:5"
 
 
 def test_a_guess_is_labelled_and_does_not_count_for_impact(shop):
@@ -70,8 +81,8 @@ def test_constructing_a_class_calls_its_constructor(shop):
     assert shop.callers("Basket.__init__") == ["make.py:2"]
 
 
-def test_impact_of_a_file(shop):
-    impact = shop.json("impact", "shop/cart.py")
+def test_impact_of_a_file(unchanged):
+    impact = unchanged.json("impact", "shop/cart.py")
     assert impact["riskLevel"] == "medium"
     assert impact["summary"].items() >= {"members": 5, "directImporters": 6, "dependents": 6}.items()
     assert impact["topImpactedMembers"][0]["name"] == "cart_total"
@@ -99,16 +110,16 @@ def test_impact_follows_calls_through_a_base_and_to_a_depth(shop):
     assert [(row["name"], row["distance"]) for row in impact["indirectList"]] == [("main", 2)]
 
 
-def test_inventory(shop):
-    listed = shop.json("inventory", "--kind", "function", "--path", "shop/", "--limit", "3")
+def test_inventory(unchanged):
+    listed = unchanged.json("inventory", "--kind", "function", "--path", "shop/", "--limit", "3")
     assert (listed["total"], listed["shown"], listed["truncated"]) == (4, 3, True)
     assert listed["byFile"][0] == {"path": "shop/cart.py", "items": ["cart_total", "unused_helper"]}
 
 
-def test_export(shop):
+def test_export(unchanged):
     edges = [
         record
-        for record in map(json.loads, shop.cli("export").stdout.splitlines())
+        for record in map(json.loads, unchanged.cli("export").stdout.splitlines())
         if record["type"] == "edge"
     ]
     site = {"type": "edge", "relation": "call", "file": "shop/checkout.py", "line": 5, "name": "add_item"}
@@ -116,19 +127,19 @@ def test_export(shop):
     assert edges == sorted(edges, key=lambda edge: (edge["file"], edge["line"], edge["name"]))
 
 
-def test_a_miss_and_an_ambiguity_exit_1_with_an_error_record(shop):
-    miss = shop.json("callers", "cart_totl", status=1)
+def test_a_miss_and_an_ambiguity_exit_1_with_an_error_record(unchanged):
+    miss = unchanged.json("callers", "cart_totl", status=1)
     assert (miss["error"], miss["suggestions"]) == ("unresolved_target", ["cart_total"])
-    assert shop.json("impact", "README.md", status=1)["reason"] == "file_not_in_graph"
-    assert shop.json("impact", "shop/none.py", status=1)["reason"] == "file_not_found"
-    several = shop.json("locate", "describe", status=1)
+    assert unchanged.json("impact", "README.md", status=1)["reason"] == "file_not_in_graph"
+    assert unchanged.json("impact", "shop/none.py", status=1)["reason"] == "file_not_found"
+    several = unchanged.json("locate", "describe", status=1)
     assert (several["error"], len(several["candidates"])) == ("ambiguous_target", 5)
     for choice in (("--path", "checkout"), ("--pick", "5")):
-        assert shop.json("locate", "describe", *choice)["resolvedTarget"]["path"] == "shop/checkout.py"
+        assert unchanged.json("locate", "describe", *choice)["resolvedTarget"]["path"] == "shop/checkout.py"
 
 
-def test_a_repeated_name_prefers_the_current_directory_and_says_so(shop):
-    done = shop.cli("locate", "describe", cwd="shop")
+def test_a_repeated_name_prefers_the_current_directory_and_says_so(unchanged):
+    done = unchanged.cli("locate", "describe", cwd="shop")
     assert done.stdout.startswith("shop/checkout.py:9")
     assert "5 matches" in done.stderr
 

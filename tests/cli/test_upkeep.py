@@ -61,41 +61,41 @@ def origins(repo, env=None):
     return {row["name"]: (row["value"], row["origin"]) for row in rows}
 
 
-def test_config_lists_every_setting_with_its_origin(box, shop):
+def test_config_lists_every_setting_with_its_origin(box, repo):
     box.configure("Grep-Intercept = true\nverify = false\npre_edit_gate = 'sometimes'\n")
-    found = origins(shop, env={"IX_VERIFY": "YES"})
+    found = origins(repo, env={"IX_VERIFY": "YES"})
     assert list(found) == [setting.name for setting in settings.ALL]
     assert found["IX_GREP_INTERCEPT"] == ("on", "config.toml")
     assert found["IX_VERIFY"] == ("on", "environment")
     assert found["IX_PRE_EDIT_GATE"] == ("off", "default")
 
 
-def test_config_sets_one_key_and_keeps_the_rest(box, shop):
+def test_config_sets_one_key_and_keeps_the_rest(box, repo):
     box.configure('# mine\nIX_VERIFY = true  # why\n\n[projects."~/x"]\ninclude = ["a/"]\n')
     for words in (["verify", "no"], ["set", "IX_GREP_MAX_NAMES", "5"], ["pre-edit-gate=ASK"]):
-        assert shop.cli("config", *words).returncode == 0
+        assert repo.cli("config", *words).returncode == 0
     file = box.state / "config/config.toml"
     assert file.read_text().startswith("# mine\nIX_VERIFY = false  # why\n")
     assert file.read_text().endswith('[projects."~/x"]\ninclude = ["a/"]\n')
-    found = origins(shop)
+    found = origins(repo)
     assert [found[f"IX_{name}"][0] for name in ("VERIFY", "GREP_MAX_NAMES", "PRE_EDIT_GATE")] == [
         "off",
         "5",
         "ask",
     ]
-    assert "wins over the file" in shop.cli("config", "verify", "on", env={"IX_VERIFY": "off"}).stderr
-    shop.cli("config", "--unset", "verify")
-    assert origins(shop)["IX_VERIFY"] == ("on", "default")
+    assert "wins over the file" in repo.cli("config", "verify", "on", env={"IX_VERIFY": "off"}).stderr
+    repo.cli("config", "--unset", "verify")
+    assert origins(repo)["IX_VERIFY"] == ("on", "default")
 
 
-def test_config_refuses_and_loses_nothing(box, shop):
+def test_config_refuses_and_loses_nothing(box, repo):
     box.configure("verify = \n")
     for words, complaint in (
         (["grep_intercpt", "on"], "Did you mean grep_intercept?"),
         (["verify", "maybe"], "Give on or off"),
         (["verify", "on"], "is not valid TOML"),
     ):
-        done = shop.cli("config", *words)
+        done = repo.cli("config", *words)
         assert (done.returncode, complaint in done.stderr) == (1, True)
     assert (box.state / "config/config.toml").read_text() == "verify = \n"
 

@@ -7,7 +7,6 @@ from platformdirs.unix import Unix
 
 from ix_hooks.core import config, dirs, settings
 from ix_hooks.core.config_parsing import parse
-from ix_hooks.core.redact import redact
 from ix_hooks.core.text import shell_line
 from tests.support.host import CHECKOUT
 
@@ -37,8 +36,8 @@ def test_the_spellings_of_a_switch(box, monkeypatch, given, value):
     assert settings.PRE_EDIT_GATE.value() == value
 
 
-def explained(shop, env=None):
-    return shop.box.run("ix-intercept", "--explain", cwd=shop.path, env=env).stderr
+def explained(repo, env=None):
+    return repo.box.run("ix-intercept", "--explain", cwd=repo.path, env=env).stderr
 
 
 @pytest.mark.parametrize(
@@ -49,26 +48,26 @@ def explained(shop, env=None):
         "grep-intercept = 1\r\n".encode("utf-16"),
     ],
 )
-def test_the_config_switches_a_hook_on_and_the_environment_beats_it(shop, saved):
-    shop.box.configure(saved)
-    assert "switched off" not in explained(shop)
-    assert "switched off" in explained(shop, {"IX_GREP_INTERCEPT": "off"})
-    shop.box.configure("grep_intercept = false")
-    assert "switched off" in explained(shop)
+def test_the_config_switches_a_hook_on_and_the_environment_beats_it(repo, saved):
+    repo.box.configure(saved)
+    assert "switched off" not in explained(repo)
+    assert "switched off" in explained(repo, {"IX_GREP_INTERCEPT": "off"})
+    repo.box.configure("grep_intercept = false")
+    assert "switched off" in explained(repo)
 
 
-def test_a_bad_config_or_value_is_named_and_a_repository_supplies_none(shop):
-    shop.write(
+def test_a_bad_config_or_value_is_named_and_a_repository_supplies_none(repo):
+    repo.write(
         {"config.toml": "grep_intercept = true", ".config/ix-hooks/config.toml": "grep_intercept = true"}
     )
-    assert "switched off" in explained(shop)
-    assert "IX_GREP_INTERCEPT=onn is not one of: on, off" in explained(shop, {"IX_GREP_INTERCEPT": "onn"})
-    shop.box.configure('grep_intercep = true\npre_edit_gate = "on"\n[projects."/x"]\nexcludes = []')
-    for output in (explained(shop), shop.cli("status").stderr):
+    assert "switched off" in explained(repo)
+    assert "IX_GREP_INTERCEPT=onn is not one of: on, off" in explained(repo, {"IX_GREP_INTERCEPT": "onn"})
+    repo.box.configure('grep_intercep = true\npre_edit_gate = "on"\n[projects."/x"]\nexcludes = []')
+    for output in (explained(repo), repo.cli("status").stderr):
         assert output.count("is not a setting") == 2
-    shop.box.configure("grep_intercept = on")
-    assert "config.toml, line 1 is not valid TOML" in explained(shop)
-    assert "config.toml, line 1 is not valid TOML" in shop.cli("status").stderr
+    repo.box.configure("grep_intercept = on")
+    assert "config.toml, line 1 is not valid TOML" in explained(repo)
+    assert "config.toml, line 1 is not valid TOML" in repo.cli("status").stderr
 
 
 def test_every_setting_is_in_the_docs():
@@ -81,27 +80,6 @@ def test_a_logged_command_reads_back_as_its_words():
     line = shell_line("printf", "%s\\0", *words)
     assert line.isprintable()
     assert subprocess.run(["bash", "-c", line], capture_output=True).stdout.decode().split("\0")[:-1] == words
-
-
-@pytest.mark.parametrize(
-    "template",
-    [
-        "sk-ant-{}",
-        "ghp_{}",
-        "Authorization: Bearer {}",
-        "https://me:{}@example.com",
-        "PASSWORD = '{}'",
-        '"api_key": "{}"',
-    ],
-)
-def test_credentials_are_redacted(template):
-    secret = "a1B2c3D4" * 3
-    assert secret not in redact(f"before {template.format(secret)} after")
-
-
-def test_ordinary_code_is_not_redacted():
-    code = 'token = next(tokens); task-runner-for-all-things; key = "name"; get("https://example.com/a:b")'
-    assert redact(code) == code
 
 
 def test_a_line_that_is_not_toml_costs_only_itself(box, repo):

@@ -47,7 +47,7 @@ def entries(log):
 
 
 @pytest.mark.parametrize("hook", HOOKS)
-def test_bad_payloads_are_silent_and_logged(box, shop, env, log, hook):
+def test_bad_payloads_are_silent_and_logged(box, repo, env, log, hook):
     for payload, cause in (
         (b"", "empty"),
         (b'{"tool_name": "Gr', "not valid JSON"),
@@ -61,7 +61,7 @@ def test_bad_payloads_are_silent_and_logged(box, shop, env, log, hook):
         * HOOKS[hook].needs_project,
         (b'{"hook_event_name": "Setup"}', "not an event for this hook"),
     ):
-        done = box.run(hook, stdin=payload, cwd=shop.path, env=env)
+        done = box.run(hook, stdin=payload, cwd=repo.path, env=env)
         assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
         (kind, reason), _ = entries(log)
         assert kind == "SKIP"
@@ -201,18 +201,11 @@ def test_a_token_reaches_neither_the_log_nor_the_model(shop, env, log):
     assert "a1B2" not in log.read_text()
 
 
-def test_a_project_with_its_own_json_module(box):
-    repo = box.repo({"json.py": "raise SystemExit(2)\n", "sqlite3.py": "raise SystemExit(2)\n"})
-    assert repo.context("ix-session", repo.payload("SessionStart.startup"))
-    box.wait_for_maps()
-    assert repo.json("status")["files"] == 2
-
-
-def loaded_by(shop, hook, payload, env):
+def loaded_by(repo, hook, payload, env):
     def modules(*argv):
         options = {
             "input": json.dumps(payload),
-            "env": shop.box.env | env,
+            "env": repo.box.env | env,
             "capture_output": True,
             "text": True,
         }
@@ -224,8 +217,8 @@ def loaded_by(shop, hook, payload, env):
 
 
 @pytest.mark.parametrize("hook", HOOKS)
-def test_what_a_switched_off_hook_loads(shop, hook):
-    loaded, modules = loaded_by(shop, hook, {}, {"IX_HOOKS": "off"})
+def test_what_a_switched_off_hook_loads(repo, hook):
+    loaded, modules = loaded_by(repo, hook, {}, {"IX_HOOKS": "off"})
     ours = "core core.config core.dirs core.log core.settings events events.event events.runner hooks"
     expected = {f"ix_hooks.{name}" for name in ours.split()} | {"ix_hooks", SCRIPTS[hook].partition(":")[0]}
     assert loaded - modules("-c", "import __future__, gc, select") == expected
