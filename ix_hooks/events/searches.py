@@ -13,10 +13,13 @@ _SHORT_WITH_VALUE = {"rg": "ABCEMTdefgjmrt", "grep": "ABCDdefm"}
 _LONG_WITH_VALUE = """
     regexp file include exclude exclude-dir glob iglob type type-not max-count max-depth max-columns context
     after-context before-context replace sort threads encoding"""
-_DECLARING = """
+_KEYWORDS = """
     def class function func async export default const let var type interface enum struct new import public
     private protected static final abstract void extends implements
     pub fn trait impl defp defmacro defmodule data newtype"""
+# These declare in some languages, and are names in the others.
+_DECLARING = f"""{_KEYWORDS} fun val object suspend override internal sealed partial record virtual protocol
+    extension fileprivate typealias mod pub(crate) unsafe open"""
 _NOT_NAMES = """
     todo fixme hack note xxx deprecated self this super return from for while else none null true false try
     except catch raise throw yield await lambda with pass and not package"""
@@ -189,7 +192,7 @@ def _name(alternative: str) -> str:
     parts = (name[:-1] if name.endswith(("?", "!")) else name).replace("$", "_").split(".")
     if not 3 <= len(name) <= 60 or not all(map(str.isidentifier, parts)):
         return ""
-    is_word = name in _DECLARING.split() or (name.lower() in _NOT_NAMES.split() and not name.istitle())
+    is_word = name in _KEYWORDS.split() or (name.lower() in _NOT_NAMES.split() and not name.istitle())
     return "" if is_word or (_is_token_like(name) and settings.SKIP_SECRET_PATTERNS.is_on()) else name
 
 

@@ -68,6 +68,12 @@ class EmbeddedGraph:
             self._known[path, key] = next(iter(self._symbols("path = ? AND key = ?", path, key)), None)
         return self._known[path, key]
 
+    def in_namespace(self, namespace: str, name: str) -> list[Symbol]:
+        """For the languages whose namespaces need not follow the folders."""
+        declares = "SELECT 1 FROM provides p WHERE p.file = files.id AND p.name = language || ':' || ? || '.'"
+        condition = f"name = ? AND qualified = ? AND EXISTS ({declares})"
+        return self._symbols(condition, name.rpartition(".")[2], name, namespace)
+
     def endings(self) -> list[str]:
         rows = self.database.execute("SELECT value FROM meta WHERE key = 'endings'")
         return [ending for (value,) in rows for ending in value.split()]
@@ -131,6 +137,14 @@ class EmbeddedGraph:
             sites += [
                 Site(*row) for row in self.database.execute(query, (symbol.name, symbol.path, symbol.key))
             ]
+        elif symbol.kind != "function" and not symbol.role:
+            for companion in self._symbols(
+                "name = ? AND path = ? AND qualified = ? AND role = 'companion'",
+                symbol.name,
+                symbol.path,
+                symbol.qualified,
+            ):
+                sites += self._sites(companion, "target = :key AND relation != 'import'")
         bases = self.overridden(symbol) if through_bases else []
         seen = {(site.path, site.line) for site in sites if site.certain} if bases else set()
         for base in bases:

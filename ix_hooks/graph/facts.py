@@ -34,7 +34,7 @@ class Definition(NamedTuple):
     line: int  # of its name
     start: int  # decorators included
     end: int
-    role: str  # `constructor`, `local` (inside a function), or empty
+    role: str  # `constructor`, `local` (inside a function), `companion`, `partial` (of a type), or empty
 
 
 class Shape(NamedTuple):

@@ -39,6 +39,7 @@ def _dotted(graph: Graph, name: str) -> list[Symbol]:
             module = "/" + "/".join(parts[:split]) + "/"
             candidates = graph.definitions(".".join(parts[split:]))
             found = [symbol for symbol in candidates if module in f"/{os.path.splitext(symbol.path)[0]}/"]
+            found = found or graph.in_namespace(".".join(parts[:split]), ".".join(parts[split:]))
             # After a module, `name` is its own definition sooner than a member of one of its classes.
             found = [symbol for symbol in found if symbol.qualified == ".".join(parts[split:])] or found
     if not found:
@@ -49,7 +50,22 @@ def _dotted(graph: Graph, name: str) -> list[Symbol]:
     outer = [
         s for s in found if s.role != "local" and not (s.role == "constructor" and _is_eponymous(s, name))
     ]
-    return outer or found
+    return [symbol for symbol in outer if not _is_lesser_part(symbol, outer)] or found
+
+
+def _is_lesser_part(symbol: Symbol, found: list[Symbol]) -> bool:
+    """A class stands for its companion, and the shortest path for a type's parts in one folder."""
+    if symbol.role not in ("companion", "partial"):
+        return False
+    twins = [other for other in found if other.qualified == symbol.qualified]
+    if symbol.role == "companion":
+        return any(other.path == symbol.path and not other.role for other in twins)
+    return any(
+        other.role == "partial"
+        and os.path.dirname(other.path) == os.path.dirname(symbol.path)
+        and (len(other.path), other.path, other.line) < (len(symbol.path), symbol.path, symbol.line)
+        for other in twins
+    )
 
 
 def _in_namespace(graph: Graph, parts: list[str]) -> list[Symbol]:

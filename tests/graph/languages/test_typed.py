@@ -2,6 +2,9 @@
 
 import pytest
 
+from ix_hooks.core.project import Project
+from ix_hooks.graph import targets
+from ix_hooks.graph.embedded import EmbeddedGraph
 from ix_hooks.graph.extract import facts_of
 from tests.support.examples import EXAMPLES, files_in
 from tests.support.graphs import exported
@@ -56,3 +59,43 @@ def test_a_map_after_changes_equals_a_full_one(box, language):
         assert records != earlier
         assert records == exported(root, full=True)
         earlier = records
+
+
+def billing(box, language):
+    files = files_in(EXAMPLES / language / "billing.txt")
+    return box.repo({path: text.encode() for path, text in files.items()}, git=False).path
+
+
+@pytest.mark.parametrize(
+    ("language", "user", "name", "home"),
+    [
+        ("csharp", "Program.cs", "Core", "Core/Repo.cs"),
+        ("kotlin", "app/Service.kt", "core", "core/"),
+        ("scala", "app/Service.scala", "core", "core/"),
+        ("swift", "Sources/App/Service.swift", "Core", "Sources/Core/"),
+    ],
+)
+def test_an_import_of_a_whole_namespace_leads_to_what_is_used(box, language, user, name, home):
+    records = exported(billing(box, language))
+    edges = [r for r in records if (r["file"], r.get("relation"), r.get("name")) == (user, "import", name)]
+    assert edges
+    assert all(edge["certain"] and edge["target_file"].startswith(home) for edge in edges)
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "path", "snippet"),
+    [
+        ("scala", "Repo", "core/Repo.scala", "Repo().start()"),
+        ("scala", "acme.core.Util.twice", "core/Util.scala", "twice(1)(2).total()"),
+        ("csharp", "Acme.Core.Repo", "Core/Repo.cs", "var repo = new Repo();"),
+        ("kotlin", "acme.legacy.clamp", "legacy/Util.kt", "oldClamp(1)"),
+    ],
+)
+def test_a_name_means_one_definition(box, language, name, path, snippet):
+    root = billing(box, language)
+    exported(root)
+    graph = EmbeddedGraph.open(Project(str(root)))
+    (symbol,) = targets.named(graph, name)
+    assert symbol.path == path
+    assert snippet in [graph.snippet(site.path, site.line) for site in graph.callers(symbol)]
+    graph.close()

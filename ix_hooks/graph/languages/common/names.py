@@ -12,6 +12,8 @@ from ix_hooks.graph.facts import Expr
 # What a lookup is for: anything; a type or namespace; or a call, with each argument's label or "".
 Want = str | tuple[str, ...]
 ANY, TYPES = "any", "types"
+# As ANY, but with no preference for a property over a function.
+EVERY = "every"
 
 # Kinds of scope. In a RECEIVER, the members of a value are in sight, as in an extension.
 NAMESPACE, CLASS, RECEIVER, BLOCK = "namespace", "class", "receiver", "block"
@@ -19,16 +21,23 @@ FILE_SCOPE = "%0"
 
 # Flags of a shape. The declarations of a PARTIAL type are one type; a FINAL method is left out of overrides.
 PARTIAL, FINAL = "partial", "final"
-# Flags of a function's shape.
-OVERRIDE, ABSTRACT = "override", "abstract"
+# Flags of a function's shape. A PRIVATE method is not inherited.
+OVERRIDE, ABSTRACT, PRIVATE = "override", "abstract", "private"
 # This and a parameter's place: it may be given nothing, as `null` or `nil`.
 NULLABLE = "nullable "
 # Types of functions. Their arguments are the result, then any receiver, then the parameters.
 FUNCTION, RECEIVING = "->", "this->"
+TUPLE = "()"
 # The label of a lambda that is written after a call's parentheses.
 TRAILING = "{"
 # After a call's labels, this and the number of its type arguments, if it has any.
 TYPE_COUNT = "<"
+# Keys of a table: the bare names that a file looks up, and the members that it calls.
+LOOKED_UP, CALLED = "%looked up", "%called"
+# The key that says that a file names its package, and so does not see what has none.
+PACKAGED = "%packaged"
+# The member that gives what `value[index]` is.
+INDEXER = "subscript"
 
 
 def join(outer: str, name: str) -> str:

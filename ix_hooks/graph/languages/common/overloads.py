@@ -43,14 +43,24 @@ def best(
             for fit, value in zip(candidate.fits, given, strict=False)
         )
     ]
+    # Trying the closest fits first spares most of the comparisons among dozens of overloads.
+    rivals = sorted(possible, key=lambda rival: sum(fit.distance != 0 for fit in rival.fits))
     return [
         candidate.function
         for candidate in possible
         if not any(
             _beats(rules, other, candidate) and rules.may_prefer(other.function, candidate.function, found)
-            for other in possible
+            for other in rivals
         )
     ]
+
+
+def is_sure_to_fit(
+    rules: TypedRules, function: Function, labels: tuple[str, ...], given: list[Value]
+) -> bool:
+    return all(
+        fit.distance not in (None, UNRELATED) for fit in _candidate(rules, function, labels, given).fits
+    )
 
 
 def _candidate(

@@ -174,10 +174,17 @@ class Reader:
 
     @contextmanager
     def type(
-        self, name: Node, node: Node, kind: str, *flags: str, private: bool = False, called: str = ""
+        self,
+        name: Node,
+        node: Node,
+        kind: str,
+        *flags: str,
+        private: bool = False,
+        called: str = "",
+        role: str = "",
     ) -> Iterator[str]:
         """Define a type, and be inside it. Yields its key."""
-        key, outer, word = self.define(name, node, kind, called=called), self.scope, called or self.word(name)
+        key, outer, word = self.define(name, node, kind, role, called), self.scope, called or self.word(name)
         word = self.type_name(word, node)
         self.declare(word, ("class", key), private)
         full = f"{self.path}:{key}" if outer.kind == BLOCK else join(outer.full, word)

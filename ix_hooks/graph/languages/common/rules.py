@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ix_hooks.graph.facts import KEYWORD_REST, REST, Expr
-from ix_hooks.graph.languages.common.names import ANY, FINAL, PARTIAL, TYPES, Want, join, nearest
+from ix_hooks.graph.languages.common.names import ANY, FINAL, PARTIAL, PRIVATE, TYPES, Want, join, nearest
 from ix_hooks.graph.link.resolver import Resolver, Symbol, identity
 from ix_hooks.graph.link.values import (
     OPAQUE,
@@ -134,7 +134,7 @@ class Rules(Resolver):
             and isinstance(value.instance, Instance)
             and PARTIAL in self.flags(value.instance)
         ]
-        return [value for value in found if value not in parts[1:]]
+        return [value for value in dict.fromkeys(found) if value not in parts or value == parts[0]]
 
     def op_namespace(self, path: str, full: str) -> Value:
         return Module(full)
@@ -266,6 +266,8 @@ class Rules(Resolver):
                 )
                 continue
             own = self._whole(self.fitting(self.own_members(kin, name), want))
+            if kin is not family[0]:
+                own = [v for v in own if not (isinstance(v, Function) and PRIVATE in self.flags(v))]
             if found:  # only an overload that nothing has replaced still counts
                 nearer = [value for value in found if isinstance(value, Function)]
                 own = [

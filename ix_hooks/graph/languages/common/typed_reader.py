@@ -6,12 +6,14 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from ix_hooks.graph.facts import Expr
+from ix_hooks.graph.facts import IMPORT, Expr, Facts
 from ix_hooks.graph.languages.common.names import (
     ANY,
     BLOCK,
+    CALLED,
     CLASS,
     FUNCTION,
+    LOOKED_UP,
     NAMESPACE,
     NULLABLE,
     RECEIVING,
@@ -21,6 +23,7 @@ from ix_hooks.graph.languages.common.names import (
     join,
 )
 from ix_hooks.graph.languages.common.reader import Reader
+from ix_hooks.graph.languages.syntax import children
 
 
 def child(node: Node | None, *types: str) -> Node | None:
@@ -55,6 +58,23 @@ class Arguments(tuple[str, ...]):
 
 
 class TypedReader(Reader):
+    def __init__(self, path: str, facts: Facts) -> None:
+        super().__init__(path, facts)
+        self._looked_up: dict[Expr, None] = {}
+        self._called_members: dict[str, None] = {}
+        self._imports_whole = False
+
+    def read(self, root: Node) -> None:
+        self.visit(root)
+        if self._imports_whole:
+            self.facts.names[LOOKED_UP] = ("list", *self._looked_up)
+            self.facts.names[CALLED] = ("list", *self._called_members)
+
+    def take_from(self, site: Node, namespace: Expr) -> None:
+        """No file stands for a namespace, so its import leads to those of its names that are used."""
+        self._imports_whole = True
+        self.refer(site, IMPORT, ("taken", namespace))
+
     def arguments(self, labels: Sequence[str], nodes: Sequence[Node | None], types: int = 0) -> Arguments:
         """What a call wants. The caller asks for `values` at last, so that they are read in any case."""
         arguments = Arguments([*labels, f"{TYPE_COUNT}{types}"] if types else labels)
@@ -62,18 +82,16 @@ class TypedReader(Reader):
         return arguments
 
     def lookup(self, name: str, want: Want = ANY) -> Expr:
-        if not isinstance(want, Arguments):
-            return super().lookup(name, want)
-        found = super().lookup(name, tuple(want))
-        return (
-            ("called", *found[1:], *want.values)
-            if found and found[0] == "lookup" and len(found) == 4
-            else found
-        )
+        found = super().lookup(name, want if isinstance(want, str) else tuple(want))
+        if not (found and found[0] == "lookup" and len(found) == 4):
+            return found
+        self._looked_up[found] = None
+        return ("called", *found[1:], *want.values) if isinstance(want, Arguments) else found
 
     def member(self, owner: Expr, name: Node, relation: str, want: Want = ANY) -> Expr:
         if not isinstance(want, Arguments):
             return super().member(owner, name, relation, want)
+        self._called_members[self.word(name)] = None
         found = super().member(owner, name, "", tuple(want))
         return self.refer(name, relation, (*found, *want.values) if owner and found else found)
 
@@ -85,6 +103,15 @@ class TypedReader(Reader):
             if key:
                 scope.key = scope.owner = key
             yield key
+
+    def operands(self, node: Node) -> None:
+        """Read an operation without descending into those of its kind: a long sum is no deep nesting."""
+        pending = [node]
+        while pending:
+            if (part := pending.pop()).type == node.type:
+                pending += children(part)[::-1]
+            else:
+                self.visit(part)
 
     def allow_null(self) -> None:
         """Mark the parameter that was added last."""

@@ -3,14 +3,19 @@
 from ix_hooks.graph.facts import REST, Expr
 from ix_hooks.graph.languages.common.names import (
     ANY,
+    CALLED,
+    EVERY,
     FUNCTION,
+    INDEXER,
+    LOOKED_UP,
     RECEIVING,
     TRAILING,
+    TUPLE,
     Want,
     split_labels,
     words,
 )
-from ix_hooks.graph.languages.common.overloads import best
+from ix_hooks.graph.languages.common.overloads import best, is_sure_to_fit
 from ix_hooks.graph.languages.common.rules import Rules
 from ix_hooks.graph.link.resolver import identity
 from ix_hooks.graph.link.values import (
@@ -20,6 +25,7 @@ from ix_hooks.graph.link.values import (
     Foreign,
     Function,
     Instance,
+    Missing,
     Module,
     Signature,
     Super,
@@ -49,6 +55,7 @@ class TypedRules(Rules):
     # Outside types whose first argument is what they hold, and those that map a key to a value.
     sequences: frozenset[str] = frozenset()
     maps: frozenset[str] = frozenset()
+    plain_sequence = "List"
     # Members of a sequence that give one element, and those that give a sequence of the same elements.
     picking: frozenset[str] = frozenset()
     keeping: frozenset[str] = frozenset()
@@ -58,6 +65,10 @@ class TypedRules(Rules):
     closed: frozenset[str] = frozenset()
     # Whether `Name()` makes a value of the type, without `new`.
     constructs_by_call = True
+    # Whether a bare name may mean an extension of `this`.
+    extends_this = False
+    # The method that the compiler gives to a class of data, and the one that `value[index]` calls.
+    copier, indexer = "", INDEXER
 
     def instance_of(self, type_value: Value) -> Value:
         value = super().instance_of(type_value)
@@ -77,11 +88,42 @@ class TypedRules(Rules):
         """The superclass comes first in these languages, so an outside base later on hides nothing."""
         return False if isinstance(base, External) else None
 
+    def select(self, path: str, scope: str, owner: Value, name: str, want: Want) -> Value:
+        found = super().select(path, scope, owner, name, want)
+        return Signature((), owner) if name == self.copier and isinstance(found, Missing) else found
+
+    def op_alike(self, path: str, *choices: Expr) -> Value:
+        """The type of several values, if they all have the same."""
+        values = {upper_bound(self.evaluate(path, choice)) for choice in choices}
+        return values.pop() if len(values) == 1 else None
+
+    # Imports.
+
+    def op_taken(self, path: str, namespace: Expr) -> Value:
+        """What a file uses of a namespace that it imports whole."""
+        star = self.evaluate(path, namespace)
+        if star is None or isinstance(star, Foreign):
+            return OPAQUE
+        found: list[Value] = []
+        for lookup in self.listed(path, LOOKED_UP):
+            if offered := self.members(path, star, *lookup[2:]):
+                found += [value for value in options(self.denote(path, lookup)) if value in offered]
+        for name in self.listed(path, CALLED):
+            if self.providers(f"extension {name}"):
+                found += [
+                    o.returns for o in self.members(path, star, f"+{name}", ANY) if isinstance(o, Signature)
+                ]
+        return Union(tuple(value for value in dict.fromkeys(found) if value))
+
     # Overloads.
 
     def op_called(self, path: str, scope: str, name: str, labels: tuple[str, ...], *args: Expr) -> Value:
         """A bare name that is called, with the values of the arguments."""
         meant = self.op_lookup(path, scope, name, labels)
+        if isinstance(meant, Function) and self.extends_this and (this := dict(meant.bindings).get(SELF)):
+            return self._or_extension(
+                path, meant, self.extensions(path, scope, this, name, labels), labels, args
+            )
         if meant is not None and not isinstance(meant, Union):
             return meant
         return self._pick(path, self.outward(path, scope, name, labels, ""), labels, args) or meant
@@ -90,13 +132,39 @@ class TypedRules(Rules):
         self, path: str, owner: Expr, name: str, want: Want = ANY, scope: str = "", *args: Expr
     ) -> Value:
         meant = super().op_member(path, owner, name, want, scope)
+        if isinstance(meant, Function) and isinstance(want, tuple) and self._is_extended(path, name):
+            rivals = self.extensions(path, scope, self.evaluate(path, owner), name, want)
+            return self._or_extension(path, meant, rivals, want, args)
         if isinstance(want, str) or (meant is not None and not isinstance(meant, Union)):
             return meant
         receiver = self.evaluate(path, owner)
-        if not isinstance(upper_bound(receiver), Instance | External | TypeOf | Module | Super):
+        if not isinstance(upper_bound(receiver), Instance | External | TypeOf | Module | Super | Foreign):
             return meant
         found = self.members(path, receiver, name, want) or self.extensions(path, scope, receiver, name, want)
         return self._pick(path, found, want, args) or meant
+
+    def _or_extension(
+        self,
+        path: str,
+        method: Function,
+        rivals: list[Value],
+        labels: tuple[str, ...],
+        args: tuple[Expr, ...],
+    ) -> Value:
+        """A method wins over extensions only if it takes the arguments."""
+        if not rivals or any(
+            isinstance(v, Function) and (v.path, v.key) == (method.path, method.key) for v in rivals
+        ):
+            return method
+        given, plain = [self.evaluate(path, arg) for arg in args], split_labels(labels)[0]
+        if is_sure_to_fit(self, method, plain, given):
+            return method
+        if not best(self, [method], plain, given):
+            return self._pick(path, rivals, labels, args) or self.choose(rivals)
+        return self.choose([method, *rivals])
+
+    def _is_extended(self, path: str, name: str) -> bool:
+        return bool(self.providers(f"extension {name}")) or self.lookups.has(path, f"+{name}")
 
     def _pick(self, path: str, found: list[Value], labels: tuple[str, ...], args: tuple[Expr, ...]) -> Value:
         functions = [value for value in dict.fromkeys(found) if isinstance(value, Function)]
@@ -181,6 +249,16 @@ class TypedRules(Rules):
         own = self.lookups.shape(function.path, function.key).type_params
         return substitute(value, tuple((name, None) for name in own))
 
+    def op_parameter(self, path: str, callee: Expr, labels: tuple[str, ...], index: int) -> Value:
+        """A value of the type that one of a call's arguments must have."""
+        function = self.evaluate(path, callee)
+        if not isinstance(function, Function):
+            return None
+        types, places = self.parameter_types(function), self.places(function, split_labels(labels)[0])
+        if index >= len(places) or places[index] >= len(types):
+            return None
+        return self._without_own(substitute(types[places[index]], function.bindings), function)
+
     def op_passed(self, path: str, callee: Expr, index: int) -> Value:
         """A parameter of the lambda that is a call's last argument."""
         callback = self.callback(path, callee)
@@ -194,10 +272,26 @@ class TypedRules(Rules):
         for kin in self.lineage(container) if isinstance(container, Instance) else [container]:
             if isinstance(kin, External) and kin.name in self.sequences and kin.args:
                 return kin.args[0]
+            if isinstance(kin, External) and kin.name in self.maps:
+                return External("KeyValuePair", kin.args)
         return None
+
+    def op_part(self, path: str, pair: Expr, index: int) -> Value:
+        """One of the names that a tuple, or an entry of a map, is taken apart into."""
+        value = self.evaluate(path, pair)
+        is_tuple = isinstance(value, External) and value.name in (TUPLE, "Pair", "KeyValuePair")
+        return (
+            value.args[index]
+            if isinstance(value, External) and is_tuple and index < len(value.args)
+            else None
+        )
 
     def op_indexed(self, path: str, container: Expr) -> Value:
         def held(value: Value) -> Value:
+            if isinstance(upper_bound(value), Instance):
+                found = [self.contents(m) for m in self.members(path, value, self.indexer, EVERY)]
+                results = {self.gives(m) if isinstance(m, Function) else m for m in found}
+                return results.pop() if len(results) == 1 else None
             if not isinstance(value, External):
                 return None
             return value.args[1] if value.name in self.maps and len(value.args) == 2 else self.element(value)
@@ -205,6 +299,8 @@ class TypedRules(Rules):
         return each(self.evaluate(path, container), held)
 
     def external_member(self, receiver: External, name: str) -> Value:
+        if receiver.name in self.maps and name.lower() == "values":
+            return External(self.plain_sequence, receiver.args[1:])
         if receiver.name in self.sequences and receiver.args:
             if name in self.picking:
                 return Signature((), receiver.args[0])
@@ -226,7 +322,7 @@ class TypedRules(Rules):
     def extensions(self, path: str, scope: str, receiver: Value, name: str, want: Want) -> list[Value]:
         if isinstance(receiver, Foreign) and receiver.name[:1].isupper():
             return []  # an outside type, which is no value
-        if not path or not (self.providers(f"extension {name}") or self.lookups.has(path, f"+{name}")):
+        if not path or not self._is_extended(path, name):
             return []
         likely: list[Value] = []
         for around in self.scopes(path, scope):

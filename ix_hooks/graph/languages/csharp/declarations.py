@@ -1,5 +1,7 @@
 """Reads C#'s namespaces, imports, types and members."""
 
+import re
+
 import tree_sitter_c_sharp
 from tree_sitter import Language, Node, Parser
 
@@ -10,24 +12,56 @@ from ix_hooks.graph.languages.common.names import (
     CLASS,
     FILE_SCOPE,
     FINAL,
+    INDEXER,
     NAMESPACE,
     OVERRIDE,
     PARTIAL,
+    PRIVATE,
     TYPES,
     instance,
+    join,
 )
 from ix_hooks.graph.languages.common.reader import Scope
 from ix_hooks.graph.languages.common.typed_reader import child, every
 from ix_hooks.graph.languages.csharp.expressions import Expressions, with_arity
-from ix_hooks.graph.languages.csharp.rules import CONVERSION, EXPLICIT, GLOBAL_SCOPE, GLOBAL_USINGS, INTERFACE
-from ix_hooks.graph.languages.syntax import children, parse, text
+from ix_hooks.graph.languages.csharp.rules import (
+    CONVERSION,
+    ENUM,
+    EXPLICIT,
+    GLOBAL_SCOPE,
+    GLOBAL_USINGS,
+    INTERFACE,
+)
+from ix_hooks.graph.languages.syntax import children, line, parse, text
 
 _PARSER = Parser(Language(tree_sitter_c_sharp.language()))
 _KINDS = {"interface_declaration": "interface", "enum_declaration": "enum", "delegate_declaration": "type"}
+_ELSE = re.compile(rb"(?m)^[ \t]*#el(?:se|if)\b.*")
 
 
 def read_file(path: str, source: bytes, facts: Facts) -> None:
-    Declarations(path, facts).visit(parse(_PARSER, source, facts))
+    reader = Declarations(path, facts)
+    # The grammar skips every branch of `#if` but the first. The others are read too where they fit after it.
+    if _ELSE.search(source) and not (root := _PARSER.parse(_ELSE.sub(b"", source)).root_node).has_error:
+        reader.alternatives = _alternative_lines(source)
+        reader.read(root)
+    else:
+        reader.read(parse(_PARSER, source, facts))
+
+
+def _alternative_lines(source: bytes) -> frozenset[int]:
+    """The lines between an `#else` and its `#endif`."""
+    found: set[int] = set()
+    is_other: list[bool] = []
+    for number, row in enumerate(source.split(b"\n"), 1):
+        word = row.strip()
+        if word.startswith(b"#if"):
+            is_other.append(False)
+        elif word.startswith((b"#el", b"#endif")):
+            is_other[-1:] = [True] if word.startswith(b"#el") else []
+        elif any(is_other):
+            found.add(number)
+    return frozenset(found)
 
 
 def _modifiers(node: Node) -> set[str]:
@@ -35,6 +69,24 @@ def _modifiers(node: Node) -> set[str]:
 
 
 class Declarations(Expressions):
+    # The lines in a later branch of an `#if`, and whether the name that is declared next is on one.
+    alternatives: frozenset[int] = frozenset()
+    _is_alternative = False
+
+    def define(self, name: Node, node: Node, kind: str, role: str = "", called: str = "") -> str:
+        self._is_alternative = line(name) in self.alternatives
+        return super().define(name, node, kind, role, called)
+
+    def field(self, name: Node, value: Expr) -> None:
+        self._is_alternative = line(name) in self.alternatives
+        super().field(name, value)
+
+    def declare(self, name: str, expr: Expr, private: bool = False) -> None:
+        """What several branches declare is taken from the first."""
+        is_repeat = self._is_alternative and f"={join(self.scope.full, name)}" in self.facts.names
+        if self.scope.kind == BLOCK or not is_repeat:
+            super().declare(name, expr, private)
+
     def on_namespace_declaration(self, node: Node) -> None:
         with self.namespace(text(node.child_by_field_name("name")), nested=True):
             self.visit(node.child_by_field_name("body"))
@@ -58,6 +110,8 @@ class Declarations(Expressions):
                 self.scope.id = GLOBAL_SCOPE
                 self.facts.names[GLOBAL_SCOPE] = self.facts.names[FILE_SCOPE]
             target = self.type_of(parts[-1], IMPORT if alias or child(node, "static") else "")
+        if not alias and not child(node, "static"):
+            self.take_from(parts[-1].child_by_field_name("name") or parts[-1], target)
         if child(node, "global"):
             self.provide(GLOBAL_USINGS)
             self.append(f"{GLOBAL_USINGS} {text(alias) or '*'}", target)
@@ -67,6 +121,9 @@ class Declarations(Expressions):
     def on_global_statement(self, node: Node) -> None:
         if self.scope.parent is None:  # the statements of a file share their variables
             self.scope = Scope(self.scope, BLOCK, FILE_SCOPE, is_local=True)
+            for statement in every(node.parent, node.type):
+                if function := child(statement, "local_function_statement"):
+                    self.hoist(function.child_by_field_name("name"))
         self.visit_all(children(node))
 
     def on_attribute(self, node: Node) -> None:
@@ -88,11 +145,13 @@ class Declarations(Expressions):
         if not (name := node.child_by_field_name("name")):
             return
         modifiers, kind = _modifiers(node), _KINDS.get(node.type, "class")
-        flags = sorted({PARTIAL, INTERFACE} & {*modifiers, kind})
+        flags = sorted({PARTIAL, INTERFACE, ENUM} & {*modifiers, kind})
         outer = self.scope
         while self.scope.parent and self.scope.kind == BLOCK:  # after a file's own statements
             self.scope = self.scope.parent
-        with self.type(name, node, kind, *flags, private="file" in modifiers):
+        with self.type(
+            name, node, kind, *flags, private="file" in modifiers, role=PARTIAL if PARTIAL in flags else ""
+        ):
             self._type_parameters(node)
             for parameter in every(child(node, "parameter_list"), "parameter"):
                 if written := parameter.child_by_field_name("name"):
@@ -143,8 +202,8 @@ class Declarations(Expressions):
             self.bind("value", declared)
             self.visit_all(every(node, "attribute_list", "bracketed_parameter_list", "accessor_list"))
             self.initial(node.child_by_field_name("value"), declared)
-        if name and not child(node, "explicit_interface_specifier"):
-            self.declare(self.word(name), ("variable", key, self.keep(declared)))
+        if not child(node, "explicit_interface_specifier"):
+            self.declare(self.word(name) if name else INDEXER, ("variable", key, self.keep(declared)))
 
     on_event_declaration = on_indexer_declaration = on_property_declaration
 
@@ -190,6 +249,7 @@ class Declarations(Expressions):
             EXPLICIT: is_explicit,
             OVERRIDE: OVERRIDE in modifiers,
             ABSTRACT: in_interface,
+            PRIVATE: not (in_interface or is_explicit or modifiers & {"public", "protected", "internal"}),
             FINAL: not (
                 in_interface or is_explicit or modifiers & {"public", "virtual", "abstract", OVERRIDE}
             ),

@@ -15,6 +15,7 @@ _STRUCTS = words(
     "Boolean Int32 Int64 Single Double Decimal DateTime DateTimeOffset TimeSpan Guid",
 )
 _LITERALS = {"boolean_literal": "Boolean", "character_literal": "Char"}
+_NO_TYPE = ("null_literal", "throw_expression")
 # Library methods whose lambda is given each element.
 _ITERATING = words(
     "Where Select SelectMany Any All Count Sum Min Max First FirstOrDefault Last LastOrDefault Single",
@@ -153,6 +154,13 @@ class Expressions(TypedReader):
         want = self.arguments(labels, [*arguments[:-1], None] if last else arguments, types)
         callee, owner = self._name(function, CALL, want)
         _ = want.values
+        for index, argument in enumerate(arguments):
+            made = child(argument, "declaration_expression")
+            if made and child(made, "implicit_type") and (variable := made.child_by_field_name("name")):
+                self.bind(self.word(variable), ("parameter", self.keep(callee), tuple(want), index))
+        if name and name.type == "generic_name" and text(name.children[0]) in ("OfType", "Cast") and owner:
+            written = child(name, "type_argument_list")
+            return ("external", "IEnumerable", instance(self.type_of(written and written.named_child(0), "")))
         if last:
             self._lambda(last, self.keep(callee), ("element", owner) if text(name) in _ITERATING else None)
         return self.result(callee)
@@ -194,6 +202,26 @@ class Expressions(TypedReader):
 
     def on_parenthesized_expression(self, node: Node) -> Expr:
         return self.visit(next((n for n in node.children if n.is_named or n.type == "this"), None))
+
+    def on_with_expression(self, node: Node) -> Expr:
+        return self.visit_all(node.children)[0]
+
+    def on_conditional_expression(self, node: Node) -> Expr:
+        self.visit(node.child_by_field_name("condition"))
+        return self._one_of(node.child_by_field_name("consequence"), node.child_by_field_name("alternative"))
+
+    def _one_of(self, *nodes: Node | None) -> Expr:
+        values = zip(nodes, self.visit_all(nodes), strict=True)
+        return self.keep(("alike", *(v for n, v in values if n and n.type not in _NO_TYPE)))
+
+    def on_binary_expression(self, node: Node) -> Expr:
+        if child(node, "??"):
+            return self._one_of(node.child_by_field_name("left"), node.child_by_field_name("right"))
+        self.operands(node)
+        return None
+
+    def on_implicit_array_creation_expression(self, node: Node) -> Expr:
+        return ("external", "[]", self._one_of(*children(child(node, "initializer_expression"))))
 
     on_postfix_unary_expression = on_parenthesized_expression
 
@@ -248,8 +276,23 @@ class Expressions(TypedReader):
         if name:
             self.bind(self.word(name), declared)
 
+    def on_is_pattern_expression(self, node: Node) -> None:
+        subject, pattern = (
+            self.visit(node.child_by_field_name("expression")),
+            node.child_by_field_name("pattern"),
+        )
+        self.visit(pattern)
+        name = pattern and pattern.child_by_field_name("name")
+        if pattern and name and text(pattern.child_by_field_name("type")) in ("", "var"):
+            self.bind(self.word(name), subject)
+
     on_declaration_pattern = on_recursive_pattern = on_var_pattern = on_declaration_expression
-    on_catch_declaration = on_from_clause = on_parameter = on_declaration_expression
+    on_catch_declaration = on_parameter = on_declaration_expression
+
+    def on_from_clause(self, node: Node) -> None:
+        if name := node.child_by_field_name("name"):
+            items = self.visit(children(node)[-1])
+            self.bind(self.word(name), self.declared(node) or ("element", items))
 
     def on_tuple_pattern(self, node: Node) -> None:
         for inner in children(node):
@@ -288,6 +331,10 @@ class Expressions(TypedReader):
         with self.block():
             if name and name.type == "identifier":
                 self.bind(self.word(name), self.declared(node) or ("element", items))
+            elif parts := child(name, "parenthesized_variable_designation"):
+                for index, part in enumerate(children(parts)):
+                    self.visit(part if part.type == parts.type else None)
+                    self.bind(self.word(part), ("part", ("element", items), index))
             else:
                 self.visit(name)
             self.visit(node.child_by_field_name("body"))

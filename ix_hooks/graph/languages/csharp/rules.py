@@ -1,5 +1,6 @@
 """C#'s rules for names, overloads and overriding."""
 
+import posixpath
 from collections.abc import Iterator
 
 from ix_hooks.graph.facts import REST, Expr
@@ -9,6 +10,7 @@ from ix_hooks.graph.languages.common.names import (
     FILE_SCOPE,
     FUNCTION,
     OVERRIDE,
+    PARTIAL,
     Want,
     split_labels,
     words,
@@ -27,8 +29,8 @@ from ix_hooks.graph.link.values import (
     each,
 )
 
-# Flags: a method that only its interface can call, and a type that is an interface.
-EXPLICIT, INTERFACE = "explicit", "interface"
+# Flags: a method that only its interface can call, and two kinds of type.
+EXPLICIT, INTERFACE, ENUM = "explicit", "interface", "enum"
 # The scope in which a file's own directives are read, and where its global ones are kept.
 GLOBAL_SCOPE, GLOBAL_USINGS = "%global", "%usings"
 # The binding of a method that is called as an extension, so that its first argument is not written.
@@ -36,6 +38,8 @@ _EXTENDING = ("this", None)
 # The member of a type that declares an implicit conversion.
 CONVERSION = "<implicit>"
 _TASKS = ("Task", "ValueTask")
+# Library types, each with the property that gives its last type argument.
+_HOLDERS = {("Lazy", "Value"), ("IOptions", "Value"), ("KeyValuePair", "Value"), ("Task", "Result")}
 
 
 class CSharpRules(TypedRules):
@@ -76,12 +80,28 @@ class CSharpRules(TypedRules):
             for target in self.listed(other, f"{GLOBAL_USINGS} {name}")
         ]
 
+    def op_class(self, path: str, key: str) -> Value:
+        """Of a type's parts in one folder, that with the shortest path stands for all: `Form.cs`."""
+        if PARTIAL in self.flags(own := Instance(path, key)):
+            full, folder = self.full_name(own), posixpath.dirname(path)
+            beside = [other for other in self.providers(full) if posixpath.dirname(other) == folder]
+            if path in beside:
+                first = min(beside, key=len)
+                for entry in self.listed(first, f"={full}"):
+                    if entry[0] == "class":
+                        return TypeOf(Instance(first, entry[1]))
+        return TypeOf(own)
+
     def unbound(self, path: str, name: str, want: Want) -> Value:
         return Foreign(name.partition("`")[0])
 
     def select(self, path: str, scope: str, owner: Value, name: str, want: Want) -> Value:
         if isinstance(owner, External) and owner.name in _TASKS and name == "ConfigureAwait":
             return Signature((), owner)
+        if isinstance(owner, External) and owner.args and (owner.name, name) in _HOLDERS:
+            return owner.args[-1]
+        if owner == External("dynamic"):
+            return None
         found = super().select(path, scope, owner, name, want)
         return Foreign(found.name.partition("`")[0]) if isinstance(found, Foreign) else found
 
@@ -118,11 +138,25 @@ class CSharpRules(TypedRules):
 
     def may_convert(self, given: Value, wanted: Value) -> bool:
         own = [value for value in (given, wanted) if isinstance(value, Instance)]
+        if isinstance(given, External) and isinstance(wanted, External):
+            names = {given.name, wanted.name}
+            return not (names <= self.closed and names & {"String", "Boolean"})
         if not isinstance(given, Instance | External) or not own:
             return True
-        return any(self.members("", value, CONVERSION, ANY) for value in own) or (
-            isinstance(given, External) and given.name in ("dynamic", "Int32")  # 0 is of every enum
-        )
+        if given == External("Int32") and ENUM in self.flags(own[0]):
+            return True  # 0 is of every enum
+        return given == External("dynamic") or any(self.members("", value, CONVERSION, ANY) for value in own)
+
+    def op_parameter(self, path: str, callee: Expr, labels: tuple[str, ...], index: int) -> Value:
+        function = self.evaluate(path, callee)
+        if isinstance(function, Signature):
+            return function.params[index] if index < len(function.params) else None
+        return super().op_parameter(path, callee, labels, index)
+
+    def external_member(self, receiver: External, name: str) -> Value:
+        if receiver.name in self.maps and name == "TryGetValue":
+            return Signature(receiver.args, External("Boolean"))
+        return super().external_member(receiver, name)
 
     def may_prefer(self, one: Function, other: Function, found: list[Function]) -> bool:
         """A class's own method that can be called hides those of its bases, however well they fit."""

@@ -1,28 +1,28 @@
 """Reads Kotlin's packages, imports, classes, functions and properties."""
 
-import re
-
-import tree_sitter_kotlin
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from ix_hooks.graph.facts import DECORATOR, EITHER, IMPORT, INHERITS, REST, TYPE, Expr, Facts
-from ix_hooks.graph.languages.common.names import BLOCK, CLASS, FINAL, NAMESPACE, OVERRIDE, instance, join
+from ix_hooks.graph.languages.common.names import (
+    BLOCK,
+    CLASS,
+    FINAL,
+    NAMESPACE,
+    OVERRIDE,
+    PACKAGED,
+    PRIVATE,
+    instance,
+    join,
+)
 from ix_hooks.graph.languages.common.typed_reader import child, every
 from ix_hooks.graph.languages.kotlin.expressions import TYPE_NODES, Expressions
-from ix_hooks.graph.languages.kotlin.rules import COMPANION, INTERFACE, OBJECT
-from ix_hooks.graph.languages.syntax import children, parse, text
-
-_PARSER = Parser(Language(tree_sitter_kotlin.language()))
-# The grammar may take `make<Item>(a)` for two comparisons. It cannot do so with `make<Item?>(a)`.
-_GENERIC_CALL = re.compile(rb"(\bclass +\w+|(?<=\w))<([\w.,:<>?* ]{0,200}?\b[A-Z]\w*)(>+\()")
-# It also takes this name for a keyword wherever it stands.
-_DYNAMIC = re.compile(rb"(?<![\w`$])dynamic(?![\w`])")
+from ix_hooks.graph.languages.kotlin.parsing import parse_mended
+from ix_hooks.graph.languages.kotlin.rules import COMPANION, INTERFACE, NESTED, OBJECT
+from ix_hooks.graph.languages.syntax import children, text
 
 
 def read_file(path: str, source: bytes, facts: Facts) -> None:
-    source = _DYNAMIC.sub(b"`dynamic`", source)
-    source = _GENERIC_CALL.sub(lambda call: call[0] if call[1] else b"<%s?%s" % (call[2], call[3]), source)
-    Declarations(path, facts).visit(parse(_PARSER, source, facts))
+    Declarations(path, facts).read(parse_mended(source, facts))
 
 
 def _modifiers(node: Node) -> set[str]:
@@ -33,6 +33,7 @@ def _modifiers(node: Node) -> set[str]:
 
 class Declarations(Expressions):
     def on_package_header(self, node: Node) -> None:
+        self.facts.names[PACKAGED] = None
         self.enter_namespace(".".join(map(self.word, children(child(node, "qualified_identifier")))))
 
     def on_import(self, node: Node) -> None:
@@ -41,6 +42,7 @@ class Declarations(Expressions):
         home, last = ".".join(map(self.word, parts[:-1])), self.word(parts[-1])
         if child(node, "*"):
             self.import_all(("full", join(home, last)))
+            self.take_from(parts[-1], ("full", join(home, last)))
             return
         alias = self.word(child(node, "identifier") or parts[-1])
         self.import_name(alias, ("full", join(home, last)))
@@ -71,6 +73,7 @@ class Declarations(Expressions):
             return
         kind = "interface" if child(node, "interface") else "enum" if "enum" in _modifiers(node) else "class"
         flags = [OBJECT] if child(node, "object") else [INTERFACE] if kind == "interface" else []
+        flags += [NESTED] if self.scope.kind == CLASS and "inner" not in _modifiers(node) else []
         called = "Companion" if name.type == "object" else ""
         with self.type(name, node, kind, *flags, private=self._is_private(node), called=called) as key:
             self.visit(child(node, "modifiers"))
@@ -139,7 +142,7 @@ class Declarations(Expressions):
         if not text(name) and parts:  # the grammar may take the name for the end of the receiver's type
             name = parts.pop()
         outer, modifiers = self.scope, _modifiers(node)
-        flags = [OVERRIDE] if OVERRIDE in modifiers else [FINAL] if "private" in modifiers else []
+        flags = [OVERRIDE] if OVERRIDE in modifiers else [FINAL, PRIVATE] if "private" in modifiers else []
         private, word = self._is_private(node), self.word(name)
         self._is_extension = written is not None
         with self.function(name, node, *flags, private=private) as key:

@@ -15,7 +15,21 @@ _AS_THIS, _AS_IT = ("apply", "run"), ("let", "also", "use", "takeIf", "takeUnles
 _ITERATING = frozenset(
     {"forEach", "onEach", "map", "mapNotNull", "flatMap", "filter", "filterNot", "any", "all", "none", "find"}
     | {"first", "firstOrNull", "count", "sumOf", "sortedBy", "groupBy", "associateBy", "joinToString"}
+    | {"maxByOrNull", "minByOrNull", "maxOf", "minOf", "sortedByDescending", "associate", "associateWith"}
+    | {
+        "partition",
+        "distinctBy",
+        "takeWhile",
+        "dropWhile",
+        "last",
+        "lastOrNull",
+        "single",
+        "indexOfFirst",
+        "removeAll",
+    }
 )
+# Those whose lambda is given each element after an index or a running result.
+_SECOND = ("forEachIndexed", "mapIndexed", "filterIndexed", "fold")
 # Library functions that make a container.
 _CONTAINERS = {
     **dict.fromkeys(("listOf", "mutableListOf", "arrayListOf", "emptyList"), "List"),
@@ -169,16 +183,12 @@ class Expressions(TypedReader):
 
     def on_binary_expression(self, node: Node) -> Expr:
         if not child(node, "?:"):
-            pending = [node]
-            while pending:  # a long sum is no deep nesting
-                if (part := pending.pop()).type == node.type and not child(part, "?:"):
-                    pending += children(part)[::-1]
-                else:
-                    self.visit(part)
+            self.operands(node)
             return None
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        value, _ = self.visit_all((left, right))
-        return value if right and right.type in _JUMPS else None
+        value, other = self.visit_all((left, right))
+        is_jump = right and (right.type in _JUMPS or text(right).startswith(("error(", "continue", "break")))
+        return value if is_jump else self.keep(("alike", value, other))
 
     # Calls.
 
@@ -212,6 +222,10 @@ class Expressions(TypedReader):
             callee = ("given", callee, *types)
             if word in _CONTAINERS and not owner:
                 return ("external", _CONTAINERS[word], *map(instance, types))
+        elif _CONTAINERS.get(word) in ("List", "Set") and not owner:
+            return ("external", _CONTAINERS[word], self.keep(("alike", *dict.fromkeys(values))))
+        if word in ("requireNotNull", "checkNotNull") and not owner and values and not trailing:
+            return values[0]
         if word in ("apply", "also") and not owner:
             owner = self.scope.this
         if trailing:
@@ -231,19 +245,21 @@ class Expressions(TypedReader):
                 self.enter_receiver(("receiver_in", callee))
                 self.scope.this = self.keep(("innermost", ("receiver_in", callee), outer))
             given = owner if word in _AS_IT else ("element", owner) if word in _ITERATING else None
-            return self._lambda(node, callee, given)
+            if word in (*_AS_THIS, "with"):  # these have no parameter
+                given = self.local("it")
+            return self._lambda(node, callee, given, ("element", owner) if word in _SECOND else None)
 
     def on_lambda_literal(self, node: Node) -> None:
         self._lambda(node, None, None)
 
-    def _lambda(self, node: Node, callee: Expr, given: Expr) -> Expr:
+    def _lambda(self, node: Node, callee: Expr, given: Expr, second: Expr = None) -> Expr:
         """Returns its last expression."""
         params = child(node, "lambda_parameters")
         with self.block():
             if not params:
                 self.bind("it", given or ("passed", callee, 0))
             for index, param in enumerate(children(params)):
-                self.bind_pattern(param, (given if index == 0 else None) or ("passed", callee, index))
+                self.bind_pattern(param, {0: given, 1: second}.get(index) or ("passed", callee, index))
             values = self.visit_all(inner for inner in children(node) if inner != params)
         return values[-1] if values else None
 
@@ -252,8 +268,8 @@ class Expressions(TypedReader):
     def bind_pattern(self, node: Node | None, value: Expr) -> None:
         if node and (name := child(node, "identifier")):
             self.bind(self.word(name), self.declared(node) or value)
-        for inner in every(node, "variable_declaration"):
-            self.bind_pattern(inner, None)
+        for index, inner in enumerate(every(node, "variable_declaration")):
+            self.bind_pattern(inner, value and ("part", value, index))
 
     def on_block(self, node: Node) -> None:
         with self.block():
@@ -278,18 +294,19 @@ class Expressions(TypedReader):
                 self.word(subject), ("narrow", self.lookup(self.word(subject)), self.type_of(written, ""))
             )
 
-    def on_if_expression(self, node: Node) -> None:
+    def on_if_expression(self, node: Node) -> Expr:
         parts = children(node)
         self.visit_all(parts[:1])
         with self.block():
             if parts and parts[0].type == "is_expression" and child(parts[0], "is"):
                 self._narrow(parts[0].child_by_field_name("left"), parts[0].child_by_field_name("right"))
-            self.visit_all(parts[1:2])
-        self.visit_all(parts[2:])
+            values = self.visit_all(parts[1:2])
+        values += self.visit_all(parts[2:])
         if len(parts) == 2 and parts[0].type == "is_expression" and child(parts[0], "!is"):
             last = children(parts[1])[-1:] if parts[1].type == "block" else parts[1:]
             if last and last[0].type in _JUMPS and self.scope.kind == BLOCK:
                 self._narrow(parts[0].child_by_field_name("left"), parts[0].child_by_field_name("right"))
+        return self.keep(("alike", *values)) if len(values) == 2 and all(values) else None
 
     def on_when_expression(self, node: Node) -> None:
         subject = children(child(node, "when_subject"))

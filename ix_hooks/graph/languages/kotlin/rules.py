@@ -6,8 +6,10 @@ from ix_hooks.graph.facts import Expr
 from ix_hooks.graph.languages.common.names import (
     ANY,
     CLASS,
+    FILE_SCOPE,
     FUNCTION,
     OVERRIDE,
+    PACKAGED,
     RECEIVER,
     RECEIVING,
     TRAILING,
@@ -36,8 +38,8 @@ from ix_hooks.graph.link.values import (
     upper_bound,
 )
 
-# Flags of a type.
-OBJECT, INTERFACE = "object", "interface"
+# Flags of a type. A NESTED one has no instance of the class around it.
+OBJECT, INTERFACE, NESTED = "object", "interface", "nested"
 # The member that holds a class's companion object.
 COMPANION = "<companion>"
 # What `::name` wants: a function or a property.
@@ -51,8 +53,12 @@ class KotlinRules(TypedRules):
         "Sequence MutableCollection ArrayDeque",
     )
     maps = frozenset({"Map", "MutableMap", "HashMap", "LinkedHashMap"})
-    picking = frozenset({"first", "firstOrNull", "last", "lastOrNull", "single", "get", "getOrNull", "find"})
+    picking = frozenset(
+        {"first", "firstOrNull", "last", "lastOrNull", "single", "get", "getOrNull", "find"}
+    ) | words("maxByOrNull minByOrNull removeAt removeFirst removeLast singleOrNull")
     keeping = frozenset({"filter", "filterNot", "toList", "toSet", "sortedBy", "take", "drop", "reversed"})
+    extends_this = True
+    copier, indexer = "copy", "get"
     roots = frozenset({"Any"})
     closed = words(
         "String Int Long Boolean Char Byte Short Double Float",
@@ -85,6 +91,12 @@ class KotlinRules(TypedRules):
             and isinstance(value.instance, Instance)
             and flag in self.flags(value.instance)
         )
+
+    def gives(self, callee: Value) -> Value:
+        if isinstance(callee, Instance):
+            found = self.members("", callee, "invoke", REFERENCE)
+            return super().gives(found[0]) if len(found) == 1 else None
+        return super().gives(callee)
 
     def _can_call(self, variable: Value) -> bool | None:
         value = upper_bound(self.contents(variable))
@@ -161,9 +173,9 @@ class KotlinRules(TypedRules):
         return []
 
     def outward(self, path: str, scope: str, name: str, want: Want, stop: str) -> list[Value]:
-        doubt = False
+        doubt = is_cut_off = False
         for around in self.scopes(path, scope):
-            if around == stop:
+            if around == stop or (around == FILE_SCOPE and self.lookups.has(path, PACKAGED)):
                 break
             _, kind, written = self.listed(path, around)
             if kind == RECEIVER and want == TYPES:
@@ -174,8 +186,14 @@ class KotlinRules(TypedRules):
                     return found
                 continue
             holder = self.holder(path, around)
-            found = found or (self._of_companion(path, holder, name, want) if kind == CLASS else [])
-            if found := found or self.extensions(path, scope, holder, name, want):
+            own = upper_bound(holder) if kind == CLASS else None
+            flags = self.flags(own) if isinstance(own, Instance) else ()
+            has_this = not is_cut_off or OBJECT in flags
+            is_cut_off = is_cut_off or NESTED in flags
+            found = [value for value in found if has_this or not isinstance(value, Function)]
+            for kin in self.lineage(own) if isinstance(own, Instance) and not found else ():
+                found = found or self._of_companion(path, kin, name, want)
+            if found := found or (self.extensions(path, scope, holder, name, want) if has_this else []):
                 # A lambda's receiver of an unknown or outside type may have a member of this name too.
                 return [*found, None] if doubt and isinstance(found[0], Function) else found
             is_lambda = kind == RECEIVER and written is not None and written[0] in ("implicit", "receiver_in")

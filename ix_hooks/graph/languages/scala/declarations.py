@@ -4,10 +4,10 @@ import tree_sitter_scala
 from tree_sitter import Language, Node, Parser
 
 from ix_hooks.graph.facts import CALL, DECORATOR, EITHER, IMPORT, INHERITS, REST, Expr, Facts
-from ix_hooks.graph.languages.common.names import ABSTRACT, BLOCK, FINAL, instance
+from ix_hooks.graph.languages.common.names import ABSTRACT, BLOCK, CLASS, FINAL, PACKAGED, PRIVATE, instance
 from ix_hooks.graph.languages.common.typed_reader import child, every
 from ix_hooks.graph.languages.scala.expressions import NAMES, Expressions
-from ix_hooks.graph.languages.scala.rules import BARE, CASE, EITHER_KIND, LISTS
+from ix_hooks.graph.languages.scala.rules import BARE, CASE, EITHER_KIND, ENUM, LISTS
 from ix_hooks.graph.languages.syntax import children, parse, text
 
 _PARSER = Parser(Language(tree_sitter_scala.language()))
@@ -16,7 +16,7 @@ _OBJECTS = ("object_definition", "given_definition")
 
 
 def read_file(path: str, source: bytes, facts: Facts) -> None:
-    Declarations(path, facts).visit(parse(_PARSER, source, facts))
+    Declarations(path, facts).read(parse(_PARSER, source, facts))
 
 
 def _named(nodes: list[Node]) -> list[Node]:
@@ -34,6 +34,7 @@ class Declarations(Expressions):
             with self.namespace(dotted):
                 self.visit(body)
         else:
+            self.facts.names[PACKAGED] = None
             self.enter_namespace(dotted)
 
     on_package_object = on_package_clause
@@ -47,31 +48,35 @@ class Declarations(Expressions):
                 clauses[-1].append(part)
         for clause in clauses:
             if len(clause) > 1:
-                self._import(clause[:-1], clause[-1])
+                self._import(clause[:-1], clause[-1], node.type == "export_declaration")
 
-    def _import(self, path: list[Node], last: Node) -> None:
+    on_export_declaration = on_import_declaration
+
+    def _import(self, path: list[Node], last: Node, is_export: bool) -> None:
         owner = self.path_of(path[0])
         for name in path[1:]:
             owner = self.member(owner, name, "")
         # An import is in sight only below itself, so each begins a scope.
         self.scope.id = self._record(BLOCK, None)
+        if is_export and self.scope.kind == CLASS:
+            self.append(f"{self.scope.key} exports", self.scope.id)
         for selector in children(last) if last.type == "namespace_selectors" else [last]:
             name, alias = (
                 selector.child_by_field_name("name") or selector,
                 selector.child_by_field_name("alias"),
             )
-            if selector.type == "namespace_wildcard":
+            if selector.type == "namespace_wildcard" and text(selector) != "given":
                 self.import_all(owner)
+                self.take_from(path[-1], owner)
             elif name.type in NAMES:
                 if alias:
                     self.append(f"{self.scope.id} -", self.word(name))
                 self.import_name(self.word(alias or name), ("selected", owner, self.word(name)))
+                self.append(f"{self.scope.id} +", ("selected", owner, self.word(name)))
                 self.refer(name, IMPORT, ("member", owner, self.word(name), EITHER_KIND))
 
-    def on_export_declaration(self, node: Node) -> None:
-        """What it forwards is not followed."""
-
-    on_access_modifier = on_export_declaration
+    def on_access_modifier(self, node: Node) -> None:
+        """Its name is no use of a definition."""
 
     def on_annotation(self, node: Node) -> None:
         self.type_of(node.child_by_field_name("name"), DECORATOR)
@@ -94,7 +99,12 @@ class Declarations(Expressions):
         if not (name := node.child_by_field_name("name")):
             return
         flags = [CASE] if child(node, "case") or node.type == "full_enum_case" else []
-        with self.type(name, node, _KINDS.get(node.type, "class"), *flags) as key:
+        flags += [ENUM] if node.type == "enum_definition" else []
+        role = "companion" if node.type in _OBJECTS and not self.scope.is_local else ""
+        around = self.scope.this
+        with self.type(name, node, _KINDS.get(node.type, "class"), *flags, role=role) as key:
+            if around and node.type == "full_enum_case":
+                self.inherit(around[1])
             self.visit_all(every(node, "annotation"))
             self._type_parameters(node)
             for index, listed in enumerate(every(node, "class_parameters")):
@@ -213,7 +223,9 @@ class Declarations(Expressions):
         lists = [listed for listed in every(node, "parameters") if not child(listed, "implicit", "using")]
         flags = [f"{LISTS}{len(lists)}"] if lists else [BARE]
         flags += [ABSTRACT] if node.type == "function_declaration" else []
-        flags += [FINAL] if text(child(child(node, "modifiers"), "access_modifier")) == "private" else []
+        flags += (
+            [FINAL, PRIVATE] if text(child(child(node, "modifiers"), "access_modifier")) == "private" else []
+        )
         extended, self._extended = self._extended, None
         with self.function(name, node, *flags, role="constructor" if text(name) == "this" else "") as key:
             self.visit_all(every(node, "annotation"))

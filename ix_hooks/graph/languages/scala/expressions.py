@@ -21,6 +21,8 @@ _ITERATING = words(
     "foreach map flatMap filter filterNot exists forall find count",
     "sortBy groupBy takeWhile dropWhile partition",
 )
+_CONTAINERS = {name: name for name in words("List Seq Vector Set Array Option")} | {"Some": "Option"}
+_LAMBDAS = ("lambda_expression", "colon_argument", "case_block")
 _LITERALS = {"string": "String", "character_literal": "Char", "boolean_literal": "Boolean"}
 
 
@@ -104,7 +106,9 @@ class Expressions(TypedReader):
         if node.type == "generic_function" and parts:
             arguments = [self.type_of(part) for part in children(child(node, "type_arguments"))]
             found, owner, name = self._name(parts[0], relation, want)
-            if arguments and (text(name) == "asInstanceOf" or text(parts[0]) == "super"):
+            if arguments and (
+                text(name) in ("asInstanceOf", "summon", "implicitly") or text(parts[0]) == "super"
+            ):
                 return instance(arguments[0]), None, None
             return ("given", found, *arguments), owner, name
         if node.type in ("field_expression", "postfix_expression") and len(parts) > 1:
@@ -138,7 +142,19 @@ class Expressions(TypedReader):
         callee, owner, name = self._name(function, CALL, want)
         _ = want.values
         self._lambda(last, self.keep(callee) if len(lists) == 1 else None, owner, text(name))
-        self.visit_all(lists[1:])
+        if text(name) == "foldLeft" and len(lists) == 2:
+            rest, last = self._arguments(lists[1])
+            _ = rest.values
+            self._lambda(last, None, owner, "foldLeft")
+        else:
+            self.visit_all(lists[1:])
+        if text(name) == "getOrElse" and owner and len(want) == 1 and not last:
+            return self.keep(("alike", ("element", owner), *want.values))
+        if name and text(name)[:1].isupper() and not owner:
+            self.refer(name, VALUE, ("applied_object", self.keep(callee), self.lookup(self.word(name))))
+            if text(name) in _CONTAINERS and function == name:
+                items = self.keep(("alike", *dict.fromkeys(want.values)))
+                return self.keep(("collected", callee, _CONTAINERS[text(name)], items))
         return self.keep(("applied", callee, len(lists)))
 
     def _arguments(self, node: Node | None) -> tuple[Arguments, Node | None]:
@@ -152,7 +168,7 @@ class Expressions(TypedReader):
         last = parts[-1] if parts else None
         while last and last.type in ("block", "parenthesized_expression") and len(children(last)) == 1:
             last = children(last)[0]
-        if last and (last.type == "lambda_expression" or _begins_with_wildcard(last)):
+        if last and (last.type in _LAMBDAS or _begins_with_wildcard(last)):
             parts[-1] = None
         else:
             last = None
@@ -171,23 +187,31 @@ class Expressions(TypedReader):
             chain.append(first)
             first = first.child_by_field_name("left")
         value = self.visit(first)
+        # The grammar does not group operators by precedence, so receivers are sure only where all are equal.
+        signs = [text(link.child_by_field_name("operator")) for link in chain]
+        is_level = len(set(signs)) == 1 or all(map(str.isalnum, signs))
         for link in reversed(chain):
             name, right = link.child_by_field_name("operator"), link.child_by_field_name("right")
-            # The grammar does not group operators by precedence, so only a lone one has a sure receiver.
-            if name and len(chain) == 1 and not text(name).endswith(":"):
+            if name and is_level and not text(name).endswith(":"):
                 want, last = self._arguments(right)
                 relation = CALL if name.type == "identifier" else ""
                 callee = self.member(value, name, relation, want)
                 self.refer(name, "" if relation else CALL, ("if_method", callee, True))
                 _ = want.values
                 self._lambda(last, self.keep(callee), value, text(name))
-                return self.keep(("applied", callee, 1))
-            self.visit(right)
-        return None
+                value = self.keep(("applied", callee, 1))
+            else:
+                self.visit(right)
+                value = None
+        return value
 
     def on_parenthesized_expression(self, node: Node) -> Expr:
         values = self.visit_all(children(node))
         return values[-1] if values else None
+
+    def on_if_expression(self, node: Node) -> Expr:
+        values = self.visit_all(children(node))[1:]
+        return self.keep(("alike", *values)) if len(values) == 2 and all(values) else None
 
     def on_ascription_expression(self, node: Node) -> Expr:
         parts = children(node)
@@ -225,16 +249,21 @@ class Expressions(TypedReader):
 
     def _lambda(self, node: Node | None, callee: Expr, owner: Expr, word: str) -> None:
         given = ("element", owner) if word in _ITERATING else None
-        if not node or node.type != "lambda_expression":
+        if node and node.type == "case_block":
+            self._cases(node, given or ("passed", callee, 0))
+            return
+        if not node or node.type not in _LAMBDAS:
             self._wildcard = given or ("passed", callee, 0)
             self.visit(node)
             self._wildcard = None
             return
-        written = [part for part in node.children_by_field_name("parameters") if part.is_named]
+        field = "lambda_start" if node.type == "colon_argument" else "parameters"
+        written = [part for part in node.children_by_field_name(field) if part.is_named]
         params = children(written[0]) if written and written[0].type == "bindings" else written[:1]
         with self.block():
             for index, param in enumerate(params):
                 value = (given if len(params) == 1 else None) or ("passed", callee, index)
+                value = ("element", owner) if (word, index) == ("foldLeft", 1) else value
                 self.bind(
                     self.word(param.child_by_field_name("name") or param), self.declared(param) or value
                 )
@@ -247,6 +276,18 @@ class Expressions(TypedReader):
             self.bind(text(node), value)
         elif node.type == "typed_pattern":
             self.bind_pattern(node.child_by_field_name("pattern"), self.declared(node))
+        elif node.type == "tuple_pattern":
+            for index, part in enumerate(children(node)):
+                self.bind_pattern(part, value and ("part", value, index))
+        elif node.type == "capture_pattern":
+            inner = node.child_by_field_name("pattern")
+            self.bind_pattern(inner, value)
+            known = inner and instance(self.type_of(inner.child_by_field_name("type"), ""))
+            self.bind_pattern(node.child_by_field_name("name"), known)
+        elif node.type == "case_class_pattern":
+            made = self.type_of(node.child_by_field_name("type"))
+            for index, part in enumerate(children(node)[1:]):
+                self.bind_pattern(part, ("extracted", made, self.keep(value), index))
         elif node.type in ("identifier", "stable_identifier"):
             self.refer(children(node)[-1] if children(node) else node, VALUE, self.path_of(node))
         elif node.type in ("type_identifier", "stable_type_identifier"):
@@ -256,10 +297,22 @@ class Expressions(TypedReader):
                 if part != node.child_by_field_name("operator"):
                     self.bind_pattern(part, None)
 
-    def on_case_clause(self, node: Node) -> None:
+    def on_match_expression(self, node: Node) -> None:
+        self._cases(
+            node.child_by_field_name("body"), self.keep(self.visit(node.child_by_field_name("value")))
+        )
+
+    def _cases(self, node: Node | None, subject: Expr) -> None:
+        for part in children(node):
+            if part.type == "case_clause":
+                self.on_case_clause(part, subject)
+            else:
+                self.visit(part)
+
+    def on_case_clause(self, node: Node, subject: Expr = None) -> None:
         pattern = node.child_by_field_name("pattern")
         with self.block():
-            self.bind_pattern(pattern, None)
+            self.bind_pattern(pattern, subject)
             for definition in every(node, "function_definition"):
                 self.hoist(definition.child_by_field_name("name"))
             self.visit_all(part for part in children(node) if part != pattern)

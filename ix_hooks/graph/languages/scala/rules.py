@@ -3,7 +3,18 @@
 from collections.abc import Sequence
 
 from ix_hooks.graph.facts import Expr
-from ix_hooks.graph.languages.common.names import ABSTRACT, ANY, BLOCK, NAMESPACE, TYPES, Want, join, words
+from ix_hooks.graph.languages.common.names import (
+    ABSTRACT,
+    ANY,
+    BLOCK,
+    FILE_SCOPE,
+    NAMESPACE,
+    PACKAGED,
+    TYPES,
+    Want,
+    join,
+    words,
+)
 from ix_hooks.graph.languages.common.typed_rules import TypedRules
 from ix_hooks.graph.link.values import (
     OPAQUE,
@@ -18,11 +29,13 @@ from ix_hooks.graph.link.values import (
     Value,
     Variable,
     each,
+    type_params_in,
     upper_bound,
 )
 
 # Flags: a case class; a method without a list of parameters; and the start of a flag that counts its lists.
 CASE, BARE, LISTS = "case", "bare", "lists "
+ENUM = "enum"
 # What an import wants: a type or a value.
 EITHER_KIND = "either"
 
@@ -34,8 +47,11 @@ class ScalaRules(TypedRules):
         "Option ListBuffer ArrayBuffer",
     )
     maps = frozenset({"Map", "HashMap"})
-    picking = frozenset({"head", "last", "get"})
-    keeping = frozenset({"filter", "filterNot", "toList", "toSeq", "tail", "reverse", "headOption", "find"})
+    picking = frozenset({"head", "last", "get", "maxBy", "minBy"})
+    keeping = frozenset(
+        {"filter", "filterNot", "toList", "toSeq", "tail", "reverse", "headOption", "find"}
+    ) | words("sortBy sorted take drop distinct lastOption toVector toSet iterator")
+    copier = "copy"
     roots = frozenset({"Any", "AnyRef"})
     closed = frozenset({"String", "Int", "Long", "Boolean", "Char", "Double"})
 
@@ -75,12 +91,21 @@ class ScalaRules(TypedRules):
                     self.members(path, holder, name, want) if is_here or kind != NAMESPACE else []
                 ) or starred
             elif found := self.members(path, holder, name, want):
-                return found
+                is_hidden = around == FILE_SCOPE and self.lookups.has(path, PACKAGED)
+                return [value for value in found if isinstance(value, Module) or not is_hidden]
         return starred
 
     def offers(self, path: str, scope: str, name: str) -> list[Value]:
         owners = [self.evaluate(path, target[1]) for target in self.listed(path, f"{scope} {name}")]
         named = [offer for owner in owners for offer in self.members(path, owner, f"+{name}", ANY)]
+        for _, written, original in self.listed(path, f"{scope} +"):  # an implicit class brings its methods
+            named += [
+                offer
+                for offer in self.members(path, self.evaluate(path, written), f"+{name}", ANY)
+                if isinstance(offer, Signature)
+                and isinstance(offer.returns, Function)
+                and offer.returns.key.split(".")[-2:-1] == [original]
+            ]
         return named + super().offers(path, scope, name)
 
     # Members.
@@ -91,7 +116,52 @@ class ScalaRules(TypedRules):
         if not found and isinstance(holder, Instance) and holder is not owner:
             for needed in self.listed(holder.path, f"{holder.key} needs"):
                 found = found or super().members(path, self.evaluate(holder.path, needed), name, want)
+        if not found and isinstance(holder, Instance):
+            for scope in self.listed(holder.path, f"{holder.key} exports"):
+                key = ("exported", holder.path, scope, name, want)
+                found = found or self.lookups.remember(key, [], self.in_scope, holder.path, scope, name, want)
+            return found or self._cases(holder, name, want)
         return found
+
+    def _cases(self, companion: Instance, name: str, want: Want) -> list[Value]:
+        """The cases of an enum are members of its companion."""
+        full = self.full_name(companion)
+        for entry in self.listed(companion.path, f"={full[:-1]}") if full.endswith("$") else ():
+            if entry[0] == "class" and ENUM in self.flags(enum := Instance(companion.path, entry[1])):
+                return [
+                    v for v in self.fitting(self.own_members(enum, name), want) if not isinstance(v, Function)
+                ]
+        return []
+
+    def _pick(self, path: str, found: list[Value], labels: tuple[str, ...], args: tuple[Expr, ...]) -> Value:
+        """A case class competes with the `apply` of its companion as one more overload."""
+        made: dict[Value, Value] = {
+            Function(value.instance.path, value.instance.key): value
+            for value in found
+            if isinstance(value, TypeOf) and isinstance(value.instance, Instance)
+        }
+        rivals = [*(value for value in found if value not in made.values()), *made]
+        return each(super()._pick(path, rivals, labels, args), lambda value: made.get(value, value))
+
+    def external_member(self, receiver: External, name: str) -> Value:
+        if receiver.name in self.maps and name == "get":
+            return Signature((), External("Option", receiver.args[1:]))
+        return super().external_member(receiver, name)
+
+    def op_applied_object(self, path: str, callee: Expr, named: Expr) -> Value:
+        """The object that is named where its `apply` is called."""
+        meant = self.denote(path, named) if isinstance(self.denote(path, callee), Function) else None
+        return meant if isinstance(meant, Variable) else OPAQUE
+
+    def op_extracted(self, path: str, pattern: Expr, subject: Expr, index: int) -> Value:
+        """What a pattern such as `Some(a)` or `Pair(a, b)` binds."""
+        made = self.op_instance(path, pattern)
+        if made == External("Some"):
+            return self.op_element(path, subject)
+        if not isinstance(made, Instance) or CASE not in self.flags(made):
+            return None
+        types = self.parameter_types(Function(made.path, made.key))
+        return types[index] if index < len(types) and not type_params_in(types[index]) else None
 
     def search(self, family: list[Value], receiver: Value, name: str, want: Want) -> list[Value]:
         """A method with a body wins over a declaration, wherever that is."""
@@ -132,6 +202,7 @@ class ScalaRules(TypedRules):
             if isinstance(v, Variable) and v.key and v.expr == ("instance", ("class", v.key))
         ]
         methods = [m for o in objects for m in self.members("", self.contents(o), "apply", want)]
+        accepts = super().accepts
         made: list[Value] = [
             written
             for written in types
@@ -139,7 +210,7 @@ class ScalaRules(TypedRules):
             or (
                 isinstance(own := self.instance_of(written), Instance)
                 and CASE in self.flags(own)
-                and super().accepts(Function(own.path, own.key), want)
+                and accepts(Function(own.path, own.key), want)
             )
         ]
         return [*methods, *made, *(v for v in values if v not in objects)] or values
@@ -173,6 +244,14 @@ class ScalaRules(TypedRules):
                 return self.gives(value) if f"{LISTS}{lists}" in self.flags(value) else None
             if isinstance(value, External) and value.name in self.maps and len(value.args) == 2:
                 return value.args[1]
+            if isinstance(value, Instance) and len(found := self.members("", value, "apply", ANY)) == 1:
+                return result(found[0]) if isinstance(found[0], Function) else None
             return (self.element(value) or self.gives(value)) if lists == 1 else None
 
         return each(self.evaluate(path, callee), result)
+
+    def op_collected(self, path: str, callee: Expr, container: str, item: Expr) -> Value:
+        """What `List(a, b)` gives, unless the project has a `List` of its own."""
+        if isinstance(self.evaluate(path, callee), Foreign):
+            return self.op_external(path, container, item)
+        return self.op_applied(path, callee, 1)

@@ -1,15 +1,26 @@
 """Reads Swift's types, extensions, functions and properties."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import tree_sitter_swift
 from tree_sitter import Language, Node, Parser
 
 from ix_hooks.graph.facts import DECORATOR, EITHER, INHERITS, REST, TYPE, Expr, Facts
-from ix_hooks.graph.languages.common.names import ABSTRACT, BLOCK, CLASS, NAMESPACE, OVERRIDE, instance
+from ix_hooks.graph.languages.common.names import (
+    ABSTRACT,
+    BLOCK,
+    CLASS,
+    NAMESPACE,
+    OVERRIDE,
+    RECEIVER,
+    TUPLE,
+    instance,
+)
 from ix_hooks.graph.languages.common.typed_reader import child, every
 from ix_hooks.graph.languages.swift.expressions import TYPE_NODES, Expressions
-from ix_hooks.graph.languages.swift.rules import CLOSURE, EXPORTED, IMPORTED, IMPORTS, PROTOCOL, STATIC
+from ix_hooks.graph.languages.swift.rules import CLOSURE, EXPORTED, IMPORTS, PROTOCOL, STATIC, TARGET
 from ix_hooks.graph.languages.syntax import children, parse, text
 
 _PARSER = Parser(Language(tree_sitter_swift.language()))
@@ -21,11 +32,15 @@ _UNKNOWN = re.compile(
     rb"nonisolated\((?:unsafe|nonsending)\)|(?:(?<=: )|(?<=-> ))sending(?= [@\w(\[])"
     rb"|(?:(?<=switch )|(?<=[:=] ))(?:consume|copy)(?= [a-z]\w*[ ,)\n])|@_[a-z]\w+(?= +[@_])"
 )
+_TARGETS = re.compile(rb'[tT]arget\(\s*name:\s*"([\w-]+)"')
 
 
 def read_file(path: str, source: bytes, facts: Facts) -> None:
     source = _UNKNOWN.sub(lambda found: b" " * len(found[0]), source)
-    Declarations(path, facts).visit(parse(_PARSER, source, facts))
+    reader = Declarations(path, facts)
+    reader.read(parse(_PARSER, source, facts))
+    for name in _TARGETS.findall(source) if path.rpartition("/")[2] == "Package.swift" else ():
+        reader.provide(TARGET + name.decode())
 
 
 def _modifiers(node: Node) -> set[str]:
@@ -37,10 +52,12 @@ class Declarations(Expressions):
     _in_private = False
 
     def on_import_declaration(self, node: Node) -> None:
-        """It names a module, which no file stands for."""
-        module = text(child(child(node, "identifier"), "simple_identifier"))
+        if not (name := child(child(node, "identifier"), "simple_identifier")):
+            return
+        module = text(name)
+        self.take_from(name, ("foreign", module))
         self.append(IMPORTS, module)
-        self.provide(IMPORTED + module)
+        self.provide(TARGET + module)
         if "@_exported" in _modifiers(node):
             self.provide(EXPORTED + module)
 
@@ -113,7 +130,9 @@ class Declarations(Expressions):
         for name in every(node, "simple_identifier"):
             self.field(name, self.scope.this)
         for contents in every(node, "enum_type_parameters"):
-            self.visit_all(every(contents, *TYPE_NODES))
+            held = [instance(self.type_of(part)) for part in every(contents, *TYPE_NODES)]
+            if case := contents.prev_named_sibling:
+                self.declare(f"{self.word(case)}()", ("variable", "", ("external", TUPLE, *held)))
 
     # Functions and properties.
 
@@ -128,7 +147,10 @@ class Declarations(Expressions):
         }
         flags = [flag for flag, holds in wanted.items() if holds]
         role = "constructor" if name.type == "init" else ""
-        with self.function(name, node, *flags, role=role, private=self._is_private(node)):
+        with (
+            self.function(name, node, *flags, role=role, private=self._is_private(node)),
+            self._on(STATIC in flags),
+        ):
             self.visit(child(node, "modifiers"))
             self._type_parameters(node)
             for parameter in every(node, "parameter"):
@@ -139,6 +161,16 @@ class Declarations(Expressions):
 
     on_protocol_function_declaration = on_init_declaration = on_function_declaration
     on_deinit_declaration = on_subscript_declaration = on_function_declaration
+
+    @contextmanager
+    def _on(self, is_static: bool) -> Iterator[None]:
+        """In a static method, `self` is the type."""
+        if is_static:
+            self.enter(RECEIVER, ("type_of", self.scope.this))
+        with self.block():
+            if is_static:
+                self.bind("self", ("type_of", self.scope.this))
+            yield
 
     def _parameter(self, node: Node) -> None:
         if not (names := [self.word(name) for name in every(node, "simple_identifier")]):

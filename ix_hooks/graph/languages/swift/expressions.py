@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
-from ix_hooks.graph.facts import CALL, TYPE, VALUE, Expr
-from ix_hooks.graph.languages.common.names import ANY, TRAILING, TYPES, Want, instance
+from ix_hooks.graph.facts import CALL, TYPE, VALUE, Expr, union
+from ix_hooks.graph.languages.common.names import ANY, TRAILING, TUPLE, TYPES, Want, instance
 from ix_hooks.graph.languages.common.typed_reader import (
     TypedReader,
     applied,
@@ -44,6 +44,12 @@ def _unless_operand(node: Node, value: Expr) -> Expr:
     )
 
 
+def _shorthand(node: Node | None) -> Node | None:
+    """The node, if it is `.name()`."""
+    is_call = node and node.type == "call_expression" and node.children[0].type == "prefix_expression"
+    return node if node and is_call and child(node.children[0], ".") else None
+
+
 class Expressions(TypedReader):
     language = "swift"
 
@@ -63,6 +69,10 @@ class Expressions(TypedReader):
         inner = [self.type_of(part, relation) for part in every(node, *TYPE_NODES, "tuple_type_item")]
         if node.type in _WRAPPERS or (node.type == "tuple_type" and len(inner) == 1):
             return inner[0] if inner else None
+        if node.type == "protocol_composition_type":
+            return union(inner)
+        if node.type == "tuple_type":
+            return outside(TUPLE, *inner)
         if node.type in ("array_type", "dictionary_type"):
             return outside("Array" if node.type == "array_type" else "Dictionary", *inner)
         return None
@@ -135,8 +145,14 @@ class Expressions(TypedReader):
     def on_prefix_expression(self, node: Node) -> None:
         self.visit(self._operand(node))
 
+    def on_nil_coalescing_expression(self, node: Node) -> Expr:
+        return self.keep(("alike", *self.visit_all(children(node))))
+
+    def on_array_literal(self, node: Node) -> Expr:
+        return ("external", "Array", self.keep(("alike", *dict.fromkeys(self.visit_all(children(node))))))
+
     def on_self_expression(self, node: Node) -> Expr:
-        return self.scope.this
+        return self.local("self") or self.scope.this
 
     def on_super_expression(self, node: Node) -> Expr:
         return self.super()
@@ -191,7 +207,9 @@ class Expressions(TypedReader):
             self.visit_all((*arguments, *closures))
             return _unless_operand(node, ("indexed", self.keep(self.visit(self._operand(function)))))
         labels = [text(argument.child_by_field_name("name")).strip("`") for argument in arguments]
-        want = self.arguments([*labels, *[TRAILING] * len(closures)], [*arguments, *[None] * len(closures)])
+        shorthands = [_shorthand(argument.child_by_field_name("value")) for argument in arguments]
+        plain = [None if short else argument for argument, short in zip(arguments, shorthands, strict=True)]
+        want = self.arguments([*labels, *[TRAILING] * len(closures)], [*plain, *[None] * len(closures)])
         if implied and function.type == "prefix_expression" and child(function, "."):
             name, owner, word = child(function, "simple_identifier"), None, ""
             callee: Expr = ("type_of", implied)
@@ -201,10 +219,13 @@ class Expressions(TypedReader):
         else:
             callee, owner, word = self._name(function, CALL, want)
         _ = want.values
+        for index, short in enumerate(shorthands):
+            if short:
+                self.on_call_expression(short, ("parameter", self.keep(callee), tuple(want), index))
         for closure in closures:
             given = ("element", owner) if word in _ITERATING else None
             self._closure(closure, self.keep(callee) if len(closures) == 1 else None, given)
-        if function.type == "array_literal" and callee is None and len(parts := children(function)) == 1:
+        if function.type == "array_literal" and len(parts := children(function)) == 1:
             return ("external", "Array", instance(self.lookup(text(parts[0]), TYPES)))  # `[Item]()`
         return _unless_operand(node, self.result(callee))
 
@@ -238,20 +259,38 @@ class Expressions(TypedReader):
     def bind_pattern(self, node: Node, value: Expr, binds: bool) -> None:
         """`binds` says whether a `let` or `var` came before it."""
         binds = binds or child(node, "value_binding_pattern") is not None
-        value = self.declared(node) or (None if child(node, "(", ".") else value)
+        value = self.declared(node) or value
+        if child(node, "."):  # what a case of an enum holds
+            value = value and ("member", value, f"{text(child(node, 'simple_identifier'))}()")
+        places = (
+            {part: index for index, part in enumerate(every(node, "pattern"))} if child(node, "(") else {}
+        )
         for part in children(node):
             previous, following = part.prev_sibling, part.next_sibling
             is_label = (previous and previous.type == ".") or (following and following.type == ":")
             if part.type == "pattern":
-                self.bind_pattern(part, value, binds)
+                self.bind_pattern(
+                    part,
+                    value and ("part", value, places[part])
+                    if len(places) > 1 or (places and child(node, "."))
+                    else value,
+                    binds,
+                )
             elif part.type == "simple_identifier" and binds and not is_label:
                 self.bind(self.word(part), value)
             elif not is_label and part.type not in TYPE_NODES:
                 self.visit(part)
 
-    def on_switch_entry(self, node: Node) -> None:
-        with self.block():
-            self.visit_all(children(node))
+    def on_switch_statement(self, node: Node) -> None:
+        subject = node.child_by_field_name("expr")
+        value = self.keep(self.visit(subject))
+        for entry in children(node):
+            with self.block():
+                for part in children(entry) if entry != subject else ():
+                    if part.type == "switch_pattern" and (pattern := child(part, "pattern")):
+                        self.bind_pattern(pattern, value, False)
+                    else:
+                        self.visit(part)
 
     def on_catch_block(self, node: Node) -> None:
         with self.block():

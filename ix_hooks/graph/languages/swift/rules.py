@@ -3,8 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ix_hooks.graph.facts import REST
-from ix_hooks.graph.languages.common.names import ABSTRACT, ANY, CLASS, OVERRIDE, TRAILING, TYPES, Want
+from ix_hooks.graph.facts import REST, Expr
+from ix_hooks.graph.languages.common.names import (
+    ABSTRACT,
+    ANY,
+    CLASS,
+    LOOKED_UP,
+    OVERRIDE,
+    TRAILING,
+    TUPLE,
+    TYPES,
+    Want,
+)
 from ix_hooks.graph.languages.common.typed_rules import TypedRules
 from ix_hooks.graph.link.resolver import Symbol
 from ix_hooks.graph.link.values import (
@@ -13,17 +23,20 @@ from ix_hooks.graph.link.values import (
     Foreign,
     Function,
     Instance,
+    Signature,
     Super,
     TypeOf,
+    Union,
     Value,
     Variable,
+    options,
     upper_bound,
 )
 
 # Flags, and how a parameter of a function type is passed.
 PROTOCOL, STATIC, CLOSURE = "protocol", "static", "closure"
-# The list of the modules that a file imports, and what it provides before the name of each.
-IMPORTS, IMPORTED, EXPORTED = "%imports", "imported ", "exported "
+# The list of the modules that a file imports, and what is provided before the name of a known module.
+IMPORTS, TARGET, EXPORTED = "%imports", "target ", "exported "
 _TARGET = re.compile(r"(?:^|/)(?:Sources|Tests)/([^/]+)/")
 
 
@@ -32,29 +45,57 @@ def _module_of(path: str) -> str:
     return found[-1] if (found := _TARGET.findall(path)) else ""
 
 
+def _is_in(path: str, module: str) -> bool:
+    return _module_of(path) == module if _module_of(path) else f"/{module}/" in f"/{path}"
+
+
 class SwiftRules(TypedRules):
     language = "swift"
     sequences = frozenset({"Array", "Set", "ArraySlice", "ContiguousArray"})
     maps = frozenset({"Dictionary"})
+    plain_sequence = "Array"
     picking = frozenset({"first", "last", "popLast", "removeFirst", "removeLast"})
     keeping = frozenset({"filter", "sorted", "reversed", "dropFirst", "dropLast"})
 
     def visible(self, path: str, paths: Sequence[str]) -> list[str]:
         """Of several targets, a file's own comes first and then those that it imports."""
+        imported = self.listed(path, IMPORTS)
         if own := _module_of(path):
-            imported = self.listed(path, IMPORTS)
-            paths = [other for other in paths if _module_of(other) == own] or [
-                other for other in paths if self._is_in_sight(_module_of(other), imported)
-            ]
-        return super().visible(path, paths)
+            home = path[: path.rfind(f"/{own}/") + len(own) + 2]
+            if inside := [other for other in paths if other.startswith(home)]:
+                return inside
+            paths = [other for other in paths if self._is_in_sight(path, other, imported)]
+        near = super().visible(path, paths)
+        return [other for other in near if any(_is_in(other, module) for module in imported)] or near
 
-    def _is_in_sight(self, module: str, imported: Sequence[str]) -> bool:
-        # A folder that nothing imports by its name may be a mere group inside one target.
-        return (
-            module in imported
-            or not self.providers(IMPORTED + module)
-            or bool(self.providers(EXPORTED + module))
+    def _is_in_sight(self, path: str, other: str, imported: Sequence[str]) -> bool:
+        module = _module_of(other)
+        if module in (*imported, _module_of(path)) or self.providers(EXPORTED + module):
+            return True
+        # A folder that nothing names may be a mere group in one target, unless its neighbours are targets.
+        sources = other[: other.rfind(f"/{module}/") + 1]
+        return not module or not (
+            self.providers(TARGET + module)
+            or any(self.lookups.exists(f"{sources}{name}/") for name in imported)
         )
+
+    def op_taken(self, path: str, namespace: Expr) -> Value:
+        module = namespace[1] if namespace else ""
+        found: dict[Value, None] = {}
+        for lookup in self.listed(path, LOOKED_UP):
+            if any(_is_in(home, module) for home in self.providers(lookup[2])):
+                for value in options(self.denote(path, lookup)):
+                    named = value.instance if isinstance(value, TypeOf) else value
+                    if isinstance(named, Instance | Function | Variable) and _is_in(named.path, module):
+                        found[value] = None
+        return Union(() if _is_in(path, module) else tuple(found))
+
+    def external_member(self, receiver: External, name: str) -> Value:
+        if name == "enumerated":
+            return Signature(
+                (), External("Array", (External(TUPLE, (External("Int"), self.element(receiver))),))
+            )
+        return super().external_member(receiver, name)
 
     def _match(self, function: Function, labels: tuple[str, ...]) -> list[int] | None:
         left = list(labels)
@@ -101,7 +142,15 @@ class SwiftRules(TypedRules):
 
     def members(self, path: str, owner: Value, name: str, want: Want) -> list[Value]:
         holder = upper_bound(owner)
-        found = super().members(path, owner, name, want) or self._added(path, holder, name, want)
+        searched = self.instance_of(holder) if isinstance(holder, TypeOf) else owner
+        found = super().members(path, searched, name, want) or self._added(path, holder, name, want)
+        if (
+            not found
+            and isinstance(owner, Foreign)
+            and owner.name in (*self.listed(path, IMPORTS), _module_of(path))
+        ):
+            homes = [home for home in self.providers(name) if owner.name and _is_in(home, owner.name)]
+            return self.fitting(self.entries(homes, name), want)
         if len(found) < 2:
             return found
         alike = [
@@ -109,7 +158,7 @@ class SwiftRules(TypedRules):
             for v in found
             if not isinstance(v, Function) or (STATIC in self.flags(v)) == isinstance(holder, TypeOf)
         ]
-        return self._one_of_each(alike or found, holder)
+        return self._one_of_each(alike or found, upper_bound(searched))
 
     def _one_of_each(self, found: list[Value], holder: Value) -> list[Value]:
         """A protocol's value calls a requirement, and any other calls its default implementation."""
