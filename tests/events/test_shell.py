@@ -40,6 +40,7 @@ from ix_hooks.events.shell_effects import may_write
         (r"rg 'func \(.*\) PeekLine\('", "PeekLine"),
         (r"rg 'defp valid\?|Repo\.get!|defmodule Shop.Cart'", "valid? Repo.get! Shop.Cart"),
         ("rg '^total ::|data Item|pub fn price'", "total Item price"),
+        ("rg 'suspend fun load|object Registry|protocol Saver|record'", "load Registry Saver record"),
         ("git diff | grep total", "total"),
         ("git branch -a | grep total", ""),
         ("pytest -q | tail -50 | grep total", ""),
