@@ -7,6 +7,7 @@ change them: a file is linked again only when an entry that it looked up compare
 """
 
 import marshal
+import re
 import zlib
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -83,9 +84,13 @@ class Facts:
         if repeats > 1:
             key = f"{key}#{repeats}"
         elif kind == "method" and role != "constructor":
-            self.names[f"{parent}.*"] = (*(self.names.get(f"{parent}.*") or ("list",)), name)
+            self.append(f"{parent}.*", name)
         self.definitions.append(Definition(key, name, qualified, kind, line, span[0], span[1], role))
         return key
+
+    def append(self, key: str, item: object) -> None:
+        """Add to the list under a key of `names`."""
+        self.names[key] = (*(self.names.get(key) or ("list",)), item)
 
     def refer(self, name: str, relation: str, expr: Expr, line: int, owner: str) -> None:
         self.references.setdefault((name, relation, expr), []).append((line, owner))
@@ -114,6 +119,11 @@ class Facts:
             self.names[key] = expr
             short = slots[expr] = ("name", key)
         return short
+
+
+def unnumbered(key: str) -> str:
+    """A key as people would write it, without the `#2` of a repeated name."""
+    return re.sub(r"#\d+", "", key)
 
 
 def union(options: Iterable[Expr]) -> Expr:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain
@@ -13,6 +12,7 @@ from ix_hooks.core.redact import redact
 from ix_hooks.core.text import count, printable, shorten
 from ix_hooks.events.event import Reply, Silence
 from ix_hooks.graph import changes, source
+from ix_hooks.graph.facts import unnumbered
 from ix_hooks.graph.impact import outside_uses
 from ix_hooks.graph.languages.runners import has_runner
 from ix_hooks.graph.reach import Reached, tests_reaching
@@ -104,7 +104,7 @@ def _cut_off(request: Request, graph: Graph, files: dict[str, list[changes.Hunk]
         if is_verified and "." not in key and not graph.symbol(path, key):
             request.session.spend(subject)
         elif not is_implied and not request.session.is_spent(subject):
-            name = re.sub(r"#\d+", "", key) or path
+            name = unnumbered(key) or path
             if graph.symbol(path, key):
                 state = f"in {path}, but these no longer reach it"
             else:

@@ -2,11 +2,11 @@
 
 import os
 import posixpath
-from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 from ix_hooks.core.text import shell_line
 from ix_hooks.graph import languages
+from ix_hooks.graph.folders import folders_above
 from ix_hooks.graph.protocol import Graph, Symbol
 
 
@@ -38,12 +38,6 @@ def has_runner(path: str) -> bool:
 def header(graph: Graph, symbol: Symbol) -> str:
     """A definition's decorators or annotations, and the line of its name."""
     return "\n".join(graph.snippet(symbol.path, line) for line in range(symbol.start, symbol.line + 1))
-
-
-def folders_above(path: str) -> Iterator[str]:
-    while path:
-        path = posixpath.dirname(path)
-        yield path
 
 
 def nearest_folder_with(root: str, path: str, *names: str) -> str | None:

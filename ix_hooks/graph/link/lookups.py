@@ -60,6 +60,10 @@ class Lookups:
         self._trail.append((path, key))
         return (self._tables.get(path) or self._load(path)).names.get(key)
 
+    def listed(self, path: str, key: str) -> tuple[Any, ...]:
+        """The items of an entry that is a list. Empty if there is no such entry."""
+        return (self.name(path, key) or ())[1:]
+
     def has(self, path: str, key: str) -> bool:
         """Whether a name is bound, even if to something unknown."""
         self._trail.append((path, key))

@@ -5,6 +5,7 @@ file that the expression came from. A language adds an operation by adding such 
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from ix_hooks.graph.facts import REST, Expr
 from ix_hooks.graph.link.lookups import Lookups
@@ -81,6 +82,9 @@ class Resolver:
         return None
 
     # Evaluation.
+
+    def listed(self, path: str, key: str) -> tuple[Any, ...]:
+        return self.lookups.listed(path, key)
 
     def denote(self, path: str, expr: Expr) -> Value:
         """What an expression names, which may be a variable."""
@@ -380,7 +384,7 @@ class Resolver:
         winners: dict[str, Instance] = {}
         inherits_several = len(self.lookups.shape(path, key).bases) > 1
         for kin in family:
-            for name in (self.lookups.name(kin.path, f"{kin.key}.*") or ())[1:]:
+            for name in self.lookups.listed(kin.path, f"{kin.key}.*"):
                 winner = winners.setdefault(name, kin)
                 # A mixin's method also overrides those of the bases that this class puts behind it.
                 if winner is not kin and (winner is family[0] or inherits_several):

@@ -27,6 +27,9 @@ class External:
     name: str
     args: tuple[Value, ...] = ()
 
+    def argument(self, index: int) -> Value:
+        return self.args[index] if index < len(self.args) else None
+
 
 @dataclass(slots=True, unsafe_hash=True)
 class TypeParam:

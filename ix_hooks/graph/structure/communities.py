@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import networkx as nx
 
-from ix_hooks.graph.languages.runners import folders_above
+from ix_hooks.graph.folders import folders_above
 from ix_hooks.graph.structure.files import FileGraph
 
 # How strongly a folder holds each of its files, as a share of the average file's links. It settles the

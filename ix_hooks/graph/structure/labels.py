@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import Counter
 
-from ix_hooks.graph.languages.runners import folders_above
+from ix_hooks.graph.folders import folders_above
 from ix_hooks.graph.ranking.paths import module_of
 
 # How well folders must match a group, from 0 to 1, to stand for it.

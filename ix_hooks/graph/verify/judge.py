@@ -15,7 +15,7 @@ from tree_sitter import Node
 
 from ix_hooks.core import disk
 from ix_hooks.graph import languages
-from ix_hooks.graph.facts import CALL, DECORATOR, IMPORT, Expr, Reference
+from ix_hooks.graph.facts import CALL, DECORATOR, IMPORT, Expr, Reference, unnumbered
 from ix_hooks.graph.link.values import Function, Instance, Missing, Module, TypeOf, Value, Variable, options
 from ix_hooks.graph.verify.base import Base
 from ix_hooks.graph.verify.checker import Callee, Parameters, misfit
@@ -144,7 +144,7 @@ class Judge:
             if where == path and wanted == word:
                 return f"{word} is no longer defined or imported here" if self._parses(path) else ""
             home, key = where if where in self.now.world.paths else home, wanted
-        label = re.sub(r"#\d+", "", key) or word
+        label = unnumbered(key) or word
         if not self._parses(home):
             return ""
         moved = [
@@ -211,7 +211,7 @@ class Judge:
             return ""
         if all(misfit(params, given) for params in was) and not self._is_new(path, call):
             return ""
-        label = re.sub(r"#\d+", "", callee.key)
+        label = unnumbered(callee.key)
         if len(now) > 1 and self.now.has_overloads:
             return f"no overload of {label}() takes this number of arguments ({given.positional})"
         return f"{label}() {misfit(now[0], given, was[0])}"

@@ -1,7 +1,6 @@
 """Finds what names mean: through scopes, imports, namespaces and the members of types."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from ix_hooks.graph.facts import KEYWORD_REST, REST, Expr
 from ix_hooks.graph.languages.common.names import ANY, FINAL, PARTIAL, PRIVATE, TYPES, Want, join, nearest
@@ -80,9 +79,6 @@ class Rules(Resolver):
         return found[0] if len(found) == 1 else guess(either(found))
 
     # Tables.
-
-    def listed(self, path: str, key: str) -> tuple[Any, ...]:
-        return (self.lookups.name(path, key) or ())[1:]
 
     def providers(self, name: str) -> Sequence[str]:
         return self.lookups.providers(f"{self.language}:{name}")

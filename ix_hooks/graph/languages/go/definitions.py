@@ -48,7 +48,7 @@ class Extractor(StatementReader):
         if not alias:
             self._imports.append(spec)
         elif alias == ".":
-            self.append(names.DOT_IMPORTS, spec)
+            self.facts.append(names.DOT_IMPORTS, spec)
         elif alias != "_":
             self.facts.names[alias] = ("module", spec)
 
@@ -122,7 +122,7 @@ class Extractor(StatementReader):
             self.facts.names[key] = ("variable", key, self.read(body))
             if not role and body.type == "type_identifier":
                 self._offered.add(f"{text(body)} aliases")
-                self.append(f"{text(body)} aliases", key)
+                self.facts.append(f"{text(body)} aliases", key)
         else:
             self.facts.names[f"{key}="] = instance(self.read(body))
         self.scopes.pop()

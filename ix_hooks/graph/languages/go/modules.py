@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from ix_hooks.graph import folders
 from ix_hooks.graph.facts import Facts
 from ix_hooks.graph.languages.go import names
 from ix_hooks.graph.languages.go.library import STANDARD
@@ -40,21 +41,8 @@ def _directives(text: str) -> Iterator[list[str]]:
             yield block + tokens
 
 
-def _join(directory: str, relative: str) -> str:
-    joined = posixpath.normpath(posixpath.join(directory, relative))
-    return "" if joined == "." else joined
-
-
-def _upwards(path: str) -> Iterator[str]:
-    """A path and each shorter one, down to the empty one."""
-    while path:
-        yield path
-        path = path.rpartition("/")[0]
-    yield ""
-
-
 def _vendor_of(directory: str) -> Iterator[str]:
-    return (above for above in _upwards(directory) if above.rpartition("/")[2] == "vendor")
+    return (above for above in folders.upward(directory) if above.rpartition("/")[2] == "vendor")
 
 
 class Modules:
@@ -89,7 +77,7 @@ class Modules:
         """What `import "spec"` means in a file."""
         directory = names.directory_of(path)
         if spec.startswith("."):
-            return self.package_in(_join(directory, spec))
+            return self.package_in(folders.join(directory, spec))
         root = self.root_of(directory)
         if root is None:
             asked = (directory, spec, self._text(path, names.PACKAGE).endswith("_test"))
@@ -105,7 +93,7 @@ class Modules:
 
     def _uses(self, root: str, other: str) -> bool:
         name = self._module_path(other)
-        is_required = self._lookups.has(_join(root, "go.mod"), f"require {name}")
+        is_required = self._lookups.has(folders.join(root, "go.mod"), f"require {name}")
         return (
             bool(name)
             and (is_required or other in self._workspace(root)[1])
@@ -116,15 +104,15 @@ class Modules:
         own = self._module_path(root)
         # Import paths are directories under vendor, and in the standard library's own source.
         if own == "std" or root.rpartition("/")[2] == "vendor":
-            return self.package_in(_join(root, spec)) or Foreign(spec)
-        for prefix in filter(None, _upwards(spec)):
+            return self.package_in(folders.join(root, spec)) or Foreign(spec)
+        for prefix in filter(None, folders.upward(spec)):
             rest = spec[len(prefix) + 1 :]
             homes = self._homes(root, prefix)
-            if found := [package for home in homes if (package := self.package_in(_join(home, rest)))]:
+            if found := [package for home in homes if (package := self.package_in(folders.join(home, rest)))]:
                 return found[0] if len(homes) == 1 else guess(either(found))
             if prefix == own and not re.match(r"v\d+(/|$)", rest) and spec.split("/")[0] not in STANDARD:
-                return Missing(f"{_join(root, rest)}/", "")
-            if self._lookups.has(_join(root, "go.mod"), f"require {prefix}"):
+                return Missing(f"{folders.join(root, rest)}/", "")
+            if self._lookups.has(folders.join(root, "go.mod"), f"require {prefix}"):
                 break
         return Foreign(spec)
 
@@ -135,16 +123,16 @@ class Modules:
         workspace, members = self._workspace(root)
         if module in members.values():
             return [member for member, name in members.items() if name == module]
-        for file in (*workspace, _join(root, "go.mod")):
+        for file in (*workspace, folders.join(root, "go.mod")):
             if target := self._text(file, f"replace {module}"):
-                return [_join(names.directory_of(file), target)] if target.startswith(".") else []
+                return [folders.join(names.directory_of(file), target)] if target.startswith(".") else []
         if module.split("/")[0] in STANDARD:
             return []
         # A published version of a module that is developed here: the nearest copy is its source.
         ranked: dict[int, list[str]] = {}
         for file in self._lookups.providers(names.module(module)):
             home = names.directory_of(file)
-            shared = shared_folders(_join(root, "go.mod"), file)
+            shared = shared_folders(folders.join(root, "go.mod"), file)
             if not {"vendor", "testdata"}.intersection(home.split("/")[shared:]):
                 ranked.setdefault(shared, []).append(home)
         return ranked[max(ranked)] if ranked else []
@@ -154,12 +142,12 @@ class Modules:
         above = self._nearest(root, "go.work")
         if above is None:
             return [], {}
-        file = _join(above, "go.work")
+        file = folders.join(above, "go.work")
         members = self._lookups.remember(("workspace", file), {}, self._members, file)
         return ([file], members) if root in members else ([], {})
 
     def _members(self, file: str) -> dict[str, str]:
-        roots = [_join(names.directory_of(file), use) for use in (self._lookups.name(file, "use") or ())[1:]]
+        roots = [folders.join(names.directory_of(file), use) for use in self._lookups.listed(file, "use")]
         return {root: self._module_path(root) for root in roots}
 
     def _loose(self, directory: str, spec: str, is_external_test: bool) -> Value:
@@ -168,10 +156,10 @@ class Modules:
         if parts[0] in STANDARD:
             return Foreign(spec)
         doubtful = None
-        for above in _upwards(directory):
+        for above in folders.upward(directory):
             for cut in range(len(parts) + 1):
                 prefix, rest = "/".join(parts[:cut]), "/".join(parts[cut:])
-                package = self.package_in(_join(above, rest))
+                package = self.package_in(folders.join(above, rest))
                 # A package cannot import itself, so this one wraps a dependency of the same name.
                 if package and (is_external_test or names.directory_of(package.path) != directory):
                     is_telling = len(parts) - cut > 1 or rest == "internal"
@@ -188,11 +176,12 @@ class Modules:
 
     def _nearest(self, directory: str, file: str) -> str | None:
         return next(
-            (above for above in _upwards(directory) if self._lookups.exists(_join(above, file))), None
+            (above for above in folders.upward(directory) if self._lookups.exists(folders.join(above, file))),
+            None,
         )
 
     def _module_path(self, root: str) -> str:
-        return self._text(_join(root, "go.mod"), "module")
+        return self._text(folders.join(root, "go.mod"), "module")
 
     def _text(self, path: str, key: str) -> str:
         entry = self._lookups.name(path, key)

@@ -38,9 +38,6 @@ class PackageResolver(Resolver):
         clause = self.lookups.name(path, names.PACKAGE)
         return names.scope(path, clause[1] if clause else "")
 
-    def listed(self, path: str, key: str) -> tuple[str, ...]:
-        return (self.lookups.name(path, key) or ())[1:]
-
     def builds_with(self, view: View, path: str) -> bool:
         """Whether some build holds both the viewer and this file."""
         build = self.lookups.name(path, names.BUILD)

@@ -169,10 +169,7 @@ class TypeReader:
         index = names.wanting(method.rpartition(".")[2], len(params))
         for name in (index, f"{index} {mentioned[0]}"):
             self.facts.provides.add(name)
-            self.append(name, key)
-
-    def append(self, key: str, item: str) -> None:
-        self.facts.names[key] = (*(self.facts.names.get(key) or ("list",)), item)
+            self.facts.append(name, key)
 
     def _embedded(self, node: Node | None) -> Expr:
         if node and node.type == "generic_type":

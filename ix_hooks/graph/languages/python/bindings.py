@@ -182,7 +182,7 @@ class Bindings(Statements):
         self.refer(spec, source, IMPORT, ("module", spec))
         for part in names:
             if part.type == "wildcard_import":
-                self.facts.names[STARS] = (*(self.facts.names.get(STARS) or ("list",)), spec)
+                self.facts.append(STARS, spec)
                 for bound, value in list(self.scope.env.items()):
                     if isinstance(bound, str) and value and value[0] in ("function", "class", "overlaid"):
                         self.scope.bind(bound, ("overlaid", spec, bound, value))

@@ -91,4 +91,4 @@ class Imports(Resolver):
         return result
 
     def _star_sources(self, path: str) -> list[Value]:
-        return [self.op_module(path, spec) for spec in (self.lookups.name(path, STARS) or ())[1:]]
+        return [self.op_module(path, spec) for spec in self.lookups.listed(path, STARS)]

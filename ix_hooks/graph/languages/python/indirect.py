@@ -50,7 +50,7 @@ class Indirect(Imports):
         """The value of a `yield` expression."""
         declared = self.evaluate(path, generator)
         if isinstance(declared, External) and declared.name in ("Generator", "AsyncGenerator"):
-            return library.argument(declared, 1)
+            return declared.argument(1)
         return None
 
     # Functions that a decorator has replaced with an object. A call of one still counts as a call of it.

@@ -81,20 +81,16 @@ def members_of(name: str) -> frozenset[str] | None:
     )
 
 
-def argument(value: External, index: int) -> Value:
-    return value.args[index] if index < len(value.args) else None
-
-
 def element(container: External) -> Value:
     if container.name == "tuple":
         return either(container.args) if container.args else None
     if container.name in COLLECTIONS or container.name in MAPPINGS:
-        return argument(container, 0)
+        return container.argument(0)
     return container if container.name == "str" else OPAQUE
 
 
 def member(receiver: External, name: str) -> Value:
-    first, second = argument(receiver, 0), argument(receiver, 1)
+    first, second = receiver.argument(0), receiver.argument(1)
     results: dict[str, Value] = {}
     if receiver.name in MAPPINGS:
         if name in ("get", "pop", "setdefault"):

@@ -211,7 +211,7 @@ class PythonResolver(Indirect):
         if isinstance(value, Instance) and isinstance(getter := self.member(value, "__get__"), Function):
             return self.call(getter, "", ())
         if isinstance(value, External) and value.name == "sqlalchemy.orm.Mapped":
-            return library.argument(value, 0)
+            return value.argument(0)
         return value
 
     def _is_enum(self, instance: Value) -> bool:
@@ -299,7 +299,7 @@ class PythonResolver(Indirect):
             if isinstance(holder, External) and holder.name == "tuple":
                 return holder.args[position] if -len(holder.args) <= position < len(holder.args) else None
             if isinstance(holder, Instance) and External("NamedTuple") in self._outside_bases(holder):
-                fields = (self.lookups.name(holder.path, f"{holder.key}.field order") or ())[1:]
+                fields = self.lookups.listed(holder.path, f"{holder.key}.field order")
                 in_range = -len(fields) <= position < len(fields)
                 return self.contents(self.member(value, fields[position])) if in_range else None
             if isinstance(self.member(value, "__getitem__"), Function | Signature):

@@ -186,7 +186,7 @@ class Calls(Members):
     def _lacks_required(self, given: Value, wanted: Value) -> bool:
         if not isinstance(wanted, Instance) or not isinstance(given, Instance):
             return False
-        required = (self.lookups.name(wanted.path, wanted.key + keys.REQUIRED) or ())[1:]
+        required = self.lookups.listed(wanted.path, wanted.key + keys.REQUIRED)
         return any(isinstance(self.member(given, name), Missing) for name in required)
 
     def category(self, value: Value) -> str:
@@ -267,9 +267,9 @@ class Calls(Members):
         """The parts of a type, each with the part of a value that stands in its place."""
         if isinstance(wanted, External) and wanted.name in library.ITERABLES and wanted.name != "tuple":
             item = self.element(given)
-            return [] if item == OPAQUE else [(library.argument(wanted, 0), item)]
+            return [] if item == OPAQUE else [(wanted.argument(0), item)]
         if isinstance(wanted, External) and wanted.name == "Record":
-            return [(library.argument(wanted, 1), self.index(given, None))]
+            return [(wanted.argument(1), self.index(given, None))]
         if isinstance(wanted, Instance | External) and identity(wanted) != "function":
             for one in self.lineage(wanted) if isinstance(wanted, Instance) else [wanted]:
                 for other in self.lineage(given) if isinstance(given, Instance) else [given]:
@@ -284,7 +284,7 @@ class Calls(Members):
             result = self.result(ours[0])
             return [(result, self.result(theirs[-1], own)), *pairs] if _has_unknowns(result) else pairs
         if isinstance(wanted, Instance) and isinstance(given, Instance) and keys.is_anonymous(given.key):
-            names = (self.lookups.name(wanted.path, wanted.key + keys.FIELDS) or ())[1:]
+            names = self.lookups.listed(wanted.path, wanted.key + keys.FIELDS)
             present = [name for name in names if self.lookups.has(given.path, f"{given.key}.{name}")]
             return [(self._field(wanted, name), self._field(given, name)) for name in present]
         return []

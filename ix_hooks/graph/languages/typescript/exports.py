@@ -111,7 +111,7 @@ class Exports(Resolver):
         file behind it, which is quadratic.
         """
         tops = {barrel: 0}
-        specs = (self.lookups.name(barrel, keys.STARS) or ())[1:]
+        specs = self.lookups.listed(barrel, keys.STARS)
         for spec in specs if len(specs) <= _FEW_STARS else ():
             if spec and isinstance(source := self.op_module(barrel, spec), Module):
                 tops.setdefault(source.path, 1)  # a package's name says nothing of its entry point's
@@ -133,7 +133,7 @@ class Exports(Resolver):
         return [
             barrel
             for barrel in self.lookups.providers(keys.STARRED_NAME + word)
-            for spec in (self.lookups.name(barrel, f"{keys.STARS} {word}") or ())[1:]
+            for spec in self.lookups.listed(barrel, f"{keys.STARS} {word}")
             if self.op_module(barrel, spec) == Module(path, path)
         ]
 
@@ -142,7 +142,7 @@ class Exports(Resolver):
         found: dict[Value, None] = {Module(path, path): None}
         pending = [path]
         for at in pending:
-            for spec in (self.lookups.name(at, keys.STARS) or ())[1:]:
+            for spec in self.lookups.listed(at, keys.STARS):
                 source = self.op_module(at, spec) if spec else None
                 if source not in found and isinstance(source, Module):
                     pending.append(source.path)
@@ -177,7 +177,7 @@ class Exports(Resolver):
         """The interfaces that `declare module` merges into a type."""
         found: list[Value] = []
         for path in self.lookups.providers(keys.AUGMENTED_NAME + instance.key):
-            for spec, key in (self.lookups.name(path, f"{keys.AUGMENTS}.{instance.key}") or ())[1:]:
+            for spec, key in self.lookups.listed(path, f"{keys.AUGMENTS}.{instance.key}"):
                 target = self.op_imported(path, spec, keys.TYPE + instance.key)
                 if TypeOf(Instance(instance.path, instance.key)) in options(target):
                     found.append(Instance(path, key))

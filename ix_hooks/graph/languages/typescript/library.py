@@ -47,16 +47,12 @@ def ancestry(name: str) -> tuple[str, ...]:
     return (name, "Node") if name in ("Text", "Document", "ChildNode", "ParentNode") else (name,)
 
 
-def argument(value: External, index: int) -> Value:
-    return value.args[index] if index < len(value.args) else None
-
-
 def literal(text: str) -> External:
     return External("literal", (Foreign(text),))
 
 
 def literal_text(value: Value) -> str | None:
-    spelled = argument(value, 0) if isinstance(value, External) and value.name == "literal" else None
+    spelled = value.argument(0) if isinstance(value, External) and value.name == "literal" else None
     return spelled.name if isinstance(spelled, Foreign) else None
 
 
@@ -76,14 +72,14 @@ def element(container: External) -> Value:
     if container.name == "tuple":
         return either(container.args)
     if container.name in MAPS:
-        return pair(argument(container, 0), argument(container, 1))
-    return argument(container, 0) if container.name in ITERABLES else OPAQUE
+        return pair(container.argument(0), container.argument(1))
+    return container.argument(0) if container.name in ITERABLES else OPAQUE
 
 
 def member(receiver: External, name: str) -> Value:
-    first = argument(receiver, 0)
+    first = receiver.argument(0)
     if receiver.name in MAPS:
-        return _keyed(receiver, first, argument(receiver, 1), name)
+        return _keyed(receiver, first, receiver.argument(1), name)
     if receiver.name in SETS:
         return _keyed(receiver, first, first, name)
     if receiver.name in ITERABLES:

@@ -165,9 +165,9 @@ class Members(Exports):
             present = [value for value in offered if not isinstance(value, Missing)]
             return next(iter(ours or present or offered), None)
         if receiver.name == "Record":
-            return OPAQUE if name in library.OBJECT_MEMBERS else each(library.argument(receiver, 1), hidden)
+            return OPAQUE if name in library.OBJECT_MEMBERS else each(receiver.argument(1), hidden)
         if receiver.name == "function":
-            found = self.member(library.argument(receiver, 0), name)
+            found = self.member(receiver.argument(0), name)
             return found if isinstance(found, Function | Variable) else self._applied(receiver, name)
         found = library.member(receiver, name)
         return self._added_globally(receiver, name) if found == OPAQUE else found
@@ -286,7 +286,7 @@ class Members(Exports):
     def op_item(self, path: str, container: Expr, position: int) -> Value:
         def item(holder: Value) -> Value:
             if isinstance(holder, External) and holder.name == "tuple":
-                return library.argument(holder, position)
+                return holder.argument(position)
             return self.element(holder)
 
         return each(self.settle(self.evaluate(path, container)), item)
@@ -308,7 +308,7 @@ class Members(Exports):
         def indexed(holder: Value) -> Value:
             if isinstance(holder, External) and holder.name in library.ARRAYS:
                 if holder.name == "tuple" and name and name.isdecimal():
-                    return library.argument(holder, int(name[:9]))
+                    return holder.argument(int(name[:9]))
                 return library.element(holder)
             if name is not None and not name.isdecimal() and name != "<key>":
                 found = self.contents(self.member(holder, name))
@@ -331,7 +331,7 @@ class Members(Exports):
         holder = self.settle(value)
         for kin in self.lineage(holder) if isinstance(holder, Instance) else [holder]:
             if isinstance(kin, External) and kin.name in library.PROMISES:
-                return self.awaited(library.argument(kin, 0))
+                return self.awaited(kin.argument(0))
         return value
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ix_hooks.graph import folders
 from ix_hooks.graph.languages.typescript import keys
 from ix_hooks.graph.link.lookups import Lookups
 from ix_hooks.graph.link.values import Foreign, Missing, Module, Value, either, guess
@@ -36,7 +37,7 @@ class Finder:
 
     def find(self, directory: str, spec: str) -> Value:
         if spec in (".", "..") or spec.startswith(("./", "../")):
-            stem = _join(directory, spec)
+            stem = folders.join(directory, spec)
             is_folder = spec.endswith("/") or spec.rpartition("/")[2] in (".", "..")
             if found := (not is_folder and self._file(stem)) or self._folder(stem) or self._built(stem):
                 return found
@@ -46,14 +47,13 @@ class Finder:
             return found
         if spec.startswith("#"):
             root = package_root(self.lookups, directory)
-            return self._first(root, _matches(self._list(_join(root, "package.json"), "imports"), spec))
+            return self._first(
+                root, _matches(self.lookups.listed(folders.join(root, "package.json"), "imports"), spec)
+            )
         if spec in _NODE_MODULES:
             return Foreign()
         # No package has such a name. It is an alias of a bundler, for a file that may well be ours.
         return None if spec.startswith(("@/", "~/", "/")) else self._workspace(directory, spec)
-
-    def _list(self, path: str, key: str) -> Sequence[Any]:
-        return (self.lookups.name(path, key) or ())[1:]
 
     def _file(self, path: str) -> Module | None:
         stem = _ENDING.sub("", path)
@@ -69,26 +69,26 @@ class Finder:
     def _folder(self, directory: str) -> Module | None:
         if directory and not self.lookups.exists(f"{directory}/"):
             return None
-        entries = self._list(_join(directory, "package.json"), "entries")
-        return self._first(directory, entries) or self._file(_join(directory, "index"))
+        entries = self.lookups.listed(folders.join(directory, "package.json"), "entries")
+        return self._first(directory, entries) or self._file(folders.join(directory, "index"))
 
     def _at(self, path: str) -> Module | None:
-        return self._file(path) or self._file(_join(path, "index"))
+        return self._file(path) or self._file(folders.join(path, "index"))
 
     def _first(self, root: str, targets: Sequence[str]) -> Module | None:
         """The first of a package's entry points that exists, its source being preferred to a build."""
         for target in targets:
             for source in self._sources(root, target):
-                if found := self._at(_join(root, source)):
+                if found := self._at(folders.join(root, source)):
                     return found
-        return next(filter(None, (self._at(_join(root, target)) for target in targets)), None)
+        return next(filter(None, (self._at(folders.join(root, target)) for target in targets)), None)
 
     def _sources(self, root: str, target: str) -> Iterator[str]:
         parts = _ENDING.sub("", posixpath.normpath(target)).split("/")
-        config = _join(root, "tsconfig.json")
-        out, source = (self._list(config, name) for name in ("outDir", "rootDir"))
+        config = folders.join(root, "tsconfig.json")
+        out, source = (self.lookups.listed(config, name) for name in ("outDir", "rootDir"))
         folder = posixpath.normpath(source[0]) if source else "src"
-        if parts[0] == "lib" and not out and self._at(_join(root, target)):
+        if parts[0] == "lib" and not out and self._at(folders.join(root, target)):
             return  # in many packages this is the source
         if parts[0] in _BUILD_FOLDERS or (out and posixpath.normpath(out[0]).split("/")[0] == parts[0]):
             for start in range(1, min(len(parts), 4)):
@@ -105,25 +105,31 @@ class Finder:
     def _mapped(self, directory: str, spec: str) -> Module | None:
         key = ("compiler options", directory)
         base, origin, patterns = self.lookups.remember(key, None, self._options, directory)
-        targets = [_join(origin if base is None else base, target) for target in _matches(patterns, spec)]
-        for target in targets if base is None else (*targets, _join(base, spec)):
+        targets = [
+            folders.join(origin if base is None else base, target) for target in _matches(patterns, spec)
+        ]
+        for target in targets if base is None else (*targets, folders.join(base, spec)):
             if found := self._file(target) or self._folder(target):
                 return found
         return None
 
     def _options(self, directory: str) -> tuple[str | None, str, Sequence[Any]]:
         """`baseUrl`, the folder of the file that sets `paths`, and its patterns."""
-        for folder in _upward(directory):
+        for folder in folders.upward(directory):
             for name in ("tsconfig.json", "jsconfig.json"):
-                if self.lookups.exists(config := _join(folder, name)):
+                if self.lookups.exists(config := folders.join(folder, name)):
                     files = self._extended(config, [])
                     # A "solution" file leaves the options to the files that it refers to.
-                    for reference in self._list(config, "references"):
-                        if posixpath.dirname(other := _join(folder, reference)) == folder:
+                    for reference in self.lookups.listed(config, "references"):
+                        if posixpath.dirname(other := folders.join(folder, reference)) == folder:
                             self._extended(other, files)
                     base, paths = (next((f for f in files if self.lookups.has(f, k)), "") for k in _SETTINGS)
-                    url = _join(posixpath.dirname(base), self._list(base, "baseUrl")[0]) if base else None
-                    return url, posixpath.dirname(paths), self._list(paths, "paths") if paths else ()
+                    url = (
+                        folders.join(posixpath.dirname(base), self.lookups.listed(base, "baseUrl")[0])
+                        if base
+                        else None
+                    )
+                    return url, posixpath.dirname(paths), self.lookups.listed(paths, "paths") if paths else ()
         return None, "", ()
 
     def _extended(self, config: str, files: list[str]) -> list[str]:
@@ -131,11 +137,11 @@ class Finder:
         if config not in files:
             files.append(config)
             folder = posixpath.dirname(config)
-            for spec in reversed(self._list(config, "extends")):
+            for spec in reversed(self.lookups.listed(config, "extends")):
                 name, inside = _split(spec)
                 roots = [folder] if spec.startswith(".") else self._packages(folder, name)
                 for root in roots[:1]:
-                    path = _join(root, spec if spec.startswith(".") else inside or "tsconfig.json")
+                    path = folders.join(root, spec if spec.startswith(".") else inside or "tsconfig.json")
                     self._extended(path if path.endswith(".json") else f"{path}.json", files)
         return files
 
@@ -155,36 +161,27 @@ class Finder:
 
     def _entry(self, root: str, inside: str) -> Module | None:
         exported = _matches(
-            self._list(_join(root, "package.json"), "exports"), f"./{inside}" if inside else "."
+            self.lookups.listed(folders.join(root, "package.json"), "exports"),
+            f"./{inside}" if inside else ".",
         )
         if found := self._first(root, exported):
             return found
         if inside:
             return (
                 self._first(root, [inside])
-                or self._folder(_join(root, inside))
-                or self._at(_join(root, f"src/{inside}"))
+                or self._folder(folders.join(root, inside))
+                or self._at(folders.join(root, f"src/{inside}"))
             )
-        return self._folder(root) or self._at(_join(root, "src"))
+        return self._folder(root) or self._at(folders.join(root, "src"))
 
 
 _SETTINGS = ("baseUrl", "paths")
 
 
 def package_root(lookups: Lookups, directory: str) -> str:
-    return next((at for at in _upward(directory) if lookups.exists(_join(at, "package.json"))), "")
-
-
-def _upward(directory: str) -> Iterator[str]:
-    while directory:
-        yield directory
-        directory = directory.rpartition("/")[0]
-    yield ""
-
-
-def _join(directory: str, path: str) -> str:
-    joined = posixpath.normpath(posixpath.join(directory, path))
-    return "" if joined == "." else joined
+    return next(
+        (at for at in folders.upward(directory) if lookups.exists(folders.join(at, "package.json"))), ""
+    )
 
 
 def _split(spec: str) -> tuple[str, str]:

@@ -26,7 +26,7 @@ from ix_hooks.graph.link.values import (
 
 class TypeScriptResolver(Calls):
     def reduce(self, deferred: External) -> Value:
-        first, second = library.argument(deferred, 0), library.argument(deferred, 1)
+        first, second = deferred.argument(0), deferred.argument(1)
         match deferred.name:
             case "[]":
                 return each(self.settle(second), lambda key: self.index(first, key))

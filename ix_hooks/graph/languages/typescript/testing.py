@@ -8,7 +8,8 @@ from tree_sitter import Node
 
 from ix_hooks.core.disk import text_of
 from ix_hooks.graph.facts import Facts
-from ix_hooks.graph.languages.runners import Test, argument, folders_above, nearest_folder_with, run_in
+from ix_hooks.graph.folders import folders_above
+from ix_hooks.graph.languages.runners import Test, argument, nearest_folder_with, run_in
 from ix_hooks.graph.languages.syntax import children, span, text
 from ix_hooks.graph.languages.typescript.parsing import parse_tolerantly
 from ix_hooks.graph.protocol import Graph, Symbol

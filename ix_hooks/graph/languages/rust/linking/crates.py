@@ -19,9 +19,6 @@ class CrateResolver(Resolver):
     def text(self, path: str, key: str) -> str:
         return str((self.lookups.name(path, key) or ("text", ""))[1])
 
-    def listed(self, path: str, key: str) -> tuple[str, ...]:
-        return (self.lookups.name(path, key) or ())[1:]
-
     def offers(self, name: str) -> list[tuple[str, str]]:
         return [(path, item) for path in self.lookups.providers(name) for item in self.listed(path, name)]
 

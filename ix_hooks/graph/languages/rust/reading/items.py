@@ -112,7 +112,7 @@ class Extractor(ScopeReader):
                 self.statements(items)
         # Any but these may add items of its own to those that it is given.
         if not (items and (only_selects(name) or name in _DECLARING)) and name != "compile_error":
-            self.append(names.unexpanded(self._block or self.scope), name)
+            self.facts.append(names.unexpanded(self._block or self.scope), name)
             self.note_invocation(name, node)
         return True
 
@@ -166,7 +166,7 @@ class Extractor(ScopeReader):
         key = f"{self._block}.{name}"
         earlier = self.facts.names.get(key)
         self.facts.names[key] = ("union", earlier, meaning) if earlier else meaning
-        self.append(f"{self._block}@members", name)
+        self.facts.append(f"{self._block}@members", name)
         if self._is_trait:
             self.offer(names.traits_with(name), self._block)
 
@@ -175,7 +175,7 @@ class Extractor(ScopeReader):
     def on_mod_item(self, node: Node) -> Expr:
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
         if any("macro_use" in text(attribute) for attribute in self.attributes):
-            self.append(names.macro_use(self.scope), name_of(name))
+            self.facts.append(names.macro_use(self.scope), name_of(name))
         if name and not body:
             self.file_module(node, name)
         elif name:
@@ -193,7 +193,7 @@ class Extractor(ScopeReader):
 
     def on_inner_attribute_item(self, node: Node) -> Expr:
         if "macro_use" in text(node):
-            self.append(names.macro_use(self.scope), "self")
+            self.facts.append(names.macro_use(self.scope), "self")
         return None
 
     def on_foreign_mod_item(self, node: Node) -> Expr:

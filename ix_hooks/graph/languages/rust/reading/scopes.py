@@ -44,7 +44,7 @@ class ScopeReader(MacroReader):
             self._use(item, node.child_by_field_name("list"), path)
         elif node.type == "use_wildcard":
             path = self._segments(next(iter(children(node)), None), prefix, IMPORT)
-            self.append(names.globs(self.scope), f"{visibility(item)} {'::'.join(path)}")
+            self.facts.append(names.globs(self.scope), f"{visibility(item)} {'::'.join(path)}")
         else:
             alias = node.child_by_field_name("alias")
             written = node.child_by_field_name("path") if alias else node

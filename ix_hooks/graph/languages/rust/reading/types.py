@@ -54,12 +54,9 @@ class TypeReader:
     def keep(self, expr: Expr) -> Expr:
         return self.facts.keep(self.owner, expr)
 
-    def append(self, key: str, item: str) -> None:
-        self.facts.names[key] = (*(self.facts.names.get(key) or ("list",)), item)
-
     def offer(self, name: str, item: str) -> None:
         self.facts.provides.add(name)
-        self.append(name, item)
+        self.facts.append(name, item)
 
     # Paths.
 
