@@ -1,4 +1,4 @@
-"""The code graph. Hooks import this package even when switched off, so the backend loads on demand."""
+"""The code graph. It loads on demand, so that a project without a graph costs a hook no SQLite."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ import os
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ix_hooks.core.project import Project
-    from ix_hooks.graph.protocol import Graph
+    from ix_hooks.graph.embedded import EmbeddedGraph
 
 
-def open_graph(project: Project) -> Graph | None:
+def open_graph(project: Project) -> EmbeddedGraph | None:
     """The graph as last mapped, without waiting for anything. None when there is no usable one."""
     if not os.path.exists(project.graph_path):
         return None

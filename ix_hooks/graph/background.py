@@ -51,8 +51,10 @@ def discard_if_corrupt(project: Project, error: BaseException) -> bool:
         return False
     if (lock := system.try_lock(project.write_lock)) is None:
         return False
-    store.discard(project.graph_path)
-    os.close(lock)
+    try:
+        store.discard(project.graph_path)
+    finally:
+        os.close(lock)
     return True
 
 

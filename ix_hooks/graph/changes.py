@@ -23,18 +23,10 @@ class Hunk(NamedTuple):
 
 def diff_command(graph: Graph, root: str) -> list[str]:
     """`diff-index`, because `git diff` rewrites the index and so takes its lock."""
-    options = (
-        "-p",
-        "-U0",
-        "--no-color",
-        "--no-ext-diff",
-        "--no-textconv",
-        "--no-renames",
-        "--ignore-submodules",
-    )
+    plain = ("--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", "--ignore-submodules")
     # git tries every pattern on every path, so it gets only those that can match.
     sources = (f"*{ending}" for ending in graph.endings())
-    return git.command(root, "diff-index", *options, "HEAD", "--", *sources)
+    return git.command(root, "diff-index", "-p", "-U0", *plain, "HEAD", "--", *sources)
 
 
 def read_diff(diff: bytes) -> dict[str, list[Hunk]]:

@@ -1,4 +1,4 @@
-"""What hooks and commands can ask of a graph, whichever backend answers.
+"""What can be asked of a graph without knowing its tables. `EmbeddedGraph` answers.
 
 The results are plain classes, because `typing` and `dataclasses` would cost a hint a third of its budget.
 """

@@ -35,6 +35,7 @@ _SECTION_REQUEST = (
 
 
 def handle(request: Request, from_memory: Callable[[Request], Reply] | None = None) -> Reply:
+    """`from_memory` replaces memory's part, for a host that keeps the 10 minutes in another way."""
     from ix_hooks.hooks.memory_prompt import briefing
     from ix_hooks.hooks.parts import joined
 
@@ -51,10 +52,8 @@ def handle(request: Request, from_memory: Callable[[Request], Reply] | None = No
 
 
 def _section_request(request: Request) -> Reply | None:
-    is_wanted = settings.ANNOTATE_MODE.is_on() and settings.ANNOTATE_CHANNEL.value() in (
-        "modelSuffix",
-        "both",
-    )
+    channel = settings.ANNOTATE_CHANNEL.value()
+    is_wanted = settings.ANNOTATE_MODE.is_on() and channel in ("modelSuffix", "both")
     return Reply(context=_SECTION_REQUEST) if is_wanted else None
 
 
@@ -87,13 +86,10 @@ def _starting_files(request: Request, ix_deadline: float) -> Reply:
 
 
 def _ranked_files(request: Request) -> Reply:
-    from ix_hooks.graph.embedded import EmbeddedGraph
     from ix_hooks.hooks.graph_access import ready_graph, refresh
 
     graph = ready_graph(request)  # before the try is spent, as the graph may still be building
     request.session.spend(_TRIED)
-    if not isinstance(graph, EmbeddedGraph):
-        raise Silence("only the embedded graph has a text index")
 
     from ix_hooks.graph.ranking.rank import Ranking
     from ix_hooks.hooks.starting_files import hint

@@ -1,4 +1,4 @@
-"""`ix-decide`: whether a change to some files should be reviewed first."""
+"""Whether a change to some files should be reviewed first: for the `ix-decide` tool, and OpenClaw's gate."""
 
 import os
 from typing import TYPE_CHECKING, NamedTuple

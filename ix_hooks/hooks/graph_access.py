@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from ix_hooks.core.ix.client import Ix
     from ix_hooks.events.request import Request
+    from ix_hooks.graph.embedded import EmbeddedGraph
     from ix_hooks.graph.protocol import Graph, Site
 
 SNIPPET = 60
@@ -54,7 +55,7 @@ def answering_ix(request: Request, budget: float = IX_BUDGET) -> Ix | None:
         raise Silence(f"the graph is not built yet, and {reason}") from None
 
 
-def ready_graph(request: Request) -> Graph:
+def ready_graph(request: Request) -> EmbeddedGraph:
     """The graph as it stands. If there is none, one is started, and the hook stays silent."""
     graph = open_graph(request.project)
     if graph is None:

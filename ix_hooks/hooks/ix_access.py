@@ -10,7 +10,7 @@ from ix_hooks.core.ix.client import Ix, Unavailable
 from ix_hooks.events.event import Silence
 from ix_hooks.events.request import Request
 
-# Ix reads more languages than the embedded graph does, so only what is certainly not code is left out.
+# Ix reads files that the embedded graph does not, so only what is certainly not code is left out.
 _NOT_CODE = ".md .rst .txt .log .csv .lock .png .jpg .jpeg .gif .ico .pdf .bin .pyc .class .o"
 
 

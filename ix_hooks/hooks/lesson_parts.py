@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ix_hooks.core import dirs, setting_values, settings
+from ix_hooks.core import dirs, settings
 from ix_hooks.events.event import Reply, Silence
 
 TYPE_CHECKING = False
@@ -61,8 +61,9 @@ def _may_hide_status(command: str) -> bool:
 
 
 def lessons_for_prompt(request: Request) -> Reply:
-    if not setting_values.admits(settings.RECALL_AGENTS, request.event.agent_name):
-        raise Silence(f"the agent {request.event.agent_name} is not in {settings.RECALL_AGENTS.name}")
+    from ix_hooks.hooks.memory_prompt import require_recalling_agent
+
+    require_recalling_agent(request)
     _require_lessons(request)
 
     from ix_hooks.core.markup import without_injected, without_private

@@ -25,9 +25,13 @@ def access_of(request: Request) -> Access:
     return Access(request.known_project, request.directory, event.agent_name, event.default_scope)
 
 
-def _require_store(request: Request) -> None:
+def require_recalling_agent(request: Request) -> None:
     if not setting_values.admits(settings.RECALL_AGENTS, request.event.agent_name):
         raise Silence(f"the agent {request.event.agent_name} is not in {settings.RECALL_AGENTS.name}")
+
+
+def _require_store(request: Request) -> None:
+    require_recalling_agent(request)
     if not os.path.exists(os.path.join(dirs.location("data"), "memory.db")):
         raise Silence("nothing is stored yet", "`ix-hooks remember TEXT` stores a fact")
 

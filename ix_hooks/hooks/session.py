@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import os
-import sys
-
-from ix_hooks.core import dirs, settings
+from ix_hooks.core import settings
 from ix_hooks.events.event import AGENT_START, SESSION_START, Reply, Silence
 from ix_hooks.events.runner import Hook, run
 
@@ -20,7 +17,7 @@ HOOK = Hook(
     sample='{"hook_event_name": "SessionStart", "source": "startup"}',
     needs_project=False,
 )
-LESSON = (
+COMMANDS = (
     "[ix] This project has a code graph, which resolves imports and types where grep cannot. In Bash: "
     "`ix-hooks callers NAME` (real call sites), `ix-hooks locate NAME`, `ix-hooks impact FILE|NAME` "
     "(what a change affects). NAME may be Class.method."
@@ -44,10 +41,11 @@ def handle(request: Request) -> Reply:
 
 def _begin(request: Request) -> None:
     from ix_hooks.core.session import prune_sessions
+    from ix_hooks.hooks.command_path import put_command_on_path
 
     if request.event.context_was_reset:
         request.session.forget_told()
-    _put_command_on_path()
+    put_command_on_path()
     prune_sessions()
 
 
@@ -63,7 +61,7 @@ def _graph_commands(request: Request) -> Reply:
     _require_graph(request)
     if not request.session.spend("commands"):
         raise Silence("the agent already knows the commands")
-    return Reply(context=LESSON)
+    return Reply(context=COMMANDS)
 
 
 def _prefetch_briefing(request: Request) -> None:
@@ -95,28 +93,6 @@ def _require_graph(request: Request) -> None:
         raise Silence("the project is not mapped, and IX_AUTO_INDEX is off", "Run `ix-hooks map`")
     if graph and not graph.covers(""):
         raise Silence("the project has no code in an indexed language")
-
-
-def _put_command_on_path() -> None:
-    """The Bash tool runs the lines of CLAUDE_ENV_FILE before each command.
-
-    A directory with one link goes on its PATH, since our own also holds a `python` that is not the user's.
-    """
-    from ix_hooks.core.text import shell_line
-
-    script = os.environ.get("CLAUDE_ENV_FILE")
-    command = os.path.join(os.path.dirname(os.path.realpath(sys.argv[0])), "ix-hooks")
-    if not script or not os.path.exists(command):
-        return
-    directory = os.path.join(dirs.location("state"), "bin", dirs.file_name_for(command))
-    dirs.make_private(directory)
-    try:
-        os.symlink(command, os.path.join(directory, "ix-hooks"))
-    except FileExistsError:
-        pass
-    line = f'export PATH="$PATH":{shell_line(directory)}\n'
-    if line not in (dirs.read_text(script) or ""):
-        dirs.append(script, os.fsencode(line))
 
 
 def main() -> None:

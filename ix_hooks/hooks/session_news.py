@@ -19,9 +19,12 @@ NUDGE = (
 )
 
 
+def is_asked_to_capture(agent: str) -> bool:
+    return settings.AUTO_CAPTURE.is_on() and setting_values.admits(settings.CAPTURE_AGENTS, agent)
+
+
 def capture_nudge(request: Request) -> Reply | None:
-    is_wanted = settings.AUTO_CAPTURE.is_on() and request.known_project
-    if is_wanted and setting_values.admits(settings.CAPTURE_AGENTS, request.event.agent_name):
+    if request.known_project and is_asked_to_capture(request.event.agent_name):
         return Reply(context=NUDGE) if request.session.spend("capture") else None
     return None
 
@@ -43,9 +46,8 @@ def notices(request: Request) -> Reply | None:
             news.append(
                 f"[ix] A damaged database was set aside as {os.path.join(data, name)}. See ix-hooks doctor"
             )
-    if (theirs := _plugin_version()) not in ("", __version__) and _is_untold(
-        request, f"{theirs}-{__version__}"
-    ):
+    theirs = _plugin_version()
+    if theirs not in ("", __version__) and _is_untold(request, f"{theirs}-{__version__}"):
         news.append(
             f"[ix] The ix-hooks plugin is version {theirs}, and its commands are {__version__}. "
             "Upgrade the older, then run: ix-hooks setup claude-code"

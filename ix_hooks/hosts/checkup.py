@@ -92,12 +92,10 @@ def _install() -> Iterator[Finding]:
 def _starts(hook: Path) -> bool:
     environment = {**os.environ, "IX_HOOKS": "off", "IX_DEBUG_LOG": os.devnull}
     try:
-        return (
-            subprocess.run([hook], input=b"", capture_output=True, env=environment, timeout=20).returncode
-            == 0
-        )
-    except (OSError, subprocess.TimeoutExpired):
+        subprocess.run([hook], input=b"", capture_output=True, env=environment, timeout=20, check=True)
+    except (OSError, subprocess.SubprocessError):
         return False
+    return True
 
 
 def _grammars() -> Iterator[Finding]:

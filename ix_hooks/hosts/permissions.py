@@ -20,11 +20,10 @@ def allow() -> None:
     settings = _read()
     if RULE not in (rules := _allow_list(settings)):
         # What we create is noted, so that removing the plugin leaves the file as it was.
-        created = (
-            "permissions"
-            if "permissions" not in settings
-            else "allow" * ("allow" not in settings["permissions"])
-        )
+        if "permissions" in settings:
+            created = "" if "allow" in settings["permissions"] else "allow"
+        else:
+            created = "permissions"
         dirs.write_whole(_mark(), created.encode())
         settings.setdefault("permissions", {})["allow"] = [*rules, RULE]
         claude_code.write_settings(settings)

@@ -67,6 +67,14 @@ def test_each_kind_of_evidence_finds_the_definition(library, text, path, name, v
     assert (first["path"], first["name"], first["via"]) == (path, name, f"{via} in issue")
 
 
+def test_a_message_is_found_in_a_file_of_any_encoding(library):
+    library.write({RECORDS: (library.path / RECORDS).read_text().encode("utf-16")})
+    first = context(library, "Crash\nValueError: <Loan 7> cannot be kept without an owner")["startingPoints"][
+        0
+    ]
+    assert (first["path"], first["via"]) == (RECORDS, "message in issue")
+
+
 def test_examples_rank_lower_and_tests_not_at_all(library):
     ranked = paths(context(library, TASK))
     assert ranked.index(LOANS) < ranked.index("examples/renewing.py")

@@ -1,5 +1,7 @@
 """Finds the files and definitions that a task's paths and names stand for."""
 
+from itertools import islice
+
 from ix_hooks.graph.embedded import SYMBOLS, EmbeddedGraph
 from ix_hooks.graph.protocol import Symbol
 from ix_hooks.graph.ranking.frames import Place
@@ -73,7 +75,7 @@ class Mentions:
         # By its qualified name, since a method need not be in its type's file.
         if own := self._symbols("name = ? AND qualified = ? AND NOT is_test", name, f"{owner}.{name}"):
             return _without_asides(own)
-        for holder in (holders[number] for number in range(MAX_BASES) if number < len(holders)):
+        for holder in islice(holders, MAX_BASES):  # the list grows meanwhile
             if member := self._graph.symbol(holder.path, f"{holder.key}.{name}"):
                 return [member]
             holders += self._bases(holder)

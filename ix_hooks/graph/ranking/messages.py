@@ -13,7 +13,7 @@ MAX_FILES, MAX_READS, MAX_RUNS = 3, 30, 60
 
 def holders(root: str, words: Words, messages: list[str], likely: list[int]) -> dict[int, tuple[float, int]]:
     """For each file that holds a message: its share of the credit, and the line. `likely` are read first."""
-    texts: dict[int, bytes] = {}
+    texts: dict[int, str] = {}
     found: dict[int, tuple[float, int]] = {}
     for run in list(dict.fromkeys(run for message in messages for run in _runs(message)))[:MAX_RUNS]:
         known = [words.postings[term] for term in terms_of(run) if term in words.postings]
@@ -23,9 +23,9 @@ def holders(root: str, words: Words, messages: list[str], likely: list[int]) -> 
         for file in likely:
             if all(file in postings for postings in known):
                 if file not in texts and len(texts) < MAX_READS:
-                    texts[file] = _read(root, words.paths[file])
-                if (offset := texts.get(file, b"").find(run.encode())) >= 0:
-                    lines[file] = texts[file].count(b"\n", 0, offset) + 1
+                    texts[file] = disk.text_of(root, words.paths[file])
+                if (offset := texts.get(file, "").find(run)) >= 0:
+                    lines[file] = texts[file].count("\n", 0, offset) + 1
         for file, line in lines.items() if len(lines) <= MAX_FILES else ():
             found[file] = max(found.get(file, (0, 0)), (1 / len(lines), line))
     return found
@@ -37,10 +37,3 @@ def _runs(message: str) -> list[str]:
         parts = stretch.split(" ")
         runs += [" ".join(parts[start : start + RUN]) for start in range(max(1, len(parts) - RUN + 1))]
     return [run for run in runs if len(run) > 15 and run.count(" ") > 1]
-
-
-def _read(root: str, path: str) -> bytes:
-    try:
-        return disk.read(root, path)
-    except disk.Unreadable:
-        return b""

@@ -31,14 +31,14 @@ def counts(graph: EmbeddedGraph) -> Counts:
     sources = "FROM files WHERE is_source AND NOT skipped"
     return Counts(
         ask("SELECT kind, count(*) FROM symbols GROUP BY 1 ORDER BY 2 DESC, 1").fetchall(),
-        _most_first(edges),
+        most_first(edges),
         guessed,
-        _most_first(Counter(label(path) for (path,) in ask(f"SELECT path {sources}"))),
+        most_first(Counter(label(path) for (path,) in ask(f"SELECT path {sources}"))),
         ask(f"SELECT count(*) {sources} AND is_test").fetchone()[0],
     )
 
 
-def _most_first(counted: Counter[str]) -> list[tuple[str, int]]:
+def most_first(counted: dict[str, int]) -> list[tuple[str, int]]:
     return sorted(counted.items(), key=lambda item: (-item[1], item[0]))
 
 

@@ -1,4 +1,4 @@
-"""Import cycles: between files, or between packages where the language has no others worth the name."""
+"""Import cycles: between files, or between packages in a language whose files may use each other freely."""
 
 from collections.abc import Iterable
 from itertools import groupby, pairwise

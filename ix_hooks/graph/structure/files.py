@@ -56,10 +56,11 @@ def file_graph(graph: EmbeddedGraph) -> FileGraph:
         files, {p: {} for p in files}, {p: [] for p in files}, {p: [] for p in files}, {p: [] for p in files}
     )
     links = (
-        (paths.get(file), paths.get(target), names) for file, target, names in graph.database.execute(_LINKS)
+        (paths[file], paths[target], names)
+        for file, target, names in graph.database.execute(_LINKS)
+        if file in paths and paths.get(target) in files
     )
-    for path, target, names in sorted(link for link in links if link[0] and link[1] in files):
-        assert path and target
+    for path, target, names in sorted(links):
         if not names and conventions_for(target).IMPORTS_PACKAGES:
             continue
         if path in files:

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ix_hooks.core.text import count
+from ix_hooks.graph.structure.counts import most_first
 from ix_hooks.graph.structure.files import FileGraph
 from ix_hooks.graph.structure.regions import Region, links_between
 
@@ -31,10 +32,10 @@ def profile(code: FileGraph, tree: list[Region], region: Region) -> Profile:
     links, inside = links_between(code, _peers(tree, region)), set(region.files)
     outside_users = {path: sum(user not in inside for user in code.users[path]) for path in region.files}
     return Profile(
-        _largest_first(Counter(posixpath.dirname(path) or "." for path in region.files)),
+        most_first(Counter(posixpath.dirname(path) or "." for path in region.files)),
         [(end.label, n) for start, end, n in links if start is region],
         [(start.label, n) for start, end, n in links if end is region],
-        _largest_first(outside_users),
+        most_first({path: users for path, users in outside_users.items() if users}),
         len({test for path in region.files for test in code.tests[path]}),
     )
 
@@ -45,10 +46,6 @@ def _peers(tree: list[Region], region: Region) -> list[Region]:
     return (
         [other for other in _peers(tree, parent) if other is not parent] + parent.children if parent else tree
     )
-
-
-def _largest_first(counts: dict[str, int]) -> list[tuple[str, int]]:
-    return sorted(((name, n) for name, n in counts.items() if n), key=lambda item: (-item[1], item[0]))
 
 
 def score(code: FileGraph, region: Region, smelly: set[str]) -> Score:

@@ -20,7 +20,10 @@ Changes = dict[str, tuple[bytes, bytes | None]]
 
 
 class Base:
-    """`commit` is empty before the first one. In `dirty`, None stands for a file that was deleted."""
+    """`commit` is empty before the first one. In `dirty`, None stands for a file that was deleted.
+
+    The files in `unknown` differed too, but could not be kept, and are never compared.
+    """
 
     def __init__(self, root: str, commit: str, dirty: dict[str, bytes | None], unknown: set[str]) -> None:
         self.root, self.commit, self.dirty, self.unknown = root, commit, dirty, unknown
@@ -49,15 +52,13 @@ class Base:
             fields = {"1": 8, "u": 10, "?": 1}.get(entry[:1])
             if not fields or not _is_source(path := entry.split(" ", fields)[-1]):
                 continue
-            try:
-                data = on_disk(root, path) if room > 0 else None
-            except disk.Unreadable:
+            if room <= 0:
                 base.unknown.add(path)
                 continue
-            if room > 0:
-                base.dirty[path] = data
+            try:
+                base.dirty[path] = data = on_disk(root, path)
                 room -= len(data or b"")
-            else:
+            except disk.Unreadable:
                 base.unknown.add(path)
         return base
 
@@ -67,10 +68,8 @@ class Base:
         Otherwise a module that was written in this turn could be changed under its callers unnoticed.
         """
         fresh = [path for path in paths if _is_source(path) and path not in self.dirty.keys() | self.unknown]
-        room, before = (
-            MAX_PINNED_BYTES - sum(len(data or b"") for data in self.dirty.values()),
-            len(self.dirty),
-        )
+        room = MAX_PINNED_BYTES - sum(len(data or b"") for data in self.dirty.values())
+        before = len(self.dirty)
         for path, committed in self.read(fresh if room > 0 else []).items():
             try:
                 if committed is None and (data := on_disk(self.root, path)):

@@ -94,7 +94,7 @@ def _present(project: Project, listing: Listing, index: Index, deltas: dict[str,
 
 def _suspects(index: Index, now: World, judge: Judge) -> Suspects:
     """Where to look. The graph may be from before the change or after it, and both must lead to the same."""
-    files, names = set(now.overlay), {"default"}
+    files, names = set(now.overlay), {"default"}  # JavaScript's default export has no name of its own
     keys: set[lookups.Key] = set()
     for path, delta in judge.deltas.items():
         names |= delta.names()
@@ -106,7 +106,7 @@ def _suspects(index: Index, now: World, judge: Judge) -> Suspects:
         targets = [(path, key) for key in delta.reshaped]
         for key in judge.now.reconstructed(delta):
             targets += [(path, key), *((kin.path, kin.key) for kin in now.descendants(Instance(path, key)))]
-            names.update(("cls", "super", "this"))
+            names.update(("cls", "super", "this"))  # by which a constructor is called without its name
         for target in targets:
             names.update(words(target[1]))
             for user, name in index.users(*target):

@@ -156,8 +156,5 @@ def misfit(params: Parameters, given: Arguments, was: Parameters = ()) -> str:
     ]
     # Arguments fill parameters from the left, but the one to add is the one that is new.
     added = [name for name, _, optional in params if not optional and all(name != old[0] for old in was)]
-    return (
-        f"now requires {', '.join(added if len(added) == len(missing) and all(added) else missing)}"
-        if missing
-        else ""
-    )
+    wanted = added if len(added) == len(missing) and all(added) else missing
+    return f"now requires {', '.join(wanted)}" if wanted else ""

@@ -15,9 +15,12 @@ class Delta:
         self._old, self._new = old, new = [unpack_table(each.table or _EMPTY) for each in (before, after)]
         # Entries that are gone, and lists, such as of star imports, that have lost an item.
         self.lost = {key for key in old.names if _is_lasting(key) and self._has_lost(key)}
+        # Definitions inside functions that are gone.
         self.lost_inner = before.inner - after.inner
+        # Project-wide names that the file no longer provides.
         self.withdrawn = before.provides - after.provides
         both = [(key, shape, new.shapes.get(key, Shape())) for key, shape in old.shapes.items()]
+        # Classes that have lost a base.
         self.orphaned = {
             key for key, was, now in both if key in new.shapes and set(now.bases) < set(was.bases)
         }

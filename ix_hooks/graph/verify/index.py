@@ -43,7 +43,7 @@ class Index:
     def _rows(self, query: str, *values: str) -> sqlite3.Cursor | tuple[()]:
         return self.database.execute(query, values) if self.database else ()
 
-    def value(self, query: str, *values: str) -> object:
+    def _value(self, query: str, *values: str) -> object:
         return next((row[0] for row in self._rows(query, *values)), None)
 
     def version(self, path: str, data: bytes) -> Version:
@@ -71,15 +71,15 @@ class Index:
         return frozenset(row[0] for row in self._rows(query, path))
 
     def table(self, path: str) -> bytes:
-        packed = self.value(f"SELECT packed FROM tables WHERE file = {_ID}", path)
+        packed = self._value(f"SELECT packed FROM tables WHERE file = {_ID}", path)
         return packed if isinstance(packed, bytes) else b""
 
     def references(self, path: str) -> References:
-        packed = self.value(f"SELECT packed FROM refs WHERE file = {_ID}", path)
+        packed = self._value(f"SELECT packed FROM refs WHERE file = {_ID}", path)
         return unpack(packed)[0] if isinstance(packed, bytes) else {}
 
     def has_problem(self, path: str) -> bool:
-        return bool(self.value("SELECT problem FROM files WHERE path = ?", path))
+        return bool(self._value("SELECT problem FROM files WHERE path = ?", path))
 
     def with_problems(self) -> list[str]:
         return [row[0] for row in self._rows("SELECT path FROM files WHERE problem != '' AND NOT skipped")]

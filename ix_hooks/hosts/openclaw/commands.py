@@ -31,9 +31,8 @@ def _chat(event: Event, given: Table) -> Answer:
 def _terminal(event: Event, given: Table) -> Answer:
     words = given.get("words")
     verb, *rest = map(str, words) if isinstance(words, list) and words else ["status"]
-    rest = [
-        "--format=json" if word == "--json" else word for word in rest
-    ]  # as the host's own commands spell it
+    # The host's own commands say `--json`.
+    rest = ["--format=json" if word == "--json" else word for word in rest]
     return _lessons("openclaw agentxp", TERMINAL, verb, _anchored(rest, str(given.get("cwd") or "")), event)
 
 

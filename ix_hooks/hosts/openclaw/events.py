@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable
 
-from ix_hooks.core import setting_values, settings
+from ix_hooks.core import settings
 from ix_hooks.core.log import Log
 from ix_hooks.core.notes import Notes
 from ix_hooks.core.project import Project
@@ -20,6 +20,7 @@ from ix_hooks.events.request import Request
 from ix_hooks.events.runner import Hook, ask
 from ix_hooks.hooks import advise, bash, briefing, dependents, ingest, learn, recall, verify
 from ix_hooks.hooks import map as map_hook
+from ix_hooks.hooks.session_news import is_asked_to_capture
 from ix_hooks.hosts.openclaw import gate
 
 # The shim gives up after 12 s, and the host after 15.
@@ -47,9 +48,7 @@ def before_prompt_build(event: Event, given: Table) -> Table:
     _ask(map_hook.HOOK, map_hook.handle, event)
     replies = [_ask(briefing.HOOK, _briefing, event), _ask(recall.HOOK, recall.handle, event, agent="prompt")]
     _ask(verify.HOOK, verify.handle, event)  # which notes how things stand before the turn's edits
-    captures = settings.AUTO_CAPTURE.is_on() and setting_values.admits(
-        settings.CAPTURE_AGENTS, event.agent_name
-    )
+    captures = is_asked_to_capture(event.agent_name)
     answer = {"prependContext": _joined(replies), "appendSystemContext": NUDGE if captures else ""}
     return {key: text for key, text in answer.items() if text}
 

@@ -17,8 +17,8 @@ OpenClaw lets a plugin do only if you say so:
 
   openclaw config set plugins.entries.{ID}.hooks.allowConversationAccess true
 
-Your prompts and the final replies are then kept for 90 days, with credentials masked. To stop that:
-ix-hooks config keep_exchanges off
+Your prompts and the final replies are then kept, for 90 days by default, with credentials masked. To stop
+that: ix-hooks config keep_exchanges off
 
 Plugin tools need a gateway-based model, and not the Codex sandbox harness.
 

@@ -11,7 +11,7 @@ from ix_hooks.events.event import Silence
 from ix_hooks.events.payload import table_of, tables_of
 from ix_hooks.events.request import Request
 from ix_hooks.hooks import decision
-from ix_hooks.hooks.ix_edits import dependents_in
+from ix_hooks.hooks.ix_edits import MIN_DEPENDENTS, dependents_in
 from ix_hooks.hosts.tools.tool import Answer, command_line
 
 MAP_SECONDS = 600
@@ -84,14 +84,14 @@ def neighbors(
 def impact(request: Request, target: str, pick: int | None) -> Answer:
     found = _data(request, "impact", target, pick=pick)
     queries = [_query("impact", target, pick=pick)]
-    if found.get("riskLevel") != "low" or dependents_in(table_of(found, "summary")) >= 3:
+    if found.get("riskLevel") != "low" or dependents_in(table_of(found, "summary")) >= MIN_DEPENDENTS:
         queries.append(_query("callers", target, limit=20, pick=pick))
     return _sections(request, *queries)
 
 
 def decide(request: Request, touched_paths: list[str], intent: str, risk_tolerance: str) -> Answer:
     try:
-        if settings.BACKEND.value() != "ix" and request.project:
+        if settings.BACKEND.value() != "ix" and request.known_project:
             command_line(request.directory, "stats")  # any query brings the graph up to date
         verdict = decision.decide(request, tuple(touched_paths), risk_tolerance)
     except Silence as reason:
