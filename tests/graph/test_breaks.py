@@ -3,6 +3,7 @@
 A line that the change breaks ends in `#!` or `//!` and a part of the problem. No other may be reported.
 """
 
+import json
 import re
 from pathlib import Path
 
@@ -43,7 +44,7 @@ def test_example(box, example):
     assert repo.cli("verify", "--format", "json", env=elsewhere).stdout == behind.stdout
     repo.cli("map")
     assert repo.cli("verify", "--format", "json").stdout == behind.stdout
-    rows = repo.json("verify", status=behind.returncode)["results"]
+    rows = json.loads(behind.stdout)["results"]
     found = {(row["path"], row["line"]): row["problem"] for row in rows}
     assert {site: problem for site, problem in found.items() if site not in expected} == {}
     assert {site: found.get(site) for site, part in expected.items() if part not in found.get(site, "")} == {}

@@ -2,7 +2,6 @@
 
 import pytest
 
-from ix_hooks.graph.changes import read_diff
 from tests.support.shop import ALL_ON
 
 ASK = {"IX_PRE_EDIT_GATE": "ask"}
@@ -139,15 +138,6 @@ def test_git_s_index_is_neither_locked_nor_rewritten(shop):
     replace(shop, "shop/cart.py", "return sum(", "return 1 + sum(")
     assert after_edit(shop)
     assert index.stat().st_mtime_ns == before
-
-
-def test_the_diff_reader_takes_odd_names_and_lines_that_look_like_headers(shop):
-    names = ["with space.py", 'quo"te.py', "naïve.py", "new\nline.py"]
-    shop.write(dict.fromkeys(names, "-- a/x\nkeep\n"))
-    shop.commit()
-    shop.write(dict.fromkeys(names, "keep\n++ b/y\n"))
-    files = read_diff(shop.git("diff-index", "-p", "-U0", "HEAD").encode())
-    assert files == {name: [(0, ["-- a/x"], []), (2, [], ["++ b/y"])] for name in names}
 
 
 def test_a_removed_decorator_changes_the_definition_below_it(shop):

@@ -2,16 +2,10 @@
 
 import pytest
 
-from tests.support.host import CHECKOUT, USUAL_TOOLS, Host, use
-from tests.support.sandbox import BIN
+from tests.support.host import CHECKOUT, USUAL_TOOLS, use
 from tests.support.shop import ALL_ON, FILES
 
 TASK = "Basket.add_item should refuse an item that has no price."
-
-
-@pytest.fixture
-def host(claude, box):
-    return Host(claude, box, [BIN])
 
 
 def edit_cart(shop):

@@ -4,7 +4,6 @@ import json
 import shutil
 
 from ix_hooks.core.project import Project
-from tests.support.host import Host
 from tests.support.sandbox import BIN
 
 
@@ -65,8 +64,7 @@ def marketplace(box, name, plugin):
     return manifests.parent
 
 
-def test_registration_and_rivals(claude, box):
-    host = Host(claude, box, [BIN])
+def test_registration_and_rivals(host, box):
 
     def check():
         command = f"{BIN}/ix-hooks doctor --format json || true"

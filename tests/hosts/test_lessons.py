@@ -1,15 +1,13 @@
 """Lessons in the real Claude Code."""
 
-from tests.support.host import Host, use
-from tests.support.sandbox import BIN
+from tests.support.host import use
 
 BUILD = '#!/bin/sh\n[ -n "$SHOP_REGION" ] || { echo "error: SHOP_REGION is not set" >&2; exit 1; }\n'
 
 
-def test_the_next_session_receives_the_fix_with_the_error(claude, box):
+def test_the_next_session_receives_the_fix_with_the_error(host, box):
     repo = box.repo({"build": BUILD})
     (repo.path / "build").chmod(0o755)
-    host = Host(claude, box, [BIN])
     first = host.session(
         repo, [use("Bash", command="./build"), use("Bash", command="SHOP_REGION=eu ./build")]
     )
@@ -26,12 +24,12 @@ def test_the_next_session_receives_the_fix_with_the_error(claude, box):
     )
 
 
-def test_a_time_out_is_no_success_and_a_change_of_folder_is_a_fix(claude, box):
+def test_a_time_out_is_no_success_and_a_change_of_folder_is_a_fix(host, box):
     slow = "import os, time\nos.environ['REGION']\ntime.sleep(3)\n"
     repo = box.repo({"slow.py": slow, "web/serve.py": ""})
     commands = ("python3 slow.py", "python3 serve.py", "cd web", "python3 serve.py")
     steps = [use("Bash", command=command) for command in commands]
     steps.insert(1, use("Bash", command="REGION=eu python3 slow.py", timeout=1000))
-    Host(claude, box, [BIN]).session(repo, steps)
+    host.session(repo, steps)
     box.wait_for_maps()
     assert [row["tried"] for row in repo.json("lessons", "list")["results"]] == ["cd web && python3 serve.py"]

@@ -2,15 +2,14 @@
 
 import json
 
-from tests.support.host import Host, use
+from tests.support.host import use
 from tests.support.memory import listed
 from tests.support.sandbox import BIN
 
 QUESTION = "Why does the zeppelin importer skip rotated invoices?"
 
 
-def test_one_session_is_recalled_in_the_next(claude, box, repo):
-    host = Host(claude, box, [BIN])
+def test_one_session_is_recalled_in_the_next(host, box, repo):
     steps = [
         use("Bash", command="ix-hooks remember 'Ship the new checkout' --category goal"),
         {"type": "text", "text": "It reads the page box too early."},
@@ -31,8 +30,7 @@ def test_one_session_is_recalled_in_the_next(claude, box, repo):
     )
 
 
-def test_the_skill_and_the_rule_approve_remember_and_no_other_write(claude, box, repo):
-    host = Host(claude, box, [BIN])
+def test_the_skill_and_the_rule_approve_remember_and_no_other_write(host, box, repo):
 
     def refused(**options):
         steps = [use("Bash", command=f"ix-hooks {verb} 'A fact'") for verb in ("remember", "memory store")]

@@ -7,27 +7,15 @@ import click
 import pytest
 
 from ix_hooks.cli.main import cli
-from tests.support.host import CHECKOUT, Host, use
-from tests.support.sandbox import BIN
+from tests.support.host import CHECKOUT, use
 
 SKILLS = sorted(CHECKOUT.glob("skills/*/SKILL.md"))
 TEXTS = sorted([*CHECKOUT.glob("skills/*/*.md"), *CHECKOUT.glob("agents/*.md")])
 GRAPH_SKILLS = ("architecture", "debug", "docs", "impact", "investigate", "plan", "understand")
 READ_ONLY = {
     *("callees", "callers", "depends", "explain", "impact", "imported-by", "imports", "inventory", "locate"),
-    *(
-        "overview",
-        "rank",
-        "read",
-        "search",
-        "smells",
-        "stats",
-        "subsystems",
-        "tests",
-        "text",
-        "trace",
-        "verify",
-    ),
+    *("overview", "rank", "read", "search", "smells", "stats", "subsystems", "tests", "text", "trace"),
+    "verify",
 }
 # Named to the user as a remedy, and never run by the model.
 REMEDIES = {"map", "doctor"}
@@ -66,7 +54,7 @@ def test_a_skill_is_hidden_and_approves_just_the_queries_that_it_runs(name):
     assert "## If there is no graph" in body
 
 
-def test_a_skill_runs_without_a_permission_prompt(claude, box, shop):
+def test_a_skill_runs_without_a_permission_prompt(host, shop):
     brief = CHECKOUT / "skills/ix-understand/system-explorer-brief.md"
     task = "Describe the cart."
     steps = [
@@ -83,7 +71,7 @@ def test_a_skill_runs_without_a_permission_prompt(claude, box, shop):
         use("Bash", command="ix-hooks disable"),
     ]
     subagents = {task: [use("Bash", command="ix-hooks overview shop/cart.py --format llm")]}
-    session = Host(claude, box, [BIN]).session(
+    session = host.session(
         shop, steps, prompt="/ix-understand the user's cart", allowed=(), subagents=subagents
     )
     assert "to someone new to it: the user's cart" in session.received()
@@ -93,8 +81,8 @@ def test_a_skill_runs_without_a_permission_prompt(claude, box, shop):
     assert "unused_helper" in session.received(task)
 
 
-def test_a_model_call_carries_only_the_agents_description(claude, box, shop):
-    request = str(Host(claude, box, [BIN]).session(shop).requests[None][0])
+def test_a_model_call_carries_only_the_agents_description(host, shop):
+    request = str(host.session(shop).requests[None][0])
     assert request.count("Answers open questions about this codebase") == 1
     assert not [skill for skill in SKILLS if f"ix-hooks:{skill.parent.name}" in request]
     assert "ix-impact" not in request

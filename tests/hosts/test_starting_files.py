@@ -1,12 +1,10 @@
 """Starting files in the real Claude Code."""
 
-from tests.support.host import Host
 from tests.support.library import FILES, TASK
-from tests.support.sandbox import BIN
 
 
-def test_a_task_in_plain_words_gets_its_file_and_chat_gets_nothing(claude, box):
-    host, repo = Host(claude, box, [BIN]), box.repo(FILES)
+def test_a_task_in_plain_words_gets_its_file_and_chat_gets_nothing(host, box):
+    repo = box.repo(FILES)
     repo.cli("map")
     session = host.session(repo, prompt=TASK)
     assert "src/lending/loans.py:5-7 Loan.renew (method)" in session.received()

@@ -7,8 +7,9 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from ix_hooks.hosts.tools.table import TOOLS
-from tests.support.openclaw import FILES, NO_YAML, tool
+from tests.support.openclaw import FILES, tool
 from tests.support.sandbox import BIN
+from tests.support.transcripts import NO_YAML
 
 # In order: arguments, and something that the answer holds.
 CALLS = [

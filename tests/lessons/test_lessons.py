@@ -12,9 +12,7 @@ import ix_hooks.lessons
 from ix_hooks.lessons.state import is_weaned
 from tests.support import secrets
 from tests.support.memory import files_holding, injected
-from tests.support.transcripts import RECORDED, Transcript
-
-NO_YAML = "ModuleNotFoundError: No module named 'yaml'"
+from tests.support.transcripts import NO_YAML, RECORDED, Transcript
 
 
 def fixes(repo, session="earlier", fix="pip install pyyaml", detours=0):

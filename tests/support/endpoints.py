@@ -3,9 +3,9 @@
 import json
 import random
 import re
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support.loopback import Loopback, QuietHandler
 
 KEY = "kangaroo-lantern-7"
 SYNONYMS = {"automobile": "car", "garage": "parked", "physician": "doctor"}
@@ -26,20 +26,14 @@ def vector_of(text, model="", size=256, bias=0.0):
     return [value / length + bias / size**0.5 for value in vector]
 
 
-class Server:
+class Server(Loopback):
     """`script` holds replies to give first: a status, bytes, "trickle" or "redirect". `hook` sees a body."""
 
     def __init__(self):
         self.requests, self.script, self.hook = [], [], lambda body: None
         self.size, self.bias, self.most, self.shape = 256, 0.0, 2048, ("results", "relevance_score", False)
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._http.owner = self
-        self.url = f"http://127.0.0.1:{self._http.server_port}"
-        threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
-
-    def close(self):
-        self._http.shutdown()
-        self._http.server_close()
+        super().__init__(ScriptedHandler)
+        self.start()
 
     def sent(self):
         return json.dumps([body for _, body in self.requests])
@@ -72,16 +66,13 @@ class Server:
         }
 
 
-class _Handler(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
+class ScriptedHandler(QuietHandler):
     def do_GET(self):
-        self.server.owner.requests.append((self.path, None))
-        self._send(405, b"")
+        self.server.requests.append((self.path, None))
+        self.reply(405, b"")
 
     def do_POST(self):
-        owner = self.server.owner
+        owner = self.server
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         owner.requests.append((self.path, body))
         owner.hook(body)
@@ -96,7 +87,7 @@ class _Handler(BaseHTTPRequestHandler):
                 status, reply = owner.rerank(self.path.removeprefix("/rerank/"), self.headers, body)
             else:
                 status, reply = 404, {}
-            return self._send(status, json.dumps(reply).encode())
+            return self.reply(status, json.dumps(reply).encode())
         except ConnectionError:
             return None  # the client has given up, as it should
 
@@ -107,13 +98,6 @@ class _Handler(BaseHTTPRequestHandler):
                 self.wfile.write(b"a")
                 time.sleep(0.05)
         elif step == "redirect":
-            self._send(302, b"", Location="/elsewhere")
+            self.reply(302, b"", Location="/elsewhere")
         else:
-            self._send(*((step, b"{}") if isinstance(step, int) else (200, step)))
-
-    def _send(self, status, data, **headers):
-        self.send_response(status)
-        for name, value in {"Content-Length": len(data), **headers}.items():
-            self.send_header(name, str(value))
-        self.end_headers()
-        self.wfile.write(data)
+            self.reply(*((step, b"{}") if isinstance(step, int) else (200, step)))

@@ -4,12 +4,12 @@ import json
 import os
 import signal
 import subprocess
-import threading
 import uuid
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+
+from tests.support.loopback import Loopback, QuietHandler
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 # What most users have: no Grep and no Glob.
@@ -61,11 +61,11 @@ def stream(model, block):
     ).encode()
 
 
-class Model(ThreadingHTTPServer):
+class Model(Loopback):
     """`scripts` maps a subagent's prompt to its steps; the main agent's are under None."""
 
     def __init__(self, scripts):
-        super().__init__(("127.0.0.1", 0), Handler)
+        super().__init__(Handler)
         self.scripts = {prompt: list(steps) for prompt, steps in scripts.items()}
         self.requests = {prompt: [] for prompt in scripts}
 
@@ -76,21 +76,13 @@ class Model(ThreadingHTTPServer):
         return self.scripts[agent].pop(0) if self.scripts[agent] else {"type": "text", "text": "Done."}
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(QuietHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.path.partition("?")[0] != "/v1/messages":
             self.send_error(404)
             return
-        reply = stream(body["model"], self.server.answer(body))
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.send_header("Content-Length", str(len(reply)))
-        self.end_headers()
-        self.wfile.write(reply)
-
-    def log_message(self, *args):
-        pass
+        self.reply(200, stream(body["model"], self.server.answer(body)), Content_Type="text/event-stream")
 
 
 @dataclass
@@ -156,12 +148,9 @@ class Host:
     @contextmanager
     def _model(self, scripts):
         """The scripted model, and an environment that sends every API request to it."""
-        with Model(scripts) as model:
-            threading.Thread(target=model.serve_forever, args=(0.02,), daemon=True).start()
-            try:
-                yield model, {**self.env, "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{model.server_port}"}
-            finally:
-                model.shutdown()
+        with closing(Model(scripts)) as model:
+            model.start()
+            yield model, {**self.env, "ANTHROPIC_BASE_URL": model.url}
 
     def command(self, *argv, status=0):
         with self._model({None: []}) as (_, env):

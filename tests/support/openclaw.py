@@ -5,7 +5,6 @@ import json
 from tests.support.sandbox import CAPTURES
 
 EVENTS = CAPTURES / "openclaw"
-NO_YAML = "ModuleNotFoundError: No module named 'yaml'"
 FILES = {
     "cart.py": "def total(a, b):\n    return a - b\n",
     "core.py": "def hub(): ...\n",

@@ -7,11 +7,10 @@ import shutil
 import signal
 import socket
 import subprocess
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from tests.support.host import strings
+from tests.support.loopback import Loopback, QuietHandler
 from tests.support.sandbox import BIN
 
 TIMEOUT = 900
@@ -24,14 +23,14 @@ _QUIET = (
 )
 
 
-class Model(ThreadingHTTPServer):
+class Model(Loopback):
     """`scripts` maps a word of the prompt to the tool calls to make, each a name and arguments.
     `$JOB` in those stands for the last command that was left running."""
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
+        super().__init__(Handler)
         self.scripts, self.requests = {}, {}
-        threading.Thread(target=self.serve_forever, daemon=True).start()
+        self.start()
 
     def answer(self, messages):
         made = 0
@@ -59,7 +58,7 @@ class Model(ThreadingHTTPServer):
         return "\n".join(strings(self.requests[word]))
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(QuietHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         delta, reason = self.server.answer(body["messages"])
@@ -69,9 +68,6 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         self.wfile.write("".join(f"data: {record}\n\n" for record in records).encode())
-
-    def log_message(self, *args):
-        pass
 
 
 class OpenClaw:
@@ -91,7 +87,7 @@ class OpenClaw:
     def _config(self):
         model = {"id": "m", "name": "m", "contextWindow": 200000, "maxTokens": 4096}
         provider = {
-            "baseUrl": f"http://127.0.0.1:{self.model.server_port}/v1",
+            "baseUrl": f"{self.model.url}/v1",
             "apiKey": "x",
             "models": [model],
         }

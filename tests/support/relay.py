@@ -2,16 +2,16 @@
 
 import json
 import re
-import threading
 import time
-from http.server import ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 from ix_hooks.lessons.lesson import OUTCOMES
 from ix_hooks.lessons.relay import events, mode, publishing
 from ix_hooks.lessons.relay.keys import Key, is_signed
-from tests.support.endpoints import _Handler
+from tests.support.endpoints import ScriptedHandler
+from tests.support.loopback import Loopback
 from tests.support.sandbox import CAPTURES
+from tests.support.transcripts import NO_YAML
 
 FIELDS = (
     "v",
@@ -25,7 +25,6 @@ FIELDS = (
     "visibility",
     "sig",
 )
-NO_YAML = "ModuleNotFoundError: No module named 'yaml'"
 
 
 def recording():
@@ -42,22 +41,17 @@ def publish(identity):
     return publishing.deliver(relay, [publishing.draft(relay, lesson)])[0]
 
 
-class Relay:
+class Relay(Loopback):
     """`script` holds what to do first, as in `endpoints.Server`; None is to answer as usual, and "lose" is to
     do the work and then hang up."""
 
     def __init__(self, tls=None):
         self.events, self.identities, self.requests, self.script = {}, {}, [], []
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _RelayHandler)
-        self._http.owner, self.port = self, self._http.server_port
+        super().__init__(_RelayHandler)
+        self.port = self.server_port
         if tls:
-            self._http.socket = tls.wrap_socket(self._http.socket, server_side=True)
-        self.url = f"http://127.0.0.1:{self.port}"
-        threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
-
-    def close(self):
-        self._http.shutdown()
-        self._http.server_close()
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.start()
 
     def payloads(self, kind="experience"):
         return [event["payload"] for event in self.events.values() if event["payload"]["type"] == kind]
@@ -144,19 +138,19 @@ class Relay:
         return None
 
 
-class _RelayHandler(_Handler):
+class _RelayHandler(ScriptedHandler):
     def do_GET(self):
-        relay, body = self.server.owner, self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        relay, body = self.server, self.rfile.read(int(self.headers.get("Content-Length", 0)))
         relay.requests.append((self.command, self.path, self.headers["Host"], body))
         step = relay.script.pop(0) if relay.script else None
         try:
             if step not in (None, "lose"):
                 return self._scripted(step)
             if body and self.headers["Content-Type"] != "application/json":
-                return self._send(400, b'{"error": "malformed_event"}')
+                return self.reply(400, b'{"error": "malformed_event"}')
             status, reply = relay.answer(self.command, self.path, body)
             text = reply if isinstance(reply, str) else json.dumps(reply)
-            return None if step else self._send(status, text.encode())
+            return None if step else self.reply(status, text.encode())
         except ConnectionError:
             return None
 

@@ -10,6 +10,7 @@ RECORDED = CAPTURES / "transcript.error-fix-pass.jsonl"
 ROWS = [json.loads(line) for line in RECORDED.read_text().splitlines()]
 PROMPT, RESULT = [row for row in ROWS if row["type"] == "user"][:2]
 REPLY = [row for row in ROWS if row["type"] == "assistant"][-1]
+NO_YAML = "ModuleNotFoundError: No module named 'yaml'"
 
 
 class Transcript:

@@ -12,9 +12,7 @@ from ix_hooks.graph.update import update
 
 
 @pytest.fixture
-def smelt(box, monkeypatch):
-    monkeypatch.setenv("IX_HOOKS_HOME", str(box.state))
-
+def smelt(box):
     def smelt(files, *kinds):
         project = Project(str(box.repo(files).path))
         update(project)

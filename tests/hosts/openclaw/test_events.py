@@ -8,8 +8,9 @@ import pytest
 from ix_hooks.hooks.decision import Assessment, Decision
 from tests.support.ix import StandIn
 from tests.support.memory import files_holding, listed, store
-from tests.support.openclaw import EVENTS, FILES, NO_YAML, answer, recorded, tool
+from tests.support.openclaw import EVENTS, FILES, answer, recorded, tool
 from tests.support.sandbox import Repo
+from tests.support.transcripts import NO_YAML
 
 DEPLOY = "Deploy to staging with scripts/ship.sh"
 STARTED = int(time.time() * 1000)

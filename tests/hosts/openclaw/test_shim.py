@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 from ix_hooks.hosts.openclaw.plugin import write_plugin
-from tests.support.openclaw import NO_YAML, recorded
+from tests.support.openclaw import recorded
 from tests.support.sandbox import BIN
+from tests.support.transcripts import NO_YAML
 
 
 def drive(repo, calls, command=BIN / "ix-openclaw", seconds=None):

@@ -14,9 +14,9 @@ from ix_hooks.lessons.lesson import Lesson
 from ix_hooks.lessons.relay import background, health, inbox, keys, outbox, publishing, pulling, records
 from ix_hooks.lessons.schema import LESSONS
 from tests.support.memory import files_holding
-from tests.support.relay import NO_YAML, Stranger, publish
+from tests.support.relay import Stranger, publish
 from tests.support.sandbox import BIN
-from tests.support.transcripts import Transcript
+from tests.support.transcripts import NO_YAML, Transcript
 
 AUTO = {"IX_LESSONS_AUTO_PUBLISH": "on"}
 

@@ -10,7 +10,8 @@ from ix_hooks.lessons import keeping
 from ix_hooks.lessons.relay import events, inbox, pulling
 from tests.support import secrets
 from tests.support.memory import files_holding
-from tests.support.relay import NO_YAML, Stranger, publish, recording
+from tests.support.relay import Stranger, publish, recording
+from tests.support.transcripts import NO_YAML
 
 
 def held():
