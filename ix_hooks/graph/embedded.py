@@ -68,12 +68,6 @@ class EmbeddedGraph:
             self._known[path, key] = next(iter(self._symbols("path = ? AND key = ?", path, key)), None)
         return self._known[path, key]
 
-    def in_namespace(self, namespace: str, name: str) -> list[Symbol]:
-        """For the languages whose namespaces need not follow the folders."""
-        declares = "SELECT 1 FROM provides p WHERE p.file = files.id AND p.name = language || ':' || ? || '.'"
-        condition = f"name = ? AND qualified = ? AND EXISTS ({declares})"
-        return self._symbols(condition, name.rpartition(".")[2], name, namespace)
-
     def endings(self) -> list[str]:
         rows = self.database.execute("SELECT value FROM meta WHERE key = 'endings'")
         return [ending for (value,) in rows for ending in value.split()]

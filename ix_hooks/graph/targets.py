@@ -39,7 +39,6 @@ def _dotted(graph: Graph, name: str) -> list[Symbol]:
             module = "/" + "/".join(parts[:split]) + "/"
             candidates = graph.definitions(".".join(parts[split:]))
             found = [symbol for symbol in candidates if module in f"/{os.path.splitext(symbol.path)[0]}/"]
-            found = found or graph.in_namespace(".".join(parts[:split]), ".".join(parts[split:]))
             # After a module, `name` is its own definition sooner than a member of one of its classes.
             found = [symbol for symbol in found if symbol.qualified == ".".join(parts[split:])] or found
     if not found:

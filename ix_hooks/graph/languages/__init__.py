@@ -88,7 +88,7 @@ def is_declarative(path: str) -> bool:
 
 
 def has_namespaces(path: str) -> bool:
-    return source_language(path) in ("c", "csharp", "php")
+    return source_language(path) in ("c", "csharp", "kotlin", "php", "scala")
 
 
 def language_of(path: str) -> str | None:

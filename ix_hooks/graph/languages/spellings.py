@@ -24,5 +24,5 @@ def namespaces(text: str, used_too: bool) -> set[str]:
     """The parts of the names of the namespaces that a source file opens, or also of those that it uses."""
     import re
 
-    found = re.findall(r"(using\s+)?\bnamespace\s+([\w.:\\]+)", text)
+    found = re.findall(r"(using\s+)?\b(?:namespace|package)\s+([\w.:\\]+)", text)
     return {part for using, name in found if used_too or not using for part in dotted(name).split(".")}

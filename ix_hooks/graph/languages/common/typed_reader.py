@@ -104,6 +104,12 @@ class TypedReader(Reader):
                 scope.key = scope.owner = key
             yield key
 
+    def outcome(self, callee: Expr, arguments: Arguments) -> Expr:
+        """What a call gives. Only a lone argument surely says what a type parameter stands for."""
+        if callee and len(arguments) == 1 and arguments.values and arguments.values[0]:
+            return self.keep(("inferred", callee, tuple(arguments), arguments.values[0]))
+        return self.result(callee)
+
     def operands(self, node: Node) -> None:
         """Read an operation without descending into those of its kind: a long sum is no deep nesting."""
         pending = [node]

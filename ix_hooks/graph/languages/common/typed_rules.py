@@ -207,6 +207,22 @@ class TypedRules(Rules):
                 return results.pop()
         return each(self.evaluate(path, callee), self.gives)
 
+    def op_inferred(self, path: str, callee: Expr, labels: tuple[str, ...], argument: Expr) -> Value:
+        """What a call with one argument gives."""
+        function = self.evaluate(path, callee)
+        if not isinstance(function, Function):
+            return self.op_call(path, callee)
+        own = self.lookups.shape(function.path, function.key).type_params
+        if not own:
+            return self.gives(function)
+        found: dict[str, Value] = {}
+        types = self.parameter_types(function)
+        for place in self.places(function, labels):
+            if place < len(types):
+                self.unify(types[place], self.evaluate(path, argument), found)
+        known = tuple((name, upper_bound(value)) for name, value in found.items() if name in own)
+        return self.gives(Function(function.path, function.key, (*function.bindings, *known)))
+
     def gives(self, callee: Value) -> Value:
         if isinstance(callee, TypeOf):
             return self.instance_of(callee)
@@ -245,7 +261,7 @@ class TypedRules(Rules):
         return self._without_own(substitute(types[-1], function.bindings), function) if types else None
 
     def _without_own(self, value: Value, function: Function) -> Value:
-        """What a function's own type parameters stand for is not worked out from its arguments."""
+        """What a function's own type parameters stand for is unknown, unless it was bound."""
         own = self.lookups.shape(function.path, function.key).type_params
         return substitute(value, tuple((name, None) for name in own))
 

@@ -163,7 +163,7 @@ class Expressions(TypedReader):
             return ("external", "IEnumerable", instance(self.type_of(written and written.named_child(0), "")))
         if last:
             self._lambda(last, self.keep(callee), ("element", owner) if text(name) in _ITERATING else None)
-        return self.result(callee)
+        return self.outcome(callee, want)
 
     def on_argument(self, node: Node) -> Expr:
         """Also whatever else has a label before its value."""

@@ -1,5 +1,8 @@
 """Reads Kotlin's packages, imports, classes, functions and properties."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import DECORATOR, EITHER, IMPORT, INHERITS, REST, TYPE, Expr, Facts
@@ -145,7 +148,7 @@ class Declarations(Expressions):
         flags = [OVERRIDE] if OVERRIDE in modifiers else [FINAL, PRIVATE] if "private" in modifiers else []
         private, word = self._is_private(node), self.word(name)
         self._is_extension = written is not None
-        with self.function(name, node, *flags, private=private) as key:
+        with self._after_construction(), self.function(name, node, *flags, private=private) as key:
             self.visit(child(node, "modifiers"))
             self._type_parameters(node)
             self._parameters(params)
@@ -156,6 +159,17 @@ class Declarations(Expressions):
             declared = instance(self.type_of(types[-1])) if types and types[-1] != written else None
             result = self.visit(child(node, "function_body"))
             self.returns(declared or result)
+
+    @contextmanager
+    def _after_construction(self) -> Iterator[None]:
+        """Only initializers see the parameters of the primary constructor."""
+        scope, values = self.scope, self.scope.values
+        if scope.kind == CLASS:
+            scope.values = dict(scope.types)
+        try:
+            yield
+        finally:
+            scope.values = values
 
     # Whether the name that is declared next is an extension's, and so no member of its scope.
     _is_extension = False
@@ -225,7 +239,10 @@ class Declarations(Expressions):
         rest = [inner for inner in children(node) if pattern and inner.start_byte > pattern.start_byte]
         self.visit(child(node, "modifiers"))
         is_symbol = self.scope.kind == NAMESPACE or (self.scope.kind == CLASS and child(node, "getter"))
-        with self.accessors(name if is_symbol else None, node) as key:
+        sight = (
+            self._after_construction() if child(node, "getter") and not child(node, "=") else nullcontext()
+        )
+        with sight, self.accessors(name if is_symbol else None, node) as key:
             for parameter in children(child(node, "type_parameters")):
                 word = text(child(parameter, "identifier"))
                 self.scope.types[word] = ("type_param", word, None)

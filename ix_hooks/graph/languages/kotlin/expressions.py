@@ -182,6 +182,12 @@ class Expressions(TypedReader):
         self.visit_all(inner for inner in children(node) if inner != node.child_by_field_name("label"))
 
     def on_binary_expression(self, node: Node) -> Expr:
+        if child(node, "&&") and " is " in text(left := node.child_by_field_name("left")):
+            with self.block():
+                self.visit(left)
+                self._assume(left)
+                self.visit(node.child_by_field_name("right"))
+            return None
         if not child(node, "?:"):
             self.operands(node)
             return None
@@ -232,7 +238,7 @@ class Expressions(TypedReader):
             last = self._trailing(trailing, self.keep(callee), owner, word, values[0] if values else None)
             if word == "lazy" and not owner:
                 return ("external", "Lazy", last)
-        return owner if owner and word in ("apply", "also", "takeIf") else self.result(callee)
+        return owner if owner and word in ("apply", "also", "takeIf") else self.outcome(callee, want)
 
     def _trailing(self, node: Node, callee: Expr, owner: Expr, word: str, argument: Expr) -> Expr:
         with self.block():
@@ -294,12 +300,19 @@ class Expressions(TypedReader):
                 self.word(subject), ("narrow", self.lookup(self.word(subject)), self.type_of(written, ""))
             )
 
+    def _assume(self, condition: Node | None) -> None:
+        pending = [condition] if condition else []
+        while pending:
+            if child(part := pending.pop(), "&&"):
+                pending += children(part)
+            elif part.type == "is_expression" and child(part, "is"):
+                self._narrow(part.child_by_field_name("left"), part.child_by_field_name("right"))
+
     def on_if_expression(self, node: Node) -> Expr:
         parts = children(node)
         self.visit_all(parts[:1])
         with self.block():
-            if parts and parts[0].type == "is_expression" and child(parts[0], "is"):
-                self._narrow(parts[0].child_by_field_name("left"), parts[0].child_by_field_name("right"))
+            self._assume(parts[0] if parts else None)
             values = self.visit_all(parts[1:2])
         values += self.visit_all(parts[2:])
         if len(parts) == 2 and parts[0].type == "is_expression" and child(parts[0], "!is"):

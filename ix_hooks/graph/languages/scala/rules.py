@@ -44,7 +44,7 @@ class ScalaRules(TypedRules):
     language = "scala"
     sequences = words(
         "Seq List Vector Array Set Iterable Iterator IndexedSeq",
-        "Option ListBuffer ArrayBuffer",
+        "Option ListBuffer ArrayBuffer Future Try",
     )
     maps = frozenset({"Map", "HashMap"})
     picking = frozenset({"head", "last", "get", "maxBy", "minBy"})
@@ -143,6 +143,11 @@ class ScalaRules(TypedRules):
         rivals = [*(value for value in found if value not in made.values()), *made]
         return each(super()._pick(path, rivals, labels, args), lambda value: made.get(value, value))
 
+    def element(self, container: Value) -> Value:
+        if isinstance(container, External) and container.name == "Either" and container.args:
+            return container.args[-1]
+        return super().element(container)
+
     def external_member(self, receiver: External, name: str) -> Value:
         if receiver.name in self.maps and name == "get":
             return Signature((), External("Option", receiver.args[1:]))
@@ -156,7 +161,7 @@ class ScalaRules(TypedRules):
     def op_extracted(self, path: str, pattern: Expr, subject: Expr, index: int) -> Value:
         """What a pattern such as `Some(a)` or `Pair(a, b)` binds."""
         made = self.op_instance(path, pattern)
-        if made == External("Some"):
+        if made in (External("Some"), External("Right"), External("Success")):
             return self.op_element(path, subject)
         if not isinstance(made, Instance) or CASE not in self.flags(made):
             return None

@@ -227,7 +227,7 @@ class Expressions(TypedReader):
             self._closure(closure, self.keep(callee) if len(closures) == 1 else None, given)
         if function.type == "array_literal" and len(parts := children(function)) == 1:
             return ("external", "Array", instance(self.lookup(text(parts[0]), TYPES)))  # `[Item]()`
-        return _unless_operand(node, self.result(callee))
+        return _unless_operand(node, self.outcome(callee, want))
 
     def on_lambda_literal(self, node: Node) -> None:
         self._closure(node, None, None)
