@@ -12,6 +12,7 @@ from ix_hooks.graph.languages.common.names import (
     TRAILING,
     TUPLE,
     Want,
+    join,
     split_labels,
     words,
 )
@@ -106,6 +107,8 @@ class TypedRules(Rules):
             return OPAQUE
         found: list[Value] = []
         for lookup in self.listed(path, LOOKED_UP):
+            if isinstance(star, Module) and not self.providers(join(star.name, lookup[2])):
+                continue
             if offered := self.members(path, star, *lookup[2:]):
                 found += [value for value in options(self.denote(path, lookup)) if value in offered]
         for name in self.listed(path, CALLED):
