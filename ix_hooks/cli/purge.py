@@ -3,12 +3,13 @@
 import os
 import shutil
 import sys
+from pathlib import Path
 
 import click
 
 from ix_hooks.cli.kept import current_access
 from ix_hooks.cli.output import say
-from ix_hooks.core import dirs
+from ix_hooks.core import dirs, wreck
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.session import sessions_in
 from ix_hooks.core.text import printable
@@ -64,5 +65,7 @@ def _purge_all() -> None:
         database.erase()
     for file in (keys.path(), state.trial_notes()):
         dirs.remove(file)
+    for copy in Path(dirs.location("data")).glob(f"{wreck.SCRATCH}*"):
+        shutil.rmtree(copy, ignore_errors=True)
     for kind, name in (("cache", "graphs"), ("state", "sessions"), ("state", "projects"), ("data", "told")):
         shutil.rmtree(os.path.join(dirs.location(kind), name), ignore_errors=True)

@@ -11,6 +11,8 @@ from typing import Any
 # The search of a table ends after this many numbers in a row whose pages are broken.
 _LONGEST_GAP = 100_000
 _HEADER_BYTES = 100
+# How the folder begins in which a copy is read. One that a kill left behind holds the user's text.
+SCRATCH = "salvage-"
 
 
 class Wreck:
@@ -47,7 +49,7 @@ class Wreck:
 @contextmanager
 def opened(path: str) -> Iterator[Wreck | None]:
     """None if not even the list of tables is left."""
-    with tempfile.TemporaryDirectory(dir=os.path.dirname(path)) as scratch:
+    with tempfile.TemporaryDirectory(prefix=SCRATCH, dir=os.path.dirname(path)) as scratch:
         copy = os.path.join(scratch, "copy")
         for suffix in ("", "-wal"):
             if os.path.exists(path + suffix):

@@ -212,7 +212,7 @@ def _graph(project: Project | None) -> Iterator[Finding]:
 def _databases() -> Iterator[Finding]:
     for file in (MEMORY, LESSONS):
         for aside in file.set_aside_files():
-            remedy = "Run `ix-hooks salvage`, and then delete the file"
+            remedy = "Run `ix-hooks salvage`. Delete the file once you miss nothing"
             yield Finding(FAIL, f"a damaged {file.name} was set aside as {aside}", remedy)
         if not file.exists():
             yield Finding(OK, f"{file.name} is not there yet")

@@ -78,15 +78,14 @@ def forget(
     session: str = "",
     dry_run: bool = False,
 ) -> list[Item]:
-    """Erase items by id, by a piece of their text in any case, or by session."""
+    """Erase items by id, and those that fit both `containing`, in any case, and `session`."""
     with writing() as writer:
         found = [_by_id(writer, scopes, identity) for identity in ids]
-        if session:
-            found += select(writer.database, scopes, "AND session = ?", printable(session))
-        if (needle := containing.casefold()).strip():  # nearly everything holds a space
-            found += (
-                item for item in select(writer.database, scopes) if needle in item.whole_text().casefold()
-            )
+        needle = containing.casefold() if containing.strip() else ""  # nearly everything holds a space
+        if session or needle:
+            condition = ("AND session = ?", printable(session)) if session else ()
+            rows = select(writer.database, scopes, *condition)
+            found += (item for item in rows if needle in item.whole_text().casefold())
         found = list({item.number: item for item in found}.values())
         if dry_run or not found:
             return found

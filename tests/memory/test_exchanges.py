@@ -56,6 +56,15 @@ def test_invalid_rows_are_logged_but_not_one_that_is_being_written(box, repo):
     assert f"passed over 2 rows of invalid or oversized JSON, from byte {first_bad}\n" in log.read_text()
 
 
+def test_a_session_and_a_text_together_erase_only_what_fits_both(repo):
+    Transcript(repo).prompt("the zeppelin leaks").reply("patched").prompt("and the kite?").reply(
+        "fine"
+    ).stop()
+    Transcript(repo, "other").prompt("paint the zeppelin").reply("painted").stop()
+    repo.cli("memory", "forget", "--session", "earlier", "--containing", "zeppelin")
+    assert sorted(exchanges(repo)) == ["and the kite?\n\nfine", "paint the zeppelin\n\npainted"]
+
+
 def test_what_is_forgotten_is_not_learnt_again(box, repo):
     talk = Transcript(repo).prompt(QUESTION).reply(ANSWER).stop()
     assert len(repo.json("memory", "forget", "--containing", "ZEPPELIN")["forgotten"]) == 1

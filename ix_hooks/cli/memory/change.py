@@ -91,7 +91,9 @@ def update(
 @click.command("forget")
 @click.argument("ids", metavar="[ID]...", nargs=-1)
 @click.option("--containing", metavar="TEXT", default="", help="All that holds this text, in any case.")
-@click.option("--session", metavar="ID", default="", help="All of one conversation.")
+@click.option(
+    "--session", metavar="ID", default="", help="All of one conversation, or what --containing finds in it."
+)
 @click.option("--dry-run", is_flag=True, help="Only list it.")
 @kept.scope_option
 @kept.agent_option
