@@ -60,6 +60,8 @@ def report(request: Request) -> Reply:
     except GitError as error:
         raise Silence(f"there is no base to compare with: {error}") from None
     news = _news(request, breaks)
+    if not changes:
+        raise Silence("no file has changed in a language that is verified", "See docs/verify.md")
     if not news:
         raise Silence("every break was already reported" if breaks else "nothing is certainly broken")
     rows = [

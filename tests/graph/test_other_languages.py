@@ -1,5 +1,7 @@
 """What is shared by all languages must not assume the habits of a few."""
 
+import json
+
 import pytest
 
 from ix_hooks.graph.languages.labels import is_in_language
@@ -57,6 +59,8 @@ def test_no_command_or_check_is_claimed_where_there_is_none(box):
     assert repo.cli("verify").stderr == ""
     repo.write({"lib/tax.rb": TAX.format(2)})
     assert "1 changed file not checked, as verify does not cover ruby" in repo.cli("verify").stderr
+    payload = json.dumps(repo.payload("PostToolUse.Edit")).encode()
+    assert "in a language that is verified" in box.run("ix-verify", "--explain", stdin=payload).stderr
     hint = repo.context("ix-dependents", repo.payload("PostToolUse.Edit"), env=ALL_ON)
     for said in (hint, repo.cli("tests").stdout):
         assert "spec/tax_spec.rb" in said
