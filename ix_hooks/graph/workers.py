@@ -20,8 +20,8 @@ RECURSION_LIMIT = 4000
 _job: Callable[[Any], Any]
 
 
-def count_for(items: int, least_each: int) -> int:
-    return max(1, min(system.cores(), items // least_each))
+def count_for(items: int, least_each: int, cores_each: int = 1) -> int:
+    return max(1, min(system.cores() // cores_each, items // least_each))
 
 
 def run(job: Callable[[T], R], items: Iterable[T], workers: int) -> Iterator[R]:

@@ -99,7 +99,8 @@ class Writer:
         return {path for path, keys in rows if lookups.mentions_any(keys, wanted)}
 
     def _link(self, files: list[str], paths: set[str]) -> int:
-        linking = workers.count_for(len(files), _LEAST_TO_LINK)
+        # Each process works out again what all files share, so a second core buys little time for its cost.
+        linking = workers.count_for(len(files), _LEAST_TO_LINK, cores_each=2)
         facts = (LoadedFacts if self._is_new or linking > 1 else StoredFacts)(
             self._database, self._root, paths
         )

@@ -102,10 +102,12 @@ def test_maps_at_once_all_succeed_and_workers_give_the_same_graph_as_one_process
     repo = box.repo(FILES | chain)
     maps = [subprocess.Popen([BIN / "ix-hooks", "map", "--silent"], cwd=repo.path) for _ in range(3)]
     assert [process.wait() for process in maps] == [0, 0, 0]
-    parallel = repo.cli("export").stdout
-    monkeypatch.setattr(system, "cores", lambda: 1)
-    update(Project(str(repo.path)), full=True)
-    assert repo.cli("export").stdout == parallel
+    exports = {repo.cli("export").stdout}
+    for cores in (1, 4):  # from four on, linking has workers too
+        monkeypatch.setattr(system, "cores", lambda cores=cores: cores)
+        update(Project(str(repo.path)), full=True)
+        exports.add(repo.cli("export").stdout)
+    assert len(exports) == 1
 
 
 @pytest.mark.parametrize("damage", ["garbage", "cut", "older"])

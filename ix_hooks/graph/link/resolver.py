@@ -384,7 +384,8 @@ class Resolver:
         winners: dict[str, Instance] = {}
         inherits_several = len(self.lookups.shape(path, key).bases) > 1
         for kin in family:
-            for name in self.lookups.listed(kin.path, f"{kin.key}.*"):
+            names = self.lookups.listed(kin.path, f"{kin.key}.*")
+            for name in names if inherits_several or kin is family[0] else winners.keys() & names:
                 winner = winners.setdefault(name, kin)
                 # A mixin's method also overrides those of the bases that this class puts behind it.
                 if winner is not kin and (winner is family[0] or inherits_several):
