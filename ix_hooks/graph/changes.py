@@ -11,6 +11,7 @@ from ix_hooks.core import git
 from ix_hooks.core.project import Project
 from ix_hooks.graph import languages
 from ix_hooks.graph.languages.lines import is_code, is_decorator, may_open_definition, opens_definition
+from ix_hooks.graph.lookahead import Lookahead
 from ix_hooks.graph.protocol import Graph, Site, Symbol
 
 
@@ -83,14 +84,14 @@ def _by_line(symbols: list[Symbol]) -> defaultdict[int, list[Symbol]]:
 
 
 def cut_off_users(
-    graph: Graph, project: Project, files: dict[str, list[Hunk]]
+    graph: Graph, project: Project, files: dict[str, list[Hunk]], ahead: Lookahead | None = None
 ) -> dict[tuple[str, str], list[Site]]:
     """The sites that the changes have cut off from a definition, by its file and key."""
     if all(_stays_inside_bodies(graph, path, hunks) for path, hunks in files.items()):
         return {}
     from ix_hooks.graph.verify.former_users import former_users  # slow to load, and seldom needed
 
-    return former_users(project)
+    return former_users(project, ahead)
 
 
 def _stays_inside_bodies(graph: Graph, path: str, hunks: list[Hunk]) -> bool:

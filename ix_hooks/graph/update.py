@@ -7,7 +7,8 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
+from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from ix_hooks.core import disk, system
@@ -41,17 +42,26 @@ class Changes(NamedTuple):
 
 
 def update(
-    project: Project, *, full: bool = False, wait: float = float("inf"), progress: Progress | None = None
+    project: Project,
+    *,
+    full: bool = False,
+    wait: float = float("inf"),
+    progress: Progress | None = None,
+    listing: Listing | None = None,
 ) -> Outcome:
-    """Return once the graph is current. Raises Busy if that means waiting longer for another map."""
+    """Return once the graph is current. Raises Busy if that means waiting longer for another map.
+
+    A `listing` that has only just been made spares another.
+    """
     try:
-        lock = system.try_lock(project.write_lock)
-        if lock is None and not full and _is_current(project):
-            return Outcome()
-        if lock is None and (lock := system.try_lock(project.write_lock, wait)) is None:
-            raise Busy("another map is running. Try again when it has finished")
+        if (lock := system.try_lock(project.write_lock)) is None:
+            if not full and _is_current(project, listing):
+                return Outcome()
+            if (lock := system.try_lock(project.write_lock, wait)) is None:
+                raise Busy("another map is running. Try again when it has finished")
+            listing = None  # the other map may have seen later changes
         try:
-            return _update_or_rebuild(project, full, progress or (lambda *_: None))
+            return _update_or_rebuild(project, listing or scan(project), full, progress or (lambda *_: None))
         finally:
             os.close(lock)
     except (OSError, sqlite3.Error) as error:
@@ -62,6 +72,13 @@ def update(
         cause = error.strerror if isinstance(error, OSError) else error
         remedy = "Make that directory writable, free some space, or set IX_HOOKS_HOME"
         raise Unwritable(f"cannot write the graph in {project.cache}: {cause}. {remedy}") from None
+
+
+def preload(path: str) -> None:
+    """Import what an update of this file will need, for a caller that is waiting anyway."""
+    import_module("ix_hooks.graph.writer")
+    with suppress(ImportError):  # the update says so
+        languages.load(languages.language_of(path) or "plain")
 
 
 def pending(database: sqlite3.Connection, project: Project, listing: Listing) -> Changes:
@@ -76,17 +93,16 @@ def pending(database: sqlite3.Connection, project: Project, listing: Listing) ->
     return changes
 
 
-def _is_current(project: Project) -> bool:
+def _is_current(project: Project, listing: Listing | None = None) -> bool:
     database = store.open_snapshot(project.graph_path)
     if database is None:
         return False
     with closing(database):
-        changes = pending(database, project, scan(project))
+        changes = pending(database, project, listing or scan(project))
     return not changes.changed and not changes.removed
 
 
-def _update_or_rebuild(project: Project, full: bool, progress: Progress) -> Outcome:
-    listing = scan(project)
+def _update_or_rebuild(project: Project, listing: Listing, full: bool, progress: Progress) -> Outcome:
     try:
         return _update(project, listing, full, progress)
     except (sqlite3.DatabaseError, zlib.error) as error:

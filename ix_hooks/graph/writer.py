@@ -32,7 +32,7 @@ class Writer:
 
     def apply(self, changed: dict[str, str], removed: list[str]) -> int:
         """Store the changed files, drop the removed, and link again what they affect. Returns how many."""
-        paths_before = with_directories(self._ids)
+        files_before = set(self._ids)
         for path in removed:
             self._replace_facts(path, None)
             self._delete(self._ids[path], _LINK_TABLES)
@@ -43,7 +43,10 @@ class Writer:
             self._store_file(extracted, changed[extracted.path])
             self._progress("Reading", done, len(changed))
         paths = with_directories(self._ids)
-        self._changed_keys.update((lookups.EXISTS, path) for path in paths ^ paths_before)
+        if files_before != self._ids.keys():
+            self._changed_keys.update(
+                (lookups.EXISTS, path) for path in paths ^ with_directories(files_before)
+            )
         return self._link(sorted(changed.keys() | self._affected()), paths)
 
     def _store_file(self, file: Extracted, stamp: str) -> None:

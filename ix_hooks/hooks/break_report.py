@@ -107,7 +107,7 @@ def _breaks(request: Request, base: Base, changes: Changes) -> list[Break]:
     if len(changes) >= MANY_FILES and not _edited(request) and _was_compared(request, changes):
         raise Silence("the changed files are as they were when last compared")
 
-    from ix_hooks.graph.verify.lookahead import Lookahead
+    from ix_hooks.graph.lookahead import Lookahead
 
     ahead = Lookahead(request.project)
 

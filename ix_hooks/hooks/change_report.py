@@ -15,8 +15,9 @@ from ix_hooks.graph import changes, source
 from ix_hooks.graph.facts import unnumbered
 from ix_hooks.graph.impact import outside_uses
 from ix_hooks.graph.languages.runners import has_runner
+from ix_hooks.graph.lookahead import Lookahead
 from ix_hooks.graph.reach import Reached, tests_reaching
-from ix_hooks.graph.update import Busy, update
+from ix_hooks.graph.update import Busy, preload, update
 from ix_hooks.hooks import search_hints
 from ix_hooks.hooks.graph_access import cite, place, ready_graph
 
@@ -47,13 +48,15 @@ def report(request: Request) -> Reply:
     files = {path: hunks for path, hunks in changes.read_diff(diff).items() if not source.is_test(path)}
     if not files:
         raise Silence("no tracked source file outside tests differs from HEAD")
-    graph = _current_graph(request)
+    ahead = Lookahead(request.project)
+    preload(next(iter(files)))
+    graph = _current_graph(request, ahead)
     # The file that the tool has just edited comes first.
     edited = {request.project.relative(path, request.event.cwd) for path in request.event.paths}
     told: dict[str, Entry] = {}
     paths = sorted(files, key=lambda path: path not in edited)
     changed = (entry for path in paths for entry in _changed(request, graph, path, files[path]))
-    for entry in chain(_cut_off(request, graph, files), changed):
+    for entry in chain(_cut_off(request, graph, files, ahead), changed):
         if request.session.spend(entry.stamp):
             told[entry.text] = entry
         if len(told) == MAX_SYMBOLS:
@@ -78,17 +81,19 @@ def _diff(request: Request) -> bytes:
         raise Silence(f"there is no diff against HEAD: {error}") from None
 
 
-def _current_graph(request: Request) -> Graph:
+def _current_graph(request: Request, ahead: Lookahead) -> Graph:
     request.log.command("ix-hooks", "map", "--silent")
     try:
-        update(request.project, wait=PATIENCE)
+        update(request.project, wait=PATIENCE, listing=ahead.listing())
     except Busy:
         raise Silence("a long map is running") from None
     return ready_graph(request)
 
 
-def _cut_off(request: Request, graph: Graph, files: dict[str, list[changes.Hunk]]) -> Iterator[Entry]:
-    users = changes.cut_off_users(graph, request.project, files)
+def _cut_off(
+    request: Request, graph: Graph, files: dict[str, list[changes.Hunk]], ahead: Lookahead
+) -> Iterator[Entry]:
+    users = changes.cut_off_users(graph, request.project, files, ahead)
     if not users:
         return
     from ix_hooks.hooks import break_report

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ix_hooks.core import settings, system
-from ix_hooks.core.redact import redact
 from ix_hooks.core.text import printable, shorten
 from ix_hooks.events.event import Silence
 from ix_hooks.graph import open_graph
@@ -91,6 +90,8 @@ def cite(graph: Graph, site: Site) -> str:
 
 
 def quote(code: str, limit: int) -> str:
+    from ix_hooks.core.redact import redact  # a hook with nothing to say does not load it
+
     # Redacted first: a token that is cut short would no longer be recognised.
     return f"`{shorten(harmless(redact(code[:1000])), limit)}`"
 

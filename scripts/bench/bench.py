@@ -89,11 +89,10 @@ class Bench:
         return seconds, done.stdout.decode()
 
     def ratio(self, measure, rounds=None):
-        """The median of `measure(round)`, over that of a bare Python start run turn about with it."""
+        """The median of `measure(round)` over the bare Python start just before it, and the median time."""
         rounds = range(rounds or self.rounds)
         pairs = [(self.run(["python", "-c", "pass"], self.work)[0], measure(number)) for number in rounds]
-        bare, work = (statistics.median(column) for column in zip(*pairs, strict=True))
-        return work / bare, work
+        return statistics.median(work / bare for bare, work in pairs), statistics.median(w for _, w in pairs)
 
     def cost(self, argv, cwd, env=None):
         """Of a long command and all its children. Memory is the peak of their summed proportional sizes."""

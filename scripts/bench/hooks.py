@@ -74,9 +74,16 @@ def run(bench):
     path = root / "django/utils/http.py"
     original = path.read_text()
 
-    def after_edit(number):
-        path.write_text(original.replace("etag_str.strip() ==", f"etag_str.strip({number}) =="))
-        return call(bench, root, "ix-dependents", edit(str(path), "PostToolUse"), "parse_etags")
+    def after(old, new):
+        def measure(number):
+            path.write_text(original.replace(old, new.format(number)))
+            return call(bench, root, "ix-dependents", edit(str(path), "PostToolUse"), "parse_etags")
 
-    bench.report_ratio("ix-dependents after an edit, re-index included", after_edit, 15, rounds=15)
+        return measure
+
+    for what, old, new in (
+        ("an edit", "etag_str.strip() ==", "etag_str.strip({}) =="),
+        ("a rename", "def parse_etags(", "def read_etags_{}("),
+    ):
+        bench.report_ratio(f"ix-dependents after {what}, re-index included", after(old, new), 15, rounds=15)
     path.write_text(original)

@@ -63,7 +63,8 @@ class LoadedFacts:
 def with_directories(files: Iterable[str]) -> set[str]:
     """Files, and every directory above one with a slash at its end."""
     paths = set(files)
-    for path in list(paths):
-        while (path := path[: path.rfind("/", 0, -1) + 1]) and path not in paths:
+    for path in {path[: path.rfind("/") + 1] for path in paths}:
+        while path and path not in paths:
             paths.add(path)
+            path = path[: path.rfind("/", 0, -1) + 1]
     return paths

@@ -12,13 +12,13 @@ from ix_hooks.graph import languages
 from ix_hooks.graph.link import lookups
 from ix_hooks.graph.link.linker import with_directories
 from ix_hooks.graph.link.values import Instance
+from ix_hooks.graph.lookahead import Lookahead
 from ix_hooks.graph.scan import Listing, scan
 from ix_hooks.graph.update import pending
 from ix_hooks.graph.verify.base import Base, Changes
 from ix_hooks.graph.verify.delta import GONE, Delta, words
 from ix_hooks.graph.verify.index import Index
 from ix_hooks.graph.verify.judge import Break, Judge
-from ix_hooks.graph.verify.lookahead import Lookahead
 from ix_hooks.graph.verify.world import World
 
 # Up to this many files that the graph has not seen yet are read here, so that no map need be waited for.

@@ -10,17 +10,18 @@ from ix_hooks.graph import source
 from ix_hooks.graph.embedded import ranked
 from ix_hooks.graph.link.edges import proven_targets
 from ix_hooks.graph.link.resolver import Symbol
+from ix_hooks.graph.lookahead import Lookahead
 from ix_hooks.graph.protocol import Site
 from ix_hooks.graph.verify.base import Base
 from ix_hooks.graph.verify.breaks import Suspects, suspects_by_language
 from ix_hooks.graph.verify.judge import Judge
 
 
-def former_users(project: Project) -> dict[Symbol, list[Site]]:
+def former_users(project: Project, ahead: Lookahead | None = None) -> dict[Symbol, list[Site]]:
     """By the file and key of the definition."""
     base = Base.at(project.root, "HEAD")
     users: dict[Symbol, list[Site]] = {}
-    for judge, suspects in suspects_by_language(project, base, base.changes()):
+    for judge, suspects in suspects_by_language(project, base, base.changes(), ahead):
         for target, site in _cut_off(judge, suspects):
             users.setdefault(target, []).append(site)
     return {target: ranked(users[target], target[0]) for target in sorted(users)}

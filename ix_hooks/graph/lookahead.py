@@ -9,7 +9,7 @@ from ix_hooks.graph.scan import Listing, scan
 class Lookahead:
     """git takes as long to list the files as the parsers take to load, so the two overlap.
 
-    Most edits turn out not to need the list, and then nobody waits for it.
+    If the list turns out not to be needed, nobody waits for it.
     """
 
     def __init__(self, project: Project) -> None:
