@@ -8,11 +8,14 @@ import sys
 import tarfile
 import tempfile
 import time
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 DJANGO = "django-5.1.4"
+# Work with a budget of at most this many starts runs no git, so a second core is of no use to it.
+ONE_PROCESS = 5
 
 
 class Cost(NamedTuple):
@@ -115,8 +118,23 @@ class Bench:
         print(f"  {what:<52}{figure:>8.2f}  {target:<8}{verdict:<5} {note}".rstrip(), flush=True)
 
     def report_ratio(self, what, measure, most, rounds=None):
-        ratio, seconds = self.ratio(measure, rounds)
+        with _on_one_core() if most and most <= ONE_PROCESS else nullcontext():
+            ratio, seconds = self.ratio(measure, rounds)
         self.report(what, ratio, most=most, note=f"{seconds * 1000:.0f} ms")
+
+
+@contextmanager
+def _on_one_core():
+    """Virtual cores differ in speed, and runs that take turns tend to keep to one each. Linux only."""
+    if not hasattr(os, "sched_getaffinity"):
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def _kilobytes(pid):
