@@ -13,10 +13,10 @@ from ix_hooks.cli.tests_to_run import print_test_record, print_test_table, test_
 from ix_hooks.cli.trees import draw_node
 from ix_hooks.cli.workspace import fresh_graph
 from ix_hooks.core.text import count
-from ix_hooks.graph import source
 from ix_hooks.graph.answers.rows import described, site_row
 from ix_hooks.graph.embedded import EmbeddedGraph
 from ix_hooks.graph.impact import Impact, impact_of, indirect
+from ix_hooks.graph.languages import layout
 from ix_hooks.graph.protocol import CONTAINERS, Graph, Symbol
 from ix_hooks.graph.reach import command_for, tests_reaching
 
@@ -47,8 +47,8 @@ def impact_command(depth: int, limit: int, style: str, **query: Any) -> None:
 
 def _report(graph: EmbeddedGraph, target: Symbol, depth: int, limit: int) -> dict[str, Any]:
     impact = impact_of(graph, target)
-    tests = list(dict.fromkeys(path for path, _ in impact.dependents if source.is_test(path)))
-    dependents = sorted(impact.dependents, key=lambda place: source.is_test(place[0]))
+    tests = list(dict.fromkeys(path for path, _ in impact.dependents if layout.is_test(path)))
+    dependents = sorted(impact.dependents, key=lambda place: layout.is_test(place[0]))
     files = len({path for path, _ in dependents})
     extent = (
         f"{count(len(dependents), 'dependent')} in {count(files, 'file')}"

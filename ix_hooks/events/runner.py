@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import os
-import select
 import sys
 
 from ix_hooks.core import settings
@@ -157,13 +156,21 @@ def read_stdin(patience: float | None) -> bytes:
     chunks: list[bytes] = []
     size = 0
     try:
-        while select.select([0], [], [], patience)[0] and (chunk := os.read(0, 1 << 20)):
+        while _is_readable(patience) and (chunk := os.read(0, 1 << 20)):
             chunks.append(chunk)
             if (size := size + len(chunk)) > MAX_PAYLOAD:
                 raise Silence(f"the payload is larger than {MAX_PAYLOAD >> 20} MB")
     except OSError as error:
         raise Silence(f"cannot read stdin: {error.strerror}") from None
     return b"".join(chunks)
+
+
+def _is_readable(patience: float | None) -> bool:
+    if patience is None and os.get_blocking(0):
+        return True  # the read itself waits, and a shared library less is loaded
+    import select
+
+    return bool(select.select([0], [], [], patience)[0])
 
 
 def _write(text: str) -> None:

@@ -78,6 +78,8 @@ class EmbeddedGraph:
     def methods_elsewhere(self, owner: Symbol) -> list[Symbol]:
         if owner.kind not in ("class", "type", "enum"):
             return []
+        from ix_hooks.graph.languages import layout  # which a search hint does not need
+
         is_scattered = languages.source_language(owner.path) in languages.SCATTERED_METHODS
         found = self._symbols(
             "file IN (SELECT id FROM files WHERE path > ? AND path < ?) AND key > ? AND key < ?",
@@ -89,7 +91,7 @@ class EmbeddedGraph:
             method
             for method in found
             if (method.kind, method.is_test) == ("method", owner.is_test)
-            and source.may_hold_methods(method.path, owner.path)
+            and layout.may_hold_methods(method.path, owner.path)
             and not self.symbol(method.path, owner.key)
         ]
 

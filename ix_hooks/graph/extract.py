@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from ix_hooks.core import disk
 from ix_hooks.graph import languages, source
 from ix_hooks.graph.facts import Facts, pack, pack_table
+from ix_hooks.graph.languages import layout
 from ix_hooks.graph.languages.syntax import TOO_DEEP
 from ix_hooks.graph.ranking.index import FileText, read_text
 from ix_hooks.graph.ranking.paths import is_vendored
@@ -57,7 +58,7 @@ def extract_file(root: str, path: str) -> Extracted:
         last_line = max(1, text.count("\n") + (not text.endswith("\n")))
         name = path.rpartition("/")[2]
         definitions.append(("", name, name, "file", 1, 1, last_line, ""))
-    can_rank = languages.is_program(path) and not source.is_test(path) and not is_vendored(path)
+    can_rank = languages.is_program(path) and not layout.is_test(path) and not is_vendored(path)
     words = read_text(path, text, facts.definitions) if can_rank else None
     return Extracted(
         path, checksum, False, facts.problem, definitions, facts.provides, table, references, words

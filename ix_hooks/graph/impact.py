@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from ix_hooks.graph.languages.layout import may_hold_methods
 from ix_hooks.graph.protocol import CONTAINERS, Graph, Site, Symbol, risk_level
-from ix_hooks.graph.source import may_hold_methods
 
 # Past this many definitions, a walk to the dependents of dependents stops.
 MAX_VISITED = 2000

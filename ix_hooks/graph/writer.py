@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from ix_hooks.core import disk
-from ix_hooks.graph import languages, source, workers
+from ix_hooks.graph import languages, workers
 from ix_hooks.graph.extract import Extracted, extract_file
+from ix_hooks.graph.languages import layout
 from ix_hooks.graph.link import lookups
 from ix_hooks.graph.link.edges import Links
 from ix_hooks.graph.link.linker import Linker, LoadedFacts, StoredFacts, with_directories
@@ -51,7 +52,7 @@ class Writer:
 
     def _store_file(self, file: Extracted, stamp: str) -> None:
         path = file.path
-        kind = (languages.language_of(path), bool(languages.source_language(path)), source.is_test(path))
+        kind = (languages.language_of(path), bool(languages.source_language(path)), layout.is_test(path))
         row = (
             self._ids.get(path),
             path,

@@ -10,7 +10,7 @@ from ix_hooks.core.git import GitError
 from ix_hooks.core.session import BASE
 from ix_hooks.core.text import count, printable
 from ix_hooks.events.event import EDIT, Reply, Silence
-from ix_hooks.graph.source import is_test
+from ix_hooks.graph.languages.layout import is_test
 from ix_hooks.graph.verify.base import Base, Changes, is_merging
 from ix_hooks.hooks.graph_access import harmless, quote, refresh
 

@@ -11,9 +11,10 @@ from ix_hooks.core import disk, git
 from ix_hooks.core.redact import redact
 from ix_hooks.core.text import count, printable, shorten
 from ix_hooks.events.event import Reply, Silence
-from ix_hooks.graph import changes, source
+from ix_hooks.graph import changes
 from ix_hooks.graph.facts import unnumbered
 from ix_hooks.graph.impact import outside_uses
+from ix_hooks.graph.languages import layout
 from ix_hooks.graph.languages.runners import has_runner
 from ix_hooks.graph.lookahead import Lookahead
 from ix_hooks.graph.reach import Reached, tests_reaching
@@ -45,7 +46,7 @@ def report(request: Request) -> Reply:
     settled = f"diff {disk.checksum(diff)}"
     if request.session.is_spent(settled):
         raise Silence("the diff has not changed since it was last read")
-    files = {path: hunks for path, hunks in changes.read_diff(diff).items() if not source.is_test(path)}
+    files = {path: hunks for path, hunks in changes.read_diff(diff).items() if not layout.is_test(path)}
     if not files:
         raise Silence("no tracked source file outside tests differs from HEAD")
     ahead = Lookahead(request.project)

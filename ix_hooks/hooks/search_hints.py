@@ -8,7 +8,6 @@ from ix_hooks.core.text import count, printable, shell_line
 from ix_hooks.events.event import Silence
 from ix_hooks.graph import targets
 from ix_hooks.graph.languages import is_declarative
-from ix_hooks.graph.languages.labels import names_program
 from ix_hooks.hooks.graph_access import cite, require_current
 
 TYPE_CHECKING = False
@@ -42,6 +41,8 @@ def _is_not_other_files(path: str) -> bool:
 
 
 def _may_match_source(glob: str) -> bool:
+    from ix_hooks.graph.languages.labels import names_program  # most searches have no filter
+
     _, dot, endings = os.path.basename(glob).rpartition(".")
     if not dot or glob.startswith("!") or any(sign in endings for sign in "*?["):
         return True

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from ix_hooks.graph.languages.labels import is_in_language
+from ix_hooks.graph.languages.layout import is_test
 from ix_hooks.graph.ranking.paths import is_aside, module_of
-from ix_hooks.graph.source import is_test
 from tests.support.shop import ALL_ON
 
 OVERRIDES = {

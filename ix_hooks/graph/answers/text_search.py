@@ -11,8 +11,9 @@ from ix_hooks.core.errors import IxError
 from ix_hooks.core.listing import project_files
 from ix_hooks.core.project import Project
 from ix_hooks.core.text import evident_encoding
-from ix_hooks.graph import languages, source
+from ix_hooks.graph import languages
 from ix_hooks.graph.answers.rows import Row
+from ix_hooks.graph.languages import layout
 from ix_hooks.graph.languages.labels import is_in_language, label
 
 SNIPPET = 240
@@ -50,7 +51,7 @@ def search_text(
         if (not under or f"{path}/".startswith(f"{under}/")) and is_in_language(path, language)
     ]
     ordinary = {path for path in paths if languages.is_program(path)}
-    paths.sort(key=lambda path: (path not in ordinary, path in ordinary and source.is_test(path), path))
+    paths.sort(key=lambda path: (path not in ordinary, path in ordinary and layout.is_test(path), path))
     needles = _needles(pattern)
     ignores_case = bool(pattern.flags & re.IGNORECASE)
     rows: list[Row] = []

@@ -43,8 +43,6 @@ SOURCES = {
 }
 # These have a `checker_class`, by which `verify` judges a site.
 VERIFIED = ("go", "java", "python", "rust", "typescript")
-# Test files that the usual names and folders do not give away.
-TEST_FILES = ("_spec.rb", "spec_helper.rb", "_spec.lua", "Spec.hs")
 # These hold no program. They are not searched for a task's starting files, nor judged for their structure.
 MARKUP = ("css", "html", "make", "xml")
 # These keep tests in ordinary source files too.

@@ -6,8 +6,8 @@ The graph holds only the present, so these are found by linking them against the
 from collections.abc import Iterator
 
 from ix_hooks.core.project import Project
-from ix_hooks.graph import source
 from ix_hooks.graph.embedded import ranked
+from ix_hooks.graph.languages import layout
 from ix_hooks.graph.link.edges import proven_targets
 from ix_hooks.graph.link.resolver import Symbol
 from ix_hooks.graph.lookahead import Lookahead
@@ -38,4 +38,4 @@ def _cut_off(judge: Judge, suspects: Suspects) -> Iterator[tuple[Symbol, Site]]:
             if not proven_targets(now.resolver, path, reference):
                 for target in proven_targets(earlier.resolver, path, reference):
                     for line, caller in dict.fromkeys(places):
-                        yield target, Site(path, line, reference[1], caller, True, source.is_test(path))
+                        yield target, Site(path, line, reference[1], caller, True, layout.is_test(path))

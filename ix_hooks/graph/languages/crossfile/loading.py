@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ix_hooks.graph import source
+from ix_hooks.graph.languages import layout
 from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import Module
 
@@ -23,7 +23,7 @@ def loaded(resolver: Resolver, path: str, files: Sequence[str]) -> list[str]:
 
 def rivals(path: str, files: Sequence[str]) -> list[str]:
     """The files that may supply a name. A test's stand-in is none for the program itself."""
-    shipped = [] if source.is_test(path) else [file for file in files if not source.is_test(file)]
+    shipped = [] if layout.is_test(path) else [file for file in files if not layout.is_test(file)]
     return shipped or list(files)
 
 

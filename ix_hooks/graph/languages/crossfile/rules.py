@@ -3,8 +3,8 @@
 import posixpath
 from collections.abc import Iterable
 
-from ix_hooks.graph import source
 from ix_hooks.graph.facts import Expr
+from ix_hooks.graph.languages import layout
 from ix_hooks.graph.languages.crossfile.paths import base_name, folders_above
 from ix_hooks.graph.languages.crossfile.reader import INCLUDES
 from ix_hooks.graph.link.resolver import Resolver
@@ -55,13 +55,13 @@ class IncludeResolver(Resolver):
 
     def census(self, path: str, provided: str, tail: str) -> Census:
         """The providers whose paths end in `tail`. Only tests may lean on tests."""
-        arguments = (provided, tail, source.is_test(path))
+        arguments = (provided, tail, layout.is_test(path))
         return self.lookups.remember(("census", "", *arguments), {}, self._census, *arguments)
 
     def _census(self, provided: str, tail: str, tests_too: bool) -> Census:
         census: Census = {}
         for file in self.lookups.providers(provided):
-            if (not tail or f"/{file}".endswith(f"/{tail}")) and (tests_too or not source.is_test(file)):
+            if (not tail or f"/{file}".endswith(f"/{tail}")) and (tests_too or not layout.is_test(file)):
                 for folder in folders_above(file):
                     if len(below := census.setdefault(folder, [])) < 3:
                         below.append(file)

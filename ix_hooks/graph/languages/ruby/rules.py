@@ -6,8 +6,8 @@ A class is every `class` statement of its full name. The file that is named afte
 import posixpath
 from collections.abc import Sequence
 
-from ix_hooks.graph import source
 from ix_hooks.graph.facts import Expr
+from ix_hooks.graph.languages import layout
 from ix_hooks.graph.languages.common.names import ANY, Want, closest, join, nearest
 from ix_hooks.graph.languages.common.rules import Rules
 from ix_hooks.graph.languages.crossfile.loading import loaded, rivals
@@ -128,7 +128,7 @@ class RubyRules(Rules):
         """Whether nothing shows that a file's class is one with the others of its name."""
         name = posixpath.basename(path).removesuffix(".rb")
         others = [file for file in self.providers(full) if file != path]
-        return not (self.providers(f"required {name}") or source.is_test(path) or loaded(self, path, others))
+        return not (self.providers(f"required {name}") or layout.is_test(path) or loaded(self, path, others))
 
     def op_constant(self, path: str, name: str, nesting: tuple[str, ...], inside: Expr, skip: str) -> Value:
         """A bare constant. `skip` is the class being defined, which cannot be its own superclass."""

@@ -6,6 +6,7 @@ from itertools import takewhile
 from ix_hooks.graph.facts import Expr
 from ix_hooks.graph.languages.java import jdk, table
 from ix_hooks.graph.languages.java.linking.types import Types, in_library, inside, library
+from ix_hooks.graph.languages.layout import is_test
 from ix_hooks.graph.link.values import (
     OPAQUE,
     External,
@@ -22,7 +23,6 @@ from ix_hooks.graph.link.values import (
     guess,
     substitute,
 )
-from ix_hooks.graph.source import is_test
 
 
 class Names(Types):
