@@ -91,7 +91,7 @@ def cut_off_users(
         return {}
     from ix_hooks.graph.verify.former_users import former_users  # slow to load, and seldom needed
 
-    return former_users(project, ahead)
+    return former_users(project, files, ahead)
 
 
 def _stays_inside_bodies(graph: Graph, path: str, hunks: list[Hunk]) -> bool:

@@ -11,7 +11,7 @@ from ix_hooks.core import disk, git
 from ix_hooks.core.redact import redact
 from ix_hooks.core.text import count, printable, shorten
 from ix_hooks.events.event import Reply, Silence
-from ix_hooks.graph import changes
+from ix_hooks.graph import changes, languages
 from ix_hooks.graph.facts import unnumbered
 from ix_hooks.graph.impact import outside_uses
 from ix_hooks.graph.languages import layout
@@ -99,7 +99,7 @@ def _cut_off(
         return
     from ix_hooks.hooks import break_report
 
-    is_verified = break_report.is_watching(request)
+    is_watched = break_report.is_watching(request)
     for (path, key), sites in users.items():
         subject = f"cut off {path} {key}"
         # The users of a class or file that is gone say enough about its members.
@@ -107,6 +107,7 @@ def _cut_off(
             not key and sum(home == path for home, _ in users) > 1
         )
         # Every use of a top-level name that is gone is a certain break, which ix-verify is about to list.
+        is_verified = is_watched and languages.source_language(path) in languages.VERIFIED
         if is_verified and "." not in key and not graph.symbol(path, key):
             request.session.spend(subject)
         elif not is_implied and not request.session.is_spent(subject):

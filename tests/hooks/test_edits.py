@@ -197,3 +197,20 @@ def test_users_that_an_edit_cut_off_are_reported(box, files, edit, title):
     repo.cli("map")
     repo.write(edit)
     assert f"{title}\n  1 caller: user." in after_edit(repo)
+
+
+@pytest.mark.parametrize(
+    ("home", "definition", "user", "use"),
+    [
+        ("tax.rb", "def rate\n  1\nend\n", "pay.rb", "require_relative 'tax'\nputs rate\n"),
+        ("Tax.hs", "module Tax where\nrate = 1\n", "Main.hs", "import Tax\nmain = print rate\n"),
+        ("Tax.kt", "package shop\nfun rate() = 1\n", "Pay.kt", "package shop\nfun pay() = rate()\n"),
+    ],
+)
+def test_the_users_of_a_renamed_definition_where_nothing_verifies(repo, home, definition, user, use):
+    repo.write({home: definition, user: use})
+    repo.commit()
+    repo.cli("map")
+    repo.hook("ix-verify", repo.payload("UserPromptSubmit"))
+    replace(repo, home, "rate", "share")
+    assert f"rate (gone from {home})\n  1 caller: {user}:2 " in after_edit(repo)

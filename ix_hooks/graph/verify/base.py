@@ -89,13 +89,13 @@ class Base:
             return None
 
     def changes(self) -> Changes:
-        return self._differing({*self.dirty, *filter(_is_source, self._touched())})
+        return self.differing({*self.dirty, *filter(_is_source, self._touched())})
 
     def unchecked(self) -> list[str]:
         """The changed programs whose language has no checker."""
         paths = (path for path in self._touched() if languages.is_program(path) and path.isprintable())
         return list(
-            self._differing({p for p in paths if languages.source_language(p) not in languages.VERIFIED})
+            self.differing({p for p in paths if languages.source_language(p) not in languages.VERIFIED})
         )
 
     def _touched(self) -> list[str]:
@@ -104,11 +104,10 @@ class Base:
             return []
         # `git diff` would rewrite the index, and so take its lock.
         options = ("-z", "--name-only", "--no-renames", "--diff-filter=a", "--ignore-submodules")
-        return os.fsdecode(git.run(git.command(self.root, "diff-index", *options, self.commit, "--"))).split(
-            "\0"
-        )
+        listed = git.run(git.command(self.root, "diff-index", *options, self.commit, "--"))
+        return os.fsdecode(listed).split("\0")
 
-    def _differing(self, paths: set[str]) -> Changes:
+    def differing(self, paths: set[str]) -> Changes:
         changed = {}
         for path, before in self.read(sorted(paths - self.unknown)).items():
             try:

@@ -16,6 +16,7 @@ from ix_hooks.graph.lookahead import Lookahead
 from ix_hooks.graph.scan import Listing, scan
 from ix_hooks.graph.update import pending
 from ix_hooks.graph.verify.base import Base, Changes
+from ix_hooks.graph.verify.checker import checker_for
 from ix_hooks.graph.verify.delta import GONE, Delta, words
 from ix_hooks.graph.verify.index import Index
 from ix_hooks.graph.verify.judge import Break, Judge
@@ -76,7 +77,7 @@ def _may_break(path: str, delta: Delta) -> bool:
         return False
     if any((delta.lost, delta.left, delta.lost_inner, delta.withdrawn, delta.orphaned, delta.reshaped)):
         return True
-    return bool(languages.load(languages.language_of(path) or "").checker_class().reconstructed(delta))
+    return bool(checker_for(languages.language_of(path) or "").reconstructed(delta))
 
 
 def _present(project: Project, listing: Listing, index: Index, deltas: dict[str, Delta]) -> World:

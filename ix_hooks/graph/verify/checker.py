@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from ix_hooks.core.text import count
+from ix_hooks.graph import languages
 from ix_hooks.graph.facts import EITHER, KEYWORD, KEYWORD_REST, POSITIONAL, REST, Expr, Param
 from ix_hooks.graph.link.values import Missing, Value
 from ix_hooks.graph.verify.delta import Delta
@@ -109,6 +110,14 @@ class Checker:
 
     def parameters(self, path: str, key: str) -> Parameters:
         return outline(self.resolver.lookups.shape(path, key).params)
+
+
+@cache
+def checker_for(language: str) -> type[Checker]:
+    """Without rules of its own, a language can be linked at two moments, and not judged."""
+    if language in languages.VERIFIED:
+        return languages.load(language).checker_class()
+    return type("PlainChecker", (Checker,), {"language": language})
 
 
 @lru_cache(maxsize=4096)

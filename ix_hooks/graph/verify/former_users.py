@@ -3,9 +3,10 @@
 The graph holds only the present, so these are found by linking them against the changed files' old facts.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ix_hooks.core.project import Project
+from ix_hooks.graph import languages
 from ix_hooks.graph.embedded import ranked
 from ix_hooks.graph.languages import layout
 from ix_hooks.graph.link.edges import proven_targets
@@ -17,11 +18,16 @@ from ix_hooks.graph.verify.breaks import Suspects, suspects_by_language
 from ix_hooks.graph.verify.judge import Judge
 
 
-def former_users(project: Project, ahead: Lookahead | None = None) -> dict[Symbol, list[Site]]:
+def former_users(
+    project: Project, changed: Iterable[str], ahead: Lookahead | None = None
+) -> dict[Symbol, list[Site]]:
     """By the file and key of the definition."""
     base = Base.at(project.root, "HEAD")
+    changes = base.differing(
+        {path for path in changed if path.isprintable() and languages.source_language(path)}
+    )
     users: dict[Symbol, list[Site]] = {}
-    for judge, suspects in suspects_by_language(project, base, base.changes(), ahead):
+    for judge, suspects in suspects_by_language(project, base, changes, ahead):
         for target, site in _cut_off(judge, suspects):
             users.setdefault(target, []).append(site)
     return {target: ranked(users[target], target[0]) for target in sorted(users)}

@@ -18,7 +18,7 @@ from ix_hooks.graph import languages
 from ix_hooks.graph.facts import CALL, DECORATOR, IMPORT, Expr, Reference, unnumbered
 from ix_hooks.graph.link.values import Function, Instance, Missing, Module, TypeOf, Value, Variable, options
 from ix_hooks.graph.verify.base import Base
-from ix_hooks.graph.verify.checker import Callee, Parameters, misfit
+from ix_hooks.graph.verify.checker import Callee, Parameters, checker_for, misfit
 from ix_hooks.graph.verify.delta import GONE, Delta
 from ix_hooks.graph.verify.index import References
 from ix_hooks.graph.verify.world import World
@@ -35,7 +35,7 @@ class Judge:
     """For one language."""
 
     def __init__(self, language: str, base: Base, now: World, deltas: dict[str, Delta]) -> None:
-        self._base, self._make = base, languages.load(language).checker_class()
+        self._base, self._make = base, checker_for(language)
         self.now = self._make(now)
         self.deltas = {
             path: delta
@@ -90,7 +90,7 @@ class Judge:
             return True
         if expr and expr[0] in ("global", "name"):
             expr = self.now.resolver.lookups.name(path, expr[1])
-        return bool(expr and expr[0] == "imported" and expr[-1].rpartition(" ")[2] in names)
+        return bool(expr and expr[0] == "imported" and str(expr[-1]).rpartition(" ")[2] in names)
 
     def _judge(
         self, path: str, reference: Reference, references: References
