@@ -1,9 +1,14 @@
 import os
+import sys
 
 import pytest
 
+from ix_hooks.graph.workers import RECURSION_LIMIT
 from tests.support.sandbox import Sandbox
 from tests.support.shop import FILES
+
+# A map inside the test process raises it for good, and no test may depend on whether one has run.
+sys.setrecursionlimit(RECURSION_LIMIT)
 
 
 @pytest.fixture

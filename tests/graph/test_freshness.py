@@ -97,15 +97,20 @@ def test_a_current_graph_answers_at_once_while_another_map_holds_it(shop):
     assert ("6 sites" in done.stdout, done.stderr) == (True, "")
 
 
-def test_maps_at_once_all_succeed_and_workers_give_the_same_graph_as_one_process(box, monkeypatch):
+def test_maps_at_once_all_succeed_and_workers_give_the_same_graph_as_one_process(box):
     chain = {f"m{n}.py": f"from m{n + 1} import f as g\ndef f():\n    return g()\n" for n in range(700)}
     repo = box.repo(FILES | chain)
     maps = [subprocess.Popen([BIN / "ix-hooks", "map", "--silent"], cwd=repo.path) for _ in range(3)]
     assert [process.wait() for process in maps] == [0, 0, 0]
     exports = {repo.cli("export").stdout}
     for cores in (1, 4):  # from four on, linking has workers too
-        monkeypatch.setattr(system, "cores", lambda cores=cores: cores)
-        update(Project(str(repo.path)), full=True)
+        program = (
+            f"import ix_hooks.core.system as s, ix_hooks.cli.main as m; s.cores = lambda: {cores}; m.main()"
+        )
+        assert (
+            f"read {len(chain) + len(FILES) - 1},"
+            in box.run("python", "-P", "-c", program, "map", "--full", cwd=repo.path).stdout
+        )
         exports.add(repo.cli("export").stdout)
     assert len(exports) == 1
 

@@ -13,7 +13,7 @@ TEMPLATES = {
 
 
 @pytest.mark.parametrize("path", TEMPLATES)
-@pytest.mark.parametrize("expression", ["f([1, (", "f(" * 1500 + "1" + ")" * 1500], ids=["broken", "deep"])
+@pytest.mark.parametrize("expression", ["f([1, (", "f(" * 5000 + "1" + ")" * 5000], ids=["broken", "deep"])
 def test_a_faulty_body_loses_no_definition(path, expression):
     facts = facts_of(path, TEMPLATES[path] % expression)
     assert {"first", "last"} <= {definition.name for definition in facts.definitions}
