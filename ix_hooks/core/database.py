@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 PATIENCE = 60
 MAX_BYTES = 4 << 30
 _APPLICATION_ID = 0x69786821
-_HEADER_BYTES = 100
+HEADER_BYTES = 100
 
 
 class Foreign(sqlite3.DatabaseError):
@@ -169,7 +169,7 @@ class Database:
 
     def _is_emptied(self) -> bool:
         """SQLite would take such a file for a new one, and nobody would hear of the loss."""
-        return os.path.getsize(self.path) < _HEADER_BYTES
+        return os.path.getsize(self.path) < HEADER_BYTES
 
     def _beside(self, label: str) -> list[str]:
         directory = os.path.dirname(self.path)

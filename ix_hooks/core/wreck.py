@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
+from ix_hooks.core.database import HEADER_BYTES
+
 # The search of a table ends after this many numbers in a row whose pages are broken.
 _LONGEST_GAP = 100_000
-_HEADER_BYTES = 100
 # How the folder begins in which a copy is read. One that a kill left behind holds the user's text.
 SCRATCH = "salvage-"
 
@@ -79,6 +80,6 @@ def _mend_header(path: str) -> None:
     with closing(sqlite3.connect(model := f"{path}-model")) as database:
         database.execute("CREATE TABLE anything (value)")
     with open(model, "rb") as sound, open(path, "r+b") as file:
-        header = bytearray(sound.read(_HEADER_BYTES))
+        header = bytearray(sound.read(HEADER_BYTES))
         header[28:32] = bytes(4)  # the count of pages, which SQLite then takes from the file's size
         file.write(header)

@@ -77,8 +77,9 @@ def update(
 def preload(path: str) -> None:
     """Import what an update of this file will need, for a caller that is waiting anyway."""
     import_module("ix_hooks.graph.writer")
-    with suppress(ImportError):  # the update says so
-        languages.load(languages.language_of(path) or "plain")
+    if language := languages.language_of(path):
+        with suppress(ImportError):  # the update says so
+            languages.load(language)
 
 
 def pending(database: sqlite3.Connection, project: Project, listing: Listing) -> Changes:

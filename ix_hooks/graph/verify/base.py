@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 import os
+from functools import cached_property
 
 from ix_hooks.core import disk, git
 from ix_hooks.core.errors import IxError
@@ -89,17 +90,18 @@ class Base:
             return None
 
     def changes(self) -> Changes:
-        return self.differing({*self.dirty, *filter(_is_source, self._touched())})
+        return self.differing({*self.dirty, *filter(_is_source, self._touched)})
 
     def unchecked(self) -> list[str]:
         """The changed programs whose language has no checker."""
-        paths = (path for path in self._touched() if languages.is_program(path) and path.isprintable())
+        paths = (path for path in self._touched if languages.is_program(path) and path.isprintable())
         return list(
             self.differing({p for p in paths if languages.source_language(p) not in languages.VERIFIED})
         )
 
+    @cached_property
     def _touched(self) -> list[str]:
-        """The files of the commit that may differ now."""
+        """The files of the commit that may differ now. git is asked once, as a base serves one comparison."""
         if not self.commit:
             return []
         # `git diff` would rewrite the index, and so take its lock.

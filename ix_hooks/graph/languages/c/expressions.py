@@ -87,9 +87,7 @@ class Expressions(Directives):
     def on_this(self, node: Node) -> Expr:
         return ("external", POINTER, self.scope.this)
 
-    def on_parenthesized_expression(self, node: Node) -> Expr:
-        values = self.visit_all(children(node))
-        return values[-1] if values else None
+    on_parenthesized_expression = Directives.last_value
 
     def on_pointer_expression(self, node: Node) -> Expr:
         value = self.keep(self.visit(node.child_by_field_name("argument")))

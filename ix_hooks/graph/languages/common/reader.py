@@ -21,7 +21,7 @@ from ix_hooks.graph.languages.common.names import (
     instance,
     join,
 )
-from ix_hooks.graph.languages.syntax import TOO_DEEP, line, span, text
+from ix_hooks.graph.languages.syntax import TOO_DEEP, children, line, span, text
 
 MAX_DEPTH = 90
 
@@ -82,6 +82,11 @@ class Reader:
 
     def visit_all(self, nodes: Iterable[Node | None]) -> list[Expr]:
         return [self.visit(node) for node in nodes]
+
+    def last_value(self, node: Node) -> Expr:
+        """Read all that is inside a node, whose value is that of its last part."""
+        values = self.visit_all(children(node))
+        return values[-1] if values else None
 
     # Scopes.
 

@@ -1,13 +1,17 @@
 """More of the rules, for languages with declared types, overloads, extensions and generic containers."""
 
+from collections.abc import Iterator
+
 from ix_hooks.graph.facts import REST, Expr
 from ix_hooks.graph.languages.common.names import (
+    ABSTRACT,
     ANY,
     CALLED,
     EVERY,
     FUNCTION,
     INDEXER,
     LOOKED_UP,
+    OVERRIDE,
     RECEIVING,
     TRAILING,
     TUPLE,
@@ -18,7 +22,7 @@ from ix_hooks.graph.languages.common.names import (
 )
 from ix_hooks.graph.languages.common.overloads import best, is_sure_to_fit
 from ix_hooks.graph.languages.common.rules import Rules
-from ix_hooks.graph.link.resolver import identity
+from ix_hooks.graph.link.resolver import Symbol, identity
 from ix_hooks.graph.link.values import (
     OPAQUE,
     SELF,
@@ -70,6 +74,8 @@ class TypedRules(Rules):
     extends_this = False
     # The method that the compiler gives to a class of data, and the one that `value[index]` calls.
     copier, indexer = "", INDEXER
+    # Whether a method overrides only if it says so, or if it implements an interface's, which needs no mark.
+    marks_overrides = False
 
     def instance_of(self, type_value: Value) -> Value:
         value = super().instance_of(type_value)
@@ -92,6 +98,15 @@ class TypedRules(Rules):
     def select(self, path: str, scope: str, owner: Value, name: str, want: Want) -> Value:
         found = super().select(path, scope, owner, name, want)
         return Signature((), owner) if name == self.copier and isinstance(found, Missing) else found
+
+    def overrides(self, path: str, key: str) -> Iterator[tuple[Symbol, Symbol]]:
+        for own, base in super().overrides(path, key):
+            if not self.marks_overrides or self._is_marked_or_implements(own, base):
+                yield own, base
+
+    def _is_marked_or_implements(self, own: Symbol, base: Symbol) -> bool:
+        flags = self.lookups.shape(*own).flags
+        return ABSTRACT not in flags and (OVERRIDE in flags or ABSTRACT in self.lookups.shape(*base).flags)
 
     def op_alike(self, path: str, *choices: Expr) -> Value:
         """The type of several values, if they all have the same."""

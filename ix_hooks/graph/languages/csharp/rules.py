@@ -1,11 +1,9 @@
 """C#'s rules for names, overloads and overriding."""
 
 import posixpath
-from collections.abc import Iterator
 
 from ix_hooks.graph.facts import REST, Expr
 from ix_hooks.graph.languages.common.names import (
-    ABSTRACT,
     ANY,
     FILE_SCOPE,
     FUNCTION,
@@ -16,7 +14,6 @@ from ix_hooks.graph.languages.common.names import (
     words,
 )
 from ix_hooks.graph.languages.common.typed_rules import TypedRules
-from ix_hooks.graph.link.resolver import Symbol
 from ix_hooks.graph.link.values import (
     External,
     Foreign,
@@ -44,6 +41,7 @@ _HOLDERS = {("Lazy", "Value"), ("IOptions", "Value"), ("KeyValuePair", "Value"),
 
 class CSharpRules(TypedRules):
     language = "csharp"
+    marks_overrides = True
     constructs_by_call = False
     sequences = words(
         "[] List IList IReadOnlyList IEnumerable IAsyncEnumerable ICollection Collection",
@@ -193,9 +191,3 @@ class CSharpRules(TypedRules):
                 kin for kin in family if not (isinstance(kin, Instance) and INTERFACE in self.flags(kin))
             ]
         return super().search(family, receiver, name, want)
-
-    def overrides(self, path: str, key: str) -> Iterator[tuple[Symbol, Symbol]]:
-        for own, base in super().overrides(path, key):
-            flags = self.lookups.shape(*own).flags
-            if ABSTRACT not in flags and (OVERRIDE in flags or ABSTRACT in self.lookups.shape(*base).flags):
-                yield own, base

@@ -163,9 +163,7 @@ class Expressions(TypedReader):
             scope = scope.parent
         return self.declared(node) or (None if child(node, "identifier") else ("above", scope.this))
 
-    def on_parenthesized_expression(self, node: Node) -> Expr:
-        values = self.visit_all(children(node))
-        return values[-1] if values else None
+    on_parenthesized_expression = TypedReader.last_value
 
     def on_unary_expression(self, node: Node) -> Expr:
         value = self.visit(node.child_by_field_name("argument"))

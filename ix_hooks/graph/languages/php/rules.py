@@ -39,4 +39,4 @@ class PhpRules(Rules):
         return Module(spec, beside) if is_beside else OPAQUE
 
     def element(self, container: Value) -> Value:
-        return container.args[0] if isinstance(container, External) and container.args else None
+        return container.argument(0) if isinstance(container, External) else None

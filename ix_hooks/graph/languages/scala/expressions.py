@@ -205,9 +205,7 @@ class Expressions(TypedReader):
                 value = None
         return value
 
-    def on_parenthesized_expression(self, node: Node) -> Expr:
-        values = self.visit_all(children(node))
-        return values[-1] if values else None
+    on_parenthesized_expression = TypedReader.last_value
 
     def on_if_expression(self, node: Node) -> Expr:
         values = self.visit_all(children(node))[1:]

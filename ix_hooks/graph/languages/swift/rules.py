@@ -1,7 +1,7 @@
 """Swift's rules for extensions, protocols and argument labels."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ix_hooks.graph.facts import REST, Expr
 from ix_hooks.graph.languages.common.names import (
@@ -9,14 +9,12 @@ from ix_hooks.graph.languages.common.names import (
     ANY,
     CLASS,
     LOOKED_UP,
-    OVERRIDE,
     TRAILING,
     TUPLE,
     TYPES,
     Want,
 )
 from ix_hooks.graph.languages.common.typed_rules import TypedRules
-from ix_hooks.graph.link.resolver import Symbol
 from ix_hooks.graph.link.values import (
     SELF,
     External,
@@ -51,6 +49,7 @@ def _is_in(path: str, module: str) -> bool:
 
 class SwiftRules(TypedRules):
     language = "swift"
+    marks_overrides = True
     sequences = frozenset({"Array", "Set", "ArraySlice", "ContiguousArray"})
     maps = frozenset({"Dictionary"})
     plain_sequence = "Array"
@@ -205,9 +204,3 @@ class SwiftRules(TypedRules):
                         else [*found, None]
                     )
         return found
-
-    def overrides(self, path: str, key: str) -> Iterator[tuple[Symbol, Symbol]]:
-        for own, base in super().overrides(path, key):
-            flags = self.lookups.shape(*own).flags
-            if ABSTRACT not in flags and (OVERRIDE in flags or ABSTRACT in self.lookups.shape(*base).flags):
-                yield own, base

@@ -75,7 +75,7 @@ class ZigResolver(Resolver):
         return each(self.evaluate(path, initial), lambda v: None if isinstance(v, Function | TypeOf) else v)
 
     def element(self, container: Value) -> Value:
-        return container.args[0] if isinstance(container, External) and container.args else None
+        return container.argument(0) if isinstance(container, External) else None
 
     def own_member(self, instance: Instance, name: str) -> Value:
         field = f"{instance.key}:{name}"
