@@ -95,7 +95,8 @@ class Reply:
     """`context` is for the model and `message` for the user. `deny` and `ask` hold a reason.
 
     `note` says in a few words what was injected, for the summary at the end of the turn. `is_critical` says
-    how grave the reason to ask is.
+    how grave the reason to ask is. `quotes` holds the ids of the stored items and lessons that the reply
+    quotes, so that the record of the reply is erased with them.
     """
 
     def __init__(
@@ -107,9 +108,11 @@ class Reply:
         ask: str = "",
         note: str = "",
         is_critical: bool = False,
+        quotes: tuple[str, ...] = (),
     ) -> None:
         self.context, self.deny, self.ask = _contained(context), _contained(deny), _contained(ask)
         self.message, self.note, self.is_critical = message, note, is_critical
+        self.quotes = quotes
 
     @classmethod
     def of_all(cls, replies: list["Reply"]) -> "Reply":
@@ -121,6 +124,7 @@ class Reply:
             ask="\n".join(reply.ask for reply in replies if reply.ask),
             note=", ".join(reply.note for reply in replies if reply.note),
             is_critical=any(reply.is_critical for reply in replies),
+            quotes=tuple(dict.fromkeys(quoted for reply in replies for quoted in reply.quotes)),
         )
 
 
