@@ -39,6 +39,14 @@ class Step:
 
 
 @dataclass
+class Choice:
+    """A question that the model put through the host's own tool, and what the person picked or typed."""
+
+    question: str
+    answer: str
+
+
+@dataclass
 class Turn:
     """A prompt and all that followed it."""
 
@@ -54,6 +62,8 @@ class Turn:
     # Without those that were refused, interrupted or sent to the background.
     steps: list[Step] = field(default_factory=list)
     queued: list[str] = field(default_factory=list)  # what the person typed while the model was at work
+    remarks: list[str] = field(default_factory=list)  # what the model said before its last tool call
+    choices: list[Choice] = field(default_factory=list)
     tools: set[str] = field(default_factory=set)  # the host's names of all that were called
 
     def key(self) -> str:
@@ -72,6 +82,9 @@ class Turn:
     def mask(self, secrets: list[str]) -> None:
         """Mask what was marked private, which may come back later in a reply, a command or an error."""
         self.reply = masked(self.reply, secrets)
+        self.remarks = [masked(remark, secrets) for remark in self.remarks]
+        for choice in self.choices:
+            choice.question = masked(choice.question, secrets)
         for step in self.steps:
             step.command, step.output = masked(step.command, secrets), masked(step.output, secrets)
 

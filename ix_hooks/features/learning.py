@@ -29,7 +29,7 @@ def learn_from_messages(request: Request) -> None:
     deadlines.postpone(_SECONDS)  # first, since loading the learners can take the hook's own second
 
     from ix_hooks.api.learning import learn_and_share, learn_in_session
-    from ix_hooks.features.memories import access_of
+    from ix_hooks.features.memory.access import access_of
 
     event, access = request.event, access_of(request)
     turns = hosts.load(event.host).turns_in(event)

@@ -64,7 +64,7 @@ def _may_hide_status(command: str) -> bool:
 
 
 def lessons_for_prompt(request: Request) -> Reply:
-    from ix_hooks.features.memories import require_recalling_agent
+    from ix_hooks.features.memory.access import require_recalling_agent
 
     require_recalling_agent(request)
     _require_lessons(request)

@@ -26,7 +26,7 @@ def handle(request: runner.Request) -> Reply:
     if not request.event.is_from_user:
         raise Silence("the prompt is a slash command or a notification")
 
-    from ix_hooks.features.memories import briefing
+    from ix_hooks.features.memory.briefing import briefing
     from ix_hooks.features.starting_files import starting_files
 
     # The parts share one time limit for their calls to Ix.

@@ -17,7 +17,8 @@ def handle(request: runner.Request) -> Reply:
         raise Silence("the prompt is a slash command or a notification")
 
     from ix_hooks.features.lessons import lessons_for_prompt
-    from ix_hooks.features.memories import recalled, use_prompt_stamps
+    from ix_hooks.features.memory.recall import recalled
+    from ix_hooks.features.memory.telling import use_prompt_stamps
 
     use_prompt_stamps(request)
     return runner.joined(request, recalled, lessons_for_prompt)

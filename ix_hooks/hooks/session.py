@@ -18,7 +18,7 @@ def handle(request: runner.Request) -> Reply:
         return graph_commands(request)
 
     from ix_hooks.features.lessons import weekly_digest
-    from ix_hooks.features.memories import scan_documents
+    from ix_hooks.features.memory.access import scan_documents
     from ix_hooks.features.session_news import capture_nudge, notices
 
     return runner.joined(

@@ -28,10 +28,14 @@ def keep_exchanges(turns: Iterable[Turn], scope: str, agent: str = "") -> int:
             if not (kept := writer.duplicate_of(item)):
                 writer.add(item)
                 added += 1
-            elif item.reply and (kept.text, kept.reply) != (item.text, item.reply):
-                kept.text, kept.reply = item.text, item.reply
+            elif item.reply and _content(kept) != _content(item):
+                kept.text, kept.reply, kept.details = _content(item)
                 writer.replace(kept)
     return added
+
+
+def _content(item: Item) -> tuple[str, str, dict[str, list[str]]]:
+    return item.text, item.reply, item.details
 
 
 def _exchange(turn: Turn, scope: str, agent: str) -> Item | None:

@@ -46,6 +46,7 @@ class Item:
         metadata: str = "",  # what Memex kept with it; for a section, its file's stamp
         path: str = "",
         line: int = 0,
+        details: dict[str, list[str]] | None = None,  # texts by their kind, which are not searched
     ) -> None:
         self.number = number
         self.id = id
@@ -65,14 +66,22 @@ class Item:
         self.metadata = metadata
         self.path = path
         self.line = line
+        self.details = details or {}
 
     @classmethod
     def from_row(cls, row: dict[str, Any]) -> Item:
         """Make an item of stored columns, leaving out those that only the index uses."""
-        return cls(**{name: row[name] for name in ("number", "scope", *ITEM_COLUMNS, *BODY_COLUMNS)})
+        fields = {name: row[name] for name in ("number", "scope", *ITEM_COLUMNS, *BODY_COLUMNS)}
+        # A damaged file is read as it is, and one in the first format has no details.
+        return cls(**fields, details=json.loads(row.get("details") or "{}"))
 
     def whole_text(self) -> str:
         return "\n\n".join(filter(None, (self.text, self.reply)))
+
+    def holds(self, needle: str) -> bool:
+        """Say whether any stored text holds this one, which is in lower case."""
+        details = (text for texts in self.details.values() for text in texts)
+        return needle in "\n".join([self.whole_text(), self.metadata, *details]).casefold()
 
     def date(self) -> str:
         return time.strftime("%Y-%m-%d", time.localtime(self.time))
@@ -82,9 +91,9 @@ def select(
     database: sqlite3.Connection, scopes: Sequence[str], rest: str = "", *values: object
 ) -> Iterator[Item]:
     """Yield the items of these scopes: the only way to read any. `rest` continues the WHERE clause."""
-    fields = ("number", *ITEM_COLUMNS, *BODY_COLUMNS)
+    fields = ("number", *ITEM_COLUMNS, *BODY_COLUMNS, "details")
     query = f"""SELECT scopes.name, items.{", ".join(fields)}
         FROM items JOIN bodies USING (number) JOIN scopes ON scopes.number = scope
         WHERE scopes.name IN (SELECT value FROM json_each(?)) {rest}"""
     for row in database.execute(query, (json.dumps(scopes), *values)):
-        yield Item(**dict(zip(("scope", *fields), row, strict=True)))
+        yield Item.from_row(dict(zip(("scope", *fields), row, strict=True)))

@@ -46,6 +46,7 @@ def _merge(writer: Writer, item: Item) -> tuple[Item, bool]:
     duplicate.time = max(duplicate.time, item.time)
     if item.category != "other":
         duplicate.category = item.category
+    duplicate.details |= item.details
     duplicate.status, duplicate.successor = item.status, item.successor
     writer.replace(duplicate)
     return duplicate, True
@@ -84,7 +85,7 @@ def forget(
         needle = containing.casefold() if containing.strip() else ""  # nearly everything holds a space
         if session or needle:
             rows = select(writer.database, scopes, "AND ? IN ('', session)", printable(session))
-            found += (item for item in rows if needle in f"{item.whole_text()}\n{item.metadata}".casefold())
+            found += (item for item in rows if item.holds(needle))
         found = list({item.number: item for item in found}.values())
         # With nothing found, the index may still hold the words of a text that was changed or has expired.
         if dry_run or not (found or needle):

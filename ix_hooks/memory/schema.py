@@ -39,4 +39,10 @@ def _first(database: sqlite3.Connection) -> None:
         database.execute(statement)
 
 
-MEMORY = Database("memory.db", [_first])
+def _second(database: sqlite3.Connection) -> None:
+    # `Item.details` as JSON, or empty.
+    database.execute("ALTER TABLE bodies ADD COLUMN details TEXT NOT NULL DEFAULT ''")
+    database.execute("CREATE INDEX items_session ON items (session, time)")
+
+
+MEMORY = Database("memory.db", [_first, _second])

@@ -41,7 +41,7 @@ def exported(names: Sequence[str]) -> Iterator[Row]:
         for item in select(database, names, rest, *wanted.values):
             row = {key: getattr(item, key) for key in _ALWAYS}
             row |= {"time": iso_time(item.time), "status": item.status, "digest": item.digest}
-            yield row | {key: getattr(item, key) for key in _OPTIONAL if getattr(item, key)}
+            yield row | {key: getattr(item, key) for key in (*_OPTIONAL, "details") if getattr(item, key)}
 
 
 def read_lines(data: bytes, name: str, scope: str, overrides: bool) -> list[Item]:
@@ -93,7 +93,20 @@ def _own_row(row: Row, scope: str, overrides: bool) -> Item:
     item.category = choice_field(row, "category", CATEGORIES, "other")
     item.status = choice_field(row, "status", STATUSES, OPEN)
     item.importance = importance
+    item.details = _checked_details(row.get("details", {}))
     return item
+
+
+def _checked_details(given: Any) -> dict[str, list[str]]:
+    if not isinstance(given, dict) or not all(map(_is_list_of_texts, given.values())):
+        raise ValueError("`details` is not an object of lists of texts")
+    if not all(map(str.isidentifier, given)) or len(str(given)) > MAX_TEXT:
+        raise ValueError("`details` is too long, or has a key that is not a word")
+    return given
+
+
+def _is_list_of_texts(given: object) -> bool:
+    return isinstance(given, list) and all(isinstance(text, str) for text in given)
 
 
 def _checked_id(given: str) -> str:

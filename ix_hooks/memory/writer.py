@@ -1,5 +1,6 @@
 """The only code that adds or removes items. It redacts them, and keeps the index in step."""
 
+import json
 import sqlite3
 import time
 from collections import Counter
@@ -51,11 +52,21 @@ def prepare(item: Item) -> Item:
             clean = without_private(clean)
         setattr(item, field, clean.strip())
     item.metadata = sanitise(item.metadata)
+    item.details = _cleaned_details(item.details)
     if not item.text and not item.reply:
         raise IxError("the text is empty", "Give something to remember")
     item.time = round(item.time or time.time(), 3)
     item.digest = item.digest or mark_of(*_identity(item))
     return item
+
+
+def _cleaned_details(details: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Redact each text by itself, since a pattern could run across the JSON of them all."""
+    cleaned = {}
+    for kind, texts in details.items():
+        if kept := [clean for text in texts if (clean := without_private(sanitise(text)).strip())]:
+            cleaned[kind] = kept
+    return cleaned
 
 
 def _identity(item: Item) -> tuple[object, ...]:
@@ -106,6 +117,7 @@ class Writer:
         row = {"scope": scope, "text_length": len(terms[0]), "reply_length": len(terms[1])}
         item.number = self._insert("items", row | {name: getattr(item, name) for name in ITEM_COLUMNS})
         body = {name: getattr(item, name) for name in ("number", *BODY_COLUMNS)}
+        body["details"] = json.dumps(item.details, ensure_ascii=False) if item.details else ""
         self._insert("bodies", body | {"text_terms": " ".join(terms[0]), "reply_terms": " ".join(terms[1])})
         self._index(item.number, scope, terms)
 

@@ -13,7 +13,7 @@ from ix_hooks.core.context import notify
 from ix_hooks.core.text import count
 from ix_hooks.events.event import EDIT, READ, SHELL
 from ix_hooks.events.payload import blocks_of, string_of, table_of, text_in
-from ix_hooks.events.transcript import Step, Turn, bounded, edited_symbols, secrets_in
+from ix_hooks.events.transcript import Choice, Step, Turn, bounded, edited_symbols, secrets_in
 from ix_hooks.hosts.prompts import is_from_user, is_notification
 
 MAX_ROW = 64 * 1024 * 1024
@@ -76,6 +76,14 @@ class _Reader:
             call = self._calls.pop(string_of(result, "tool_use_id"), None)
             if call and (step := _step(call, result, row)):
                 self.turn.steps.append(step)
+            elif call and call.get("name") == "AskUserQuestion":
+                self._add_choices(table_of(table_of(row, "toolUseResult"), "answers"))
+
+    def _add_choices(self, answers: Row) -> None:
+        for question in answers:
+            if answer := string_of(answers, question):
+                self.turn.choices.append(Choice(question, answer))
+                self.secrets += secrets_in(answer)
 
     def finished(self, is_over: bool) -> Turn:
         turn, answer, self._answer = self.turn, self._answer, ""
@@ -129,6 +137,7 @@ def _step(call: Row, result: Row, row: Row) -> Step | None:
 def _add_reply(turn: Turn, blocks: list[Row], continues: bool) -> None:
     for block in blocks:
         if block.get("type") == "tool_use":
+            turn.remarks += filter(None, [turn.reply])
             turn.reply = ""
         elif block.get("type") == "text" and (text := string_of(block, "text").strip()):
             if continues:

@@ -26,7 +26,9 @@ def read_turns(messages: list[Table], session: str) -> list[Turn]:
             made = [part for part in tables_of(message, "content") if part.get("type") == "toolCall"]
             calls |= {str(call.get("id")): call for call in made}
             turns[-1].reply = ""
-            if not made and message.get("stopReason") != "error":
+            if made:
+                turns[-1].remarks += filter(None, [text_in(message)])
+            elif message.get("stopReason") != "error":
                 turns[-1].reply = text_in(message)
         elif role == "toolResult" and turns and (call := calls.pop(str(message.get("toolCallId")), None)):
             own = [(str(call.get("name")), table_of(call, "arguments"), message)]

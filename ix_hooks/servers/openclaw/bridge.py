@@ -55,7 +55,7 @@ def _answer() -> Table:
     elif event.kind == STOP:
         prune_sessions()
     elif event.kind == SESSION_END:
-        from ix_hooks.features.memories import PROMPT_AGENT  # no tool call pays for it
+        from ix_hooks.features.memory.telling import PROMPT_AGENT  # no tool call pays for it
 
         for agent in ("", PROMPT_AGENT):  # the next conversation may have the same id
             Session(event.session, agent).forget_told()

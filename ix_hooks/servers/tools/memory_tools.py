@@ -15,7 +15,7 @@ from ix_hooks.core.privacy.switches import learns_lessons
 from ix_hooks.core.repository import record_repository
 from ix_hooks.core.text import count
 from ix_hooks.events.request import Request
-from ix_hooks.features.memories import access_of
+from ix_hooks.features.memory.access import access_of
 from ix_hooks.lessons import keeping, match
 from ix_hooks.lessons.block import block
 from ix_hooks.lessons.lesson import Lesson

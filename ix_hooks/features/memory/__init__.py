@@ -1,0 +1,1 @@
+"""What memory says to the model."""
