@@ -38,6 +38,7 @@ class Event:
         cwd: str = "",
         start_directory: str = "",  # where the session began, if the host says
         context_was_reset: bool = False,  # by a compaction, for one
+        was_compacted: bool = False,
         transcript: str = "",
         messages: list[dict[str, object]] | None = None,  # from a host that hands over no transcript file
         prompt: str = "",
@@ -69,6 +70,7 @@ class Event:
         self.session, self.agent, self.agent_name = session, agent, agent_name
         self.default_scope, self.turn = default_scope, turn
         self.cwd, self.start_directory, self.context_was_reset = cwd, start_directory, context_was_reset
+        self.was_compacted = was_compacted
         self.transcript, self.messages = transcript, messages
         self.prompt, self.is_from_user, self.is_notification = prompt, is_from_user, is_notification
         self.tool, self.action, self.call, self.command = tool, action, call, command

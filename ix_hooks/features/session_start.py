@@ -1,5 +1,7 @@
 """What is done and said when a session or a subagent starts."""
 
+import time
+
 from ix_hooks import hosts
 from ix_hooks.api.backends import backend_for
 from ix_hooks.api.maps import may_use_ix, request_maps
@@ -20,6 +22,8 @@ ROUTES = " `ix-hooks routes [URL|WORD]` finds a URL's handler, whose callers are
 def prepare(request: Request) -> None:
     if request.event.context_was_reset:
         request.session.forget_told()
+    if request.event.was_compacted:
+        request.session.save("compacted", b"%f" % time.time())
     hosts.load(request.event.host).begin_session()
     prune_sessions()
 

@@ -58,6 +58,7 @@ def read_event(payload: Table, usual_kind: str) -> Event:
         cwd=text_of(payload, "cwd"),
         start_directory=os.environ.get("CLAUDE_PROJECT_DIR", ""),
         context_was_reset=text_of(payload, "source") in ("compact", "clear"),
+        was_compacted=text_of(payload, "source") == "compact",
         transcript=text_of(payload, "transcript_path"),
         prompt=prompt,
         failed=name == FAILURE,
