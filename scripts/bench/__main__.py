@@ -2,6 +2,7 @@
 
 python3 scripts/bench [DATA] [--only PART...] [--work DIR] [--sources DIR] [--set FILE FOLDER]...
                       [--app FOLDER [ROUTES]]... [--repo OWNER/NAME GIT_DIR]...
+                      [--stories FILE]... [--conversations FOLDER]
 
 DATA is the folder of public benchmark data, for the parts that measure accuracy. The checkout is installed
 by uv in an environment of its own, and sources and the peer are downloaded into the work directory.
@@ -18,6 +19,7 @@ import applications
 import broken_callers
 import commits
 import completeness
+import conversations
 import embeddings
 import growth
 import hooks
@@ -27,6 +29,7 @@ import memory
 import mistakes
 import queries
 import starting_files
+import stories
 import task
 import tests_to_run
 from bench import Bench
@@ -51,6 +54,8 @@ PARTS = {
     "tests": tests_to_run.run,
     "task": task.run,
     "memory": memory.run,
+    "stories": stories.run,
+    "conversations": conversations.run,
     "recall-speed": memory.speed,
     "embeddings": embeddings.run,
     "embedding-speed": embeddings.speed,
@@ -96,7 +101,26 @@ def main():
         metavar=("OWNER/NAME", "GIT_DIR"),
         help="a repository whose history `commits` replays; repeatable",
     )
+    parser.add_argument(
+        "--stories",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="stories for `stories` to play in place of its own; repeatable",
+    )
+    parser.add_argument(
+        "--conversations",
+        type=Path,
+        metavar="FOLDER",
+        help="SpecStory histories for `conversations` to replay",
+    )
     options = parser.parse_args()
+    for file in options.stories:
+        if not file.is_file():
+            parser.error(f"--stories needs a file, not {file}")
+    if options.conversations and not options.conversations.is_dir():
+        parser.error(f"--conversations needs a folder, not {options.conversations}")
     for folder, *truth in options.app:
         if not folder.is_dir() or len(truth) > 1 or not all(map(Path.is_file, truth)):
             parser.error(f"--app needs a folder and then at most one file, not {folder} ...")
@@ -107,6 +131,7 @@ def main():
         options.work.resolve(), options.sources, options.data, options.rounds, options.set, options.app
     )
     bench.repositories = [(name, Path(git_dir).resolve()) for name, git_dir in options.repo]
+    bench.stories, bench.conversations = options.stories, options.conversations
     for name in options.only:
         print(f"\n{name}", flush=True)
         PARTS[name](bench)
