@@ -1,10 +1,11 @@
-"""Keeps each prompt with its final reply, for a time."""
+"""Keeps each prompt with its findings and its final reply, for a time."""
 
 from collections.abc import Iterable
 
 from ix_hooks.core.markup import without_injected, without_private
 from ix_hooks.core.redact import sanitise
 from ix_hooks.events.transcript import Turn, masked, secrets_in
+from ix_hooks.memory.findings import findings_in
 from ix_hooks.memory.item import EXCHANGE, Item
 from ix_hooks.memory.keywords import oldest_kept
 from ix_hooks.memory.schema import MEMORY as FILE
@@ -44,12 +45,20 @@ def _exchange(turn: Turn, scope: str, agent: str) -> Item | None:
     if not typed or not is_answered or 0 < turn.time < oldest_kept():
         return None
     item = Item(source=EXCHANGE, scope=scope, session=turn.session, time=turn.time, author=agent)
-    item.text = _capped(typed, MAX_PROMPT)
+    choices = [f"[Asked: {choice.question}] {choice.answer}" for choice in turn.choices]
+    item.text = _capped("\n\n".join([typed, *choices]), MAX_PROMPT)
     if not item.text:
         return None
-    item.reply = _capped(masked(turn.reply, secrets_in(typed)), MAX_REPLY)
+    item.reply = _reply(turn, secrets_in(typed))
     item.digest, item.expires = turn.digest(), True
     return prepare(item)
+
+
+def _reply(turn: Turn, secrets: list[str]) -> str:
+    """Return the final reply, after what the agent found on the way to it."""
+    reply = _capped(masked(turn.reply, secrets), MAX_REPLY)
+    remarks = [_capped(masked(remark, secrets), MAX_REPLY) for remark in turn.remarks]
+    return "\n\n".join([*findings_in(remarks, reply), reply]).strip()
 
 
 def _capped(text: str, limit: int) -> str:

@@ -1,0 +1,1 @@
+"""The last word wins: what answered, corrected or replaced an item is given with it."""

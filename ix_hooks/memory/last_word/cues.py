@@ -1,0 +1,92 @@
+"""What a turn does in a conversation, by its wording: it proposes, answers, corrects, or does not know."""
+
+from ix_hooks.core.search.prose import Phrases, is_question, plain, sentences_of
+
+# The part of a long text in which a cue counts. What follows the beginning of a prompt is usually pasted.
+_OPENING, _CLOSING = 400, 400
+
+_PROPOSALS = Phrases(
+    """i recommend, id recommend, i would recommend, recommendation, recommended, i suggest, id suggest,
+    i would suggest, my suggestion, i propose, id go, i would go, id use, i would use, id pick, id choose,
+    id lean, i lean, id start, id put, id keep, id do, id add, id move, i would, we could, we should,
+    you could, you should, option a, option 1, two options, three options, two ways, three ways,
+    the options, one option, best fit, best option, simplest fix, my pick, my vote, my plan, the plan,
+    let me know, say the word, if you agree, your call, ich empfehle, ich würde, ich schlage, je recommande,
+    je propose, recomiendo, propongo, sugiero, recomendo, sugiro, consiglio, рекомендую, предлагаю"""
+)
+_GUESSES = Phrases(
+    """probably, likely, looks like, seems, i suspect, i think, i believe, my guess, the cause, caused by,
+    the problem is, the issue is, the culprit, comes from, root cause, must be"""
+)
+_ANSWERS = Phrases(
+    """yes, yeah, yep, yup, sure, agreed, correct, fine, no, nope, nah, not, neither, both, none, dont,
+    do not, do it, do that, do both, go, lets go, lets not, sounds good, please do, please dont, rather,
+    id rather, i would rather, i prefer, id prefer, the first, the second, the third, the last, the former,
+    the latter, first one, second one, option, later, skip, leave, keep, only, just, but, hm, hmm, ok but,
+    we cant, we cannot, we dont, too, ja, nein, oui, non, si, sí, sì, sim, não, nee, да, нет"""
+)
+_CORRECTIONS = Phrases(
+    """actually, instead, wrong, mistake, mistaken, my bad, correction, scratch that, strike that,
+    never mind, nevermind, forget that, forget what, forget about, forget the, disregard, ignore that,
+    ignore what, on second thought, on second thoughts, on reflection, changed my mind, change of plan,
+    change of plans, after all, turns out, turned out, no longer, anymore, any more, revert, reverted, undo,
+    roll back, rolled back, back to, take that back, retract, misread, misspoke, red herring, ruled out,
+    rules out, real cause, actual cause, real culprit, real problem, real reason, was not, wasnt, isnt the,
+    is not the, not the, never the, didnt help, didnt work, didnt fix, did not help, did not work,
+    did not fix, doesnt work, no change, still, i meant, sorry, wait, switch, switched, switching, moved,
+    replace, replaced, drop, dropped, scrap, scrapped, ditch, lifted, make that, make it, from now on,
+    doch, stattdessen, falsch, nicht mehr, en fait, finalement, plutôt, en realidad, en vez, en lugar,
+    ya no, na verdade, em vez, invece, in realtà, вместо, ошибся, ошиблась, на самом деле, больше не"""
+)
+_DOUBTS = Phrases(
+    """i am not sure, im not sure, not sure, i am not certain, im not certain, i am unsure, im unsure,
+    i dont know, i do not know, i cant tell, i cannot tell, i cant say, i cannot say, no idea,
+    i have no record, i dont have any record, i dont have a record, i dont recall, i dont remember,
+    i have no memory, i dont have any memory, i dont have enough, i do not have enough, i have no way,
+    i couldnt determine, i could not determine, i cant determine, i cannot determine, hard to say,
+    i couldnt find, i could not find, i cant find, i cannot find, ich bin nicht sicher,
+    ich bin mir nicht sicher, ich weiß nicht, je ne sais pas, je ne suis pas sûr, no estoy seguro, no lo sé,
+    não tenho certeza, non sono sicuro, не уверен, не знаю"""
+)
+
+
+def ends_in_question(reply: str) -> bool:
+    return any(map(is_question, sentences_of(reply[-_CLOSING:])[-2:]))
+
+
+def proposes(text: str) -> bool:
+    return _PROPOSALS.occur_in(plain(text))
+
+
+def diagnoses(text: str) -> bool:
+    return _GUESSES.occur_in(plain(text))
+
+
+def answers(prompt: str) -> bool:
+    """Say whether a prompt begins as an answer does."""
+    return bool(chosen_label(prompt)) or _ANSWERS.begin(plain(prompt[:_OPENING]))
+
+
+def chosen_label(prompt: str) -> str:
+    """Return the `b` of "B, please" or the `2` of "go with option 2", or nothing."""
+    words = prompt[:_OPENING].split()[:6]
+    for place, word in enumerate(words):
+        label = word.strip(".,:;!()#*").lower()
+        if len(label) != 1 or label not in "abcdef123456789":
+            continue
+        if label != "a" or word[0] == "A" or word != label or place == len(words) - 1:
+            return label
+    return ""
+
+
+def corrects(text: str) -> bool:
+    return _CORRECTIONS.occur_in(plain(text[:_OPENING]))
+
+
+def doubts(sentence: str) -> bool:
+    return _DOUBTS.occur_in(plain(sentence))
+
+
+def is_unsure(reply: str) -> bool:
+    """Say whether a reply opens by not knowing. A doubt further on qualifies something that it does know."""
+    return any(map(doubts, sentences_of(reply[:_OPENING])[:1]))
