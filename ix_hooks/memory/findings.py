@@ -30,7 +30,8 @@ def findings_in(remarks: list[str], reply: str) -> list[str]:
     candidates = [statement for statement in statements if statement]
     kept = set()
     room = MAX_FINDINGS
-    for statement in sorted(candidates[::-1], key=_is_discovery, reverse=True):
+    latest_first = candidates[::-1]
+    for statement in sorted(latest_first, key=_is_discovery, reverse=True):
         if len(statement) <= room:
             kept.add(statement)
             room -= len(statement)
