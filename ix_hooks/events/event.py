@@ -32,6 +32,7 @@ class Event:
         native_name: str = "",  # the host's own name for the event
         session: str = "",
         agent: str = "",  # set inside a subagent
+        agent_type: str = "",  # what kind of subagent that is
         agent_name: str = MAIN_AGENT,  # what scopes and allow-lists know the agent by
         default_scope: str = "",  # the host's custom, if it is not the project's scope
         turn: str = "",
@@ -68,6 +69,7 @@ class Event:
     ) -> None:
         self.kind, self.host, self.native_name = kind, host, native_name
         self.session, self.agent, self.agent_name = session, agent, agent_name
+        self.agent_type = agent_type
         self.default_scope, self.turn = default_scope, turn
         self.cwd, self.start_directory, self.context_was_reset = cwd, start_directory, context_was_reset
         self.was_compacted = was_compacted

@@ -64,6 +64,10 @@ class Host:
         """Say whether the host puts a document before the model by itself, so that it is no news."""
         return os.path.basename(path).lower() in _INSTRUCTIONS or "/.claude/" in f"/{path.lower()}"
 
+    def instructions(self, directory: str, agent_type: str) -> list[str]:
+        """Return the texts that the host gives an agent in every session, such as CLAUDE.md."""
+        return []
+
     def turns_in(self, event: Event) -> list[Turn]:
         """Return the latest turns of an event's `messages`."""
         return []

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ix_hooks import hosts
 from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.text import count
 from ix_hooks.events.event import Reply
 from ix_hooks.features.memory.access import access_of, require_store, scan_documents
+from ix_hooks.features.memory.host_knowledge import is_known_to_host
 from ix_hooks.features.memory.telling import block, is_news
 
 TYPE_CHECKING = False
@@ -34,7 +34,7 @@ def recalled(request: Request) -> Reply:
         [*access.scopes, *documents.document_scopes(access)], not_session=event.session, statuses=[OPEN]
     )
     search = Recall(without_injected(without_private(event.prompt)), wanted)
-    hits = [hit for hit in search.relevant() if not _is_loaded_by_host(request, hit.item)]
+    hits = [hit for hit in search.relevant() if not is_known_to_host(request, hit.item)]
     for problem in search.problems:
         request.log.note("ERROR", problem)
     current = [hit for hit in hits if documents.is_current(access, hit.item)]
@@ -59,14 +59,6 @@ def recalled(request: Request) -> Reply:
         room -= len(lines[item.id]) + 1
     context = block(MEMORY_TAG, [lines[item.id] for item in items])
     return Reply(context=context, note=f"recalled {count(len(items), 'item')}")
-
-
-def _is_loaded_by_host(request: Request, item: Item) -> bool:
-    from ix_hooks.memory.item import DOCUMENT
-
-    return item.source == DOCUMENT and hosts.load(request.event.host).loads_document(
-        request.directory, item.path
-    )
 
 
 def _distinct(items: list[Item]) -> list[Item]:

@@ -63,6 +63,11 @@ class ClaudeCode(Host):
             return True
         return os.path.realpath(os.path.join(directory, "CLAUDE.md")) == os.path.join(directory, path)
 
+    def instructions(self, directory: str, agent_type: str) -> list[str]:
+        from ix_hooks.hosts.claude_code.instructions import instructions
+
+        return instructions(directory, agent_type)
+
     def transcript_files(self) -> TranscriptFiles:
         from ix_hooks.hosts.claude_code import transcript
 

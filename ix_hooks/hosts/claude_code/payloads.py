@@ -54,6 +54,7 @@ def read_event(payload: Table, usual_kind: str) -> Event:
         native_name=name,
         session=text_of(payload, "session_id"),
         agent=text_of(payload, "agent_id"),
+        agent_type=text_of(payload, "agent_type"),
         turn=text_of(payload, "prompt_id"),
         cwd=text_of(payload, "cwd"),
         start_directory=os.environ.get("CLAUDE_PROJECT_DIR", ""),

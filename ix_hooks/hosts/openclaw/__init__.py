@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from ix_hooks.hosts.installing import Installer
 
 _WORKSPACE_FILES = "soul.md tools.md identity.md user.md heartbeat.md bootstrap.md memory.md"
+_INSTRUCTIONS = ("AGENTS", "SOUL", "TOOLS", "IDENTITY", "USER", "MEMORY")
+_LOADED_CHARS = 20_000
 # The turns that are read at the end of each. The host hands over the whole session every time.
 _RECENT_TURNS = 5
 
@@ -61,6 +63,11 @@ class OpenClaw(Host):
 
     def loads_document(self, directory: str, path: str) -> bool:
         return super().loads_document(directory, path) or path.lower() in _WORKSPACE_FILES.split()
+
+    def instructions(self, directory: str, agent_type: str) -> list[str]:
+        from ix_hooks.hosts.instruction_files import read_file
+
+        return [read_file(f"{directory}/{name}.md")[:_LOADED_CHARS] for name in _INSTRUCTIONS]
 
     def turns_in(self, event: Event) -> list[Turn]:
         from ix_hooks.hosts.openclaw.transcript import read_turns

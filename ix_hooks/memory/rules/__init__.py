@@ -1,0 +1,1 @@
+"""Standing rules: noticing them in what the user types, and the files that a memory is tied to."""
