@@ -11,6 +11,10 @@ from ix_hooks.core.text import printable
 from ix_hooks.core.work_trees import has_siblings, work_tree_at
 from ix_hooks.events.event import BEFORE_TOOL, SESSION_START, SHELL, Event, Reply
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 
 def _carry_on(error: Exception) -> None:
     pass
@@ -24,6 +28,7 @@ class Request:
         self.log = log
         self.force = force
         self.after_crash = _carry_on
+        self.kept: dict[str, Any] = {}  # what a feature works out once for the request, by name
         self.session = Session(event.session, event.agent, force)
         try:
             event.cwd = os.path.abspath(event.cwd or event.start_directory)

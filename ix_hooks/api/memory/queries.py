@@ -4,13 +4,14 @@ import os
 from collections.abc import Sequence
 
 from ix_hooks.api.answers import Answer, Row
+from ix_hooks.api.memory.gone import Checker
 from ix_hooks.api.memory.scopes import scopes_in_view, stored_groups, summarise_scopes
 from ix_hooks.core import settings
 from ix_hooks.core.context import notify
 from ix_hooks.core.errors import IxError
 from ix_hooks.memory import memories
 from ix_hooks.memory.documents import is_current
-from ix_hooks.memory.item import CLOSED, DOCUMENT, MEMORY, OPEN
+from ix_hooks.memory.item import CLOSED, DOCUMENT, MEMORY, OPEN, Item
 from ix_hooks.memory.keywords import Filter
 from ix_hooks.memory.recall import Recall
 from ix_hooks.memory.rows import row_of
@@ -38,9 +39,14 @@ def recall(
         for group, number in stored.items()
         if not group.is_superseded and not (group.scope in scopes and group.source in sources)
     }
-    rows = [row_of(hit.item) | {"score": round(hit.score, 6)} for hit in hits]
+    checker = Checker(access)
+    rows = [_row(hit.item, checker) | {"score": round(hit.score, 6)} for hit in hits]
     found = {"results": rows, "elsewhere": summarise_scopes(access, unsearched)}
     return Answer(found, items=[hit.item for hit in hits], worth=search.worth, is_miss=bool(stored))
+
+
+def _row(item: Item, checker: Checker) -> Row:
+    return row_of(item) | {"gone": checker.gone(item)}
 
 
 def _refresh_documents(access: Access) -> None:
@@ -60,7 +66,8 @@ def page(access: Access, limit: int, offset: int, **choice: str | None) -> Answe
     wanted = Filter(scopes, sources, choice["category"] or "", statuses=statuses)
     items = memories.listed(wanted, limit + 1, offset)
     elsewhere = [] if items else summarise_scopes(access, stored_groups(access))
-    rows = [row_of(item) for item in items[:limit]]
+    checker = Checker(access)
+    rows = [_row(item, checker) for item in items[:limit]]
     found = {"results": rows, "truncated": len(items) > limit, "elsewhere": elsewhere}
     is_narrowed = bool(offset) or any(choice.values())
     return Answer(found, items=items[:limit], next_offset=offset + limit, is_narrowed=is_narrowed)

@@ -9,6 +9,7 @@ import click
 from ix_hooks.api import forgetting
 from ix_hooks.api.answers import PAGE, Answer, Row
 from ix_hooks.api.memory import queries, storing
+from ix_hooks.api.memory.gone import describe
 from ix_hooks.api.memory.scopes import scopes_in_view
 from ix_hooks.api.records import record
 from ix_hooks.cli.inputs import choice, given_text, here, integer, json_only_option, output_option, read_input
@@ -159,8 +160,10 @@ def forget(ids: Words, scope: str | None, agent: str, **options: Any) -> Answer:
 
 
 def _cells(found: Answer) -> Iterator[Row]:
-    for item in found.aside["items"]:
+    for item, row in zip(found.aside["items"], found["results"], strict=True):
         text = excerpt(item.whole_text(), found.aside.get("worth", {}), EXCERPT)
+        if row["gone"]:
+            text += f" [gone: {describe(row['gone'])}]"
         yield {"id": item.id, "date": item.date(), "kind": label_of(item), "text": text}
 
 

@@ -41,13 +41,14 @@ def _briefing(request: Request) -> Reply:
         raise Silence("this session was briefed within the last 10 minutes")
 
     from ix_hooks.core.markup import BRIEFING_TAG
+    from ix_hooks.features.memory.marking import marked
     from ix_hooks.memory.briefing import briefing_items
     from ix_hooks.memory.lines import line_of
 
     limit = min(BRIEFING_CHARS, int(settings.BRIEFING_MAX_CHARS.number()))
     lines: list[str] = []
     for item in briefing_items(access_of(request).scopes, request.event.session):
-        line = line_of(item, {}, 300)
+        line = marked(request, item, line_of(item, {}, 300))
         if len(block(BRIEFING_TAG, [*lines, line])) <= limit and is_news(request, item):
             lines.append(line)
     if not lines:

@@ -51,11 +51,13 @@ def recalled(request: Request) -> Reply:
     if not items:
         raise Silence("what bears on the prompt has been given")
 
+    from ix_hooks.features.memory.marking import marked
     from ix_hooks.memory.lines import line_of
 
     lines = {}
     for place, item in enumerate(sorted(items, key=lambda item: len(item.whole_text()))):
-        lines[item.id] = line_of(item, search.worth, room // (len(items) - place) - 1)
+        limit = room // (len(items) - place) - 1
+        lines[item.id] = marked(request, item, line_of(item, search.worth, limit), limit)
         room -= len(lines[item.id]) + 1
     context = block(MEMORY_TAG, [lines[item.id] for item in items])
     return Reply(context=context, note=f"recalled {count(len(items), 'item')}")

@@ -15,6 +15,7 @@ from ix_hooks.core.platform.locks import lock
 from ix_hooks.core.project import Project
 from ix_hooks.core.session import KEPT_DAYS
 from ix_hooks.core.stamps import Stamps
+from ix_hooks.graph.history.removals import keep_removals_current
 from ix_hooks.graph.index.background import map_job
 from ix_hooks.graph.index.store import connect_read_only
 from ix_hooks.graph.index.update import update
@@ -36,6 +37,7 @@ def map_and_prune(root: str, edited: list[str]) -> None:
     """
     project = Project(root)
     update(project)
+    keep_removals_current(project)
     if Stamps(project).claim("pruned", _DAY):
         with suppress(OSError):
             list(remove_leftovers(dry_run=False, idle_days=KEPT_DAYS))
