@@ -13,7 +13,7 @@ import time
 from ix_hooks.core import context, platform, settings
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.log import Log
-from ix_hooks.events.event import AFTER_TOOL, AGENT_START, BEFORE_TOOL, DEFAULT_HOST, Reply
+from ix_hooks.events.event import AFTER_TOOL, AGENT_START, DEFAULT_HOST, Reply
 from ix_hooks.events.hook import Hook, Trigger
 
 TYPE_CHECKING = False
@@ -21,15 +21,18 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import NoReturn, TypeVar
 
+    from ix_hooks.core.activity import Entry
     from ix_hooks.events.event import Event
     from ix_hooks.events.payload import Table
     from ix_hooks.events.request import Request as Request  # for the hooks, which must not load it
     from ix_hooks.hosts import Host
 
     T = TypeVar("T")
+    Answered = tuple[Request, Reply]
+    Held = tuple[Entry, Reply]
 
 MAX_PAYLOAD = 64 * 1024 * 1024
-_HELD = "edit warnings"
+_SECONDS_TO_RECORD = 1
 
 
 def program(hook: Hook) -> Callable[[], NoReturn]:
@@ -55,12 +58,31 @@ def run_event(host: Host, event: Event, hooks: list[Hook], seconds: float, expla
         _witness(host, event)
     if not settings.HOOKS.is_on():
         raise Silence("switched off by IX_HOOKS")
-    replies = []
+    answers = []
     for occasion in host.occasions(event):
         for hook in _triggered(host, occasion, hooks):
             left = max(0.1, end - time.monotonic())
-            replies.append(_run_among_others(hook, host, occasion, left, explain))
-    return _output(host, event, Reply.of_all([reply for reply in replies if reply]))
+            if answered := _run_among_others(hook, host, occasion, left, explain):
+                answers.append(answered)
+    held = _take_held(host, event)
+    output = host.write_reply(event, Reply.of_all([reply for _, reply in (*held, *answers)]))
+    _keep(host, event, output, answers, held)
+    return output
+
+
+def record_aside(event: Event, log: Log, text: str) -> None:
+    """Record, once in a session, what a host's bridge itself puts before the model."""
+
+    def work() -> None:
+        from ix_hooks.events.request import Request
+
+        request = Request(event, log, force=False)
+        if event.session and request.session.claim("aside"):
+            from ix_hooks.features import delivery
+
+            delivery.add_to_activity(event, delivery.entry_for(request, Reply()), text, request.began)
+
+    _at_no_cost(work)
 
 
 def read_event(host: Host, payload: Table, usual_kind: str = "") -> Event:
@@ -121,18 +143,18 @@ def _triggered(host: Host, event: Event, hooks: list[Hook]) -> list[Hook]:
     return found
 
 
-def _run_among_others(hook: Hook, host: Host, event: Event, seconds: float, explain: bool) -> Reply | None:
+def _run_among_others(hook: Hook, host: Host, event: Event, seconds: float, explain: bool) -> Answered | None:
     from ix_hooks.core.platform.deadlines import Deadline
 
     log = Log(hook.name, settings.DEBUG_LOG.value(), explain)
 
-    def work() -> Reply:
+    def work() -> Answered:
         if off := _switched_off(hook):
             raise off
         with Deadline(min(seconds, hook.deadline)):
             request, reply = _answer(hook, event.replace(), log, force=False)
-        request.delivered(reply, host.shows_messages)
-        return reply
+        request.answered(reply)
+        return request, reply
 
     return logged(log, work)
 
@@ -161,9 +183,12 @@ def _run_alone(hook: Hook, log: Log, flags: list[str]) -> None:
             raise off
         occasions = [each for each in (event, *host.occasions(event)) if each.kind in hook.kinds]
         request, reply = _answer(hook, next(iter(occasions), event), log, force)
-    if output := _output(host, event, reply):
+    held = [] if force else _take_held(host, event)
+    if output := host.write_reply(event, Reply.of_all([*(each for _, each in held), reply])):
         _write(json.dumps(output) + "\n")
-    request.delivered(reply, host.shows_messages)
+    request.answered(reply)
+    if not force:
+        _keep(host, event, output, [(request, reply)], held)
 
 
 def _read_flags(flags: list[str], log: Log) -> tuple[str, bool]:
@@ -202,19 +227,48 @@ def _witness(host: Host, event: Event) -> None:
         withhold(host.turns_in(event), kinds)
 
 
-def _output(host: Host, event: Event, reply: Reply) -> Table:
-    """Write the answer. What the host cannot deliver before a tool call is held for the call's result."""
-    from ix_hooks.core.session import Session
+def _take_held(host: Host, event: Event) -> list[Held]:
+    """Take the replies that the host could not deliver before a tool call, if this is a call's result."""
+    if host.gives_context_before_tools or event.kind != AFTER_TOOL or not event.session:
+        return []
+    from ix_hooks.core.session import HELD, Session
 
-    if not host.gives_context_before_tools:
-        session = Session(event.session)
-        held = (session.load(_HELD) or b"").decode()
-        if event.kind == BEFORE_TOOL and reply.context:
-            session.save(_HELD, f"{held}{reply.context}\n".encode(errors="replace"))
-        elif event.kind == AFTER_TOOL and held and host.runs(Trigger(AFTER_TOOL), event):
-            session.forget(_HELD)
-            reply = Reply.of_all([Reply(context=held.strip()), reply])
-    return host.write_reply(event, reply)
+    if not host.runs(Trigger(AFTER_TOOL), event) or not (data := Session(event.session).take(HELD)):
+        return []
+    from ix_hooks.features.delivery import held_replies
+
+    return held_replies(data)
+
+
+def _keep(host: Host, event: Event, output: Table, answers: list[Answered], held: list[Held]) -> None:
+    """Keep what is to be kept of an answer. A payload with no session has nothing to keep it by."""
+    said = [(request, reply) for request, reply in answers if _is_worth_keeping(host, reply)]
+    if not event.session or not (said or held):
+        return
+    from ix_hooks.features import delivery
+
+    for entry, reply in held:
+        _at_no_cost(delivery.keep_held, host, event, output, entry, reply)
+    for request, reply in said:
+        _at_no_cost(delivery.keep, host, event, output, request, reply)
+
+
+def _is_worth_keeping(host: Host, reply: Reply) -> bool:
+    is_passed_on = reply.message and not host.shows_messages  # the model is asked to tell the user
+    return bool(reply.context or reply.deny or reply.ask or reply.note or is_passed_on)
+
+
+def _at_no_cost(work: Callable[..., None], *arguments: object) -> None:
+    """Do work whose failure or delay, as on a full disk, must not cost a hook its reply."""
+    from ix_hooks.core.platform.deadlines import Deadline, Interrupted
+
+    try:
+        with Deadline(_SECONDS_TO_RECORD):
+            work(*arguments)
+    except Silence:
+        pass
+    except (Exception, Interrupted) as error:
+        context.notify(f"the reply was not recorded: {_describe(error)}")
 
 
 def _answer(hook: Hook, event: Event, log: Log, force: bool) -> tuple[Request, Reply]:

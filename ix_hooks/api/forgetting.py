@@ -1,5 +1,6 @@
 """`forget`, across memory, lessons and the turns from which either could be learnt again."""
 
+import html
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -7,6 +8,7 @@ from contextlib import suppress
 from ix_hooks.api.answers import Answer
 from ix_hooks.api.past_transcripts import known_transcripts, transcripts_of
 from ix_hooks.api.withholding import withhold
+from ix_hooks.core import activity
 from ix_hooks.core.context import notify
 from ix_hooks.core.privacy import journal
 from ix_hooks.core.privacy.faults import require_sound_settings
@@ -17,10 +19,13 @@ from ix_hooks.hosts.transcripts import read_turns
 from ix_hooks.lessons import keeping
 from ix_hooks.lessons.lesson import Lesson
 from ix_hooks.memory import memories
-from ix_hooks.memory.item import Item
+from ix_hooks.memory.item import MEMORY, Item
 from ix_hooks.memory.keywords import Filter
 from ix_hooks.memory.recall import Recall
 from ix_hooks.memory.scopes import DOCUMENTS, Access
+
+# The length from which a memory's words do not stand in another text by chance.
+_TELLING = 20
 
 
 def forget(
@@ -45,6 +50,8 @@ def forget(
             _note_erasure(access)
         if reaches_repository and not dry_run:
             withhold(_past_turns(access, needle, session))
+        if not dry_run:
+            _forget_activity(items, lessons, needle, session)
     if needle and not access.agent:
         _name_other_scopes(scopes, needle, session)
     erased = {"forgotten": [item.id for item in items], "lessons": [lesson.id for lesson in lessons]}
@@ -73,7 +80,34 @@ def forget_lessons(access: Access, ids: list[str]) -> list[Lesson]:
     with journal.exclusive():
         lessons = keeping.forget(access.repository, ids)
         _note_erasure(access)
+        activity.erase_quoting([lesson.id for lesson in lessons])
     return lessons
+
+
+def _forget_activity(items: list[Item], lessons: list[Lesson], needle: str, session: str) -> None:
+    """Erase the record of replies that quoted what was erased, or that fit both the text and the session.
+
+    It reaches every repository, since a global memory is recalled in any.
+    """
+    erased = {*(item.id for item in items), *(lesson.id for lesson in lessons)}
+    # A memory that has merged with a duplicate was quoted under another id.
+    texts = [_unescaped(item.text) for item in items if item.source == MEMORY and len(item.text) >= _TELLING]
+    plain_needle = _unescaped(needle)
+
+    def is_meant(entry: activity.Entry) -> bool:
+        said = _unescaped(entry.text)
+        if not erased.isdisjoint(entry.quotes) or any(text in said for text in texts):
+            return True
+        if not (needle or session) or session not in ("", entry.session):
+            return False
+        return needle in entry.text.casefold() or plain_needle in said
+
+    activity.erase(is_meant)
+
+
+def _unescaped(text: str) -> str:
+    """Undo what a hook does to text that it quotes, so that the text is found as the user would type it."""
+    return " ".join(html.unescape(text).split()).replace("< /", "</").replace("`", "'").casefold()
 
 
 def _note_erasure(access: Access) -> None:

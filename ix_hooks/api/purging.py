@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ix_hooks.api.past_transcripts import known_transcripts, transcripts_of
 from ix_hooks.api.withholding import settle_notes, withhold
-from ix_hooks.core import repository, stamps
+from ix_hooks.core import activity, repository, stamps
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.privacy import journal
@@ -39,8 +39,9 @@ def purge_repository(access: Access) -> None:
         journal.add_withheld(memories.exchange_digests(scopes))
         journal.add_purge(journal.place_of(access.repository))
         journal.add_erasure(journal.place_of(path))
-        memories.purge(scopes)
+        erased = set(memories.purge(scopes))
         keeping.purge(access.repository)
+        activity.erase(lambda entry: entry.repository == access.repository or bool(erased & {*entry.quotes}))
 
     graphs = graph_roots()
     roots = {path, *project.work_trees(), *(root for root in graphs if _may_be_work_tree(root, path))}
@@ -60,6 +61,7 @@ def purge_all() -> None:
         journal.add_erasure(journal.EVERYWHERE)
         for database in (MEMORY, LESSONS):
             database.erase()
+        activity.erase(lambda entry: True)
 
     data = Path(dirs.location("data"))
     notes = Path(state.trial_notes())

@@ -70,6 +70,7 @@ JOBS = {
     },
     "Diagnose and repair": {
         "doctor": "Check the install, the host and this project",
+        "activity": "List what each hook told the model",
         "log": "Summarise a debug log",
         "relink": "Reconnect a moved repository with its memory",
         "salvage": "Recover what a damaged database still holds",

@@ -15,7 +15,7 @@ MAX_BYTES = 32 << 20
 class Log:
     def __init__(self, hook: str, path: str, explain: bool) -> None:
         self.tool = ""
-        self._hook = hook
+        self.hook = hook
         self._path = os.path.expanduser(path)
         self._explain = explain
         self._started = time.monotonic()
@@ -51,15 +51,18 @@ class Log:
         """Print a line for the person who passed `--explain`. It does not go to the file."""
         if self._explain:
             try:
-                print(f"{self._hook}: {text}", file=sys.stderr, flush=True)
+                print(f"{self.hook}: {text}", file=sys.stderr, flush=True)
             except (OSError, ValueError):
                 self._explain = False
 
+    def milliseconds(self) -> int:
+        """Return how long the hook has run."""
+        return round((time.monotonic() - self._started) * 1000)
+
     def exit(self) -> None:
         if self._path:
-            elapsed = round((time.monotonic() - self._started) * 1000)
             name = "".join(c if c in _NAME_CHARACTERS else "_" for c in self.tool[:100])
-            self._write(f"EXIT ms={elapsed} rc=0 tool={name or '-'}")
+            self._write(f"EXIT ms={self.milliseconds()} rc=0 tool={name or '-'}")
 
     def _emit(self, kind: str, text: str) -> None:
         self.explain(f"{kind} {text}")
@@ -75,7 +78,7 @@ class Log:
             pass  # it is not there yet, or its folder is not ours to change
 
     def _write(self, text: str) -> None:
-        line = f"[{time.strftime('%Y-%m-%dT%H:%M:%S')}] [{self._hook}] {text}\n"
+        line = f"[{time.strftime('%Y-%m-%dT%H:%M:%S')}] [{self.hook}] {text}\n"
         try:
             self._make_room()
             dirs.append(self._path, line.encode("utf-8", "backslashreplace"))

@@ -16,6 +16,8 @@ KEPT_DAYS = 14
 # The files that hold source have names that begin so. They serve one turn, so they go after an idle day.
 # Each is a marshalled tuple that begins with the root of its work tree.
 BASE = "base"
+# The notes for the turn's summary, and the replies that wait for a tool's result. See activity.py.
+LEDGER, HELD = "ledger", "held-replies"
 
 
 class Session:
@@ -103,20 +105,16 @@ class Session:
             self.forget_told()
             self.save("window", b"%d" % time.time(), per_agent=True)
 
-    def record(self, turn: str, note: str) -> None:
-        """Add to the ledger that something was injected. The note is one line."""
-        if not self.is_forgetful:
-            dirs.append(self._path("ledger"), os.fsencode(f"{dirs.file_name_for(turn)} {note}\n"))
+    def file(self, name: str) -> str:
+        """Return the path of a file that is appended to, and later taken."""
+        return self._path(name)
 
-    def take_notes(self, turn: str) -> list[str]:
-        """Empty the ledger, and return its distinct notes for one turn, oldest first."""
-        ledger = self._path("ledger")
-        lines = (dirs.read_text(ledger) or "").split("\n")
-        if not self.is_forgetful:
-            dirs.remove(ledger)
-        turns = {dirs.file_name_for(turn), dirs.file_name_for("")}
-        entries = (line.partition(" ") for line in lines if line)
-        return list(dict.fromkeys(note for when, _, note in entries if when in turns or not turn))
+    def take(self, name: str) -> bytes:
+        """Read a file and delete it. With `force` it is only read."""
+        data = os.fsencode(dirs.read_text(self._path(name)) or "")
+        if data:
+            self.forget(name)
+        return data
 
     def _path(self, name: str, per_agent: bool = False) -> str:
         if per_agent:
@@ -152,6 +150,11 @@ def _prune(directory: str) -> None:
 def sessions_in(root: str) -> list[str]:
     """List the directories of the sessions that began in a work tree, or that hold source from it."""
     return [path for path in _paths_in(_sessions()) if os.path.isdir(path) and root in _roots_of(path)]
+
+
+def files_of_sessions(beginning: str) -> list[str]:
+    """List the files, in every session, whose names have this beginning."""
+    return [path for directory in _paths_in(_sessions()) for path in _paths_in(directory, beginning)]
 
 
 def _roots_of(directory: str) -> list[object]:

@@ -144,8 +144,12 @@ ANNOTATE_CHANNEL = Setting(
     "for a closing Ix section; `both` does the two",
 )
 LEDGER_MODE = Setting(
-    "IX_LEDGER_MODE", "on", SWITCH, "Keep the record of injections that the summary is made from"
+    "IX_LEDGER_MODE",
+    "on",
+    SWITCH,
+    "Keep the records of injections that the summary and `activity` are made from",
 )
+ACTIVITY = Setting("IX_ACTIVITY", "on", SWITCH, "Keep what each hook told the model, for `ix-hooks activity`")
 
 BACKEND = Setting("IX_BACKEND", "auto", ("auto", "embedded", "ix"), "Which graph answers")
 IX_MAP_DEBOUNCE = Setting(
@@ -240,7 +244,7 @@ AUTO_PUBLISH = Setting(
 PRIVACY = (
     *(HOOKS, AUTO_INDEX, VERIFY, BRIEFING, AUTO_RECALL, RECALL_AGENTS, AUTO_CAPTURE, CAPTURE_AGENTS),
     *(KEEP_EXCHANGES, EXCHANGE_DAYS, DEFAULT_SCOPE, AGENT_ACCESS, DOCUMENTS, DOCUMENT_PATHS),
-    *(EMBEDDING_PROVIDER, RERANKER, LESSONS, LESSONS_MODE, RELAY_PRIVATE, AUTO_PUBLISH),
+    *(EMBEDDING_PROVIDER, RERANKER, LESSONS, LESSONS_MODE, RELAY_PRIVATE, AUTO_PUBLISH, ACTIVITY),
 )
 
 

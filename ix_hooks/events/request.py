@@ -1,13 +1,12 @@
 """What a hook is handed: the event, its session and its project."""
 
 import os
+import time
 
-from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.log import Log
 from ix_hooks.core.project import Project, find_project
 from ix_hooks.core.session import Session
-from ix_hooks.core.text import printable
 from ix_hooks.core.work_trees import has_siblings, work_tree_at
 from ix_hooks.events.event import BEFORE_TOOL, SESSION_START, SHELL, Event, Reply
 
@@ -27,6 +26,8 @@ class Request:
         self.event = event
         self.log = log
         self.force = force
+        self.began = time.time()
+        self.milliseconds = 0  # how long the hook took to answer
         self.after_crash = _carry_on
         self.kept: dict[str, Any] = {}  # what a feature works out once for the request, by name
         self.session = Session(event.session, event.agent, force)
@@ -101,8 +102,9 @@ class Request:
                 return project
         return None
 
-    def delivered(self, reply: Reply, has_summary: bool) -> None:
-        """Log a reply. If the host shows no summary, nothing would empty the ledger, so none is kept."""
+    def answered(self, reply: Reply) -> None:
+        """Log a reply, and note how long it took."""
+        self.milliseconds = self.log.milliseconds()
         for channel, text in (
             ("additionalContext", reply.context),
             ("systemMessage", reply.message),
@@ -111,5 +113,3 @@ class Request:
         ):
             if text:
                 self.log.inject(channel, text)
-        if reply.note and has_summary and settings.LEDGER_MODE.is_on():
-            self.session.record(self.event.turn, printable(reply.note))

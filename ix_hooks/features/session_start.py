@@ -5,7 +5,7 @@ import time
 from ix_hooks import hosts
 from ix_hooks.api.backends import backend_for
 from ix_hooks.api.maps import may_use_ix, request_maps
-from ix_hooks.core import settings
+from ix_hooks.core import activity, settings
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.session import prune_sessions
 from ix_hooks.events.event import Reply
@@ -26,6 +26,7 @@ def prepare(request: Request) -> None:
         request.session.save("compacted", b"%f" % time.time())
     hosts.load(request.event.host).begin_session()
     prune_sessions()
+    activity.prune()
 
 
 def start_index(request: Request) -> None:

@@ -11,19 +11,20 @@ from ix_hooks.core.errors import Silence
 from ix_hooks.events.event import STOP, Reply
 from ix_hooks.events.hook import Hook, Trigger
 
-SHOWN = 3
-
 
 def handle(request: runner.Request) -> Reply:
-    notes = request.session.take_notes(request.event.turn)
+    from ix_hooks.core.session import LEDGER
+
+    ledger = request.session.take(LEDGER)
     is_wanted = settings.ANNOTATE_MODE.is_on() and settings.ANNOTATE_CHANNEL.value() != "modelSuffix"
     if not is_wanted and not request.force:
         raise Silence("the summary is switched off", "See IX_ANNOTATE_MODE and IX_ANNOTATE_CHANNEL")
-    if not notes:
+    if not ledger:
         raise Silence("nothing was injected this turn")
-    if len(notes) > SHOWN:
-        notes[SHOWN:] = [f"and {len(notes) - SHOWN} more"]
-    return Reply(message=f"[ix] This turn: {'; '.join(notes)}.")
+
+    from ix_hooks.features.turn_summary import summary
+
+    return summary(ledger, request.event.turn)
 
 
 HOOK = Hook(

@@ -41,6 +41,10 @@ class Host:
     def write_reply(self, event: Event, reply: Reply) -> Table:
         raise NotImplementedError
 
+    def told_by(self, output: Table) -> str:
+        """Return the context and the reasons in what `write_reply` wrote, without what only the user sees."""
+        raise NotImplementedError
+
     def read_settings(self, payload: Table, event: Event) -> dict[str, str]:
         """Return the settings that the host gives with an event, by variable name."""
         return {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ix_hooks.core import activity
 from ix_hooks.core.markup import without_injected, without_private
 from ix_hooks.core.redact import sanitise
 from ix_hooks.events.transcript import Turn, masked, secrets_in
@@ -73,6 +74,8 @@ def _head_and_tail(text: str, limit: int) -> str:
 
 
 def _expire(writer: Writer) -> None:
-    query = "SELECT number FROM items WHERE expires AND time < ?"
-    for (number,) in writer.database.execute(query, (oldest_kept(),)).fetchall():
+    query = "SELECT number, id FROM items JOIN bodies USING (number) WHERE expires AND time < ?"
+    expired = dict(writer.database.execute(query, (oldest_kept(),)).fetchall())
+    activity.erase_quoting(list(expired.values()))
+    for number in expired:
         writer.remove(number)

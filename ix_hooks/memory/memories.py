@@ -95,13 +95,16 @@ def forget(
     return found
 
 
-def purge(scopes: Sequence[str]) -> None:
-    """Erase all that these scopes hold, and their names."""
+def purge(scopes: Sequence[str]) -> list[str]:
+    """Erase all that these scopes hold, and their names. Return the ids of the items."""
+    items: list[Item] = []
     if FILE.exists():
         with writing() as writer:
-            _erase(writer, list(select(writer.database, scopes)))
+            items = list(select(writer.database, scopes))
+            _erase(writer, items)
             writer.database.executemany("DELETE FROM scopes WHERE name = ?", [(scope,) for scope in scopes])
     FILE.scrub()
+    return [item.id for item in items]
 
 
 def exchange_digests(scopes: Sequence[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import os
 
+from ix_hooks.core import activity
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.project import Project
 from ix_hooks.core.repository import SUCCESSOR, former_name, names_at
@@ -14,10 +15,11 @@ def relink(access: Access, old: str) -> tuple[str, int, int]:
     """Move from a real path, or from the one likely path. Return it, and how many items and lessons moved."""
     scopes = [scope.partition(OF_AGENT) for scope in memories.all_scopes() if is_of_a_directory(scope)]
     known = {scope.removeprefix("project:") for scope, _, _ in scopes}
-    known.update(filter(os.path.isabs, keeping.repositories()))
+    known.update(filter(os.path.isabs, [*keeping.repositories(), *activity.repositories()]))
     path = _old_path(access, old, known)
     endings = [mark + agent for scope, mark, agent in scopes if scope == project_scope(path)]
     items = sum(memories.move_scope(project_scope(path) + end, access.own + end) for end in endings)
+    activity.move(path, access.repository)
     return path, items, keeping.move(path, access.repository)
 
 

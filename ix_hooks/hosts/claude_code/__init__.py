@@ -21,6 +21,7 @@ class ClaudeCode(Host):
     title = "Claude Code"
     read_event = staticmethod(payloads.read_event)
     write_reply = staticmethod(payloads.write_reply)
+    told_by = staticmethod(payloads.told_by)
 
     def begin_session(self) -> None:
         """Put `ix-hooks` on the PATH, by CLAUDE_ENV_FILE, which the Bash tool runs before each command.

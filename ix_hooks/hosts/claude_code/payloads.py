@@ -152,3 +152,9 @@ def write_reply(event: Event, reply: Reply) -> Table:
     if reply.message:
         output["systemMessage"] = reply.message
     return output
+
+
+def told_by(output: Table) -> str:
+    specific = table_of(output, "hookSpecificOutput")
+    reason = string_of(output, "reason") or string_of(specific, "permissionDecisionReason")
+    return "\n".join(filter(None, (string_of(specific, "additionalContext"), reason)))

@@ -30,6 +30,7 @@ class OpenClaw(Host):
     gates_whole_edits = True
     read_event = staticmethod(payloads.read_event)
     write_reply = staticmethod(payloads.write_reply)
+    told_by = staticmethod(payloads.told_by)
 
     def read_settings(self, payload: Table, event: Event) -> dict[str, str]:
         from ix_hooks.hosts.openclaw import options

@@ -72,6 +72,11 @@ def write_reply(event: Event, reply: Reply) -> Table:
     return {}
 
 
+def told_by(output: Table) -> str:
+    reason = string_of(table_of(output, "requireApproval"), "description")
+    return reason or string_of(output, "prependContext") or string_of(output, "text")
+
+
 def _approval(reply: Reply) -> Table:
     reason, severity = reply.ask.removeprefix("[ix] "), "warning"
     if reply.is_critical:

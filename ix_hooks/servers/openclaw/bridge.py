@@ -31,12 +31,12 @@ def main() -> None:
         return
     with context.Context(is_timed=True):
         log = Log("ix-openclaw", settings.DEBUG_LOG.value(), "--explain" in sys.argv)
-        answer = runner.logged(log, _answer)
+        answer = runner.logged(log, lambda: _answer(log))
     if answer:
         print(json.dumps(answer))
 
 
-def _answer() -> Table:
+def _answer(log: Log) -> Table:
     platform.require_supported()
     host = hosts.load("openclaw")
     payload = parse(runner.read_stdin(timeout=None))
@@ -52,8 +52,12 @@ def _answer() -> Table:
     # The host has no event for the start of a session, so what `ix-session` does elsewhere is done here.
     if event.kind == PROMPT and is_asked_to_capture(event.agent_name):
         output["appendSystemContext"] = NUDGE
+        runner.record_aside(event, log, NUDGE)
     elif event.kind == STOP:
+        from ix_hooks.core import activity  # no tool call pays for it
+
         prune_sessions()
+        activity.prune()
     elif event.kind == SESSION_END:
         from ix_hooks.features.memory.telling import PROMPT_AGENT  # no tool call pays for it
 

@@ -1,0 +1,122 @@
+"""What is kept of the replies that hooks give: the activity, the turn's ledger, and what a host must hold.
+
+Only a hook that has something to say loads this.
+"""
+
+from __future__ import annotations
+
+import time
+
+from ix_hooks.core import activity, settings
+from ix_hooks.core.activity import Entry
+from ix_hooks.core.privacy.faults import find_faults
+from ix_hooks.core.project import Project, find_project
+from ix_hooks.core.redact import redact
+from ix_hooks.core.session import HELD, LEDGER
+from ix_hooks.core.text import count, printable, shorten
+from ix_hooks.events.event import BEFORE_TOOL, Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ix_hooks.events.event import Event
+    from ix_hooks.events.payload import Table
+    from ix_hooks.events.request import Request
+    from ix_hooks.hosts import Host
+
+NOT_KEPT = "[not kept: it quotes a conversation]"
+MAX_NOTE = 500
+# A `<private>` tag as it stands in a reply, where it was escaped or broken up.
+_DISARMED_TAG = r"(?i)(?:<|&lt;) ?(/?private(?:\s[^<>&]{0,200})?)(?:>|&gt;)"
+
+
+def keep(host: Host, event: Event, output: Table, request: Request, reply: Reply) -> None:
+    """Keep one hook's reply, which is part or all of the `output` that answers an event."""
+    entry = entry_for(request, reply)
+    if reply.context and event.kind == BEFORE_TOOL and not host.gives_context_before_tools:
+        activity.append(request.session.file(HELD), entry.replace(text=redact(reply.context)), request.began)
+    # If the host shows no summary, nothing would empty the ledger.
+    if reply.note and host.shows_messages and settings.LEDGER_MODE.is_on():
+        note = entry.replace(text=_note(event, reply))
+        activity.append(request.session.file(LEDGER), note, request.began)
+    if reply.deny:
+        entry.decision = "deny"
+    elif reply.ask:
+        entry.decision = "ask"
+    add_to_activity(event, entry, _share_of(host, event, output, reply), request.began)
+
+
+def held_replies(data: bytes) -> list[tuple[Entry, Reply]]:
+    """Read what was held for a tool's result. Each entry is dated now, when it is delivered."""
+    return [(entry.replace(time=time.time()), Reply(context=entry.text)) for entry in activity.parse(data)]
+
+
+def keep_held(host: Host, event: Event, output: Table, entry: Entry, reply: Reply) -> None:
+    """Keep a reply that was held, now that it is part of an `output`."""
+    project = find_project(event.cwd) or Project(event.cwd)
+    if not project.is_disabled():
+        add_to_activity(event, entry, _share_of(host, event, output, reply), entry.time)
+
+
+def entry_for(request: Request, reply: Reply) -> Entry:
+    """Describe who gave a reply, and when. The entry has no text yet."""
+    event = request.event
+    return Entry(
+        time=time.time(),
+        repository=request.repository,
+        session=event.session,
+        agent=event.agent or event.agent_name,
+        turn=event.turn,
+        hook=request.log.hook,
+        milliseconds=request.milliseconds,
+        quotes=reply.quotes,
+    )
+
+
+def add_to_activity(event: Event, entry: Entry, text: str, began: float) -> None:
+    """Record that the model was told a text, as far as the settings allow."""
+    if not text or activity.switch_that_is_off() or find_faults():
+        return
+    tokens = (len(text) + 3) // 4
+    if _quotes_unkept_conversation(event, entry.quotes):
+        text = NOT_KEPT
+    activity.add(entry.replace(text=_fit_to_keep(text, activity.MAX_TEXT), tokens=tokens), began)
+
+
+def _share_of(host: Host, event: Event, output: Table, reply: Reply) -> str:
+    """Return what an output tells the model of one reply. The host, or another reply, may displace some."""
+    whole = host.told_by(output)
+    own = host.told_by(host.write_reply(event, reply))
+    return "\n".join(line for line in own.split("\n") if line in whole).strip("\n")
+
+
+def _note(event: Event, reply: Reply) -> str:
+    if _quotes_unkept_conversation(event, reply.quotes):
+        return f"recalled {count(len(reply.quotes), 'item')}"
+    return printable(_fit_to_keep(reply.note, MAX_NOTE))
+
+
+def _fit_to_keep(text: str, limit: int) -> str:
+    """Clean a text and then cut it, since a secret that is cut in two would not be recognised."""
+    text = text[: 2 * limit]
+    if any(opening in text.lower() for opening in ("<private", "&lt;private")):
+        import re
+
+        from ix_hooks.core.markup import without_private
+
+        text = without_private(re.sub(_DISARMED_TAG, r"<\1>", text))
+    return shorten(redact(text), limit)
+
+
+def _quotes_unkept_conversation(event: Event, quotes: Sequence[str]) -> bool:
+    """Say whether a reply may quote a prompt, although this agent's conversations are not to be kept."""
+    if not quotes:
+        return False
+    from ix_hooks.core.privacy.switches import keeps_exchanges
+
+    if keeps_exchanges(event.agent_name):
+        return False
+    from ix_hooks.api.activity import may_be_conversation
+
+    return may_be_conversation(quotes)
