@@ -101,7 +101,8 @@ def _give(request: Request, lessons: list[Lesson], signature: str) -> Reply:
             state.note_trial(event.session, signature, lesson.id, request.repository, is_given, size)
     if not is_given:
         raise Silence("this session goes without lessons, for comparison", "IX_LESSONS_WEANING=0 ends that")
-    return Reply(context=context, note=f"gave {count(len(lessons), 'lesson')}")
+    quotes = tuple(lesson.id for lesson in lessons)
+    return Reply(context=context, note=f"gave {count(len(lessons), 'lesson')}", quotes=quotes)
 
 
 def weekly_digest(request: Request) -> Reply | None:

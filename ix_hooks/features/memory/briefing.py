@@ -47,11 +47,13 @@ def _briefing(request: Request) -> Reply:
 
     limit = min(BRIEFING_CHARS, int(settings.BRIEFING_MAX_CHARS.number()))
     lines: list[str] = []
+    quotes = []
     for item in briefing_items(access_of(request).scopes, request.event.session):
         line = marked(request, item, line_of(item, {}, 300))
         if len(block(BRIEFING_TAG, [*lines, line])) <= limit and is_news(request, item):
             lines.append(line)
+            quotes.append(item.id)
     if not lines:
         raise Silence("there is no open goal, open bug or recent decision that is news")
     request.session.save("briefed", b"%d" % time.time(), per_agent=True)
-    return Reply(context=block(BRIEFING_TAG, lines), note="gave the briefing")
+    return Reply(context=block(BRIEFING_TAG, lines), note="gave the briefing", quotes=tuple(quotes))

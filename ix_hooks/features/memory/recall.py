@@ -60,7 +60,7 @@ def recalled(request: Request) -> Reply:
         lines[item.id] = marked(request, item, line_of(item, search.worth, limit), limit)
         room -= len(lines[item.id]) + 1
     context = block(MEMORY_TAG, [lines[item.id] for item in items])
-    return Reply(context=context, note=f"recalled {count(len(items), 'item')}")
+    return Reply(context=context, note=f"recalled {count(len(items), 'item')}", quotes=tuple(lines))
 
 
 def _distinct(items: list[Item]) -> list[Item]:

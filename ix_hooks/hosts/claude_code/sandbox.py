@@ -16,12 +16,13 @@ from ix_hooks.hosts.claude_code import settings_files
 
 ALLOW, DENY = "allowWrite", "denyWrite"
 _RECORD = "sandbox-access.json"
+_ACTIVITY = ("activity", "activity.lock", "activity.erased")
 # What each directory holds that a sandboxed command must not change: programs that run outside the sandbox,
 # keys, settings, and what hooks act on. On macOS, config and state are the data directory.
 PROTECTED = {
     "data": ("claude-code-plugin", "openclaw-plugin", "relay-keys.json"),
     "config": ("config.toml", "disabled", "lessons-paused", _RECORD),
-    "state": ("bin", "sessions", "projects", "trials", "lessons-resumed"),
+    "state": ("bin", "sessions", "projects", "trials", "lessons-resumed", *_ACTIVITY),
     "cache": ("config.cache", "graphs", "models"),
 }
 

@@ -1,12 +1,14 @@
 """Memory in the real Claude Code."""
 
 import json
+import re
 
 from tests.support.host import use
 from tests.support.memory import listed
 from tests.support.sandbox import BIN
 
 QUESTION = "Why does the zeppelin importer skip rotated invoices?"
+ADDED = r"(?s)hook additional context: (.*?)\n</system-reminder>"
 
 
 def test_one_session_is_recalled_in_the_next(host, box, repo):
@@ -24,6 +26,9 @@ def test_one_session_is_recalled_in_the_next(host, box, repo):
     assert f"User: {QUESTION} Assistant: It reads the page box too early." in second.received()
     assert "] Ship the new checkout" in second.received()
     assert not second.failed_hooks()
+    told = {row["hook"]: row["text"] for row in repo.json("activity", "--session", second.id)["results"]}
+    assert told.keys() == {"ix-session", "ix-briefing", "ix-recall"}
+    assert sorted(told.values()) == sorted(re.findall(ADDED, second.received()))
     assert (
         listed(repo, "--source", "exchange")[0]
         == "Remind me why the zeppelin importer skips invoices?\n\nDone."
