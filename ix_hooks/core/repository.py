@@ -8,7 +8,6 @@ commit, a remote, or the very same files.
 
 import json
 import os
-from contextlib import suppress
 
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform import dirs
@@ -186,8 +185,10 @@ def _git(project: Project, *arguments: str) -> str:
 def _times(git_directory: str, names: tuple[str, ...]) -> list[str]:
     times = []
     for name in names:
-        with suppress(OSError):
+        try:
             times.append(f"{name} {os.stat(os.path.join(git_directory, name)).st_mtime_ns}")
+        except OSError:
+            continue
     return times
 
 
@@ -203,6 +204,8 @@ def _load(path: str) -> list[Identity]:
 
 
 def _save(path: str, known: list[Identity]) -> None:
+    from contextlib import suppress  # every hook that speaks loads this module, and few get here
+
     with suppress(OSError):  # as in a sandbox: the next process reaches the same answer, and may keep it
         dirs.write_whole(_file(path), json.dumps(list(map(vars, known))).encode())
 

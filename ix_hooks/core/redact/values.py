@@ -9,6 +9,7 @@ import re
 # A value is judged by its start, so that each name costs a bounded time.
 _JUDGED = 120
 
+_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 _SUFFIX = r"(?P<suffix>[\w-]{0,30}+)"
 _QUOTE = r"""\\{0,3}["'`]"""
 # What may stand between a name and its `=`, and between that and a string.
@@ -67,6 +68,9 @@ def is_words(value: str) -> bool:
 
 def named_value(text: str, start: int, end: int) -> tuple[int, int] | None:
     """Locate the secret, if the word at `start:end` is part of a name that is given one."""
+    # A part of a path is given no value. Hints are full of paths, and `_LINK` takes 4 ms to compile.
+    if text[end : end + _JUDGED].lstrip(_NAME_CHARACTERS).startswith(("/", ".")):
+        return None
     link = re.compile(_LINK).match(text, end)
     if not link:
         return None
@@ -82,7 +86,7 @@ def named_value(text: str, start: int, end: int) -> tuple[int, int] | None:
         return None
     value = found[0] if quote else _trimmed(found[0])
     before = text[max(0, start - 60) : start]
-    lead = before.rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-")
+    lead = before.rstrip(_NAME_CHARACTERS)
     name = before[len(lead) :] + text[start : link.end("suffix")]
     # Most names in prose end here, before any more is compiled.
     word = len(value) < 16 and value.rstrip(".?").isalpha() and value[1:].islower()

@@ -8,7 +8,7 @@ from tests.support.memory import listed
 from tests.support.sandbox import BIN
 
 QUESTION = "Why does the zeppelin importer skip rotated invoices?"
-ADDED = r"(?s)hook additional context: (.*?)\n</system-reminder>"
+ADDED = r"(?s)hook additional context: (.*?)\n\n"
 
 
 def test_one_session_is_recalled_in_the_next(host, box, repo):

@@ -187,6 +187,7 @@ def test_every_file_of_ours_is_protected_or_known_to_be_harmless():
     """A new file that is in neither list would be writable from the sandbox, unnoticed."""
     harmless = {"memory.db", "lessons.db", "told", "allowed-remember", "config.lock"}
     harmless |= {"withheld", "repositories"}  # `forget` and `remember` write them, as they do the databases
+    harmless |= {"activity.postponed"}  # by which a sandboxed `forget` has a hook erase for it
     source = "\n".join(file.read_text() for file in (CHECKOUT / "ix_hooks").rglob("*.py"))
     named = set(re.findall(r'location\("(\w+)"\), "([^"]+)"', source))
     protected = {(kind, name) for kind, names in sandbox.PROTECTED.items() for name in names}
