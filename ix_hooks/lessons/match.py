@@ -11,6 +11,8 @@ from ix_hooks.lessons.schema import LESSONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from ix_hooks.core.search.query import Query
     from ix_hooks.core.search.relevance import Floor
     from ix_hooks.lessons.errors import Failure
@@ -37,10 +39,12 @@ def for_failure(repository: str, failure: Failure) -> list[Lesson]:
 
 def _written_about(database: sqlite3.Connection, repository: str, failure: Failure) -> list[Lesson]:
     """Find the lessons without a signature that have every word of the error's message."""
-    from ix_hooks.core.search.terms import terms_of
+    from ix_hooks.core.search.terms import ENGLISH, terms_of
 
     message = failure.signature.partition("error: ")[2] or failure.signature
-    if len(terms := set(terms_of(message)) - {"n"}) < 2:
+    # The plain terms, which a lesson has in whatever language it is written, less the message's stop words.
+    terms = set(terms_of(message, ENGLISH)).intersection(terms_of(message)) - {"n"}
+    if len(terms) < 2:
         return []
     groups = [" ".join(_quoted(place, term) for term in terms) for place in (repository, EVERYWHERE)]
     query = " OR ".join(f"({group})" for group in groups)
@@ -56,20 +60,25 @@ class Search:
     """`counts` says how many lessons in view hold each of the query's terms."""
 
     def __init__(self, database: sqlite3.Connection, repository: str, query: Query) -> None:
+        from ix_hooks.core.search.spellings import respell
+
         self._database, self._repository, self._query = database, repository, query
-        self.counts: dict[str, int] = {}
-        self.size = 0
+        rows = "SELECT count(*) FROM lessons WHERE repository = ?"
+        sizes = {place: database.execute(rows, (place,)).fetchone()[0] for place in (repository, EVERYWHERE)}
+        self.size: int = sum(sizes.values())
+        self._places = [place for place, size in sizes.items() if size]
+        respell(query, self._count, self.size)
         # Counting is slow enough that a long prompt can afford it only for its likeliest terms.
-        terms = sorted(query.weights, key=lambda term: -query.weights[term])[:80]
-        for place in (repository, EVERYWHERE):
-            rows = "SELECT count(*) FROM lessons WHERE repository = ?"
-            (size,) = database.execute(rows, (place,)).fetchone()
-            self.size += size
-            tokens = json.dumps([token(place, term) for term in terms if size])
-            rows = "SELECT term, doc FROM json_each(?) CROSS JOIN counts ON term = value"
-            for found, lessons in database.execute(rows, (tokens,)):
-                term = found.partition("_")[2]
-                self.counts[term] = self.counts.get(term, 0) + lessons
+        self.counts = self._count(sorted(query.weights, key=lambda term: -query.weights[term])[:80])
+
+    def _count(self, terms: Iterable[str]) -> dict[str, int]:
+        tokens = json.dumps([token(place, term) for place in self._places for term in terms])
+        counts: dict[str, int] = {}
+        rows = "SELECT term, doc FROM json_each(?) CROSS JOIN counts ON term = value"
+        for found, lessons in self._database.execute(rows, (tokens,)):
+            term = found.partition("_")[2]
+            counts[term] = counts.get(term, 0) + lessons
+        return counts
 
     def best(self, limit: int) -> list[Lesson]:
         """Rank the lessons by BM25 over the rarest terms."""
@@ -132,7 +141,7 @@ def _is_relevant(lesson: Lesson, query: Query, floor: Floor) -> bool:
     because it is full of paths and names that any prompt about the project shares.
     """
     from ix_hooks.core.search.query import best_window
-    from ix_hooks.core.search.terms import terms_of
+    from ix_hooks.core.search.terms import ENGLISH, terms_of
 
     if lesson.source != "transcript":
         return floor.admits_note(lesson.searchable(), least=1.5)
@@ -143,6 +152,6 @@ def _is_relevant(lesson: Lesson, query: Query, floor: Floor) -> bool:
         return any(name in said for name in names if not name.isalpha() or not name[1:].islower())
     if len(query.weights) <= _SHORT_PROMPT:
         return floor.admits_note(f"{lesson.signature}\n{lesson.method}", least=1.5)
-    error = dict.fromkeys(terms_of(lesson.signature), 1.0)
-    shared = best_window([[term] for term in terms_of(query.text)], error, len(error) + 5)[0]
+    error = dict.fromkeys(terms_of(lesson.signature, ENGLISH), 1.0)
+    shared = best_window([[term] for term in terms_of(query.text, ENGLISH)], error, len(error) + 5)[0]
     return shared >= 0.8 * len(error)

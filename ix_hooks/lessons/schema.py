@@ -46,4 +46,10 @@ def _first(database: sqlite3.Connection) -> None:
         database.execute(statement)
 
 
-LESSONS = Database("lessons.db", [_first])
+def _second(database: sqlite3.Connection) -> None:
+    from ix_hooks.lessons.reindexing import reindex_foreign_texts
+
+    reindex_foreign_texts(database)
+
+
+LESSONS = Database("lessons.db", [_first, _second])

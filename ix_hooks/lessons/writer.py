@@ -11,7 +11,7 @@ from ix_hooks.core.ids import mark_of, new_id
 from ix_hooks.core.markup import without_private
 from ix_hooks.core.privacy.faults import describe_faults
 from ix_hooks.core.redact import sanitise
-from ix_hooks.core.search.terms import terms_of
+from ix_hooks.core.search.terms import terms_to_store
 from ix_hooks.core.text import shorten
 from ix_hooks.lessons.errors import find_failure
 from ix_hooks.lessons.lesson import COLUMNS, MAX_FIELD, Lesson, select
@@ -74,7 +74,7 @@ class Writer:
         row = [fields[name] for name in COLUMNS]
         query = f"REPLACE INTO lessons ({', '.join(COLUMNS)}) VALUES ({', '.join('?' * len(COLUMNS))})"
         lesson.number = self.database.execute(query, row).lastrowid
-        tokens = " ".join(token(lesson.repository, term) for term in terms_of(lesson.searchable()))
+        tokens = " ".join(token(lesson.repository, term) for term in terms_to_store(lesson.searchable()))
         self.database.execute("REPLACE INTO words (rowid, tokens) VALUES (?, ?)", (lesson.number, tokens))
 
     def remove(self, lesson: Lesson) -> None:

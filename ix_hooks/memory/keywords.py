@@ -3,11 +3,12 @@
 import json
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import log
 
 from ix_hooks.core import settings
 from ix_hooks.core.search.query import Query
+from ix_hooks.core.search.spellings import respell
 from ix_hooks.core.sqlite import sqlite3
 from ix_hooks.memory.item import CLOSED, EXCHANGE, MEMORY, OPEN, SOURCES
 
@@ -58,22 +59,29 @@ def boost(source: str, moment: float, importance: float) -> float:
 
 
 class Keywords:
-    """`counts` says how many items in view hold each of the query's terms."""
+    """`counts` says how many items in view hold each of the query's terms, which are respelt for them."""
 
     def __init__(self, database: sqlite3.Connection, query: Query, wanted: Filter) -> None:
         self._database, self._query, self._wanted = database, query, wanted
         rows = "SELECT number, items FROM scopes WHERE items AND name IN (SELECT value FROM json_each(?))"
         sizes = dict(database.execute(rows, (json.dumps(wanted.scopes),)))
         self.size = sum(sizes.values())
-        tokens = json.dumps([f"{scope}_{term}" for scope in sizes for term in query.weights])
-        self.counts: dict[str, int] = {}
-        self._tokens: dict[str, list[str]] = {}
-        rows = "SELECT token, items FROM json_each(?) CROSS JOIN counts ON token = value"
-        for token, items in database.execute(rows, (tokens,)):
-            term = token.partition("_")[2]
-            self.counts[term] = self.counts.get(term, 0) + items
-            self._tokens.setdefault(term, []).append(token)
+        self._scopes = list(sizes)
+        self._tokens: dict[str, dict[str, None]] = {}
+        respell(query, self._count, self.size)
+        self.counts = self._count(query.weights)
         self.memories: set[int] = set()
+
+    def _count(self, terms: Iterable[str]) -> dict[str, int]:
+        """Count the items that hold each term, and note the tokens under which they do."""
+        tokens = json.dumps([f"{scope}_{term}" for scope in self._scopes for term in terms])
+        counts: dict[str, int] = {}
+        rows = "SELECT token, items FROM json_each(?) CROSS JOIN counts ON token = value"
+        for token, items in self._database.execute(rows, (tokens,)):
+            term = token.partition("_")[2]
+            counts[term] = counts.get(term, 0) + items
+            self._tokens.setdefault(term, {})[token] = None
+        return counts
 
     def scores(self) -> dict[int, float]:
         """Score the matching items, by number, and note in `memories` which of them are memories."""

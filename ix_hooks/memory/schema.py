@@ -43,6 +43,9 @@ def _second(database: sqlite3.Connection) -> None:
     # `Item.details` as JSON, or empty.
     database.execute("ALTER TABLE bodies ADD COLUMN details TEXT NOT NULL DEFAULT ''")
     database.execute("CREATE INDEX items_session ON items (session, time)")
+    from ix_hooks.memory.reindexing import reindex_foreign_texts
+
+    reindex_foreign_texts(database)
 
 
 MEMORY = Database("memory.db", [_first, _second])

@@ -12,7 +12,7 @@ from ix_hooks.core.ids import mark_of, new_id
 from ix_hooks.core.markup import without_private
 from ix_hooks.core.privacy.faults import describe_faults
 from ix_hooks.core.redact import sanitise
-from ix_hooks.core.search.terms import terms_of
+from ix_hooks.core.search.terms import terms_to_store
 from ix_hooks.memory.item import (
     BODY_COLUMNS,
     DOCUMENT,
@@ -113,7 +113,7 @@ class Writer:
         self.scopes_written.add(item.scope)
         terms: list[list[str]] = [[], []]
         if item.status != SUPERSEDED:  # which is kept for the record, and is never found
-            terms = [terms_of(item.text), terms_of(item.reply)]
+            terms = [terms_to_store(item.text), terms_to_store(item.reply)]
         row = {"scope": scope, "text_length": len(terms[0]), "reply_length": len(terms[1])}
         item.number = self._insert("items", row | {name: getattr(item, name) for name in ITEM_COLUMNS})
         body = {name: getattr(item, name) for name in ("number", *BODY_COLUMNS)}

@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 
-from ix_hooks.core.context import notify
+from ix_hooks.core.context import current, notify
 from ix_hooks.core.errors import Busy, IxError
 from ix_hooks.core.platform import dirs, locks
 from ix_hooks.core.sqlite import migrations, sqlite3
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 TIMEOUT = 60
 MAX_BYTES = 4 << 30
 HEADER_BYTES = 100
+# A larger file may take longer to migrate than a hook has.
+QUICK_MIGRATION_BYTES = 1 << 20
 # In the order of removal: a log that outlived its database would be taken for that of the next.
 _SUFFIXES = ("-wal", "-shm", "")
 
@@ -149,7 +151,7 @@ class Database:
         while time.monotonic() < end:
             try:
                 with ExitStack() as held:
-                    held.enter_context(self._lock(TIMEOUT, shared=True))
+                    held.enter_context(self._lock_shared())
                     if database := self._connect_if_current(held):
                         return database, held.pop_all()
             except sqlite3.Error as error:
@@ -157,7 +159,9 @@ class Database:
                     raise
                 self.set_aside()
             else:
-                self._migrate()
+                started = time.monotonic()
+                if self._migrate():
+                    end += time.monotonic() - started  # that was work, and not waiting
         raise Busy(f"another process holds {self.path}", "Try again when it has finished")
 
     def _open_frozen(self) -> tuple[sqlite3.Connection, ExitStack] | None:
@@ -189,6 +193,15 @@ class Database:
 
     def _lock(self, wait: float, shared: bool = False) -> locks.Lock:
         return locks.lock(f"{self.path}.lock", wait, f"another process holds {self.path}", shared)
+
+    def _lock_shared(self) -> locks.Lock:
+        if lock := locks.try_lock(f"{self.path}.lock", shared=True):
+            return lock
+        if _has_deadline():
+            from ix_hooks.core.sqlite import upgrading
+
+            upgrading.wait_if_under_way(self.path)
+        return self._lock(TIMEOUT, shared=True)
 
     def _connect(self) -> sqlite3.Connection:
         return sqlite3.connect(self.path, isolation_level=None, timeout=TIMEOUT)
@@ -226,7 +239,13 @@ class Database:
             raise Foreign("it is another program's database")
         return version
 
-    def _migrate(self) -> None:
+    def _migrate(self) -> bool:
+        """Create or migrate the file, and return whether this process did."""
+        if _has_deadline() and self.exists() and os.path.getsize(self.path) > QUICK_MIGRATION_BYTES:
+            from ix_hooks.core.sqlite import upgrading
+
+            upgrading.request(self.path, self.migrations[0].__module__)
+            return False
         try:
             with self._lock(wait=0):
                 if not self.exists():
@@ -235,11 +254,17 @@ class Database:
                     migrations.migrate(database, self.path, self._version(database), self.migrations)
         except Busy:  # another process is at it, or is about to be, so the caller looks again
             time.sleep(0.005 + os.urandom(1)[0] / 10_000)
+            return False
+        return True
 
     def _explained(self, error: OSError | sqlite3.Error) -> IxError:
         from ix_hooks.core import causes
 
         return causes.cannot_use(self.path, error)
+
+
+def _has_deadline() -> bool:
+    return current().deadline < float("inf")
 
 
 def _pragma(database: sqlite3.Connection, name: str) -> int:
