@@ -20,7 +20,7 @@ _BEFORE = (
 _AFTER = (
     rf"(?i)\W*(?:\w+\W+){{0,2}}?(?:was|were|is|are|been|got)(?: now| since)? (?:{_ENDED})\b"
     r"|\W*(?:\w+\W+)?(?:no longer|used to be)\b"
-    rf"|[`*() ]*(?:→|-> |[-—:(] ?(?:{_ENDED})\b)"
+    rf"|[`*() ]*(?:→|-> |[-—:(] ?(?:{_ENDED})\b|(?:deleted|removed)\W*(?:→|$))"
     rf"|[`() ]*(?:in|from) \S+ (?:was|is|has been) (?:{_ENDED})"
 )
 _PLANNED = r"(?i)\b(?:will|plan|plans|planned|going to|todo|to do|not yet|recreate|restore|bring back)\b"

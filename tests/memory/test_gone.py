@@ -18,7 +18,7 @@ from ix_hooks.memory.scopes import access_at
 HEADERS = "def parse_etags(text): ...\ndef split_header(text): ...\n"
 BEFORE = {
     "web/headers.py": HEADERS + "def quote_value(): ...\ndef url_join(): ...\nMAX_TAGS = 3\n",
-    "web/views.py": "from web.headers import parse_etags\nparse_etags('')\n",
+    "web/views.py": "from web.headers import (\n    parse_etags,\n)\nparse_etags('')\n",
     "web/cart.py": """
         import os
         API_TOKEN = os.environ["API_TOKEN"]
@@ -76,6 +76,7 @@ GONE = {
     "Call parse_etags(), which handles deleted rows.": ["parse_etags"],
     "We replaced the regex with headers.parse_etags": ["headers.parse_etags"],
     "Cart.total rounds down, as does Order.total": ["Cart.total"],
+    "Ask p.NextDelay() first": ["p.NextDelay"],
     "See Cart#get and `lift`": ["Cart#get", "lift"],
     "A PriceRule holds at most MAX_TAGS.": ["PriceRule", "MAX_TAGS"],
     "The bug is at web/old.py:12.": ["web/old.py"],
@@ -153,6 +154,28 @@ def test_a_definition_that_comes_back_loses_its_mark_in_that_work_tree_alone(web
     other.git("checkout", "-q", "HEAD~")
     assert names(other, "Use parse_etags") == []
     assert names(web, "Use parse_etags") == ["parse_etags"]
+
+
+@pytest.mark.parametrize("has_git", [True, False])
+def test_what_was_never_committed_is_known_from_the_graph(box, has_git):
+    repo = box.repo({"headers.py": HEADERS}, git=has_git)
+    repo.write({"draft.py": "def try_again(): ...\n"})
+    remap(repo)
+    repo.write({"draft.py": None})
+    assert names(repo, "try_again is in draft.py") == ["try_again", "draft.py"]
+    remap(repo)
+    assert names(repo, "try_again is in draft.py") == ["try_again", "draft.py"]
+
+
+def test_what_is_not_merged_yet_is_not_gone(web):
+    web.git("checkout", "-qb", "feature")
+    web.write({"draft.py": "def try_again(): ...\n"})
+    web.commit()
+    remap(web)
+    web.git("checkout", "-q", "-")
+    assert names(web, "try_again is in draft.py") == []
+    remap(web)
+    assert names(web, "try_again is in draft.py") == []
 
 
 def test_what_may_be_about_something_else_is_not_marked(web):

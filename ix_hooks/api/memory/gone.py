@@ -72,10 +72,17 @@ class Checker:
             return None
         if cited.path:
             lost = removals.of(f"/{os.path.basename(cited.path)}", has_path is False)
+            if has_path is False:
+                lost += presence.unmapped_removals(path=cited.path)
             lost = [one for one in lost if f"/{one.path}".endswith(f"/{cited.path}")]
             if lost := _news(item, cited, lost):
                 return self._gone_path(project, cited, lost[0])
-        if cited.name and (lost := _news(item, cited, removals.of(cited.name, has_name is False))):
+        if not cited.name:
+            return None
+        lost = removals.of(cited.name, has_name is False)
+        if has_name is False:
+            lost += presence.unmapped_removals(name=cited.name)
+        if lost := _news(item, cited, lost):
             homes = {path for path, _, _ in presence.definitions(cited.owner)}
             lost.sort(key=lambda one: one.path not in homes)
             return self._gone_name(project, cited, lost)

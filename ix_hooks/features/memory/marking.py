@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ix_hooks.memory.item import Item
 
 # For all of a hook's lines together. History that takes longer to read is read in the background.
-_SECONDS = 1.5
+_SECONDS = 1.0
 _KEPT = "citations"
 
 

@@ -3,15 +3,16 @@
 import os
 import re
 
-from ix_hooks.core import disk, git
+from ix_hooks.core import disk
 from ix_hooks.core.project import Project
 from ix_hooks.graph import languages
-from ix_hooks.graph.facts import Definition, Facts
+from ix_hooks.graph.facts import Facts
+from ix_hooks.graph.history.local_git import ask_git
 from ix_hooks.graph.history.presence import is_owned
 from ix_hooks.graph.history.removals import Removal
 
-# The most files that are parsed for one name, in the past and in the present.
-_MAX_PARSED = 6
+# The most files that are parsed for one name: of the past, and of the present.
+_MAX_PARSED, _MAX_USERS = 6, 12
 # Prose, logs and patches go on naming what is gone.
 _RECORDS = ("md", "markdown", "mdx", "rst", "txt", "adoc", "log", "jsonl", "patch", "diff", "po", "snap")
 _COMMENT = re.compile(r"\s*(?:#(?!\s*define)|//|/?\*|--|<!--|;|\"\"\")")
@@ -45,74 +46,77 @@ class Absence:
 
     def of_name(self, name: str, owner: str, removals: list[Removal]) -> bool:
         """Say whether a definition is gone: one of the removals took it, and nothing provides it now."""
-        holders = self._holders(name)
-        if owner:
-            holders = {path: lines for path, lines in holders.items() if languages.is_program(path)}
-        elif len(holders) > _MAX_PARSED:
-            return False
         for removal in removals[:_MAX_PARSED]:
-            if former := self._former(name, owner, removal):
-                if owner and "." in former.qualified:
-                    return self._lacks_member(former, holders)
-                return self._lacks_name(former, removal.path, owner, holders)
+            for qualified in self._former(name, owner, removal):
+                outer = qualified.split(".")[-2:-1]
+                if not is_owned(owner, qualified, removal.path):
+                    if outer and _may_be_instance(owner, name):
+                        return not self._holders(name) and not self._is_imported(owner)
+                elif owner and outer:
+                    return self._lacks_member(outer[0], name)
+                else:
+                    return self._lacks_name(name, removal.path)
         return False
 
-    def _former(self, name: str, owner: str, removal: Removal) -> Definition | None:
-        """Find the definition in the file as it was. A field or a setting is data, which outlives code."""
+    def _former(self, name: str, owner: str, removal: Removal) -> list[str]:
+        """List a name's qualified definitions in the file as it was. Fields and settings outlive code."""
+        if not removal.revision:
+            return [removal.qualified]
         text = self._git("cat-file", "blob", f"{removal.revision}:{removal.path}")
-        for found in _facts(removal.path, text).definitions:
-            if found.name != name or found.kind in ("field", "route") or found.role == "local":
-                continue
-            if found.kind == "variable" and _is_setting(name, removal.path, text):
-                continue
-            if is_owned(owner, found.qualified, removal.path):
-                return found
-        return None
+        if owner.lower() not in f"{removal.path} {text}".lower() and not _may_be_instance(owner, name):
+            return []
+        unwanted = ["field", "route"]
+        if _is_setting(name, removal.path, text):
+            unwanted.append("variable")
+        named = [found for found in _facts(removal.path, text).definitions if found.name == name]
+        return [found.qualified for found in named if found.kind not in unwanted and found.role != "local"]
 
-    def _lacks_name(self, former: Definition, home: str, owner: str, holders: dict[str, list[str]]) -> bool:
-        """Say whether all that is left of a name are uses that its removal broke."""
-        if len(holders) > _MAX_PARSED:
+    def _lacks_name(self, name: str, home: str) -> bool:
+        """Say whether all that is left of a name are uses that its removal from `home` broke."""
+        holders = self._holders(name)
+        if len(holders) > _MAX_USERS or not all(map(languages.is_program, holders)):
             return False
-        module = os.path.splitext(os.path.basename(home))[0]
-        from_home = re.compile(rf"\b{re.escape(module)}\b")
         for path, lines in holders.items():
-            if not languages.is_program(path) or self._definitions(path, former.name):
+            text = disk.text_of(self._root, path)
+            if not _is_broken_use(name, home, path, lines, text):
                 return False
-            imports = [line for line in lines if _IMPORT.search(line)]
-            if path == home:
-                is_broken = not imports and not any(f".{former.name}" in line for line in lines)
-            else:
-                is_broken = all(map(from_home.search, imports or lines))
-            if not is_broken:
+            facts = _facts(path, text)
+            if facts.problem or any(found.name == name for found in facts.definitions):
                 return False
         return True
 
-    def _lacks_member(self, former: Definition, holders: dict[str, list[str]]) -> bool:
+    def _lacks_member(self, owner: str, name: str) -> bool:
         """Say whether a class has lost a method, which others may have too, and does not inherit it."""
-        owner = former.qualified.split(".")[-2]
-        homes = [path for path in self._holders(owner) if languages.is_program(path)]
-        declares = re.compile(rf"\b(?:class|struct|type|trait|interface|object|module|enum) +{owner}\b")
+        holders = [path for path in self._holders(name) if languages.is_program(path)]
+        if not holders:
+            return True
+        declares = re.compile(rf"\b(?:class|struct|type|trait|interface|object|module) +{re.escape(owner)}\b")
         suspects = [
-            path for path in homes if path in holders or declares.search(disk.text_of(self._root, path))
+            path
+            for path, lines in self._holders(owner).items()
+            if path in holders or any(map(declares.search, lines))
         ]
-        if len(suspects) > 2 * _MAX_PARSED:
+        if len(suspects) > _MAX_USERS or not all(map(languages.is_program, suspects)):
             return False
+        is_declared = False
         for path in suspects:
             facts = _facts(path, disk.text_of(self._root, path))
             if facts.problem:
                 return False
             for found in facts.definitions:
-                if found.name == former.name and is_owned(owner, found.qualified, path):
+                if found.name == name and is_owned(owner, found.qualified, path):
                     return False
-                signature = facts.signatures.get(found.key)
-                if found.name == owner and holders and signature and signature.bases:
-                    return False
-        return True
+                if found.name == owner:
+                    is_declared = True
+                    signature = facts.signatures.get(found.key)
+                    if signature and signature.bases:
+                        return False
+        return is_declared or not suspects  # or else the class may now be a library's
 
-    def _definitions(self, path: str, name: str) -> bool:
-        """Say whether a file defines a name, or may, as it cannot be parsed."""
-        facts = _facts(path, disk.text_of(self._root, path))
-        return bool(facts.problem) or any(found.name == name for found in facts.definitions)
+    def _is_imported(self, name: str) -> bool:
+        if len(name) < 3:
+            return False
+        return any(_IMPORT.search(line) for lines in self._holders(name).values() for line in lines)
 
     def _holders(self, word: str) -> dict[str, list[str]]:
         """Find the lines of code and configuration that hold a word, by file. Comments do not count."""
@@ -127,14 +131,33 @@ class Absence:
         return holders
 
     def _git(self, *arguments: str) -> str:
-        command = git.command(self._root, "-c", "protocol.allow=never", *arguments)
-        return git.run(command, seconds=self._seconds, finds_nothing=1).decode(errors="replace")
+        return ask_git(self._root, self._seconds, *arguments)
 
 
 def _facts(path: str, text: str) -> Facts:
     from ix_hooks.graph.index.extract import facts_of  # a file that is gone needs no parser
 
     return facts_of(path, text)
+
+
+def _may_be_instance(owner: str, name: str) -> bool:
+    """Tell whether `owner` may be a variable, and `name` is particular enough to go by alone."""
+    return owner[:1].islower() and bool(re.search(r"[a-z]_[a-z]|[a-z][A-Z]", name))
+
+
+def _is_broken_use(name: str, home: str, path: str, lines: list[str], text: str) -> bool:
+    """Tell whether the `lines` of a file can only mean the name that `home` had."""
+    word = re.escape(name)
+    # A list of imported names may run over several lines.
+    lists = re.findall(
+        r"from \S+ import \([^()]*\)|import[^;{}\n]*\{[^{}]*\} *from.*|use \S+\{[^{}]*\}", text
+    )
+    imports = [line for line in (*lines, *lists) if _IMPORT.search(line) and re.search(rf"\b{word}\b", line)]
+    if path == home:
+        has_wildcard = re.search(r"import \*|::\*|\.\*;|#include", text)
+        return not (imports or has_wildcard or re.search(rf"[.:>'\"]{word}\b", "\n".join(lines)))
+    module = re.escape(os.path.splitext(os.path.basename(home))[0])
+    return all(re.search(rf"\b{module}\b", line) for line in imports or lines)
 
 
 def _is_setting(name: str, path: str, text: str) -> bool:

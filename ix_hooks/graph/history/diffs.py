@@ -4,13 +4,11 @@ import re
 import time
 from collections.abc import Iterator
 
-from ix_hooks.core import git
+from ix_hooks.graph.history.local_git import ask_git
 from ix_hooks.graph.languages.table import LANGUAGES
 
-MAX_COMMITS = 2000
+MAX_COMMITS = 1000
 PROGRAMS = [f"*{ending}" for spec in LANGUAGES if not spec.is_markup for ending in spec.sources]
-# A partial clone would download every file of its history, and a huge file is not written by hand.
-_LOCAL = ("-c", "protocol.allow=never", "-c", "core.bigFileThreshold=1m", "-c", "core.quotePath=false")
 _CHANGES = ("-M", "--diff-filter=DMR", "--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules")
 _PATCH = ("-U0", "--src-prefix=a/", "--dst-prefix=b/", "--", *PROGRAMS)
 _LOG = ("log", "--no-merges", "--no-show-signature", "--ignore-missing", "--format=%x01%ct %P")
@@ -43,8 +41,8 @@ def _removals(root: str, command: tuple[str, ...], heading: str, seconds: float)
     """Make rows of a key, a time, a revision that had the thing, its path there, and its new path."""
     rows: list[str] = []
     for options, read in ((("--name-status", "--"), _lost_files), (_PATCH, _lost_names)):
-        output = git.run(git.command(root, *_LOCAL, *command, *_CHANGES, *options), seconds=seconds / 2)
-        for commit in f"\n{heading}{output.decode(errors='replace')}".split("\n\x01")[1:]:
+        output = ask_git(root, seconds / 2, *command, *_CHANGES, *options)
+        for commit in f"\n{heading}{output}".split("\n\x01")[1:]:
             title, _, changes = commit.partition("\n")
             moment, _, parent = title.partition(" ")
             found = dict.fromkeys(read(changes))

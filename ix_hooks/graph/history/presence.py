@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+import time
 from contextlib import suppress
 
 from ix_hooks.core import disk
 from ix_hooks.core.project import Project, own_git_directory
 from ix_hooks.core.sqlite import sqlite3
+from ix_hooks.graph.history.departures import IS_CODE, is_on_mapped_branch
+from ix_hooks.graph.history.removals import Removal
 from ix_hooks.graph.index.store import open_snapshot
 
 TYPE_CHECKING = False
@@ -18,10 +21,11 @@ if TYPE_CHECKING:
 class Presence:
     """Each answer is True if the thing is there, False if it may just have gone, and None if it is unknown.
 
-    The graph only says where to look, so one that is stale or missing costs time and changes no verdict.
+    The graph only says where to look, so one that is stale or missing never makes a thing seem gone.
     """
 
     def __init__(self, project: Project) -> None:
+        self._project = project
         self._root = project.root
         self._graph = open_snapshot(project.graph_path)
         self._index: bytes | None = None
@@ -58,6 +62,16 @@ class Presence:
         """List where a name was defined at the last map: the file, its stamp, and the qualified name."""
         query = "SELECT path, stamp, qualified FROM symbols JOIN files ON id = file WHERE name = ? LIMIT 500"
         return self._select(query, name)
+
+    def unmapped_removals(self, path: str = "", name: str = "") -> list[Removal]:
+        """List the places where the graph has a path or a name, for one that may just have gone."""
+        if not is_on_mapped_branch(self._project):
+            return []
+        now = str(time.time())
+        if path:
+            return [Removal(now, "", found, "") for found in self.files_ending(path)]
+        query = f"SELECT path, qualified FROM symbols JOIN files ON id = file WHERE name = ? AND {IS_CODE}"
+        return [Removal(now, "", found, "", qualified) for found, qualified in self._select(query, name)]
 
     def _select(self, query: str, value: str) -> list[Any]:
         if self._graph:

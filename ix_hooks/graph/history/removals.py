@@ -1,7 +1,8 @@
-"""A work tree's record of what git shows to have been removed, so that a hook need not search history.
+"""A work tree's record of what has been removed, so that a hook need not search history.
 
-It is a cache of git alone, in two text files: one grows with each new commit, and the other is of what is
-not committed. A row only raises a suspicion. The thing may have moved or come back since.
+It is three text files: one grows with each new commit, one is of what is not committed, and `departures`
+writes the third. None holds anything from memory. A row only raises a suspicion, as the thing may have moved
+or come back since.
 """
 
 from __future__ import annotations
@@ -14,20 +15,25 @@ from ix_hooks.core.jobs import Job
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.project import Project, own_git_directory
 from ix_hooks.core.stamps import Stamps
+from ix_hooks.graph.history.departures import DEPARTED
 
 _COMMITTED, _UNCOMMITTED, _SLOW = "removals", "removals-uncommitted", "removals-slow"
 _MAX_ROWS = 100_000
-_BACKGROUND_SECONDS = 300
+_BACKGROUND_SECONDS, _AFTER_MAP_SECONDS = 300, 2
 
 
 class Removal:
-    """`revision` had the thing at `path`. A file that was renamed has a `new_path`."""
+    """`revision` had the thing at `path`. A file that was renamed has a `new_path`.
 
-    def __init__(self, time: str, revision: str, path: str, new_path: str) -> None:
+    What only the graph has seen has no revision, and a definition then has its `qualified` name.
+    """
+
+    def __init__(self, time: str, revision: str, path: str, new_path: str, qualified: str = "") -> None:
         self.time = float(time)
         self.revision = revision
         self.path = path
         self.new_path = new_path
+        self.qualified = qualified
 
 
 class Removals:
@@ -47,40 +53,42 @@ class Removals:
         sign of a later change, and so `is_suspect`.
         """
         if not self._project.is_git():
-            return []
+            return self._rows(DEPARTED, key)
         if not self._is_updated and (is_suspect or self._heading(_UNCOMMITTED) != self._state()):
-            self._is_updated = True
-            try:
-                self.update()
-            except IxError:  # git is slow, or there is no commit yet
-                self._update_later()
-        return [*self._rows(_UNCOMMITTED, key), *self._rows(_COMMITTED, key)]
+            self.try_update()
+        return [row for name in (_UNCOMMITTED, _COMMITTED, DEPARTED) for row in self._rows(name, key)]
 
-    def update(self) -> None:
+    def try_update(self) -> None:
+        self._is_updated = True
+        try:
+            self.update(reads_history=self._stamps.recent(_SLOW, _BACKGROUND_SECONDS) is None)
+        except IxError:
+            with suppress(OSError, IxError):  # a sandbox may let nothing be written
+                if self._stamps.claim(_SLOW, _BACKGROUND_SECONDS):
+                    removals_job(self._project).request()
+
+    def update(self, reads_history: bool = True, is_last_try: bool = False) -> None:
         from ix_hooks.core import git
         from ix_hooks.graph.history import diffs
+        from ix_hooks.graph.history.local_git import ask_git
 
         root, state = self._project.root, self._state()
-        ask_head = git.command(root, "rev-parse", "--quiet", "--verify", "HEAD")
-        head = git.run(ask_head, seconds=self._seconds, finds_nothing=1).decode().strip()
-        if not head:
-            self._save(_UNCOMMITTED, state, [])
-            return
-        uncommitted = diffs.uncommitted(root, head, self._seconds)
+        head = ask_git(root, self._seconds, "rev-parse", "--quiet", "--verify", "HEAD").strip()
+        uncommitted = diffs.uncommitted(root, head, self._seconds) if head else []
         known = self._heading(_COMMITTED)
-        if known != head:
+        if head and known != head:
             self._save(_UNCOMMITTED, "", uncommitted)
-            if self._seconds < git.TIMEOUT and self._stamps.recent(_SLOW, _BACKGROUND_SECONDS) is not None:
+            if not reads_history:
                 return
-            older = self._text(_COMMITTED).decode(errors="replace").split("\n")[1:-1]
-            self._save(_COMMITTED, head, diffs.committed(root, head, known, self._seconds) + older)
-            self._stamps.forget(_SLOW)
+            rows = self._text(_COMMITTED).decode(errors="replace").split("\n")[1:-1]
+            try:
+                rows = diffs.committed(root, head, known, self._seconds) + rows
+            except git.GitError:
+                # A partial clone lacks its past. The record then starts here, so that nobody waits again.
+                if not is_last_try:
+                    raise
+            self._save(_COMMITTED, head, rows)
         self._save(_UNCOMMITTED, state, uncommitted)
-
-    def _update_later(self) -> None:
-        with suppress(OSError, IxError):  # a sandbox may let nothing be written
-            if self._stamps.claim(_SLOW, _BACKGROUND_SECONDS):
-                removals_job(self._project).request()
 
     def _state(self) -> str:
         """Describe the files that a commit, a checkout or a map changes. Without a graph, edits go unseen."""
@@ -126,11 +134,12 @@ def removals_job(project: Project) -> Job:
 
 
 def update_removals(root: str, items: list[str]) -> None:
-    Removals(Project(root), _BACKGROUND_SECONDS).update()
+    project = Project(root)
+    Removals(project, _BACKGROUND_SECONDS).update(is_last_try=True)
+    Stamps(project).forget(_SLOW)
 
 
 def keep_removals_current(project: Project) -> None:
-    """Update the record if there is one, which spares the next prompt's hook from asking git."""
-    if os.path.exists(Stamps(project).path(_UNCOMMITTED)):
-        with suppress(IxError):
-            update_removals(project.root, [])
+    """Update the record after a map, which spares the next prompt's hook from asking git."""
+    if project.is_git() and os.path.exists(os.path.join(dirs.location("data"), "memory.db")):
+        Removals(project, _AFTER_MAP_SECONDS).try_update()

@@ -15,6 +15,7 @@ from ix_hooks.core.errors import Busy, IxError
 from ix_hooks.core.platform.locks import lock
 from ix_hooks.core.project import Project
 from ix_hooks.graph import languages
+from ix_hooks.graph.history.departures import defined_in, note_departures
 from ix_hooks.graph.index import fingerprint, store
 from ix_hooks.graph.index.marks import mark_generated
 from ix_hooks.graph.index.scan import Listing, scan
@@ -138,6 +139,8 @@ def _update(project: Project, listing: Listing, full: bool, progress: Progress |
         if full:
             _empty(database)
         linked = 0
+        edited = [] if full else [*changes.changed, *changes.removed]
+        defined = defined_in(database, edited) if edited else set()
         if changes.changed or changes.removed:
             from ix_hooks.graph.index.writer import Writer  # loads the parsers
 
@@ -160,7 +163,10 @@ def _update(project: Project, listing: Listing, full: bool, progress: Progress |
             for statement in store.INDEXES:
                 database.execute(statement)
             database.execute(f"PRAGMA user_version = {store.FORMAT}")
+        if defined:
+            defined -= defined_in(database, edited)
         database.execute("COMMIT")
+        note_departures(project, defined, changes.removed)
         if linked > 100:
             database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     return Outcome(len(changes.changed), len(changes.removed), linked)
