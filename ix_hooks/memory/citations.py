@@ -11,7 +11,7 @@ _NAME = r"(?:(?:[\w$]+(?:\.|::))*([\w$]+)(?:\.|::|#))?([A-Za-z_$][\w$]*)"
 _ENDED = "removed|deleted|dropped|renamed|replaced|inlined|retired|moved|merged|folded|split|gone"
 # What stands before a citation in a sentence that knows it to be gone: "I removed a and", "delete the old".
 _BEFORE = (
-    rf"(?i)(?:^|[-*:,]|\b(?:I|we|ve|have|and|also|then|just))\W*(?:{_ENDED})\b"
+    rf"(?i)(?:^|[-—*:,]|\b(?:I|we|ve|have|and|also|then|just))\W*(?:{_ENDED})\b"
     r"(?:(?! (?:with|by|to|into|in|from|because|so|since) ).){0,90}$"
     r"|\b(?:remove|delete|drop|rename|replace|replaces|removing|deleting|rid of|formerly|former|used to be"
     r"|no longer have|no more)\W+(?:(?:the|old|unused|dead)\W+)*$"
@@ -23,6 +23,8 @@ _AFTER = (
     rf"|[`*() ]*(?:→|-> |[-—:(] ?(?:{_ENDED})\b|(?:deleted|removed)\W*(?:→|$))"
     rf"|[`() ]*(?:in|from) \S+ (?:was|is|has been) (?:{_ENDED})"
 )
+# A heading such as "Removed:", and the items of its list up to the start of one.
+_LIST_OF_REMOVED = r"(?:[Rr]emoved|[Dd]eleted)[:* ]*\n+(?: *[-*] .*\n)*? *[-*] "
 _PLANNED = r"(?i)\b(?:will|plan|plans|planned|going to|todo|to do|not yet|recreate|restore|bring back)\b"
 
 
@@ -79,6 +81,8 @@ def _is_distinctive(word: str) -> bool:
 
 def is_cited_as_gone(word: str, text: str) -> bool:
     """Tell whether a text itself says that the thing was removed, or asks for that."""
+    if re.search(rf"{_LIST_OF_REMOVED}\W*{re.escape(word)}(?!\w)", text):
+        return True
     return any(re.search(_BEFORE, before) or re.match(_AFTER, after) for before, after in _around(word, text))
 
 

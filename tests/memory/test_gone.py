@@ -99,6 +99,7 @@ NOT_GONE = [
     "The bundle is dist/app.js, and users have a config.toml",
     "We will add web/export.py with export_rows()",
     "We removed `parse_etags` and web/old.py",
+    "Dead code removed:\n- `old.py`, which nothing ran\n- `parse_etags`",
     "PriceRule was deleted in May",
     "check_out is in a language that is not read",
     "The total is unused, and we lift the legacy limit",
