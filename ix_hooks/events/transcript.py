@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 # Of a longer output, the beginning and the end are kept.
 MAX_OUTPUT = 16_000
 _MAX_SECRETS = 200
+# Actions beside the agent's finished calls: the user's words, the user's own command, and one left running.
+SAID, USER_RAN, STARTED = "said", "user ran", "started"
 _DEFINITION = re.compile(
     r"^[ \t]*(?:(?:export|default|async|pub|public|private|static) ){0,3}"
     r"(?:def|class|function|fn|func(?: \([^)\n]{0,80}\))?|interface|struct) (\w{1,60})",
@@ -32,6 +34,7 @@ class Step:
     path: str = ""
     symbols: tuple[str, ...] = ()  # the definitions that an edit touched
     creates: bool = False
+    replacement: tuple[str, str] = ("", "")  # an edit's old and new text, if the host says
     output: str = ""
     failed: bool = False
     directory: str = ""  # where the shell was, if the host says
@@ -65,6 +68,19 @@ class Turn:
     remarks: list[str] = field(default_factory=list)  # what the model said before its last tool call
     choices: list[Choice] = field(default_factory=list)
     tools: set[str] = field(default_factory=set)  # the host's names of all that were called
+    asides: list[tuple[int, Step]] = field(default_factory=list)  # each with the number of steps before it
+
+    def add_aside(self, step: Step) -> None:
+        self.asides.append((len(self.steps), step))
+
+    def timeline(self) -> list[Step]:
+        """Return the prompt, the steps and the asides, in the order in which they came."""
+        steps = list(self.steps)
+        for at, aside in reversed(self.asides):
+            steps.insert(at, aside)
+        if self.prompt:
+            steps.insert(0, Step(SAID, output=self.prompt))
+        return steps
 
     def key(self) -> str:
         """Return a checksum of the turn. It avoids the session's id, as a fork repeats its turns."""
@@ -85,7 +101,7 @@ class Turn:
         self.remarks = [masked(remark, secrets) for remark in self.remarks]
         for choice in self.choices:
             choice.question = masked(choice.question, secrets)
-        for step in self.steps:
+        for step in (*self.steps, *(aside for _, aside in self.asides)):
             step.command, step.output = masked(step.command, secrets), masked(step.output, secrets)
 
 

@@ -7,12 +7,14 @@ from itertools import dropwhile, pairwise
 
 from ix_hooks.events.shell.effects import only_reads, sed_scripts
 from ix_hooks.events.shell.line import MAX_LINE, Command, Line, git_subcommand
+from ix_hooks.lessons.cosmetic import essential, is_cosmetic_variable, unwrapped
+from ix_hooks.lessons.diffs import replacement_of
 
 _MAX_CONTEXT = 5
 _MAX_LAUNCHERS = 10
 # Words that run the next word as a program, in some environment.
 _LAUNCHER = re.compile(
-    r"(?:(?:python|pypy)[\d.]*(?: -[BEIOsuW]\S*| -X \S+)*(?: -m)?|sudo|env|node|bash|sh|ruby|xvfb-run|"
+    r"(?:(?:python|pypy)[\d.]*(?: -[BEIOsuW]\S*| -X \S+)*(?: -m)?|sudo|env|node|(?:ba)?sh(?: -[vx]+)?|ruby|xvfb-run|"
     r"(?:(?:uv|poetry|pipenv|pdm|hatch|conda) run|(?:bundle|pnpm|npm|yarn) exec|npx|bunx|uvx)"
     r"(?: (?:--(?:with|extra|group|python|project|package|directory|env-file|from)|-[np]) \S+| -\S+)*|"
     r"docker[ -]compose (?:exec|run)(?: -\S+)* [^-\s]\S*|"
@@ -28,6 +30,7 @@ _TEST_TASK = re.compile(
 )
 # What follows is a package's name, which may well have `test` in it.
 _ADDS_A_PACKAGE = ("install", "i", "add", "get", "remove", "uninstall")
+_INSTALLS = frozenset((*_ADDS_A_PACKAGE, "sync", "ci", "tidy", "download", "update"))
 # A test runner's options whose value names no test.
 _SETTING = re.compile(
     r"-[cpoW]$|--(?:env|environment|config|settings|rootdir|project|pool|import-mode|tb|reporter|require)$"
@@ -41,11 +44,14 @@ _PREPARES = re.compile(
     r"kill|pkill)(?: |$)|\S+ (?:\S+ ){0,3}(?:install|uninstall|i(?= |$)|add|sync|ci|tidy|"
     r"get|download|activate|up|start|migrate|generate|update)\b"
 )
+# A script or task that makes what the project needs, by its name.
+_GENERATES = re.compile(
+    r"(?<![a-z])(?:(?:re|code)?gen(?:erate)?|(?:re)?build|compile|setup|bootstrap|init|prepare|seed|fixtures?|"
+    r"protos?|protoc|configure|cmake|collectstatic|(?:make)?migrations|codegen)(?![a-z])"
+)
 _FILE_TOOLS = ("mkdir", "touch", "ln", "cp", "mv", "rm", "rmdir")
 _NOISE = re.compile(r"sleep|set|exit|wait|tee|clear|for|while|do|done|if|then|else|fi")
 _UNDOES = ("checkout", "restore", "stash", "reset", "revert", "apply")
-# Options that change only what is printed.
-_QUIET = re.compile(r"-[vqxs]+$|--(?:verbose|verbosity|quiet|tb|color|no-header|silent)\b|-r[aA]$")
 # After these, the status of what came before is lost.
 _HIDES_STATUS = ("|", "|&", "||", ";", "\n")
 _DROPS_ERRORS = re.compile(r"[2&]> ?/dev/null|> ?/dev/null 2>&1")
@@ -63,6 +69,9 @@ class Run:
     # The `cd` to its folder, and the `export` and `source` commands before it on its line.
     context: list["Run"] = field(default_factory=list)
     is_masked: bool = False  # had it failed, neither the status nor the output would say so
+    in_background: bool = False
+    written: list[str] = field(default_factory=list)  # the files that its output went to
+    output: str = ""  # of its whole line
 
     def __post_init__(self) -> None:
         core = [os.path.basename(self.words[0]), *self.words[1:]]
@@ -77,8 +86,9 @@ class Run:
         self.core = core
         self.tool = re.sub(r"(?<=python)[\d.]+$|(?<=pip)[\d.]+$", "", core[0])
         self.launcher = self.words[: len(self.words) - len(core) + 1]
-        self.options = {word for word in core[1:] if word.startswith("-") and not _QUIET.match(word)}
-        self.operands = [word for word in core[1:] if not word.startswith("-") and not word.isdigit()]
+        self.arguments = essential(self.tool, core[1:])
+        self.options = {word for word in self.arguments if word.startswith("-")}
+        self.operands = [word for word in self.arguments if not word.startswith("-") and not word.isdigit()]
         if self.tool in ("npm", "pnpm", "yarn", "bun") and self.operands[:1] == ["run"]:
             del self.operands[0]  # `npm run test` is `npm test`
 
@@ -89,6 +99,16 @@ class Run:
     def prepares(self) -> bool:
         return self.words[0] != "git" and not self.is_test() and bool(_PREPARES.match(" ".join(self.core)))
 
+    def installs(self) -> bool:
+        return self.prepares() and not _INSTALLS.isdisjoint(self.operands[:3])
+
+    def generates(self) -> bool:
+        is_other = self.is_inline or self.is_test() or self.handles_files() or self.tool == "git"
+        return not is_other and bool(_GENERATES.search(" ".join([self.tool, *self.operands[:2]])))
+
+    def only_sets_cosmetics(self) -> bool:
+        return self.tool == "export" and all(map(is_cosmetic_variable, self.words[1:]))
+
     def handles_files(self) -> bool:
         return self.tool in _FILE_TOOLS
 
@@ -96,6 +116,12 @@ class Run:
         """Return its operands, but for the values of a test runner's settings."""
         values = {value for option, value in pairwise(self.core) if _SETTING.match(option)}
         return [word for word in self.operands if word not in values]
+
+    def is_value(self, word: str) -> bool:
+        """Say whether the word after an option is its value, and not what the tool works on."""
+        if self.is_runner():
+            return word.isdigit() or (word in self.operands and word not in self.subjects())
+        return bool(re.fullmatch(r"\w[\w:-]*|[\d.:]+|\w+://\S+", word))
 
     def targets(self) -> set[str]:
         """Return what it works on, in parts, so that `tests/a/test_b.py::c` and `a.test_b` overlap."""
@@ -106,22 +132,35 @@ class Run:
         parts = {part for stem in stems for part in re.split(r"[/.:]+", stem)[-2:]}
         return parts - {"", "test", "tests", "nextest", "run", "src", "lib"}
 
-    def invocation(self) -> str:
-        """Describe how it is run, whatever on. Two fixes with the same invocation are one."""
-        words = [*(run.text() for run in self.context), *self.assignments]
-        words += [word.removeprefix("./") for word in self.launcher]
+    def essential_context(self) -> list["Run"]:
+        return [run for run in self.context if not run.only_sets_cosmetics()]
+
+    def essential_start(self) -> list[str]:
+        """Return its variables and the words that start its tool, without the cosmetic ones."""
+        variables = [word for word in self.assignments if not is_cosmetic_variable(word)]
+        first = re.sub(r"[\d.]+$", "", os.path.basename(self.launcher[0]))
+        return [*variables, self.launcher[0], *essential(first, self.launcher[1:])]
+
+    def manner(self) -> str:
+        """Describe how its tool is started: where, with which variables, and for which task."""
+        words = [run.text() for run in self.essential_context()]
+        words += [word.removeprefix("./") for word in self.essential_start()]
         if len(self.launcher) > 1 and "." in self.tool and not self.is_test():
             words.pop()  # the name of a script
         if not self.is_runner():
             words += [word for word in self.operands[:2] if re.fullmatch(r"[a-z:-]+", word)]
-        return " ".join([*words, *sorted(self.options)])
+        return " ".join(words)
+
+    def invocation(self) -> str:
+        """Describe how it is run, whatever on. Two fixes with the same invocation are one."""
+        return " ".join([self.manner(), *sorted(self.options)])
 
     def is_runner(self) -> bool:
         return bool(_RUNNER.match(self.tool))
 
     def text(self) -> str:
         """Write it as a shell would take it, without source code and other long arguments."""
-        shown = [_quoted(word) for word in (*self.assignments, *self.words[:12])]
+        shown = [quoted(word) for word in (*self.assignments, *self.words[:12])]
         if len(self.words) > 12:
             shown.append("…")
         return " ".join(shown)
@@ -130,12 +169,12 @@ class Run:
         return " && ".join(run.text() for run in (*self.context, self))
 
 
-def _quoted(word: str) -> str:
+def quoted(word: str) -> str:
     if "\ue000" in word and len(word) < 150:
         return word.translate(_UNHIDE)
     name, equals, value = word.partition("=")
     if equals and re.fullmatch(r"[\w-]+", name):
-        return f"{name}={_quoted(value)}" if value else word
+        return f"{name}={quoted(value)}" if value else word
     if "\n" in word or len(word) > 150 or (" " in word and len(word) > 60):
         return "'…'"
     if re.fullmatch(r"[\w@%+=:,./~*${}-]+", word):
@@ -153,6 +192,7 @@ class Shell:
         self.read: list[str] = []
         self.created: list[str] = []
         self.edited: list[str] = []
+        self.texts: dict[str, tuple[str, str]] = {}  # by path, what was replaced and with what
         self.undoes = False  # it takes changes back, or applies some that cannot be seen
         self.hides_status = False
         context: list[Run] = []
@@ -168,10 +208,12 @@ class Shell:
             if command.program == "cd":
                 directory = os.path.normpath(os.path.join(directory, command.words[-1]))
                 continue
-            is_inline = command.reads_here_document or not {"-c", "-e"}.isdisjoint(command.words[1:2])
+            variables, words = unwrapped(command.words)
+            is_inline = command.reads_here_document or _has_source(words)
             before = [*_cd_to(directory, root), *context[-_MAX_CONTEXT:]]
             is_masked = _masks_failure(following, drops_errors)
-            run = Run(command.words, command.assignments, is_inline, before, is_masked)
+            run = Run(words, [*command.assignments, *variables], is_inline, before, is_masked)
+            run.in_background, run.written = following.after == "&", command.written
             self.runs.append(run)
             if command.program in ("export", "source", "."):
                 context.append(run)
@@ -183,11 +225,16 @@ class Shell:
             written = operands
         if written and program == "cat" and command.after != "|":
             self.created += written
+            self.texts |= dict.fromkeys(written, ("", command.here_document))
         elif written and program in ("cat", "echo", "printf", "tee"):
             self.edited += written
+            text = command.here_document or " ".join(word for word in operands if word not in written)
+            self.texts |= dict.fromkeys(written, ("", text))
         elif program in ("sed", "perl") and any(re.match(r"-\w*i", word) for word in command.words[1:]):
             scripts = sed_scripts(command.words[1:]) if program == "sed" else operands[:1]
-            self.edited += [word for word in operands if word and word not in scripts]
+            files = [word for word in operands if word and word not in scripts]
+            self.edited += files
+            self.texts |= dict.fromkeys(files, replacement_of("\n".join(scripts)))
         elif program == "patch" or (
             program == "git" and "".join(git_subcommand(command.words)[:1]) in _UNDOES
         ):
@@ -197,6 +244,10 @@ class Shell:
         else:
             return bool(_NOISE.fullmatch(program))
         return True
+
+
+def _has_source(words: list[str]) -> bool:
+    return not {"-c", "-e"}.isdisjoint(words[1:2]) and not words[0].endswith(("mvn", "mvnw"))
 
 
 def _cd_to(directory: str, root: str) -> list[Run]:
@@ -215,5 +266,9 @@ def _masks_failure(following: Command, drops_errors: bool) -> bool:
 
 
 def tests_ran(output: str) -> bool:
-    # Jest and Vitest count a file that they could not load as failed.
-    return bool(_TESTS_RAN.search(output)) and not re.search(r"Tests:? +(?:0 total|no tests)", output)
+    return bool(_TESTS_RAN.search(output)) and not ran_no_test(output)
+
+
+def ran_no_test(output: str) -> bool:
+    """Jest and Vitest count a file that they could not load as failed, and unittest calls nothing OK."""
+    return bool(re.search(r"(?m)Tests:? +(?:0 total|no tests)|^Ran 0 tests|no tests ran|^0 examples", output))

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ix_hooks.events.event import EDIT, READ
-from ix_hooks.events.transcript import Step
+from ix_hooks.events.shell.effects import may_write
+from ix_hooks.events.transcript import SAID, STARTED, USER_RAN, Step
 from ix_hooks.lessons import commands, equivalence
 from ix_hooks.lessons.commands import Run, Shell
+from ix_hooks.lessons.diffs import Diff
 from ix_hooks.lessons.errors import Failure, find_failure, shows_failure
 
 # A success more steps than this after the last failure is not taken for its fix.
@@ -22,7 +24,10 @@ class Changes:
 
     runs: list[Run] = field(default_factory=list)
     edits: Edits = field(default_factory=dict)
+    diffs: dict[str, Diff] = field(default_factory=dict)
     undone: bool = False
+    said: list[str] = field(default_factory=list)  # by the user
+    user_acted: bool = False  # by running a command
 
 
 @dataclass
@@ -34,6 +39,7 @@ class Episode:
     touched: dict[str, int]  # the step at which the session first made or changed each file
     tests_ran: bool
     last_failed: int = 0
+    output: str = ""  # when it last failed
     attempts: int = 1
     changes: Changes = field(default_factory=Changes)  # since it last failed
     success: Run | None = None
@@ -53,10 +59,18 @@ class Check:
     run: Run
 
 
+@dataclass
+class Attempt:
+    run: Run
+    passed: bool
+    failure: Failure | None = None
+
+
 class Tracker:
     def __init__(self, root: str) -> None:
         self.episodes: list[Episode] = []
         self.checks: list[Check] = []
+        self.attempts: list[Attempt] = []  # every command that was run
         self._root = root
         self._open: list[Episode] = []
         self._read: set[str] = set()
@@ -68,12 +82,15 @@ class Tracker:
 
     def follow(self, steps: Iterable[Step]) -> "Tracker":
         for step in steps:
+            if step.action in (SAID, USER_RAN):
+                self._user(step)
+                continue
             self._number += 1
             self._open = [e for e in self._open if self._number - e.last_failed <= MAX_GAP and not e.success]
             if step.action == READ:
                 self._read.add(self._relative(step.path))
             elif step.action == EDIT:
-                self._edit(step.path, step.symbols, step.creates)
+                self._edit(step.path, step.symbols, step.creates, step.replacement)
             else:
                 self._shell(step)
                 for episode in self._open:
@@ -81,17 +98,31 @@ class Tracker:
                         episode.ended_by = step.call
         return self
 
+    def _user(self, step: Step) -> None:
+        for episode in self._open:
+            if episode.success:
+                continue
+            if step.action == SAID:
+                episode.changes.said.append(step.output)
+            else:
+                episode.changes.user_acted |= may_write(step.command)
+
     def _relative(self, path: str) -> str:
         if os.path.isabs(path) and "\0" not in path:
             path = os.path.realpath(path)
         return os.path.normpath(path).removeprefix(os.path.join(self._root, ""))
 
-    def _edit(self, given: str, symbols: tuple[str, ...] = (), creates: bool = False) -> None:
+    def _edit(
+        self, given: str, symbols: tuple[str, ...], creates: bool, replacement: tuple[str, str]
+    ) -> None:
         path = self._relative(given)
         if creates and path not in self._read and path not in self._touched:
             self._scratch.add(path)
         self._touched.setdefault(path, self._number)
-        affected = [episode.changes.edits for episode in self._open]
+        pending = [episode.changes for episode in self._open if not episode.success]
+        for changes in pending:
+            changes.diffs.setdefault(path, Diff()).take(*replacement)
+        affected = [changes.edits for changes in pending]
         if path in self._read and path not in self._scratch:
             affected.append(self._unchecked)
         for edits in affected:
@@ -101,11 +132,15 @@ class Tracker:
         shell = Shell(step.command, self._root, os.path.realpath(step.directory or self._root))
         self._read.update(map(self._relative, shell.read))
         for path in (*shell.created, *shell.edited):
-            self._edit(path, creates=path in shell.created)
+            self._edit(path, (), path in shell.created, shell.texts[path])
         for episode in self._open:
             episode.changes.undone |= shell.undoes
         if not shell.runs:
             return
+        for run in shell.runs:
+            run.output = step.output
+            if step.action == STARTED:
+                run.is_masked = run.in_background = True
         if not (step.failed or (shell.hides_status and shows_failure(step.output))):
             for run in shell.runs:
                 self._succeeded(run, step.output)
@@ -117,6 +152,7 @@ class Tracker:
         self._failed(culprit, failure, step.output)
 
     def _succeeded(self, run: Run, output: str) -> None:
+        self.attempts.append(Attempt(run, passed=True))
         for episode in self._open:
             if episode.success:
                 continue
@@ -130,6 +166,7 @@ class Tracker:
             self._unchecked, self._tests_are_failing = {}, False
 
     def _failed(self, run: Run, failure: Failure | None, output: str) -> None:
+        self.attempts.append(Attempt(run, False, failure))
         ran = commands.tests_ran(output)
         self._tests_are_failing |= run.is_test()
         signature = failure.signature if failure else ""
@@ -141,10 +178,11 @@ class Tracker:
                 episode.success, episode.steps = run, self._number - episode.began
         if again:
             again.run, again.last_failed, again.changes = run, self._number, Changes()
+            again.output = output
             again.attempts += 1
         elif failure and not run.handles_files():
             before = self._scratch, self._touched
-            self._open.append(Episode(failure, run, self._number, *before, ran, last_failed=self._number))
+            self._open.append(Episode(failure, run, self._number, *before, ran, self._number, output))
             self.episodes.append(self._open[-1])
 
 
@@ -160,9 +198,13 @@ def _culprit(runs: list[Run], failure: Failure | None) -> Run:
 def _clears(episode: Episode, run: Run, output: str) -> bool:
     if run.is_masked and not commands.tests_ran(output):
         return False
+    if run.is_test() and commands.ran_no_test(output):
+        return False
     if equivalence.is_same_job(episode.run, run) or equivalence.is_typo(episode.run, run):
         return True
     if episode.tests_ran or not episode.failure.is_of_environment():
+        return False
+    if not episode.failure.is_of_start() and equivalence.leaves_out(episode.run, run, episode.output):
         return False
     # Running a file of tests as a script succeeds too, and runs none.
     return equivalence.is_substitute(episode.run, run) and (not run.is_test() or commands.tests_ran(output))

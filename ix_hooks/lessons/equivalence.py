@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import pairwise
 
 from rapidfuzz.distance import DamerauLevenshtein
 
@@ -10,7 +11,9 @@ from ix_hooks.lessons.commands import Run
 # What gets past an error by doing less, or by force: with any tool, and with some.
 _EVADES = re.compile(
     r"-[kh]$|--(?:no-verify|skip[\w-]*|force(?:-with-lease)?|deselect|ignore|help|version|collect-only|"
-    r"dry-run|insecure|passWithNoTests|testNamePattern|testPathIgnorePatterns|exclude[\w-]*|grep)(?:=|$)|"
+    r"dry-run|insecure|passWithNoTests|testNamePattern|testPathIgnorePatterns|exclude[\w-]*|grep|"
+    r"lf|last-failed|filter|only[\w-]*|changed[\w-]*|testPathPatterns?|ignore-glob|exit-zero|no-run|co|list|"
+    r"if-present|continue-on-collection-errors|tags?|example|shard|disable|no-tests?)(?:=|$)|"
     r"-D(?:\S*[sS]kip|test=)|SKIP\w*=|HUSKY=0|NODE_TLS_REJECT_UNAUTHORIZED=0|GIT_SSL_NO_VERIFY="
 )
 _EVADES_WITH = {
@@ -21,6 +24,14 @@ _EVADES_WITH = {
     "jest": ("-t",),
     "vitest": ("-t",),
     "make": ("-i", "-n"),
+    "pytest": ("-m",),
+    "cargo": ("-p", "--package", "--lib", "--bin", "--bins", "--test", "--doc"),
+    "mvn": ("-pl", "--projects", "-fn", "--fail-never"),
+    "mvnw": ("-pl", "--projects", "-fn", "--fail-never"),
+    "mocha": ("-g", "-f"),
+    "rspec": ("-e", "-t"),
+    "ctest": ("-R", "-E"),
+    "phpunit": ("--group", "--testsuite"),
 }
 # Real programs whose names are a slip of the fingers apart.
 _SIMILAR_NAMES = frozenset(
@@ -51,11 +62,46 @@ def _ends_in_more(failed: Run, later: Run) -> bool:
     """Say whether the later command ends in a new operand that is not an option's value."""
     if not later.operands or later.operands[-1] in (*failed.operands, "./..."):
         return False
-    return later.core[later.core.index(later.operands[-1], 1) - 1] not in later.options - {"--"}
+    return ["", *later.arguments][later.arguments.index(later.operands[-1])] not in later.options - {"--"}
 
 
 def _covers(wide: str, narrow: str) -> bool:
-    return os.path.normpath(narrow).startswith(os.path.normpath(wide))
+    wide, narrow = os.path.normpath(wide), os.path.normpath(narrow)
+    return wide == "." or bool(re.match(rf"{re.escape(wide)}(?![\w-])", narrow))
+
+
+def differences(failed: Run, later: Run, error: str) -> set[str]:
+    """Return the words by which a command was run another way. A cosmetic one counts if the error names it."""
+    changed = _settings(failed) ^ _settings(later)
+    words = {*failed.assignments, *failed.core} ^ {*later.assignments, *later.core}
+    named = set(re.findall(r"[\w-]+", error))
+    options = {word for word in words if word.startswith("-") or "=" in word}
+    return changed | {word for word in options if word.partition("=")[0] in named}
+
+
+def _settings(run: Run) -> set[str]:
+    """Return how it is run, in a form that the order and the spelling of its options do not change."""
+    found = set(run.manner().split())
+    for word, following in pairwise([*run.arguments, ""]):
+        if re.fullmatch(r"-[a-zA-Z]{2,3}", word):
+            found |= {f"-{letter}" for letter in word[1:]}
+        elif word.startswith("-") and word != "--":
+            found |= set(word.split("=", 1))
+            if "=" not in word and run.is_value(following):
+                found.add(following)
+    return found
+
+
+def leaves_out(failed: Run, later: Run, output: str) -> bool:
+    """Say whether the later tests are only some of those that failed, and none that the output blames."""
+    wanted, tested = failed.targets(), later.targets()
+    if not later.is_test() or not tested or (wanted and not tested < wanted):
+        return False
+    blaming = "\n".join(re.findall(r'(?m)^.*(?:ERROR|FAIL|File "|\.\w+:\d).*', output))
+    narrowest = re.split(
+        r"[/.:]+", re.sub(r"\.\w{1,3}(?=$|::)", "", "".join(later.subjects()[-1:])).strip("/.")
+    )
+    return narrowest[-1] not in re.findall(r"[\w-]+", blaming)
 
 
 def is_substitute(failed: Run, later: Run) -> bool:

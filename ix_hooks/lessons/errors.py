@@ -24,7 +24,7 @@ _COMPLAINT = (
     r"(?i).*(?:permission denied|no such file|connection refused|already in use|not found|not installed|"
     r"unrecognized |unknown (?:option|flag|command)|invalid option|cannot |could not |couldn't |can't |"
     r"unable to |is not set|is required|must be |is missing|out of memory|no space left|"
-    r"unbound variable|parameter not set|does not (?:exist|contain)|access denied)"
+    r"unbound variable|parameter not set|does not (?:exist|contain)|access denied|failed to connect)"
 )
 # A rule is a cue, a pattern, and which matching line counts: the first or the last. The earliest rule that
 # matches wins. A pattern is compiled only if its cue is in the output, as a hook cannot afford them all.
@@ -67,6 +67,16 @@ _OF_ENVIRONMENT = (
     r"unbound variable|must be set|no such command|failed to spawn|unsupported url type|"
     r"package(?:-lock)?\.json|cannot load such file|must use import|outside a module"
 )
+_NOT_STARTED = (
+    r"(?i)command not found|: not found$|missing script|no rule to make|no such command|unknown command|"
+    r"failed to spawn|^\S*python[\d.]*: no module named|can't open file|sh: .*no such file|"
+    r"^\S*sh: .*permission denied"
+)
+_MISSING_FILE = (
+    r"(?i)no such file|enoent|file ?not ?found|nosuchfile|cannot (?:find|open) (?:the )?file|"
+    r"(?:missing|cannot find|could not (?:find|open|read)|can't resolve)\W.{0,40}?[\w/]\.[a-z]{2,6}\b|"
+    r"\w\.[a-z]{2,6}\W{0,2} (?:is missing|(?:was )?not found|does not exist)"
+)
 
 
 class Failure:
@@ -79,6 +89,17 @@ class Failure:
     def is_of_environment(self) -> bool:
         """Say whether it is about how or where a program was run, and not about its code."""
         return bool(re.search(_OF_ENVIRONMENT, self.line))
+
+    def is_of_start(self) -> bool:
+        """Say whether the program or task could not even be started."""
+        return bool(re.search(_NOT_STARTED, self.line))
+
+    def misses_a_file(self) -> bool:
+        return bool(re.search(_MISSING_FILE, self.line))
+
+    def missing_file(self) -> str:
+        """Return the last file's name in the line, in lower case."""
+        return "".join(re.findall(r"[\w-]*\.[a-z]\w{0,6}\b(?![./]\w)", self.line.lower())[-1:])
 
     def names(self) -> set[str]:
         """Return the names that it quotes or misses, in lower case."""

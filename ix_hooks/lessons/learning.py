@@ -17,12 +17,14 @@ from ix_hooks.lessons.writer import Writer, fingerprint, forgotten_error, prepar
 def learn_lessons(turns: list[Turn], repository: str, root: str) -> int:
     """Store what turns teach, and return how many lessons are new. A turn teaches only once."""
     added = 0
-    for session, group in groupby((turn for turn in turns if turn.steps), lambda turn: turn.session):
-        own = list(group)
+    for session, group in groupby(turns, lambda turn: turn.session):
+        whole = list(group)
+        if not (own := [turn for turn in whole if turn.steps]):
+            continue
         # A transcript from another machine has its own idea of where the project lies.
         is_here = not own[0].directory or os.path.isdir(own[0].directory)
         tracker = Tracker(root if is_here else own[0].directory)
-        tracker.follow(step for turn in own for step in turn.steps)
+        tracker.follow(step for turn in whole for step in turn.timeline())
         if not tracker.episodes and not tracker.checks:
             continue
         moment = own[-1].time or time.time()

@@ -13,12 +13,23 @@ from ix_hooks.core.context import notify
 from ix_hooks.core.text import count
 from ix_hooks.events.event import EDIT, READ, SHELL
 from ix_hooks.events.payload import blocks_of, string_of, table_of, text_in
-from ix_hooks.events.transcript import Choice, Step, Turn, bounded, edited_symbols, secrets_in
+from ix_hooks.events.transcript import (
+    SAID,
+    STARTED,
+    USER_RAN,
+    Choice,
+    Step,
+    Turn,
+    bounded,
+    edited_symbols,
+    secrets_in,
+)
 from ix_hooks.hosts.prompts import is_from_user, is_notification
 
 MAX_ROW = 64 * 1024 * 1024
 # How the host records a slash command, a `!` command, their output, and an interruption.
 _NOT_TYPED = re.compile(r"\s*(?:<(?:command-|local-command-|bash-)|\[Request interrupted)")
+_OWN_COMMAND = re.compile(r"\s*<bash-input>(.*)</bash-input>", re.DOTALL)
 _CUT_SHORT = re.compile(r"\[Request interrupted|Command timed out after|\AExit code (?:130|137|143)\b")
 _PRIVATE = re.compile(rb"<private", re.IGNORECASE)
 Row = dict[str, Any]
@@ -59,8 +70,12 @@ class _Reader:
         self.secrets += secrets_in(_typed(row))
         self.turn.ended = max(self.turn.ended, _time(row))
         if row["type"] == "attachment":
-            self.turn.queued += filter(None, [_typed(row)])
+            if queued := _typed(row):
+                self.turn.queued.append(queued)
+                self.turn.add_aside(Step(SAID, output=queued))
             return
+        if row["type"] == "user" and (own := _OWN_COMMAND.match(text_in(row["message"]))):
+            self.turn.add_aside(Step(USER_RAN, own[1]))
         blocks = blocks_of(row["message"])
         if row["type"] == "assistant" and not row.get("isApiErrorMessage"):
             # The host writes a row for each block of a message.
@@ -75,7 +90,7 @@ class _Reader:
         for result in (block for block in blocks if block.get("type") == "tool_result"):
             call = self._calls.pop(string_of(result, "tool_use_id"), None)
             if call and (step := _step(call, result, row)):
-                self.turn.steps.append(step)
+                self._add_step(step)
             elif call and call.get("name") == "AskUserQuestion":
                 self._add_choices(table_of(table_of(row, "toolUseResult"), "answers"))
 
@@ -84,6 +99,12 @@ class _Reader:
             if answer := string_of(answers, question):
                 self.turn.choices.append(Choice(question, answer))
                 self.secrets += secrets_in(answer)
+
+    def _add_step(self, step: Step) -> None:
+        if step.action == STARTED:
+            self.turn.add_aside(step)
+        else:
+            self.turn.steps.append(step)
 
     def finished(self, is_over: bool) -> Turn:
         turn, answer, self._answer = self.turn, self._answer, ""
@@ -112,8 +133,10 @@ def _step(call: Row, result: Row, row: Row) -> Step | None:
         has_run = not failed or (output.startswith("Exit code ") and not _CUT_SHORT.search(output))
         # The host also moves a command to the background when its time is up, and calls that no error.
         is_running = given.get("run_in_background") or details.get("backgroundTaskId")
+        command, directory = string_of(given, "command"), string_of(call, "cwd").replace("\0", "")
+        if is_running and not failed:
+            return Step(STARTED, command, directory=directory)
         if has_run and not is_running and not details.get("interrupted"):
-            command, directory = string_of(given, "command"), string_of(call, "cwd").replace("\0", "")
             return Step(
                 SHELL,
                 command,
@@ -128,9 +151,10 @@ def _step(call: Row, result: Row, row: Row) -> Step | None:
         if tool in ("Edit", "MultiEdit", "Write"):
             old, new = string_of(given, "old_string"), string_of(given, "new_string")
             symbols = edited_symbols(string_of(details, "originalFile"), old, new)
-            return Step(
-                EDIT, path=file, symbols=symbols, creates=tool == "Write" and details.get("type") != "update"
-            )
+            if tool == "Write":
+                old, new = string_of(details, "originalFile"), string_of(given, "content")
+            creates = tool == "Write" and details.get("type") != "update"
+            return Step(EDIT, path=file, symbols=symbols, creates=creates, replacement=(old, new))
     return None
 
 

@@ -5,7 +5,7 @@ from itertools import count
 
 from ix_hooks.events.event import EDIT, READ, SHELL, Event
 from ix_hooks.events.payload import Table, table_of, tables_of, text_in, texts_in
-from ix_hooks.events.transcript import Step, Turn, bounded, edited_symbols, secrets_in
+from ix_hooks.events.transcript import STARTED, Step, Turn, bounded, edited_symbols, secrets_in
 from ix_hooks.hosts.openclaw.payloads import job_of, read_call
 from ix_hooks.hosts.prompts import is_from_user, looks_like_command
 
@@ -34,7 +34,10 @@ def read_turns(messages: list[Table], session: str) -> list[Turn]:
             own = [(str(call.get("name")), table_of(call, "arguments"), message)]
             for tool, parameters, result in inner.get(_bare(call.get("id")), own):
                 identity = f"{turns[-1].time} {next(numbers)}"  # the model's own ids may repeat
+                running = set(jobs)
                 turns[-1].steps += _steps(identity, tool, parameters, result, jobs)
+                for job in jobs.keys() - running:
+                    turns[-1].add_aside(replace(jobs[job], action=STARTED))
                 turns[-1].tools.add(tool)
         if turns:
             turns[-1].ended = max(turns[-1].ended, _time(message))
@@ -93,12 +96,20 @@ def _steps(identity: str, tool: str, parameters: Table, result: Table, jobs: dic
     # The patch has a few lines around each change, which may hold the name of its definition.
     lines = str(details.get("patch") or "").split("\n")[2:] if tool == "edit" else []
     symbols = edited_symbols("", "\n".join(line[1:] for line in lines), "")
+    old, new = ("\n".join(line[1:] for line in lines if line[:1] in signs) for signs in (" -", " +"))
     created = table_of(details, "summary").get("added")
     if details.get("created"):
         created = list(call.paths)
     elif not isinstance(created, list):
         created = []
     return [
-        Step(call.action, path=path, symbols=symbols, creates=path in created, call=identity)
+        Step(
+            call.action,
+            path=path,
+            symbols=symbols,
+            creates=path in created,
+            replacement=(old, new),
+            call=identity,
+        )
         for path in call.paths
     ]
