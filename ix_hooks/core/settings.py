@@ -223,6 +223,9 @@ RERANKER_TIMEOUT = Setting("IX_RERANKER_TIMEOUT", "2", NUMBER, "Seconds for its 
 
 LESSONS = Setting("IX_LESSONS", "on", SWITCH, "Learn what fixed an error, and say so when it comes back")
 LESSON_TOKENS = Setting("IX_LESSONS_MAX_TOKENS", "500", NUMBER, "The size of one injection of lessons")
+LESSONS_UP_FRONT = Setting(
+    "IX_LESSONS_UP_FRONT", "on", SWITCH, "Say how the tests, build and lint are run here, before they fail"
+)
 WEANING = Setting(
     "IX_LESSONS_WEANING", "0.1", SHARE, "The share of sessions that get no lessons, for comparison"
 )

@@ -9,7 +9,7 @@ from ix_hooks.core.errors import Silence
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.privacy.faults import find_faults
 from ix_hooks.core.project import Project
-from ix_hooks.core.text import count
+from ix_hooks.core.text import shorten
 from ix_hooks.events.event import Reply
 
 TYPE_CHECKING = False
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ix_hooks.lessons.lesson import Lesson
 
 FOR_A_PROMPT = 2
+NOTE = 48  # characters of a fix or an error, in the summary of a turn
 WEEK = 7 * 86400
 
 
@@ -63,23 +64,69 @@ def _may_hide_status(command: str) -> bool:
     return not all(map(only_reads, commands[:hidden]))
 
 
-def lessons_for_prompt(request: Request) -> Reply:
+def _require_unasked(request: Request) -> None:
+    """Check all that may forbid a lesson which no failure has called for."""
     from ix_hooks.features.memory.access import require_recalling_agent
 
     require_recalling_agent(request)
     _require_lessons(request)
 
+
+def _typed(request: Request) -> str:
     from ix_hooks.core.markup import without_injected, without_private
+
+    return without_injected(without_private(request.event.prompt))
+
+
+def lessons_for_prompt(request: Request) -> Reply:
+    _require_unasked(request)
+
     from ix_hooks.lessons.match import for_prompt
 
-    lessons = for_prompt(request.repository, without_injected(without_private(request.event.prompt)))
-    if not lessons:
+    if not (lessons := for_prompt(request.repository, _typed(request))):
         raise Silence("no lesson bears on the prompt")
     return _give(request, lessons[:FOR_A_PROMPT], "")
 
 
+def usages_for_prompt(request: Request) -> Reply | None:
+    """Say how the tests, build or lint are run here, if the prompt asks that or asks to run them."""
+    if not request.force and not settings.LESSONS_UP_FRONT.is_on():
+        return None
+    _require_unasked(request)
+
+    from ix_hooks.lessons.asking import jobs_asked
+
+    if not (jobs := jobs_asked(_typed(request))):
+        return None
+
+    from ix_hooks.lessons.upfront import for_jobs
+
+    return _give_usages(request, for_jobs(request.repository, request.directory, jobs), "usage {} on request")
+
+
+def opening_lessons(request: Request) -> Reply | None:
+    """Say in one line how things are run here, where sessions have had to find that out again and again."""
+    if not request.force and not settings.LESSONS_UP_FRONT.is_on():
+        return None
+    _require_unasked(request)
+
+    from ix_hooks.lessons.upfront import recurring
+
+    return _give_usages(request, recurring(request.repository, request.directory), "usage {}")
+
+
+def _give_usages(request: Request, lessons: list[Lesson], stamp: str) -> Reply | None:
+    from ix_hooks.lessons.block import fitting_usages, usage_block
+
+    lessons = fitting_usages(lessons, settings.LESSON_TOKENS.number())
+    if not (lessons := [one for one in lessons if request.session.claim(stamp.format(one.id))]):
+        return None
+    context = usage_block(lessons)
+    _try_out(request, lessons, "", context)
+    return _reply(context, lessons, [f'"{shorten(lesson.usage, NOTE)}"' for lesson in lessons])
+
+
 def _give(request: Request, lessons: list[Lesson], signature: str) -> Reply:
-    from ix_hooks.lessons import state
     from ix_hooks.lessons.block import block, fitting
 
     event, tokens = request.event, settings.LESSON_TOKENS.number()
@@ -92,8 +139,20 @@ def _give(request: Request, lessons: list[Lesson], signature: str) -> Reply:
     lessons = [one for one in fitting(lessons, tokens) if request.session.claim(stamp.format(one.id), call)]
     if not lessons:
         raise Silence("the lesson has been given in this session, or IX_LESSONS_MAX_TOKENS leaves no room")
-    is_given = request.force or not state.is_weaned(event.session)
     context = block(lessons, tokens)
+    _try_out(request, lessons, signature, context)
+    return _reply(context, lessons, [_gist(lesson) for lesson in lessons])
+
+
+def _try_out(request: Request, lessons: list[Lesson], signature: str, context: str) -> None:
+    """Note a trial of each lesson, and withhold them all from a session in the control group.
+
+    Only a trial with a signature is ever scored, so a lesson loses nothing by preventing its error.
+    """
+    from ix_hooks.lessons import state
+
+    event = request.event
+    is_given = request.force or not state.is_weaned(event.session)
     if event.session and not request.force:
         size = len(context) // len(lessons)
         for lesson in lessons:
@@ -101,8 +160,17 @@ def _give(request: Request, lessons: list[Lesson], signature: str) -> Reply:
             state.note_trial(event.session, signature, lesson.id, request.repository, is_given, size)
     if not is_given:
         raise Silence("this session goes without lessons, for comparison", "IX_LESSONS_WEANING=0 ends that")
-    quotes = tuple(lesson.id for lesson in lessons)
-    return Reply(context=context, note=f"gave {count(len(lessons), 'lesson')}", quotes=quotes)
+
+
+def _gist(lesson: Lesson) -> str:
+    fix = lesson.tried if lesson.source == "transcript" else lesson.learned
+    return f'"{shorten(" ".join(fix.split()), NOTE)}" for "{shorten(" ".join(lesson.what.split()), NOTE)}"'
+
+
+def _reply(context: str, lessons: list[Lesson], gists: list[str]) -> Reply:
+    noun = "lesson" if len(gists) == 1 else "lessons"
+    note = f"gave the {noun} {' and '.join(gists)}"
+    return Reply(context=context, note=note, quotes=tuple(lesson.id for lesson in lessons))
 
 
 def weekly_digest(request: Request) -> Reply | None:

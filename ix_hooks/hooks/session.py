@@ -1,7 +1,8 @@
 """`ix-session`: starts the indexes, and teaches the agent the graph commands.
 
 It speaks to the model when a session or a subagent starts in a project with indexed code, and again after a
-compaction. It tells the user once what is stored, and shows a weekly digest of the lessons.
+compaction. It says how the tests, build and lint are run, if that keeps having to be learnt. It tells the
+user once what is stored, and shows a weekly digest of the lessons.
 """
 
 from __future__ import annotations
@@ -12,17 +13,25 @@ from ix_hooks.events.hook import Hook, Trigger
 
 
 def handle(request: runner.Request) -> Reply:
+    from ix_hooks.features.lessons import opening_lessons, weekly_digest
     from ix_hooks.features.session_start import graph_commands, prepare, start_index
 
     if request.event.kind == AGENT_START:
-        return graph_commands(request)
+        return runner.joined(request, graph_commands, opening_lessons)
 
-    from ix_hooks.features.lessons import weekly_digest
     from ix_hooks.features.memory.access import scan_documents
     from ix_hooks.features.session_news import capture_nudge, notices
 
     return runner.joined(
-        request, prepare, start_index, scan_documents, graph_commands, capture_nudge, notices, weekly_digest
+        request,
+        prepare,
+        start_index,
+        scan_documents,
+        graph_commands,
+        opening_lessons,
+        capture_nudge,
+        notices,
+        weekly_digest,
     )
 
 

@@ -14,7 +14,8 @@ _MAX_CONTEXT = 5
 _MAX_LAUNCHERS = 10
 # Words that run the next word as a program, in some environment.
 _LAUNCHER = re.compile(
-    r"(?:(?:python|pypy)[\d.]*(?: -[BEIOsuW]\S*| -X \S+)*(?: -m)?|sudo|env|node|(?:ba)?sh(?: -[vx]+)?|ruby|xvfb-run|"
+    r"(?:(?:python|pypy)[\d.]*(?: -[BEIOsuW]\S*| -X \S+)*(?: -m)?|sudo|env|node|"
+    r"(?:ba)?sh(?: -[vx]+)?|ruby|xvfb-run|"
     r"(?:(?:uv|poetry|pipenv|pdm|hatch|conda) run|(?:bundle|pnpm|npm|yarn) exec|npx|bunx|uvx)"
     r"(?: (?:--(?:with|extra|group|python|project|package|directory|env-file|from)|-[np]) \S+| -\S+)*|"
     r"docker[ -]compose (?:exec|run)(?: -\S+)* [^-\s]\S*|"

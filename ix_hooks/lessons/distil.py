@@ -57,6 +57,8 @@ def _is_variant_of(word: str, others: set[str]) -> bool:
 
 def merge(writer: Writer, kept: Lesson, other: Lesson) -> None:
     """Fold `other`, which may or may not be stored, into `kept`."""
+    if other.usage and other.updated >= kept.updated:
+        kept.take_usage(other)
     kept.seen += other.seen
     kept.helped, kept.failed = kept.helped + other.helped, kept.failed + other.failed
     kept.created, kept.updated = min(kept.created, other.created), max(kept.updated, other.updated)

@@ -71,7 +71,7 @@ def _covers(wide: str, narrow: str) -> bool:
 
 
 def differences(failed: Run, later: Run, error: str) -> set[str]:
-    """Return the words by which a command was run another way. A cosmetic one counts if the error names it."""
+    """Return the words by which it was run another way. A cosmetic one counts if the error names it."""
     changed = _settings(failed) ^ _settings(later)
     words = {*failed.assignments, *failed.core} ^ {*later.assignments, *later.core}
     named = set(re.findall(r"[\w-]+", error))

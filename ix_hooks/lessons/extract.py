@@ -9,6 +9,7 @@ from ix_hooks.lessons.episodes import Check, Edits, Episode
 from ix_hooks.lessons.equivalence import is_typo
 from ix_hooks.lessons.lesson import Lesson
 from ix_hooks.lessons.signature import MAX_LINE
+from ix_hooks.lessons.usage import add_usage
 
 
 def lesson_of(episode: Episode) -> Lesson | None:
@@ -36,7 +37,9 @@ def _by_commands(episode: Episode, worked: Run, cause: Cause) -> Lesson:
         learned = f"{shown} worked where `{episode.run.whole_text()}` failed."
     else:
         learned = f"After {shown}, `{worked.whole_text()}` worked."
-    return _lesson(episode, " && ".join(fix), learned, "; ".join(method), "command")
+    lesson = _lesson(episode, " && ".join(fix), learned, "; ".join(method), "command")
+    add_usage(lesson, episode, worked, cause)
+    return lesson
 
 
 def _step_text(run: Run, episode: Episode) -> str:

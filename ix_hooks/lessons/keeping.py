@@ -75,7 +75,7 @@ def forget_matching(repository: str, needle: str, session: str, dry_run: bool) -
 
 def _holds(lesson: Lesson, needle: str) -> bool:
     texts = (lesson.what, lesson.tried, lesson.learned, lesson.signature, lesson.method, lesson.place)
-    return needle in "\n".join([*texts, *lesson.tags]).casefold()
+    return needle in "\n".join([*texts, lesson.usage, lesson.instead, lesson.needs, *lesson.tags]).casefold()
 
 
 def _forget(writer: Writer, repository: str, lesson: Lesson) -> None:

@@ -14,9 +14,12 @@ OUTCOMES = ("succeeded", "failed", "partial", "inconclusive")
 # The repository of a lesson that applies in all of them.
 EVERYWHERE = "*"
 MAX_FIELD = 2000
+# What a usage runs.
+TESTS, BUILD, LINT, OTHER = "tests", "build", "lint", "other"
 COLUMNS = (
     *("number", "id", "repository", "signature", "place", "method", "what", "tried", "outcome", "learned"),
     *("tags", "source", "seen", "created", "updated", "helped", "failed", "retired", "operator"),
+    *("job", "usage", "instead", "needs"),
 )
 
 
@@ -43,6 +46,10 @@ class Lesson:
         failed: int = 0,
         retired: bool = False,
         operator: str = "",  # the key of the stranger who published it
+        job: str = "",
+        usage: str = "",  # the command that does the job, if the fix is needed in every session
+        instead: str = "",  # the one that failed, in as general a form
+        needs: str = "",  # the paths that the usage depends on, a line each
     ) -> None:
         self.number = number
         self.id = id
@@ -63,11 +70,18 @@ class Lesson:
         self.failed = failed
         self.retired = retired
         self.operator = operator
+        self.job = job
+        self.usage = usage
+        self.instead = instead
+        self.needs = needs
 
     @classmethod
     def from_row(cls, row: dict[str, Any]) -> Lesson:
         fields: dict[str, Any] = row | {"tags": tuple(json.loads(row["tags"]))}
         return cls(**fields)
+
+    def take_usage(self, other: Lesson) -> None:
+        self.job, self.usage, self.instead, self.needs = other.job, other.usage, other.instead, other.needs
 
     def searchable(self) -> str:
         """Return the text to index. Every learnt lesson has the same sentences of ours, so those stay out."""

@@ -36,14 +36,16 @@ _REPORT = re.compile(
     r"(?: (?:now|again|up|running|online)\b|$)|"
     r"(?:\bis|\bare|'s|\bhas|\bhave|\bshould|\bworks?|\bexists?)\b(?!.*\b(?:not|fail|broken)).* now$|"
     rf"\b(?:is|are|should) now\b|^(?:\w+ ){{1,2}}(?:up|back|running|started|installed|fixed)(?: now)?$|"
-    r"\b(?:on|from) my (?:end|side)|\bmyself\b|\bby hand\b|\bforgot to\b|\bi'm (?:back )?(?:on|logged|connected)"
+    r"\b(?:on|from) my (?:end|side)|\bmyself\b|\bby hand\b|\bforgot to\b|"
+    r"\bi'm (?:back )?(?:on|logged|connected)"
 )
 _RETRY = re.compile(
     r"\b(?:again|re-?try|re-?run|once more|another (?:go|try|shot))\b|^(?:try|run)(?: it)? now"
 )
 _INSTRUCTION = re.compile(
     r"(?:(?:ok|okay|now|just|first|maybe|you|can|could|would|should|must|need|have|to|let's|i think|try) )*"
-    r"(?:yes|yep|yeah|sure|go ahead|go for|do|fix|solve|sort|debug|investigate|look|find|figure|handle|repair|"
+    r"(?:yes|yep|yeah|sure|go ahead|go for|do|fix|solve|sort|debug|investigate|look|find|figure|"
+    r"handle|repair|"
     r"run(?:ning)?|us(?:e|ing)|install|start|restart|stop|kill|set|export|source|activate|add|create|make|"
     r"generate|regenerate|build|rebuild|change|edit|update|replace|remove|delete|rename|switch|pass|point|"
     r"default|return|import|copy)\b"

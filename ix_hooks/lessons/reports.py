@@ -150,6 +150,7 @@ def digest(repository: str) -> Report:
     return {
         "newLessons": len(new),
         "injections": len(given),
+        "beforehand": sum(not trial["signature"] for trial in given),
         "cleared": sum(trial["steps"] is not None for trial in given),
         "failures": len(failures),
         "latest": [lesson.what for lesson in sorted(new, key=lambda lesson: -lesson.created)[:3]],
@@ -161,10 +162,15 @@ def digest_lines(report: Report) -> list[str]:
     """Word the digest. It is empty if nothing was learnt or given."""
     if not report["newLessons"] and not report["injections"]:
         return []
-    lines = [
-        f"Lessons this week: {report['newLessons']} new; given {count(report['injections'], 'time')}, "
-        f"after which the error cleared {count(report['cleared'], 'time')}."
-    ]
+    # A lesson that came before any error has none to clear.
+    for_errors = report["injections"] - report["beforehand"]
+    parts = [f"{report['newLessons']} new"]
+    if report["beforehand"]:
+        parts.append(f"given {count(report['beforehand'], 'time')} before any error")
+    if for_errors:
+        cleared = count(report["cleared"], "time")
+        parts.append(f"given {count(for_errors, 'time')}, after which the error cleared {cleared}")
+    lines = [f"Lessons this week: {'; '.join(parts)}."]
     lines += [f"  New: {printable(shorten(what, 100))}" for what in report["latest"]]
     lines += [f"  Recurs without a lesson: {printable(shorten(error, 100))}" for error in report["unsolved"]]
     return lines

@@ -52,4 +52,11 @@ def _second(database: sqlite3.Connection) -> None:
     reindex_foreign_texts(database)
 
 
-LESSONS = Database("lessons.db", [_first, _second])
+def _third(database: sqlite3.Connection) -> None:
+    """Add what a lesson needs to be given before its failure: see `usage.py`."""
+    for column in ("job", "usage", "instead", "needs"):
+        database.execute(f"ALTER TABLE lessons ADD COLUMN {column} TEXT NOT NULL DEFAULT ''")
+    database.execute("CREATE INDEX lessons_usage ON lessons (repository) WHERE usage != ''")
+
+
+LESSONS = Database("lessons.db", [_first, _second, _third])

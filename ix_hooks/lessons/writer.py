@@ -19,6 +19,7 @@ from ix_hooks.lessons.match import token
 from ix_hooks.lessons.schema import LESSONS
 
 MAX_TAGS = 20
+_TEXTS = ("what", "tried", "outcome", "learned", "method", "signature", "place", "usage", "instead", "needs")
 
 
 @contextmanager
@@ -28,7 +29,7 @@ def writing() -> Iterator["Writer"]:
 
 
 def prepare(lesson: Lesson) -> Lesson:
-    for name in ("what", "tried", "outcome", "learned", "method", "signature", "place"):
+    for name in _TEXTS:
         clean = without_private(sanitise(getattr(lesson, name)[: 20 * MAX_FIELD])).strip()
         setattr(lesson, name, shorten(clean, MAX_FIELD))
     if not lesson.what or not (lesson.learned or lesson.tried):

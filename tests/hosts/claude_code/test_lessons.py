@@ -33,3 +33,17 @@ def test_a_time_out_is_no_success_and_a_change_of_folder_is_a_fix(host, box):
     host.session(repo, steps)
     box.wait_for_maps()
     assert [row["tried"] for row in repo.json("lessons", "list")["results"]] == ["cd web && python3 serve.py"]
+
+
+def test_a_fix_that_recurs_opens_the_next_session_and_its_subagent(host, box):
+    repo = box.repo({"build": BUILD})
+    (repo.path / "build").chmod(0o755)
+    line = "for the build, `SHOP_REGION=eu ./build` worked where plain `./build` failed."
+    for _ in range(2):
+        steps = [use("Bash", command="./build"), use("Bash", command="SHOP_REGION=eu ./build --verbose")]
+        assert line not in host.session(repo, steps).received()
+        box.wait_for_maps()
+    agent = use("Agent", description="Look", prompt="Look around.", run_in_background=False)
+    later = host.session(repo, [agent], subagents={"Look around.": []})
+    assert (later.received().count(line), later.received("Look around.").count(line)) == (1, 1)
+    assert not later.failed_hooks()

@@ -1,0 +1,70 @@
+"""The lessons that are given before their failure: how this project's tests, build and lint are run."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from ix_hooks.core import disk
+from ix_hooks.lessons.lesson import BUILD, LINT, OTHER, TESTS, Lesson, select
+from ix_hooks.lessons.schema import LESSONS
+
+# In how many sessions a lesson must have been learnt to open the next, by its job. The first matter most.
+SESSIONS = {TESTS: 2, BUILD: 2, LINT: 2, OTHER: 3}
+_INSTRUCTIONS = ("CLAUDE.md", "AGENTS.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "GEMINI.md")
+_MAX_IMPORTS = 10
+
+
+def recurring(repository: str, root: str) -> list[Lesson]:
+    """Find for each job the usage that keeps being needed, if the agent has not been told it already."""
+    lessons = [lesson for lesson in usages(repository) if lesson.seen >= SESSIONS[lesson.job]]
+    return _best(lessons, list(SESSIONS), root)
+
+
+def for_jobs(repository: str, root: str, jobs: list[str]) -> list[Lesson]:
+    """Find the usages for jobs that were asked about. One occurrence is enough for that."""
+    return _best(usages(repository), jobs, root)
+
+
+def usages(repository: str) -> list[Lesson]:
+    if not LESSONS.exists():
+        return []
+    with LESSONS.reading() as database:
+        rest = "AND usage != '' AND operator = '' AND NOT retired"
+        return list(select(database, repository, rest))
+
+
+def _best(lessons: list[Lesson], jobs: list[str], root: str) -> list[Lesson]:
+    """Pick one for each job: the last that was needed, since a project changes how it is run."""
+    latest: dict[str, Lesson] = {}
+    for lesson in sorted(lessons, key=lambda lesson: (lesson.seen > 1, lesson.updated)):
+        if lesson.job in jobs and _has_its_files(lesson, root):
+            latest[lesson.job] = lesson
+    if not latest:
+        return []
+    instructions = _instructions(root)
+    return [latest[job] for job in jobs if job in latest and not _holds(instructions, latest[job].usage)]
+
+
+def _has_its_files(lesson: Lesson, root: str) -> bool:
+    return all(os.path.exists(os.path.join(root, path)) for path in lesson.needs.splitlines())
+
+
+def _instructions(root: str) -> str:
+    """Return the project's instructions to agents, with the files that they take in by `@`."""
+    text = "\n".join(disk.text_of(root, name) for name in _INSTRUCTIONS)
+    imported = [word[1:] for word in text.split() if word.startswith("@") and word.endswith(".md")]
+    inside = [os.path.normpath(path) for path in imported if path[0] != "/" and ".." not in path]
+    return "\n".join([text, *(disk.text_of(root, path) for path in inside[:_MAX_IMPORTS])])
+
+
+def _holds(instructions: str, usage: str) -> bool:
+    text = _words(instructions)
+    commands = [part for part in usage.split(" && ") if not part.lstrip("(").startswith("cd ")]
+    return all(_words(command.removeprefix("export ")) in text for command in commands)
+
+
+def _words(text: str) -> str:
+    """Put a space around each word, and drop the marks that prose or a shell puts beside a command."""
+    words = (word.rstrip(".:").removeprefix("./") for word in re.split(r"[\s`'\"(),;&*|]+", text))
+    return f" {' '.join(filter(None, words))} "
