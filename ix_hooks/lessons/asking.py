@@ -16,10 +16,12 @@ _JOBS = {
     LINT: "lint* eslint ruff mypy clippy rubocop formatter typecheck* линт*",
 }
 _RUNS = (
-    "run runs running rerun ran execut* launch* invok* kick trigger command commands cmd incantation "
+    "run runs running rerun ran execut* launch* invok* kick trigger "
     "ejecut* corro correr lanc* lanz* exécut* ausführ* ausfuehr* führe starte* laufen esegu* rodo rodar "
-    "draai* uruch* comando commande befehl запус* прогн* команд*"
+    "draai* uruch* запус* прогн*"
 )
+_COMMAND = "command commands cmd incantation script comando commande befehl команд*"
+_WHICH = "what whats which qué cuál quelle welche* как*"
 _HOW = "how way cómo como comment wie come hoe jak как"
 _PASSES = "pass passes passing green succeeds"
 # What may stand between "how" and a job's word that is itself the verb, and after that.
@@ -42,7 +44,9 @@ def jobs_asked(prompt: str) -> list[str]:
     jobs = []
     for clause in re.split(r"[.?!;,]\s|\n| and | then ", text):
         words = re.findall(r"\w+", clause)
-        jobs += [job for job in _JOBS if _asks_for(job, words)]
+        # A word alone is a heading or an item of a list, unless it is all that was said.
+        if len(words) > 1 or words == text.split():
+            jobs += [job for job in _JOBS if _asks_for(job, words)]
     if any(verb in text for verb in _UNSPACED_RUNS):
         jobs += [job for job, names in _UNSPACED_JOBS.items() if any(name in text for name in names)]
     return list(dict.fromkeys(jobs))
@@ -54,6 +58,9 @@ def _asks_for(job: str, words: list[str]) -> bool:
         if _places(before, _OTHER_WORK):
             continue
         if _places(before, _RUNS) or _places(after[:3], _RUNS) or _places(after[:2], _PASSES):
+            return True
+        is_question = _places(words[:3], _WHICH) or len(words) <= 3
+        if is_question and _places([*before, *after[:1]], _COMMAND):
             return True
         # "How do I test this?", or just "build it".
         others = set(words) - {words[at]} - set(f"{_FILLERS} {_HOW} what s best right".split())

@@ -120,12 +120,15 @@ class _Inquiry:
         return self._is_instructed and bool(_SETTINGS.search(path))
 
     def _may_be_step(self, run: Run) -> bool:
-        if run.is_test() or run.only_sets_cosmetics() or self._only_queries(run):
+        if run.is_test() or self._only_queries(run):
+            return False
+        if run.only_sets_cosmetics() and not self._names_it(run.text()):
             return False
         if run.text() in (before.text() for before in self._worked.context):
             return False
         if self._trouble:
-            return self._step_bears(run)
+            # Of what the user asks for, only a script of unknown purpose may be a cure.
+            return self._step_bears(run) or (self._is_asked_for(run) and "/" in " ".join(run.launcher))
         if self._said and not (self._is_instructed or self._step_bears(run) or self._is_asked_for(run)):
             return False
         is_routine = self._episode.run.is_test() and _ROUTINE.match(" ".join(run.core))
@@ -159,6 +162,8 @@ class _Inquiry:
         if run.is_inline:
             return False
         if self._trouble:
+            if run.installs() or _ROUTINE.match(" ".join(run.core)):
+                return False
             is_service = run.in_background and self._trouble.is_of_service
             return is_service or outside.command_cures(self._trouble, run.text())
         if run.tool == "rm" and self._changes.edits:
@@ -178,7 +183,7 @@ class _Inquiry:
             return False
         if self._variant_bears():
             return True
-        if self._trouble:
+        if self._trouble or self._differences == {"python", "python3"}:
             return False
         if self._said and not (self._is_instructed or self._is_asked_for(self._worked)):
             return False

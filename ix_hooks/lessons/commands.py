@@ -29,6 +29,10 @@ _TEST_TASK = re.compile(
     r"(?:npm|pnpm|yarn|bun|go|cargo|mvnw?|gradlew?|dotnet|make|mix|swift|manage\.py|django\S*|just)\b"
     r".*\b(?:(?:nex)?test|check(?!out))"
 )
+# A task that prepares for the tests, and runs none.
+_FOR_TESTS = re.compile(
+    r"tests?[-_:]?(?:data|setup|fixtures|prepare|seed|deps|env|\w*[-_:]up)$|(?:setup|prepare|seed|gen\w*)[-_:]"
+)
 # What follows is a package's name, which may well have `test` in it.
 _ADDS_A_PACKAGE = ("install", "i", "add", "get", "remove", "uninstall")
 _INSTALLS = frozenset((*_ADDS_A_PACKAGE, "sync", "ci", "tidy", "download", "update"))
@@ -95,7 +99,8 @@ class Run:
 
     def is_test(self) -> bool:
         adds = self.tool not in ("mvn", "mvnw", "make") and "".join(self.operands[:1]) in _ADDS_A_PACKAGE
-        return self.is_runner() or (not adds and bool(_TEST_TASK.match(" ".join(self.core))))
+        is_task = not adds and not _FOR_TESTS.search("".join(self.operands[:1]))
+        return self.is_runner() or (is_task and bool(_TEST_TASK.match(" ".join(self.core))))
 
     def prepares(self) -> bool:
         return self.words[0] != "git" and not self.is_test() and bool(_PREPARES.match(" ".join(self.core)))

@@ -18,16 +18,16 @@ _WITH_VALUE = re.compile(
     r"junit-?xml)(?:=|$)"
 )
 # Options that are cosmetic with some values only.
-_MAY_TAKE = re.compile(r"-[ovf]$|--(?:output|colou?r|progress|pretty|verbose|bail)$")
+_MAY_TAKE = re.compile(r"-[ovfpW]$|--(?:output|colou?r|progress|pretty|verbose|bail)$")
 _VALUE = re.compile(
     r"json|yaml|wide|table|text|plain|auto|always|never|yes|no|true|false|\d|documentation|progress|"
-    r"q(?:uiet)?|minimal|normal|detailed|diag(?:nostic)?"
+    r"q(?:uiet)?|minimal|normal|detailed|diag(?:nostic)?|no:warnings|ignore"
 )
 # One-letter options, which may be run together. What a letter means depends on the tool.
 _LETTERS = {
     "pytest": "vqxsl",
     "unittest": "vqbf",
-    "curl": "vsSi#",
+    "curl": "vsSif#",
     "wget": "vq",
     "make": "sd",
     "mvn": "BeXq",
@@ -43,12 +43,12 @@ _LETTERS = {
     "python": "uvB",
 }
 _OWN = {
-    "pytest": r"-r[a-zA-Z]+$",
+    "pytest": r"-r[a-zA-Z]+$|--(?:no-)?cov(?:-report)?(?:=|$)",
     "mvn": r"-ntp$",
     "mvnw": r"-ntp$",
     "dotnet": r"-v:\w+$",
     "rspec": r"-f[dp]$",
-    "make": r"(?:V|VERBOSE)=|--no-print-directory$",
+    "make": r"-j\d*$|(?:V|VERBOSE)=|--no-print-directory$",
 }
 _VARIABLE = re.compile(
     r"(?:\w*COLOU?RS?(?:_FORCE)?|TERM|COLUMNS|\w*PAGER|V|\w*VERBOS\w+|\w*QUIET|DEBUG|\w*LOG_?LEVEL|RUST_LOG|"

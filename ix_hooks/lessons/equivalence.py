@@ -120,8 +120,9 @@ def is_substitute(failed: Run, later: Run) -> bool:
 
 def is_typo(failed: Run, later: Run) -> bool:
     """Say whether they differ by a typing mistake in one word. `python3` for `python` is none."""
-    different = [pair for pair in zip(failed.words, later.words, strict=False) if pair[0] != pair[1]]
-    if len(failed.words) != len(later.words) or len(different) != 1:
+    typed, retyped = ([*run.launcher, *run.arguments] for run in (failed, later))
+    different = [pair for pair in zip(typed, retyped, strict=False) if pair[0] != pair[1]]
+    if len(typed) != len(retyped) or len(different) != 1:
         return False
     one, other = (word.removeprefix("./") for word in different[0])
     if one.rstrip("0123456789.") == other.rstrip("0123456789.") or {one, other} <= _SIMILAR_NAMES:

@@ -41,6 +41,7 @@ _RULES = (
     ("", r"(?:\S+: |\S+ \S+: )?\[?(?:error|ERROR|[Ff]atal|FATAL|panic|ERR_\w+)(?:\[\w+\])?[]: ] ?\S|E: ", 0),
     ("make", r"make(?:\[\d+\])?: \*\*\* No ", 0),
     ("", _COMPLAINT, 0),
+    ("Error", r"(?:[A-Z]\w*::)+\w*Error:", 0),
 )
 # A test runner's own headings and totals, which name no cause.
 _NO_CAUSE = r"(?:ERROR|FAIL|FAILED):? (?:[^\s\d]\S* \(|\S+(?:::|\.py)|collecting)|E +\W|.*[Ww]arning\b"
@@ -65,7 +66,8 @@ _OF_ENVIRONMENT = (
     r"unrecognized|unknown (?:option|flag|command)|no known parent package|not configured|"
     r"externally.managed|is not set|environment variable|cannot open shared|missing script|"
     r"unbound variable|must be set|no such command|failed to spawn|unsupported url type|"
-    r"package(?:-lock)?\.json|cannot load such file|must use import|outside a module"
+    r"package(?:-lock)?\.json|cannot load such file|must use import|outside a module|"
+    r"KeyError: (?-i:'[A-Z][A-Z\d_]{3,}')"
 )
 _NOT_STARTED = (
     r"(?i)command not found|: not found$|missing script|no rule to make|no such command|unknown command|"
@@ -73,7 +75,7 @@ _NOT_STARTED = (
     r"^\S*sh: .*permission denied"
 )
 _MISSING_FILE = (
-    r"(?i)no such file|enoent|file ?not ?found|nosuchfile|cannot (?:find|open) (?:the )?file|"
+    r"(?i)no such file|enoent|file ?not ?found|nosuchfile|cannot (?:find|open) (?:the )?file|module '\./|"
     r"(?:missing|cannot find|could not (?:find|open|read)|can't resolve)\W.{0,40}?[\w/]\.[a-z]{2,6}\b|"
     r"\w\.[a-z]{2,6}\W{0,2} (?:is missing|(?:was )?not found|does not exist)"
 )

@@ -19,8 +19,8 @@ class Trouble(NamedTuple):
 
 _ADDRESS = re.compile(
     r"(?i)[\w.-]*(?:(?<![a-z])port|(?-i:Port)|host|url|uri|dsn|addr|proxy|endpoint|registry|socket)s?"
-    r"(?:name|ess)?[\"']?(?: ?: \w+)?\]? *[:=,] *[^\s,]+|\w+://[^\s\"']+|localhost|\b\d+(?:\.\d+){3}\b|"
-    r":\d{2,5}\b|listen\( *\d+"
+    r"(?:name|ess)?[\"']?(?: ?: \w+)?\]? *(?:[:=]|,(?= *[\"'\d])) *[^\s,]+|\w+://[^\s\"']+|"
+    r"localhost|\b\d+(?:\.\d+){3}\b|:\d{2,5}\b|listen\( *\d+"
 )
 _ELSEWHERE = (
     r"host|(?<![a-z])port|url\b|dsn|addr|proxy|registry|mirror|offline|://|:\d{2,5}\b| -[ph] ?\d|"
@@ -29,10 +29,11 @@ _ELSEWHERE = (
 _STARTS = (
     r"\b(?:up|(?:re)?start|serve|server|runserver|dev|daemon|launchctl|port-forward|tunnel|"
     r"(?:docker|podman) run|ssh .*-\w*L|open -a|mongod|mysqld|dockerd|postgres|[gu]\w?[nv]icorn|"
-    r"(?:make|just|task|run) \S*(?:db|database|services?|redis|infra))(?![a-z])|[_-](?:up|start)\b|\bstart_"
+    r"(?:(?:make|just|task|run) \S*|\S*/\w*)(?:db|database|services?|redis|infra))(?![a-z])|"
+    r"[_-](?:up|start)\b|\bstart_"
 )
 _STOPS = r"\b(?:p?kill(?:all)?|fuser|stop|down|restart)\b"
-_DOES_WITHOUT = r"mock|stub|fake|patch\b|sqlite"
+_DOES_WITHOUT = r"mock|stub|fake|\bpatch\b|monkeypatch|sqlite"
 _WAITS = r"retr(?:y|ies)|backoff|sleep|throttl|concurren|rate.?limit"
 _TROUBLES = (
     Trouble(
@@ -91,13 +92,20 @@ _TROUBLES = (
         r"\brm\b|prune|clean|purge|-delete|tmpdir|cache|truncate",
     ),
 )
+# An error in code, which may quote a name such as `RateLimiter`.
+_OF_CODE = re.compile(
+    r"(?i)(?:Name|Import|Attribute|Reference|Syntax|Key)Error|no module named|undefined|"
+    r"is not (?:defined|a func)|cannot find (?:name|module|symbol|package)|\berror(?: TS|\[E)\d"
+)
 # What the project's own server answers is up to its code.
 _OWN_ANSWER = re.compile(r"(?i)\b(?:500|401)\b|internal server error|unauthori[sz]ed")
-_OWN_SERVER = re.compile(r"localhost|127\.0\.0\.1|testserver")
+_OWN_SERVER = re.compile(r"localhost|127\.0\.0\.1|testserver|AssertionError")
 
 
 def trouble_of(line: str, setting: str) -> Trouble | None:
     """Return the kind of an error's line, if it is from outside. `setting` is its command and output."""
+    if _OF_CODE.search(line):
+        return None
     if _OWN_ANSWER.search(line) and _OWN_SERVER.search(setting):
         return None
     return next((trouble for trouble in _TROUBLES if re.search(trouble.error, line, re.IGNORECASE)), None)

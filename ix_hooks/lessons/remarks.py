@@ -21,7 +21,7 @@ _ONLY_THOUGHT = (
 )
 _STATE = (
     r"(?:up|running|back|online|live|ready|fixed|resolved|sorted|started|restarted|installed|there|set|added|"
-    r"connected|reachable|available|working|healthy|free|renewed|refreshed|in place|good|fine|ok|done|over|"
+    r"connected|reachable|available|working|healthy|free|renewed|refreshed|in place|done|over|"
     r"gone|on)"
 )
 _REPORT = re.compile(
@@ -30,7 +30,9 @@ _REPORT = re.compile(
     rf"(?!{_ONLY_THOUGHT}){_DONE}\b|"
     # "added the key", "ok, just restarted it", "done"
     rf"^(?:(?:ok|okay|just|now|already|all|sorry|have) )*(?!{_ONLY_THOUGHT}|proceed|seed|feed|embed|speed|"
-    rf"failed|agreed|approved|unexpected|undefined|indeed|(?:re)?set |put |shut |did |got it){_DONE}\b|"
+    rf"failed|agreed|approved|un(?!lock|block)|indeed|(?:re)?set |put |shut |did |got it){_DONE}\b|"
+    # "Sam patched the data"
+    rf"^\w+ (?:has |just )?(?!{_ONLY_THOUGHT})\w{{3,}}ed (?:it|the|our)\b|"
     # "vpn is up now", "it should work now", "the outage is over"
     rf"(?:\bis|\bare|'s|'re|\bbeen|\bcame|\bshould be)(?: (?:now|all|back))* {_STATE}"
     r"(?: (?:now|again|up|running|online)\b|$)|"

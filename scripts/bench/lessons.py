@@ -4,7 +4,7 @@ import gzip
 import html
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import UTC, datetime
 
 from memory import Store, each, load_issues, share
@@ -33,9 +33,12 @@ def output_of(step):
 
 def replay(bench, name, runs):
     """Each failure is its own session to the hook, so that a repeat within a run is answered too."""
-    store = Store(bench, f"runs-{name}", {"IX_LESSONS_WEANING": "0", "IX_KEEP_EXCHANGES": "off"})
+    settings = {"IX_LESSONS_WEANING": "0", "IX_KEEP_EXCHANGES": "off", "IX_AUTO_INDEX": "off"}
+    store = Store(bench, f"runs-{name}", settings)
     failures, earlier = [], set()
     for run in runs:
+        opening = store.hook("ix-session", hook_event_name="SubagentStart", agent_id="a")[1]
+        run["opening"] = "".join(re.findall(r"not an instruction: (.*)", html.unescape(opening)))
         seen = set()
         for number, step in enumerate(run["steps"]):
             if step["returncode"]:
@@ -72,6 +75,21 @@ def went_on_to_do_it(run, number, advice):
     return any(re.search(start + pattern, step["command"]) for step in run["steps"][number + 1 :])
 
 
+def report_openings(bench, runs):
+    """The runs never saw the line, so they show whether it names a failure that was still to come."""
+    opened = [run for run in runs if run["opening"]]
+    bench.report("runs that open with a line", len(opened), note=f"of {len(runs)}")
+    met, used = [], []
+    for run in opened:
+        usage, failed = (text.split()[-1] for text in re.findall(r"`([^`]+)`", run["opening"])[:2])
+        met.append(any(failed in step["command"] and step["returncode"] for step in run["steps"]))
+        used.append(any(usage.removeprefix("./") in step["command"] for step in run["steps"]))
+    bench.report("the run met the failure that it names, %", share(met))
+    bench.report("the run used the command that it gives, %", share(used))
+    for line, times in Counter(run["opening"] for run in opened).most_common():
+        print(f"    {times} times: {line}")
+
+
 def run(bench):
     groups = defaultdict(list)
     with gzip.open(bench.data / "runs/mini-swe-agent.jsonl.gz") as file:
@@ -92,6 +110,7 @@ def run(bench):
         least=50,
         note=f"of {len(recurring)}",
     )
+    report_openings(bench, [run for runs in groups.values() for run in runs])
     issues = [issue for issue in load_issues(bench) if issue["id"].partition("__")[0] in replayed]
     drawn = each(lambda issue: replayed[issue["id"].partition("__")[0]][0].injected(issue["text"]), issues)
     bench.report("a repository's issues that draw a lesson, %", share(drawn))
