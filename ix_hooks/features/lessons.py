@@ -118,12 +118,26 @@ def opening_lessons(request: Request) -> Reply | None:
 def _give_usages(request: Request, lessons: list[Lesson], stamp: str) -> Reply | None:
     from ix_hooks.lessons.block import fitting_usages, usage_block
 
-    lessons = fitting_usages(lessons, settings.LESSON_TOKENS.number())
+    lessons = fitting_usages(_not_instructed(request, lessons), settings.LESSON_TOKENS.number())
     if not (lessons := [one for one in lessons if request.session.claim(stamp.format(one.id))]):
         return None
     context = usage_block(lessons)
     _try_out(request, lessons, "", context)
     return _reply(context, lessons, [f'"{shorten(lesson.usage, NOTE)}"' for lesson in lessons])
+
+
+def _not_instructed(request: Request, lessons: list[Lesson]) -> list[Lesson]:
+    """Drop the usages that CLAUDE.md or the like already holds."""
+    if not lessons:
+        return []
+
+    from ix_hooks import hosts
+    from ix_hooks.hosts.instruction_files import read_file
+    from ix_hooks.lessons.upfront import is_held
+
+    texts = hosts.load(request.event.host).instructions(request.directory, request.event.agent_type)
+    instructions = "\n".join([*texts, read_file(os.path.join(request.directory, "AGENTS.md"))])
+    return [lesson for lesson in lessons if not is_held(lesson.usage, instructions)]
 
 
 def _give(request: Request, lessons: list[Lesson], signature: str) -> Reply:

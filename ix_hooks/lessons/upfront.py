@@ -1,22 +1,17 @@
 """The lessons that are given before their failure: how this project's tests, build and lint are run."""
 
-from __future__ import annotations
-
 import os
 import re
 
-from ix_hooks.core import disk
 from ix_hooks.lessons.lesson import BUILD, LINT, OTHER, TESTS, Lesson, select
 from ix_hooks.lessons.schema import LESSONS
 
 # In how many sessions a lesson must have been learnt to open the next, by its job. The first matter most.
 SESSIONS = {TESTS: 2, BUILD: 2, LINT: 2, OTHER: 3}
-_INSTRUCTIONS = ("CLAUDE.md", "AGENTS.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "GEMINI.md")
-_MAX_IMPORTS = 10
 
 
 def recurring(repository: str, root: str) -> list[Lesson]:
-    """Find for each job the usage that keeps being needed, if the agent has not been told it already."""
+    """Find for each job the usage that keeps being needed."""
     lessons = [lesson for lesson in usages(repository) if lesson.seen >= SESSIONS[lesson.job]]
     return _best(lessons, list(SESSIONS), root)
 
@@ -40,25 +35,15 @@ def _best(lessons: list[Lesson], jobs: list[str], root: str) -> list[Lesson]:
     for lesson in sorted(lessons, key=lambda lesson: (lesson.seen > 1, lesson.updated)):
         if lesson.job in jobs and _has_its_files(lesson, root):
             latest[lesson.job] = lesson
-    if not latest:
-        return []
-    instructions = _instructions(root)
-    return [latest[job] for job in jobs if job in latest and not _holds(instructions, latest[job].usage)]
+    return [latest[job] for job in jobs if job in latest]
 
 
 def _has_its_files(lesson: Lesson, root: str) -> bool:
     return all(os.path.exists(os.path.join(root, path)) for path in lesson.needs.splitlines())
 
 
-def _instructions(root: str) -> str:
-    """Return the project's instructions to agents, with the files that they take in by `@`."""
-    text = "\n".join(disk.text_of(root, name) for name in _INSTRUCTIONS)
-    imported = [word[1:] for word in text.split() if word.startswith("@") and word.endswith(".md")]
-    inside = [os.path.normpath(path) for path in imported if path[0] != "/" and ".." not in path]
-    return "\n".join([text, *(disk.text_of(root, path) for path in inside[:_MAX_IMPORTS])])
-
-
-def _holds(instructions: str, usage: str) -> bool:
+def is_held(usage: str, instructions: str) -> bool:
+    """Say whether the agent's instructions give every command of a usage."""
     text = _words(instructions)
     commands = [part for part in usage.split(" && ") if not part.lstrip("(").startswith("cd ")]
     return all(_words(command.removeprefix("export ")) in text for command in commands)
