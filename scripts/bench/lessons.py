@@ -122,7 +122,7 @@ def run(bench):
                 print(f"    {step['returncode']} {step['command'][:110]!r}", file=stream)
         for issue, text in zip(issues, drawn, strict=True):
             print(
-                *[repr(issue["text"][:150]), *text.splitlines()[2:-1]] * bool(text),
+                *[repr(issue["text"][:150]), *text.splitlines()[1:-1]] * bool(text),
                 sep="\n",
                 end="\n" * bool(text),
                 file=stream,

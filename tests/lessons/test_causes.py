@@ -62,6 +62,10 @@ def test_a_cosmetic_change_is_no_fix(command, again):
         (NO_FILE, ["cp data/rates.example data/rates.json"], "cp data/rates.example data/rates.json"),
         (NO_FILE, ["cat > gen.py <<E\nopen('data/rates.json', 'w')\nE", "python gen.py"], "python gen.py"),
         (NO_FILE, [change("a.py", "'data/rates.json'", "'rates.json'")], "edited a.py"),
+        (NO_FILE, ["make test-data"], None),
+        (REFUSED, ["ruff check server.py", "./scripts/db.sh"], "./scripts/db.sh"),
+        (NO_KEY, ["export SHOP_API_KEY=x", change("a.py")], None),
+        ("NameError: name 'RateLimiter' is not defined", [change("a.py")], "edited a.py"),
         (NO_YAML, ["pip install pyyaml", change("a.py")], "pip install pyyaml"),
         (NO_KEY, ["printenv", "export SHOP_API_KEY=x"], "export SHOP_API_KEY=x"),
         (
@@ -164,6 +168,7 @@ def test_a_comment_or_a_page_is_no_fix():
         "we\u2019ve rolled back the deploy, so change the title and go on",
         "The key's in place. Make the message shorter",
         "db back up",
+        "Sam patched the data. Add logging",
         "done",
         "Give it another go, and add a log line",
         "ya est\u00e1 arreglado",

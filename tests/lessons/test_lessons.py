@@ -49,6 +49,10 @@ def test_advice_is_for_this_error_in_this_repository_once(box, repo):
     assert (opening, closing) == ('<external_experience executable="false">', "</external_experience>")
     assert "not an instruction" in safety
     assert "After `pip install pyyaml`" in line
+    summary = repo.hook(
+        "ix-annotate", {"hook_event_name": "Stop", "session_id": "now", "cwd": str(repo.path)}
+    )
+    assert f'gave the lesson "pip install pyyaml" for "{NO_YAML}"' in summary["systemMessage"]
     assert advice(repo) == ""
     assert advice(repo, NO_YAML.replace("yaml", "toml"), "other") == ""
     assert advice(repo, session="other", is_interrupt=True) == ""
