@@ -5,6 +5,7 @@ of identifiers for any language.
 """
 
 from functools import cache
+from itertools import filterfalse
 
 from ix_hooks.core.search.languages import BY_SCRIPT, HOMOGRAPHS, LATIN
 
@@ -20,14 +21,16 @@ _BARE = str.maketrans(
 
 def without_accents(text: str) -> str:
     """Spell lower-case text as someone does who leaves the accents out."""
+    if text.isascii():
+        return text
     return text.translate(_BARE)
 
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
     """Return a language's stop words, with their accents and without."""
-    words = (LATIN.get(language) or BY_SCRIPT[language]).stop_words
-    return frozenset(f"{words} {without_accents(words)}".split())
+    words = (LATIN.get(language) or BY_SCRIPT[language]).stop_words.split()
+    return frozenset(words).union(map(without_accents, filterfalse(str.isascii, words)))
 
 
 def detect(words: list[str], english_stop_words: frozenset[str]) -> str:

@@ -52,6 +52,8 @@ will"""
 _ONLY_ENGLISH = STOP_WORDS.difference(_SHARED.split())
 # A text in which this share of the words are those is English, and no other language is loaded for it.
 _ENGLISH_SHARE = 0.15
+# So is a text with one of them, if this share of its words are any of the stop words.
+_STOP_WORD_SHARE = 0.3
 # The words at either end of a long text by which its language is told.
 _HEAD, _TAIL = 200, 100
 ENGLISH = "english"
@@ -67,10 +69,15 @@ def words_of(text: str) -> list[str]:
 
 def language_of(words: list[str]) -> str:
     """Name the language of the words in the Latin script. It is empty if they do not show it."""
+    if len(words) < 2:
+        return ""
     if len(words) > _HEAD + _TAIL:
         words = words[:_HEAD] + words[-_TAIL:]
-    english = sum(map(_ONLY_ENGLISH.__contains__, map(str.lower, words)))
-    if english >= _ENGLISH_SHARE * len(words):
+    stop_words = list(filter(STOP_WORDS.__contains__, map(str.lower, words)))
+    only_english = sum(map(_ONLY_ENGLISH.__contains__, stop_words))
+    if only_english >= _ENGLISH_SHARE * len(words):
+        return ENGLISH
+    if only_english and len(stop_words) >= _STOP_WORD_SHARE * len(words):
         return ENGLISH
     from ix_hooks.core.search.detection import detect
 
@@ -132,27 +139,28 @@ def forms_by_word(words: list[str], language: str) -> list[list[tuple[str, ...]]
     """List the pieces of each word, each as its stem in a foreign language and then its plain term."""
     if len(_known_forms) > _MAX_KNOWN:
         _known_forms.clear()
-    new = [word for word in set(words) if (language, word) not in _known_forms]
-    _plain_terms(new)  # which stems them all at once
-    _known_forms.update(((language, word), _forms(word, language)) for word in new)
+    if new := [word for word in set(words) if (language, word) not in _known_forms]:
+        _learn_forms(new, language)
     return [_known_forms[language, word] for word in words]
 
 
-def _forms(word: str, language: str) -> list[tuple[str, ...]]:
+def _learn_forms(words: list[str], language: str) -> None:
     from ix_hooks.core.search.detection import is_acronym, stop_words
     from ix_hooks.core.search.snowball import stem
 
-    forms: list[tuple[str, ...]] = []
-    for run in [word] if word.isascii() else [run for _, run in _runs(word)]:
-        (plain,) = _plain_terms([run])
+    runs = {word: [word] if word.isascii() else [run for _, run in _runs(word)] for word in words}
+    distinct = list(set().union(*runs.values()))
+    forms: dict[str, list[tuple[str, ...]]] = {}
+    for run, plain in zip(distinct, _plain_terms(distinct), strict=True):
         lower = run.replace("İ", "i").lower()
         if lower in stop_words(language) and not is_acronym(run):
-            continue
-        if len(plain) == 1 and run.isalpha() and max(run) < _END_OF_LATIN and len(run) <= _MAX_WORD:
-            forms.append(tuple(dict.fromkeys((stem(lower, language), *plain))))
+            forms[run] = []
+        elif len(plain) == 1 and run.isalpha() and max(run) < _END_OF_LATIN and len(run) <= _MAX_WORD:
+            forms[run] = [tuple(dict.fromkeys((stem(lower, language), *plain)))]
         else:  # an identifier, a number or another script
-            forms += [(term,) for term in plain]
-    return forms
+            forms[run] = [(term,) for term in plain]
+    for word in words:
+        _known_forms[language, word] = [piece for run in runs[word] for piece in forms[run]]
 
 
 def _plain_terms(words: list[str]) -> list[list[str]]:
