@@ -11,6 +11,19 @@ from datetime import datetime
 from pathlib import Path
 
 HERE = Path(__file__).parent
+# A question, and an exchange that answers it with other endings.
+FOREIGN = {
+    "Russian": (
+        "Почему мы отправляем платёж через очередь?",
+        "Как отправлять платежи, если банковский шлюз падает?",
+        "Платежи отправляются через очереди, потому что шлюз отвечает медленно и теряет запросы.",
+    ),
+    "German": (
+        "Warum wird die Rechnung in der Warteschlange geprüft?",
+        "Wo sollen wir die Rechnungen prüfen?",
+        "Die Rechnungen werden in den Warteschlangen geprüft, weil der Server sonst zu langsam antwortet.",
+    ),
+}
 
 
 class Store:
@@ -176,11 +189,17 @@ def speed(bench):
         "a question": [question["question"] for question in questions],
         "an issue": [issue["text"] for issue in issues],
         "a prompt of 200 kB": ["\n".join(issue["text"] for issue in issues)[:200_000]],
+        **{f"a question in {language}": texts[:1] for language, texts in FOREIGN.items()},
     }
     for size, most in ((10_000, 5), (100_000, 15)):
         store = Store(bench, f"speed-{size}")
         for rows in _exchanges(questions, size):
             store.add(rows)
+        store.add(
+            {"session": language, "time": "2024-01-01", "role": role, "text": text}
+            for language, (_, prompt, reply) in FOREIGN.items()
+            for role, text in (("user", prompt), ("assistant", " ".join([reply] * 10)))
+        )
         for label, texts in prompts.items():
 
             def measure(number, store=store, texts=texts):

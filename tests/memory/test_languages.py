@@ -126,3 +126,9 @@ def test_the_hook_recalls_russian_with_other_endings(repo):
     store(repo, "Платежи отправляются через очередь, потому что банковский шлюз падает")
     assert "через очередь" in injected(repo, "Почему мы отправляем платёж в очереди?")
     assert injected(repo, "Почему это не работает через прокси?") == ""
+
+
+def test_english_does_not_load_snowball(repo):
+    store(repo, "The billing database is on port 5433")
+    done = repo.cli("memory", "recall", "billing ports", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert ("5433" in done.stdout, "sqlite3" in done.stderr, "Stemmer" in done.stderr) == (True, True, False)
