@@ -126,7 +126,10 @@ def _past_turns(access: Access, needle: str, session: str) -> Iterator[Turn]:
 def _text_of(turn: Turn) -> str:
     steps = (text for step in turn.steps for text in (step.command, step.output, step.path, *step.symbols))
     choices = (text for choice in turn.choices for text in (choice.question, choice.answer))
-    return "\n".join([turn.typed(), turn.reply, *turn.remarks, *choices, *steps])
+    todos = (todo.text for todo in turn.todos)
+    return "\n".join(
+        [turn.command, turn.branch, *todos, turn.typed(), turn.reply, *turn.remarks, *choices, *steps]
+    )
 
 
 def _name_other_scopes(searched: list[str], needle: str, session: str) -> None:

@@ -4,9 +4,10 @@ import os
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby, islice
 
-from ix_hooks.api.past_transcripts import note_transcript, transcripts_of
+from ix_hooks.api.past_transcripts import bookmark_of, note_transcript, transcripts_of
 from ix_hooks.api.withholding import Sieve, withhold
 from ix_hooks.core import settings
 from ix_hooks.core.context import notify
@@ -52,11 +53,22 @@ def learn(
             sieve.note_read(batch)
             if keeps_exchanges(access.agent):
                 wanted = [turn for turn in batch if sieve.allows(turn, EXCHANGES)]
-                learnt[EXCHANGES] += keep_exchanges(wanted, scope, access.agent)
+                learnt[EXCHANGES] += keep_exchanges(wanted, scope, access)
             if learns_lessons():
                 learnt[LESSONS] += _learn_lessons([*last, *batch], sieve, access)
+        _note_compactions(batch)
         last = [*last, *batch][-_OVERLAP:]
     return learnt, last
+
+
+def _note_compactions(turns: list[Turn]) -> None:
+    """Note when a session was compacted, in case its hook did not run."""
+    for turn in turns:
+        if turn.compacted:
+            session = Session(turn.session)
+            with suppress(OSError, ValueError):  # as in a sandbox
+                if turn.compacted > float(session.load("compacted") or 0):
+                    session.save("compacted", b"%f" % turn.compacted)
 
 
 def _learn_lessons(turns: list[Turn], sieve: Sieve, access: Access) -> int:
@@ -98,9 +110,7 @@ def _learn_new_part(path: str, access: Access) -> str:
         status = os.stat(path)
         if status.st_size != size:
             size = status.st_size
-            inode, _, offset = (bookmarks.load("offset") or b"").partition(b" ")
-            is_same_file = inode == b"%d" % status.st_ino and offset.isdigit() and int(offset) <= size
-            turns = read_turns(path, int(offset) if is_same_file else 0)
+            turns = _ended(read_turns(path, bookmark_of(path)), bookmarks)
             last = learn_in_session(turns, access, access.own, bookmarks)
             bookmarks.save("offset", b"%d %d" % (status.st_ino, last[0].offset))
             session = last[-1].session
@@ -108,6 +118,15 @@ def _learn_new_part(path: str, access: Access) -> str:
                 break
         time.sleep(0.1)
     return session
+
+
+def _ended(turns: Iterable[Turn], bookmarks: Session) -> Iterator[Turn]:
+    """Mark as over a turn that was among its tool calls when the session ended."""
+    ended = bookmarks.load("ended") or b""
+    for turn in turns:
+        if turn.tools and ended.isdigit() and turn.ended <= int(ended):
+            turn.is_over = True
+        yield turn
 
 
 def learn_and_share(access: Access, work: Callable[[], str]) -> None:

@@ -19,6 +19,15 @@ def note_transcript(bookmarks: Session, path: str) -> None:
         bookmarks.save(_PATH, os.fsencode(os.path.abspath(path)))
 
 
+def bookmark_of(path: str) -> int:
+    """Return the offset from which a transcript is still to be learnt. It is 0 if the file was replaced."""
+    status = os.stat(path)
+    inode, _, offset = (Session(f"transcript {path}").load("offset") or b"").partition(b" ")
+    if inode == b"%d" % status.st_ino and offset.isdigit() and int(offset) <= status.st_size:
+        return int(offset)
+    return 0
+
+
 def known_transcripts() -> list[Path]:
     """List those in the hosts' folders, and those elsewhere that a hook has lately learnt from."""
     notes = Path(dirs.location("state"), "sessions").glob(f"*/{_PATH}")

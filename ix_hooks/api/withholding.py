@@ -54,7 +54,11 @@ class Sieve:
 
     def _withhold_by_prompt(self, turn: Turn) -> None:
         """Mark the turn itself: a fork shares that mark, and words like "continue" may be said again."""
-        marks = [prompt_mark(turn.session, prompt) for prompt in (turn.prompt, *turn.queued) if prompt]
+        marks = [
+            prompt_mark(turn.session, prompt)
+            for prompt in (turn.prompt, turn.command, *turn.queued)
+            if prompt
+        ]
         marks = [mark for mark in marks if self._record.prompts.get(mark)]
         kinds = {kind for mark in marks for said in self._record.prompts[mark] for kind in said.kinds}
         if not kinds <= self._record.withheld.get(turn.key(), set()):
@@ -70,7 +74,7 @@ class Sieve:
 
 
 def withhold(turns: Iterable[Turn], kinds: Sequence[str] = KINDS) -> None:
-    journal.add_withheld([turn.key() for turn in turns if turn.typed() or turn.steps], kinds)
+    journal.add_withheld([turn.key() for turn in turns if turn.typed() or turn.steps or turn.todos], kinds)
 
 
 def settle_notes() -> None:
@@ -98,7 +102,7 @@ def _settle(path: str, size: int, kinds: list[str]) -> None:
         offset = 0
     keys = []
     for turn in read_turns(path, offset):
-        if turn.offset < size and (turn.typed() or turn.steps):
+        if turn.offset < size and (turn.typed() or turn.steps or turn.todos):
             keys.append(turn.key())
             offset = turn.offset
     journal.add_withheld(keys, kinds)

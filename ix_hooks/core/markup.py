@@ -5,7 +5,8 @@ import re
 from ix_hooks.core.text import printable
 
 MEMORY_TAG, BRIEFING_TAG, LESSON_TAG = "relevant-memories", "project-briefing", "external_experience"
-_INJECTED = (MEMORY_TAG, BRIEFING_TAG, LESSON_TAG, "system-reminder")
+HANDOFF_TAG = "session-handoff"
+_INJECTED = (HANDOFF_TAG, MEMORY_TAG, BRIEFING_TAG, LESSON_TAG, "system-reminder")
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 

@@ -180,6 +180,9 @@ RECALL_LIMIT = Setting("IX_AUTO_RECALL_LIMIT", "3", NUMBER, "The most results th
 RECALL_TOKENS = Setting(
     "IX_AUTO_RECALL_TOKENS", "500", NUMBER, "Their size in all, at four characters a token"
 )
+HANDOFF = Setting(
+    "IX_HANDOFF", "on", SWITCH, "Give a session's record after a compaction, or to one that goes on"
+)
 RECALL_AGENTS = Setting("IX_AUTO_RECALL_AGENTS", "", LIST, "The only agents that get recall and the briefing")
 AUTO_CAPTURE = Setting(
     "IX_AUTO_CAPTURE", "off", SWITCH, "Ask the model, once a session, to store lasting facts. On in OpenClaw"
@@ -246,7 +249,7 @@ AUTO_PUBLISH = Setting(
 # Those that decide what is stored, recalled or sent. They have no fallback: see privacy/faults.py.
 PRIVACY = (
     *(HOOKS, AUTO_INDEX, VERIFY, BRIEFING, AUTO_RECALL, RECALL_AGENTS, AUTO_CAPTURE, CAPTURE_AGENTS),
-    *(KEEP_EXCHANGES, EXCHANGE_DAYS, DEFAULT_SCOPE, AGENT_ACCESS, DOCUMENTS, DOCUMENT_PATHS),
+    *(HANDOFF, KEEP_EXCHANGES, EXCHANGE_DAYS, DEFAULT_SCOPE, AGENT_ACCESS, DOCUMENTS, DOCUMENT_PATHS),
     *(EMBEDDING_PROVIDER, RERANKER, LESSONS, LESSONS_MODE, RELAY_PRIVATE, AUTO_PUBLISH, ACTIVITY),
 )
 

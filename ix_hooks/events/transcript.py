@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # Of a longer output, the beginning and the end are kept.
 MAX_OUTPUT = 16_000
+CLOSED_TODO = ("completed", "deleted", "cancelled")
 _MAX_SECRETS = 200
 # Actions beside the agent's finished calls: the user's words, the user's own command, and one left running.
 SAID, USER_RAN, STARTED = "said", "user ran", "started"
@@ -50,6 +51,15 @@ class Choice:
 
 
 @dataclass
+class Todo:
+    """An entry of the host's to-do list, or a change to one, which may leave its text or its state alone."""
+
+    number: str
+    text: str = ""
+    is_open: bool | None = True
+
+
+@dataclass
 class Turn:
     """A prompt and all that followed it."""
 
@@ -68,6 +78,11 @@ class Turn:
     remarks: list[str] = field(default_factory=list)  # what the model said before its last tool call
     choices: list[Choice] = field(default_factory=list)
     tools: set[str] = field(default_factory=set)  # the host's names of all that were called
+    command: str = ""  # the slash command that began it, as it was typed
+    branch: str = ""  # at its last message, if the host says
+    todos: list[Todo] = field(default_factory=list)  # its changes to the host's to-do list, in order
+    replaces_todos: bool = False  # they begin with a whole new list
+    compacted: float = 0.0  # the time of the last compaction during it
     asides: list[tuple[int, Step]] = field(default_factory=list)  # each with the number of steps before it
 
     def add_aside(self, step: Step) -> None:
@@ -95,13 +110,23 @@ class Turn:
     def typed(self) -> str:
         return "\n\n".join(filter(None, (self.prompt, *self.queued)))
 
+    def replace_todos(self, entries: list[tuple[str, str]]) -> None:
+        """Take a whole to-do list, of texts with their status."""
+        left = [text for text, status in entries if text and status not in CLOSED_TODO]
+        self.todos = [Todo(str(number), text) for number, text in enumerate(left, 1)]
+        self.replaces_todos = True
+
     def mask(self, secrets: list[str]) -> None:
         """Mask what was marked private, which may come back later in a reply, a command or an error."""
         self.reply = masked(self.reply, secrets)
         self.remarks = [masked(remark, secrets) for remark in self.remarks]
         for choice in self.choices:
-            choice.question = masked(choice.question, secrets)
+            choice.question, choice.answer = masked(choice.question, secrets), masked(choice.answer, secrets)
+        self.branch = masked(self.branch, secrets)
+        for todo in self.todos:
+            todo.text = masked(todo.text, secrets)
         for step in (*self.steps, *(aside for _, aside in self.asides)):
+            step.path = masked(step.path, secrets)
             step.command, step.output = masked(step.command, secrets), masked(step.output, secrets)
 
 

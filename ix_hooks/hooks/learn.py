@@ -15,6 +15,10 @@ from ix_hooks.events.hook import Hook, Trigger
 def handle(request: runner.Request) -> Reply:
     from ix_hooks.features.learning import learn_from_messages, learn_from_transcript
 
+    if request.event.context_was_reset:
+        from ix_hooks.features.memory.handoff import note_reset
+
+        note_reset(request)
     if request.event.messages is not None:
         learn_from_messages(request)
         raise Silence("learning has nothing to say")

@@ -17,11 +17,12 @@ def handle(request: runner.Request) -> Reply:
         raise Silence("the prompt is a slash command or a notification")
 
     from ix_hooks.features.lessons import lessons_for_prompt, usages_for_prompt
+    from ix_hooks.features.memory.handoff import for_prompt
     from ix_hooks.features.memory.recall import recalled
     from ix_hooks.features.memory.telling import use_prompt_stamps
 
     use_prompt_stamps(request)
-    return runner.joined(request, recalled, usages_for_prompt, lessons_for_prompt)
+    return runner.joined(request, for_prompt, recalled, usages_for_prompt, lessons_for_prompt)
 
 
 HOOK = Hook(

@@ -1,5 +1,6 @@
 """Keeps each prompt with its findings and its final reply, for a time."""
 
+import time
 from collections.abc import Iterable
 
 from ix_hooks.core import activity
@@ -7,20 +8,27 @@ from ix_hooks.core.markup import without_injected, without_private
 from ix_hooks.core.redact import sanitise
 from ix_hooks.events.transcript import Turn, masked, secrets_in
 from ix_hooks.memory.findings import findings_in
+from ix_hooks.memory.handoff import kinds
+from ix_hooks.memory.handoff.details import details_of
+from ix_hooks.memory.handoff.links import link
+from ix_hooks.memory.handoff.replies import left_in
 from ix_hooks.memory.item import EXCHANGE, Item
 from ix_hooks.memory.keywords import oldest_kept
 from ix_hooks.memory.schema import MEMORY as FILE
+from ix_hooks.memory.scopes import Access
 from ix_hooks.memory.writer import Writer, prepare, writing
 
 MAX_PROMPT, MAX_REPLY = 4000, 6000
-_MAX_CLEANED = 200_000
+_MAX_CLEANED, _MAX_DETAIL = 200_000, 300
+_ABANDONED_SECONDS = 1800
 
 
-def keep_exchanges(turns: Iterable[Turn], scope: str, agent: str = "") -> int:
+def keep_exchanges(turns: Iterable[Turn], scope: str, access: Access) -> int:
     """Store turns, and return how many are new. One that has gone on since gets its later reply."""
-    items = [item for turn in turns if (item := _exchange(turn, scope, agent))]
+    items = [item for turn in turns if _has_ended(turn) and (item := _exchange(turn, scope, access))]
     if not items and not FILE.exists():
         return 0
+    link(items, scope)
     added = 0
     with writing() as writer:
         _expire(writer)
@@ -30,27 +38,46 @@ def keep_exchanges(turns: Iterable[Turn], scope: str, agent: str = "") -> int:
             if not (kept := writer.duplicate_of(item)):
                 writer.add(item)
                 added += 1
-            elif item.reply and _content(kept) != _content(item):
+            elif (item.reply or not kept.reply) and _content(kept) != _content(item):
                 kept.text, kept.reply, kept.details = _content(item)
                 writer.replace(kept)
     return added
+
+
+def unstored_exchanges(turns: Iterable[Turn], access: Access) -> list[Item]:
+    """Make the exchanges that turns would give if they ended now, but for those that were forgotten."""
+    items = [item for turn in turns if (item := _exchange(turn, access.own, access))]
+    link(items, access.own)
+    return [item for item in items if not FILE.rows("SELECT 1 FROM forgotten WHERE mark = ?", item.digest)]
+
+
+def _has_ended(turn: Turn) -> bool:
+    """Say whether a turn is complete. One that stopped among its tool calls is so after a time."""
+    is_abandoned = bool(turn.tools) and time.time() - turn.ended > _ABANDONED_SECONDS
+    return bool(turn.reply) or turn.is_over or is_abandoned
 
 
 def _content(item: Item) -> tuple[str, str, dict[str, list[str]]]:
     return item.text, item.reply, item.details
 
 
-def _exchange(turn: Turn, scope: str, agent: str) -> Item | None:
-    typed = turn.typed()
-    is_answered = turn.reply or turn.is_over
-    if not typed or not is_answered or 0 < turn.time < oldest_kept():
+def _exchange(turn: Turn, scope: str, access: Access) -> Item | None:
+    if not (turn.typed() or turn.command) or 0 < turn.time < oldest_kept():
         return None
-    item = Item(source=EXCHANGE, scope=scope, session=turn.session, time=turn.time, author=agent)
+    details = details_of(turn, access.directory)
+    typed = turn.typed()
+    if kinds.WORK & details.keys():  # a slash command is kept only for the work that it began
+        typed = "\n\n".join(filter(None, [turn.command, typed]))
+    if not typed:
+        return None
+    item = Item(source=EXCHANGE, scope=scope, session=turn.session, time=turn.time, author=access.agent)
     choices = [f"[Asked: {choice.question}] {choice.answer}" for choice in turn.choices]
     item.text = _capped("\n\n".join([typed, *choices]), MAX_PROMPT)
     if not item.text:
         return None
     item.reply = _reply(turn, secrets_in(typed))
+    details[kinds.LEFT] = left_in(item.reply)
+    item.details |= {kind: [_capped(text, _MAX_DETAIL) for text in texts] for kind, texts in details.items()}
     item.digest, item.expires = turn.digest(), True
     return prepare(item)
 

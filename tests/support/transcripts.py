@@ -60,6 +60,14 @@ class Transcript:
         self.repo.hook("ix-recall", self.repo.payload("UserPromptSubmit", **fields), env=env)
         return self.prompt(text)
 
+    def edit(self, path):
+        return self.tool("Edit", {"file_path": str(self.repo.path / path)})
+
+    def todos(self, *open_ones, done=()):
+        entries = [{"content": text, "status": "completed"} for text in done]
+        entries += [{"content": text, "status": "pending"} for text in open_ones]
+        return self.tool("TodoWrite", {"todos": entries})
+
     def fails_and_fixes(self, module):
         """Steps that teach a lesson."""
         self.bash("python app.py", f"ModuleNotFoundError: No module named '{module}'", 1)

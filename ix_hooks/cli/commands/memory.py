@@ -12,6 +12,7 @@ from ix_hooks.api.memory import queries, storing
 from ix_hooks.api.memory.gone import describe
 from ix_hooks.api.memory.scopes import scopes_in_view
 from ix_hooks.api.records import record
+from ix_hooks.cli.commands.memory_handoff import handoff_command
 from ix_hooks.cli.inputs import choice, given_text, here, integer, json_only_option, output_option, read_input
 from ix_hooks.cli.render import print_table, rendered, say, say_lines, summarised, write_export
 from ix_hooks.cli.render.scopes import print_scopes, scope_records
@@ -42,7 +43,7 @@ scope_option = click.option("--scope", metavar="SCOPE", help="global, project, a
 agent_option = click.option("--agent", default="", metavar="NAME", help="Act with this agent's access.")
 
 
-@click.group("memory")
+@click.group("memory", commands=[handoff_command])
 def memory_command() -> None:
     """Keep and search memories, past exchanges and documents."""
 

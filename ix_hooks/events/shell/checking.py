@@ -14,11 +14,24 @@ _WITH_TASKS = (
 )
 _TASK = r"""(?x) (?:[\w-]*:)* (?: t | tests? | spec | check | vet | clippy | type-?check | verify | build
     | compile | package | nextest | e2e ) (?: [:_-].* | [A-Z]\w* )?"""
+_TESTING = r"(?i)(?:.*(?:test|spec|e2e).*|t|tox|nox|jest|mocha|ava|cypress|phpunit|pest|bats|verify)"
 
 
 def checks_or_commits(line: str) -> bool:
     commands = Line(line[:MAX_LINE]).commands
     return any(_checks_or_commits(without_launcher(command.words)) for command in commands if command.words)
+
+
+def test_command(line: str) -> str:
+    """Return the last command of a line that runs tests, without its pipes and redirects, or nothing."""
+    commands = [command.words for command in Line(line[:MAX_LINE]).commands]
+    return next((" ".join(words) for words in reversed(commands) if _tests(without_launcher(words))), "")
+
+
+def _tests(words: list[str]) -> bool:
+    if not _checks_or_commits(words) or program_of(words) == "git":
+        return False
+    return any(re.fullmatch(_TESTING, word.rpartition("/")[2]) for word in words[:5])
 
 
 def _checks_or_commits(words: list[str]) -> bool:

@@ -12,25 +12,31 @@ import orjson
 from ix_hooks.core.context import notify
 from ix_hooks.core.text import count
 from ix_hooks.events.event import EDIT, READ, SHELL
-from ix_hooks.events.payload import blocks_of, string_of, table_of, text_in
+from ix_hooks.events.payload import blocks_of, string_of, table_of, tables_of, text_in
 from ix_hooks.events.transcript import (
+    CLOSED_TODO,
     SAID,
     STARTED,
     USER_RAN,
     Choice,
     Step,
+    Todo,
     Turn,
     bounded,
     edited_symbols,
     secrets_in,
 )
-from ix_hooks.hosts.prompts import is_from_user, is_notification
+from ix_hooks.hosts.prompts import is_command, is_from_user, is_notification
 
 MAX_ROW = 64 * 1024 * 1024
 # How the host records a slash command, a `!` command, their output, and an interruption.
 _NOT_TYPED = re.compile(r"\s*(?:<(?:command-|local-command-|bash-)|\[Request interrupted)")
 _OWN_COMMAND = re.compile(r"\s*<bash-input>(.*)</bash-input>", re.DOTALL)
 _CUT_SHORT = re.compile(r"\[Request interrupted|Command timed out after|\AExit code (?:130|137|143)\b")
+_COMMAND = re.compile(
+    r"<command-name>(/[^<\s]+)</command-name>(?:.*?<command-args>(.*)</command-args>)?", re.DOTALL
+)
+_CREATED = re.compile(r"Task #(\S+) created")
 _PRIVATE = re.compile(rb"<private", re.IGNORECASE)
 Row = dict[str, Any]
 
@@ -49,6 +55,7 @@ def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
                 reader.turn = Turn(
                     prompt, "", session, string_of(row, "uuid"), directory, _time(row), offset=start
                 )
+                reader.turn.command = _command(row)
             reader.take(row)
     if broken:
         rows = count(len(broken), "row")
@@ -67,8 +74,14 @@ class _Reader:
         self._answer = ""  # the longest reply that a notification has come after
 
     def take(self, row: Row) -> None:
-        self.secrets += secrets_in(_typed(row))
+        if row["type"] == "system" or row.get("isCompactSummary"):
+            self.turn.compacted = max(self.turn.compacted, _time(row))
+        if row["type"] == "system":
+            return
+        self.secrets += secrets_in(_typed(row) or _command(row))
         self.turn.ended = max(self.turn.ended, _time(row))
+        if branch := string_of(row, "gitBranch"):
+            self.turn.branch = "" if branch == "HEAD" else branch
         if row["type"] == "attachment":
             if queued := _typed(row):
                 self.turn.queued.append(queued)
@@ -93,6 +106,8 @@ class _Reader:
                 self._add_step(step)
             elif call and call.get("name") == "AskUserQuestion":
                 self._add_choices(table_of(table_of(row, "toolUseResult"), "answers"))
+            elif call and result.get("is_error") is not True:
+                _add_todos(self.turn, call, text_in(result))
 
     def _add_choices(self, answers: Row) -> None:
         for question in answers:
@@ -120,8 +135,23 @@ def _secrets_before(file: BinaryIO, offset: int) -> list[str]:
     secrets = []
     while file.tell() < offset and (line := file.readline(MAX_ROW)):
         if _PRIVATE.search(line) and (row := _conversation_row(_parsed(line))):
-            secrets += secrets_in(_typed(row))
+            secrets += secrets_in(_typed(row) or _command(row))
     return secrets
+
+
+def _add_todos(turn: Turn, call: Row, result: str) -> None:
+    """Follow the to-do list. TodoWrite gives it whole; the tools that replaced it change one entry."""
+    tool, given = call.get("name"), table_of(call, "input")
+    if tool == "TodoWrite":
+        entries = tables_of(given, "todos")
+        turn.replace_todos([(string_of(entry, "content"), string_of(entry, "status")) for entry in entries])
+    elif tool == "TaskCreate" and (created := _CREATED.match(result)):
+        turn.todos.append(Todo(created[1], string_of(given, "subject")))
+    elif tool == "TaskUpdate":
+        todo = Todo(str(given.get("taskId")), string_of(given, "subject"), is_open=None)
+        if status := string_of(given, "status"):
+            todo.is_open = status not in CLOSED_TODO
+        turn.todos.append(todo)
 
 
 def _step(call: Row, result: Row, row: Row) -> Step | None:
@@ -145,10 +175,10 @@ def _step(call: Row, result: Row, row: Row) -> Step | None:
                 directory=directory,
                 call=string_of(call, "id"),
             )
-    elif not failed and (file := string_of(given, "file_path")):
+    elif not failed and (file := string_of(given, "file_path") or string_of(given, "notebook_path")):
         if tool == "Read":
             return Step(READ, path=file)
-        if tool in ("Edit", "MultiEdit", "Write"):
+        if tool in ("Edit", "MultiEdit", "Write", "NotebookEdit"):
             old, new = string_of(given, "old_string"), string_of(given, "new_string")
             symbols = edited_symbols(string_of(details, "originalFile"), old, new)
             if tool == "Write":
@@ -188,6 +218,16 @@ def _typed(row: Row) -> str:
     return ""
 
 
+def _command(row: Row) -> str:
+    """Return the slash command that a row begins a turn with, if any."""
+    if row["type"] != "user" or _prompt(row) != "":
+        return ""
+    text = text_in(row["message"]).strip()
+    if text.startswith("<command-") and (tagged := _COMMAND.search(text)):
+        return " ".join(filter(None, tagged.groups()))
+    return text if is_command(text, string_of(row, "cwd")) else ""
+
+
 def _if_typed(text: str, row: Row) -> str:
     """Drop a command. The host tags most, but records one as typed if it is queued or in a subagent."""
     if _NOT_TYPED.match(text) or not is_from_user(text, string_of(row, "cwd")):
@@ -200,7 +240,12 @@ def _rows(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Row]]:
     start = file.tell()
     while line := file.readline(MAX_ROW):
         # Other whole rows are not worth parsing.
-        if b'"message"' in line or b'"queued_command"' in line or not _is_braced(line):
+        if (
+            b'"message"' in line
+            or b'"queued_command"' in line
+            or b'"compact_boundary"' in line
+            or not _is_braced(line)
+        ):
             if row := _conversation_row(parsed := _parsed(line)):
                 yield start, row
             elif parsed is None and line.endswith(b"\n") and not line.isspace():
@@ -213,10 +258,12 @@ def _is_braced(line: bytes) -> bool:
 
 
 def _conversation_row(row: object) -> Row | None:
-    """Keep a message of the main agent's, or a prompt that was queued while it worked."""
+    """Keep a message of the main agent's, a prompt that was queued while it worked, or a compaction."""
     if not isinstance(row, dict) or row.get("isSidechain"):
         return None
     if row.get("type") in ("user", "assistant") and isinstance(row.get("message"), dict):
+        return row
+    if (row.get("type"), row.get("subtype")) == ("system", "compact_boundary"):
         return row
     queued = table_of(row, "attachment")
     is_prompt = (queued.get("type"), queued.get("commandMode")) == ("queued_command", "prompt")

@@ -52,6 +52,10 @@ def read_event(payload: Table, usual_kind: str = "") -> Event:
     )
     if event.kind == e.STOP:
         event.messages = tables_of(given, "messages")
+    if event.kind == e.SESSION_END:
+        reason = string_of(given, "reason")
+        event.context_was_reset = reason in ("new", "reset", "idle", "daily", "compaction")
+        event.was_compacted, event.next_session = reason == "compaction", string_of(given, "nextSessionId")
     parameters = table_of(given, "params") or table_of(given, "args")
     read_call(event, text_of(given, "toolName"), parameters, table_of(given, "result"))
     if isinstance(derived := given.get("derivedPaths"), list) and derived:

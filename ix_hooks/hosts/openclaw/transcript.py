@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import count
 
 from ix_hooks.events.event import EDIT, READ, SHELL, Event
-from ix_hooks.events.payload import Table, table_of, tables_of, text_in, texts_in
+from ix_hooks.events.payload import Table, string_of, table_of, tables_of, text_in, texts_in
 from ix_hooks.events.transcript import STARTED, Step, Turn, bounded, edited_symbols, secrets_in
 from ix_hooks.hosts.openclaw.payloads import job_of, read_call
 from ix_hooks.hosts.prompts import is_from_user, looks_like_command
@@ -39,6 +39,7 @@ def read_turns(messages: list[Table], session: str) -> list[Turn]:
                 for job in jobs.keys() - running:
                     turns[-1].add_aside(replace(jobs[job], action=STARTED))
                 turns[-1].tools.add(tool)
+                _add_plan(turns[-1], tool, parameters, result)
         if turns:
             turns[-1].ended = max(turns[-1].ended, _time(message))
     secrets: list[str] = []
@@ -46,6 +47,13 @@ def read_turns(messages: list[Table], session: str) -> list[Turn]:
         secrets += secrets_in(turn.prompt)
         turn.mask(secrets)
     return turns
+
+
+def _add_plan(turn: Turn, tool: str, parameters: Table, result: Table) -> None:
+    """Follow the to-do list, which the plan tool gives whole, under its name or its former one."""
+    if tool in ("progress_card", "update_plan") and not result.get("isError"):
+        steps = tables_of(parameters, "plan")
+        turn.replace_todos([(string_of(step, "step"), string_of(step, "status")) for step in steps])
 
 
 def _time(message: Table) -> float:

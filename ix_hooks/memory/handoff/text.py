@@ -1,0 +1,174 @@
+"""A task's record as a few escaped lines, of about 400 tokens at most."""
+
+from __future__ import annotations
+
+import time
+
+from ix_hooks.core.markup import escaped, escaped_within
+from ix_hooks.core.text import count
+from ix_hooks.memory.handoff import kinds, replies
+from ix_hooks.memory.handoff.record import left_of
+from ix_hooks.memory.handoff.statements import chosen, statements_in
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ix_hooks.memory.handoff.record import Task, Todo
+    from ix_hooks.memory.handoff.statements import Statement
+    from ix_hooks.memory.item import Item
+
+MAX_TEXT = 1700
+# The most that each part may take. What the others leave goes to the user's words, and then to the reply.
+_TASK, _TODOS, _FILES, _TEST, _QUESTION, _REPLY, _LONG_REPLY = 320, 420, 170, 90, 160, 160, 420
+_STATEMENT, _SHORT_STATEMENT, _MOST_STATEMENTS = 260, 150, 80
+_SAID = "The user said, in this order (the later word wins):"
+
+
+class Text:
+    """`quoted` holds the exchanges that `lines` draw on. `later` are those of other sessions since."""
+
+    def __init__(self, task: Task, later: Sequence[Item] = ()) -> None:
+        self._task = task
+        self.todos = _todos_for(task)
+        opening = [self._heading()]
+        if task.request:
+            opening.append(f"Task: {task.request.quoted(_TASK)}")
+        state = list(filter(None, [self._files(), self._test(), *self._todo_lines(), self._question()]))
+        room = MAX_TEXT - _size([*opening, *state])
+        self.statements, said = self._said(later, room - _size([self._standing(_REPLY)]))
+        standing = self._standing(min(_LONG_REPLY, room - _size(said) - 1))
+        self.lines = list(filter(None, [*opening, *said, standing, *state]))
+        sources = [*task.exchanges, *(each.item for each in self.statements)]
+        sources += [task.record.exchanges[todo.since] for todo in self.todos]
+        self.quoted = list(dict.fromkeys(sources))
+
+    def quotes_in_full(self, item: Item) -> bool:
+        """Say whether an exchange has nothing to add to these lines."""
+        whole = "\n".join(self.lines)
+        has_prompt = escaped(item.text) in whole or not statements_in(item, None)
+        sentences = replies.sentences_of(item.reply)
+        return has_prompt and all(escaped(replies.plain(each)).rstrip(".") in whole for each in sentences)
+
+    def _heading(self) -> str:
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(self._task.time))
+        if branch := self._task.place.branch:
+            return f"Last worked on {when}, on the branch {escaped_within(branch, 60)}."
+        return f"Last worked on {when}."
+
+    def _said(self, later: Sequence[Item], room: int) -> tuple[list[Statement], list[str]]:
+        task, request = self._task, self._task.request
+        pool = task.record.statements[-_MOST_STATEMENTS:]
+        if request and request not in pool:
+            pool.insert(0, request)
+        end = task.exchanges[-1].time
+        own = [each for each in pool if each.item.time <= end]
+        since = [each for each in pool if each.item.time > end]
+        since += [each for item in later for each in statements_in(item, None)]
+        pool = own + [each for each in since if any(_revises(each, earlier) for earlier in own)]
+        room -= len(_SAID) + 80  # and the notes on what is left out, and on when a thing was said
+        limit = _STATEMENT
+        if sum(len(each.quoted(limit)) for each in pool if each is not request) > room:
+            limit = _SHORT_STATEMENT
+        picked = chosen(pool, request, room, limit)
+        if not picked:
+            return [], []
+        lines = [_SAID]
+        earlier = [each for each in picked if request and pool.index(each) < pool.index(request)]
+        if earlier:
+            lines.append(f"- before this task: {'; '.join(each.quoted(limit) for each in earlier)}")
+        lines += [f"- {each.quoted(limit)}" for each in picked if each in own and each not in earlier]
+        if after := [each for each in picked if each not in own]:
+            lines.append(f"- since then: {'; '.join(each.quoted(limit) for each in after)}")
+        left_out = [
+            each for each in task.statements if each not in (*picked, request) and not each.is_question
+        ]
+        if left_out:
+            lines.append(f"- ({count(len(left_out), 'more message')} not shown)")
+        return picked, lines
+
+    def _standing(self, limit: int) -> str:
+        """Quote the beginning of the last reply, without what other lines give."""
+        item = self._task.last_step()
+        label, text = "Last reply: ", item.reply
+        if remarks := item.details.get(kinds.REMARK):
+            label, text = "The last turn was cut short. The agent had said: ", text or remarks[0]
+        if text == kinds.NOTHING:
+            return "The last turn was cut short."
+        given = [*left_of(item), self._task.question()]
+        sentences = [replies.plain(each) for each in replies.sentences_of(replies.without_code(text))]
+        sentences = [each for each in sentences if not any(_is_mostly(part, each) for part in given)]
+        if not sentences:
+            return ""
+        return label + escaped_within(" ".join(sentences), max(40, limit - len(label)))
+
+    def _files(self) -> str:
+        files = self._task.files()
+        if not files:
+            return ""
+        return f"Files changed: {_fitting(files, _FILES, ', ')}"
+
+    def _test(self) -> str:
+        verdict, texts, has_changed = self._task.last_test()
+        if not verdict:
+            return ""
+        command, *summary = (escaped_within(text, _TEST) for text in texts)
+        line = f"Last test run: `{command}` {verdict}"
+        if summary:
+            line += f" ({summary[0]})"
+        if has_changed:
+            line += "; files were changed after it"
+        return line
+
+    def _todo_lines(self) -> list[str]:
+        own = self._task.todos()
+        groups = {
+            "Still to do": [todo for todo in own if not todo.may_be_done],
+            "Left earlier, and perhaps done since": [todo for todo in own if todo.may_be_done],
+            "Left from an earlier task": [todo for todo in self.todos if todo not in own],
+        }
+        groups = {label: todos for label, todos in groups.items() if todos}
+        return [
+            f"{label}: {_fitting([todo.text for todo in todos], _TODOS // len(groups), '; ')}"
+            for label, todos in groups.items()
+        ]
+
+    def _question(self) -> str:
+        question = self._task.question()
+        if not question or any(question in todo.text for todo in self.todos):
+            return ""
+        return f"The agent asked, with no answer yet: {escaped_within(question, _QUESTION)}"
+
+
+def _todos_for(task: Task) -> list[Todo]:
+    """List a task's own to-dos, and those of the task before it, which it may have interrupted."""
+    place = task.record.tasks.index(task)
+    return [todo for each in task.record.tasks[max(0, place - 1) : place + 1] for todo in each.todos()]
+
+
+def _revises(later: Statement, earlier: Statement) -> bool:
+    """Judge words from other work, which must plainly be about the same thing."""
+    shared = len(later.terms & earlier.terms)
+    if later.corrects:
+        return shared >= min(2, len(later.terms) // 3 + 1)
+    return later.binds and shared >= 2
+
+
+def _is_mostly(part: str, sentence: str) -> bool:
+    return bool(part) and (sentence in part or (part in sentence and len(sentence) - len(part) < 25))
+
+
+def _fitting(texts: list[str], limit: int, separator: str) -> str:
+    """Join as many texts as fit, and count the rest."""
+    shown = [escaped(text) for text in texts]
+    if len(separator.join(shown)) > limit:
+        shown = [escaped_within(text, max(70, limit // len(texts) - 2)) for text in texts]
+    while len(shown) > 1 and len(separator.join(shown)) > limit:
+        shown.pop()
+    if len(shown) < len(texts):
+        shown.append(f"and {len(texts) - len(shown)} more")
+    return separator.join(shown)
+
+
+def _size(lines: list[str]) -> int:
+    return sum(len(line) + 1 for line in lines)

@@ -1,0 +1,78 @@
+"""What a prompt is about, and how far a task is about the same."""
+
+from __future__ import annotations
+
+from ix_hooks.core.search.query import Query
+from ix_hooks.core.search.terms import terms_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ix_hooks.memory.handoff.cues import Intent
+    from ix_hooks.memory.handoff.record import Task
+
+# The share of a topic that a task must hold. At a half, "the PDF export" would draw the CSV export.
+_WITH_CUE, _UNFINISHED, _FINISHED = 0.55, 0.7, 0.8
+# The share of a to-do that a prompt must name to be about it, whatever else it says.
+_OF_TODO = 0.75
+_DISTINCTIVE = 0.5
+
+
+class Topic:
+    def __init__(self, prompt: str, intent: Intent) -> None:
+        self.intent = intent
+        self._prompt = prompt
+        self._weights = Query(" ".join(intent.topic)).weights
+        self._distinctive = {term for term, weight in self._weights.items() if weight >= _DISTINCTIVE}
+
+    def may_fit(self, text: str, todos: str) -> bool:
+        """Say cheaply whether a session with this text, in lower case, is worth putting together."""
+        # A stem may end otherwise than its word: "retry" gives "retri".
+        stems = {term: term[: max(3, len(term) - 1)] for term in self._weights}
+        found = {term for term, stem in stems.items() if stem in text}
+        if self.intent.has_cue:
+            return bool(found)
+        named = [term for term in found & self._distinctive if stems[term] in todos]
+        if self._share(found) >= _UNFINISHED:
+            return bool(named) or len(found & self._distinctive) >= 2
+        return len(named) >= 2
+
+    def fit(self, task: Task) -> float:
+        """Return the share of the topic that a task holds, or 0 if the prompt is not about that task."""
+        todos = [todo.text for todo in task.todos()]
+        request = [task.request.text[:1000]] if task.request else []
+        own = self._shared([*request, *todos, *task.files(), task.question()])
+        if self.intent.has_cue:
+            return self._fit_with_cue(task, own)
+        share, named = self._share(own), len(own & self._distinctive)
+        if any(map(self._names, todos)):
+            return max(share, _UNFINISHED)
+        if task.is_unfinished():
+            is_next_step = share == 1 and self._shared(todos) & self._distinctive and not self._is_question()
+            return share if (share >= _UNFINISHED and named >= 2) or is_next_step else 0
+        is_order = task.holds_work() and not self._is_question()
+        return share if is_order and share >= _FINISHED and named >= 2 else 0
+
+    def _fit_with_cue(self, task: Task, own: set[str]) -> float:
+        """Count all that was said, since the user may call the work by a word of the agent's."""
+        own |= self._shared([task.place.branch, *(each.text[:1000] for each in task.statements)])
+        share = self._share(own | self._shared([item.reply[:1000] for item in task.exchanges]))
+        if share < _WITH_CUE or not own & (self._distinctive or own):
+            return 0
+        return (share + self._share(own)) / 2
+
+    def _names(self, todo: str) -> bool:
+        terms = {term for term, weight in Query(todo).weights.items() if weight >= _DISTINCTIVE}
+        named = terms & self._distinctive
+        is_much_of_prompt = len(named) >= len(self._distinctive) / 3
+        return len(named) >= max(2, _OF_TODO * len(terms)) and is_much_of_prompt
+
+    def _is_question(self) -> bool:
+        is_polite = self._prompt.lower().startswith(("can you", "could you", "would you", "can we"))
+        return Query(self._prompt).is_question() and not is_polite
+
+    def _shared(self, texts: list[str]) -> set[str]:
+        return self._weights.keys() & terms_of(" ".join(texts))
+
+    def _share(self, terms: set[str]) -> float:
+        missing = sum(weight for term, weight in self._weights.items() if term not in terms)
+        return 1 - missing / sum(self._weights.values()) if self._weights else 0
