@@ -18,9 +18,10 @@ _SIGNS = "!#$%&'()*+-./:;<=>?@[\\]^{|}~¿¡\u2019"  # quotes stay, since a quote
 _SPACES = str.maketrans(_SIGNS, " " * len(_SIGNS))
 _ALSO_ENGLISH = ("continue", "stand", "fort", "slap")
 _JOINTS = ("and", "but", "then", "so", "starting")
-_NOT_CUES = ("does continue", "is continue", "a continue", "a resume", "my resume", "is next js", "the left")
+_NOT_CUES = """does continue, is continue, a continue, a resume, my resume, next js, the left, until next,
+    next week, next time, you next"""
 # These take their object with no word between. "Status page" and "resume upload" are things.
-_VERBS = ("continue", "finish", "finishing", "wrap up", "pick up", "pick the", "remaining", "unfinished")
+_VERBS = ("continue", "finish", "finishing", "wrap up", "pick up", "pick the", "remaining", "what s missing")
 _PARTICLES = (" to", " on", " at", " in", " into", " with", " up", " over", " going", " working", " from")
 _OFTEN_MISTYPED = "continue resume finish proceed remaining status where yesterday please going working"
 _NO_TYPOS = ("states", "statue", "were", "here", "there", "presume", "resumes", "finnish", "doing")
@@ -74,7 +75,7 @@ class _Clause:
         self._plain = [_plain(word) for word in self.words]
         self._line = f" {' '.join(self._plain)} "
         self._fillers = _english_fillers()
-        if not any(f" {phrase} " in self._line for phrase in _NOT_CUES):
+        if not self._places(_NOT_CUES):
             self._find_cues()
         named = [at for at, word in enumerate(self._plain) if word not in self._fillers]
         named = [at for at in named if at not in self._in_cue]
@@ -100,6 +101,8 @@ class _Clause:
             governs = cue in _VERBS or not following or following in self._fillers or cue.endswith(_PARTICLES)
             if leads and (governs or cue.startswith("<") or self._begins_cue(end)):
                 self._take(cue, start, end)
+        if self._plain[-1:] in (["finished"], ["done"]) and " get " in self._line:  # "get the export finished"
+            self._take("finished", len(self._plain) - 1, len(self._plain))
 
     def _begins_cue(self, at: int) -> bool:
         return any(start == at for _, start, _ in self._places(languages.ENGLISH[0]))

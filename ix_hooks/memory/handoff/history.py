@@ -6,6 +6,7 @@ import json
 import time
 
 from ix_hooks.memory.handoff import kinds
+from ix_hooks.memory.handoff.topics import Topic
 from ix_hooks.memory.item import EXCHANGE, select
 from ix_hooks.memory.keywords import oldest_kept
 from ix_hooks.memory.schema import MEMORY as FILE
@@ -103,13 +104,11 @@ class History:
             return None
         if intent.topic and (task := self._about(prompt, intent, here, outlines)):
             return task
-        if intent.goes_on:
+        if intent.goes_on or (intent.looks_back and not Topic(prompt, intent).is_distinctive()):
             return self._latest(here, outlines)
         return None
 
     def _about(self, prompt: str, intent: Intent, here: Place, outlines: list[Outline]) -> Task | None:
-        from ix_hooks.memory.handoff.topics import Topic
-
         topic = Topic(prompt, intent)
         likely = [outline for outline in outlines if topic.may_fit(outline.text(), outline.todos())]
         fits = {task: topic.fit(task) for record in self._records(likely) for task in record.tasks}

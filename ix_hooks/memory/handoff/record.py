@@ -20,15 +20,21 @@ _TURNS_TO = r"""(?ix) ^.{0,40}? \b(?: (?:new|next|different|another|separate|oth
     | unrelated | separately | something\ else | switching\ (?:gears|topics?|to) | moving\ on
     | move\ on\ to )\b"""
 _FOLLOWS_UP = r"(?i)\W*(?:also|and|but|oh|btw|one more|note|remember|fyi|it|that|this|those|they|why|still)\b"
+# After this many exchanges on other things, what a reply left to do is no longer the work at hand.
+LONGEST_INTERRUPTION = 12
 
 
 class Todo:
     """`since` is the exchange that last named it. It `may_be_done` if files have been changed since."""
 
-    def __init__(self, text: str, since: int) -> None:
+    def __init__(self, text: str, since: int, is_listed: bool = False) -> None:
         self.text = text
         self.since = since
+        self.is_listed = is_listed  # on the host's list
         self.may_be_done = False
+
+    def is_live(self, recent: int) -> bool:
+        return self.is_listed or (self.since >= recent and not self.may_be_done)
 
 
 class Record:
@@ -50,8 +56,15 @@ class Record:
             self.statements += said
 
     def latest_task(self) -> Task:
-        """Return the last task, passing over a question that was asked on the side."""
-        return next((task for task in reversed(self.tasks) if task.holds_work()), self.tasks[-1])
+        """Return the last task, passing over questions and finished chores that interrupted another."""
+        worked = [task for task in reversed(self.tasks) if task.holds_work()]
+        if not worked:
+            return self.tasks[-1]
+        if worked[0].is_unfinished():
+            return worked[0]
+        recent = worked[0].start - LONGEST_INTERRUPTION
+        interrupted = (task for task in worked if any(todo.is_live(recent) for todo in task.todos()))
+        return next(interrupted, worked[0])
 
     @cached_property
     def todos(self) -> list[Todo]:
@@ -60,19 +73,19 @@ class Record:
         said: list[Todo] = []
         for place, item in enumerate(self.exchanges):
             left = left_of(item)
+            start = next(task.start for task in reversed(self.tasks) if task.start <= place)
             if not left and replies.says_finished(item.reply) and not item.text.endswith("?"):
-                start = next(task.start for task in reversed(self.tasks) if task.start <= place)
                 listed = {number: todo for number, todo in listed.items() if todo.since < start}
                 said = [todo for todo in said if todo.since < start]
             if kinds.FILES in item.details:
                 for todo in (*listed.values(), *said):
-                    todo.may_be_done = True
+                    todo.may_be_done |= todo.since >= start
                 said = [todo for todo in said if not _is_done_in(item, todo.text)]
             if lines := item.details.get(kinds.TODOS):
                 listed = self._updated(listed, lines, place)
-                said = []
+                said = [todo for todo in said if todo.since < start]
             if left:
-                said = [Todo(text, place) for text in left]
+                said = [*(todo for todo in said if todo.since < start), *(Todo(text, place) for text in left)]
                 # Another session's list is no longer kept up.
                 listed = {number: todo for number, todo in listed.items() if self._is_of(todo, item)}
         known = set(terms_of(" ".join(todo.text for todo in listed.values())))
@@ -91,7 +104,7 @@ class Record:
             if box == kinds.DONE:
                 listed.pop(number, None)
             elif text and (known or box == kinds.OPEN):
-                listed[number] = Todo(text, place)
+                listed[number] = Todo(text, place, is_listed=True)
         for todo in listed.values():
             todo.since, todo.may_be_done = place, False
         return listed

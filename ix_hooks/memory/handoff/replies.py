@@ -23,7 +23,7 @@ _IN_PASSING = r"""(?ix) \b
     | (?:haven't|hasn't|have\ not|has\ not|didn't|did\ not)
       \ (?:yet\ )?(?:started|touched|got(?:ten)?\ to|get\ to|finish(?:ed)?)
     | (?:not|n't)\ [^.]{0,50}\byet | remains?\ to\ be
-    | (?:is|are)\ (?:still\ )?(?:left|next|outstanding|unfinished)
+    | (?:is|are)\ (?:still\ )?(?:left(?=[.!,]|\ for)|next|outstanding|unfinished)
     | next\ (?:step\ |up\ )?(?:is|would\ be|I(?:'ll|\ will|'d|\ need)|we(?:'ll|\ need))
     | what(?:'s|\ is)?\ (?:left|remains)\ is | that\ leaves | left\ to\ do
     | (?:I|we)\ stopped\ (?:at|before) | remains?(?=[.!]) ) \b | \b n?ot\ done \b"""

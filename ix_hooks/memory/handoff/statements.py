@@ -29,6 +29,8 @@ _ASSENTS = r"""(?ix) \W* (?: y | yes | yeah | yep | yup | sure | ok(?:ay)? | no 
     | please\ do | both | neither | ja | oui | s[ií] | да )\b"""
 _LABEL = r"""(?ix) \W* (?: (?:let'?s\ |ok,?\ )? (?:go\ with|do|take|use|pick)\  )? (?:option\ |\#)? ([a-e1-9])
     (?: \W*$ | [.,:;)!]\s | \ (?:please|then|but|and|it\ is)\b )"""
+_ASKS = r"(?i)[?\uff1f]$|^(?:what|whats|where|which|who|why|how|is|are|does|did)\b"
+_INSISTS = r"(?i)\b(?:must|never|always|only|don.?t|do not|at most|at least|from now on|make sure)\b"
 _ORDINALS = ("first", "second", "third")
 _QUESTION_ROOM = 140
 _CHOICE = "\n\n[Asked: "  # how an exchange's text holds one
@@ -44,12 +46,15 @@ class Statement:
         self.terms = distinctive(f"{asked} {text[:2000]}")
         prose = replies.without_code(text).replace("\u2019", "'")
         self._sentences = replies.sentences_of(prose) or [text]
-        told = [sentence for sentence in self._sentences if not sentence.endswith(("?", "\uff1f"))]
+        told = [sentence for sentence in self._sentences if not re.search(_ASKS, sentence)]
         self.is_question = (
             not asked and not told and not re.match(r"(?i)\W*(?:can|could|would|will) (?:you|we)", text)
         )
         self.corrects = bool(re.search(_CORRECTS, prose))
-        self.binds = bool(asked) or any(re.search(_BINDS, each) or _has_value(each) for each in told)
+        self.binds = bool(asked) or any(map(_binds, told))
+
+    def insists(self) -> bool:
+        return self.binds and bool(self.asked or re.search(_INSISTS, self.text) or _has_value(self.text))
 
     def may_revise(self, earlier: Statement, is_next: bool) -> bool:
         """Say whether the earlier words might mislead without these."""
@@ -71,7 +76,7 @@ class Statement:
         sentences = [escaped_within(sentence, limit * 2 // 3) for sentence in self._sentences]
         later_first = range(len(sentences) - 1, 0, -1)
         order = [at for at in later_first if re.search(_CORRECTS, sentences[at])][:1]
-        order += [0, *(at for at in later_first if re.search(_BINDS, sentences[at])), *range(len(sentences))]
+        order += [0, *(at for at in later_first if _binds(sentences[at])), *range(len(sentences))]
         chosen: set[int] = set()
         for at in order:
             if at not in chosen and len(sentences[at]) + 3 <= limit:
@@ -83,6 +88,10 @@ class Statement:
 
 def distinctive(text: str) -> set[str]:
     return {term for term, weight in Query(text).weights.items() if weight >= 0.5}
+
+
+def _binds(sentence: str) -> bool:
+    return bool(re.search(_BINDS, sentence)) or _has_value(sentence)
 
 
 def _has_value(sentence: str) -> bool:
@@ -126,13 +135,14 @@ def chosen(statements: list[Statement], task: Statement | None, room: int, each:
     """Pick what fits, in the order in which it was said. None comes without the later that may revise it.
 
     First come those that may revise the task, which is quoted in any case. Then come the last, those that
-    bind, and the rest of this task's, each time the later first.
+    insist, those that bind, and the rest of this task's, each time the later first.
     """
     start = statements.index(task) if task else 0
     revisers = {at: _revisers(statements, at) for at in range(len(statements))}
     later_first = [at for at in reversed(range(len(statements))) if statements[at] is not task]
     order = sorted(revisers[start], reverse=True) if task else []
-    order += [at for at in later_first[:1] if not statements[at].is_question]
+    order += [at for at in later_first[:1] if at >= start and not statements[at].is_question]
+    order += [at for at in later_first if statements[at].insists()]
     order += [at for at in later_first if statements[at].binds or statements[at].corrects]
     order += [at for at in later_first if at >= start and not statements[at].is_question]
     taken = {start} if task else set()

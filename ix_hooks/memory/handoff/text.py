@@ -7,7 +7,7 @@ import time
 from ix_hooks.core.markup import escaped, escaped_within
 from ix_hooks.core.text import count
 from ix_hooks.memory.handoff import kinds, replies
-from ix_hooks.memory.handoff.record import left_of
+from ix_hooks.memory.handoff.record import LONGEST_INTERRUPTION, left_of
 from ix_hooks.memory.handoff.statements import chosen, statements_in
 
 TYPE_CHECKING = False
@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 MAX_TEXT = 1700
 # The most that each part may take. What the others leave goes to the user's words, and then to the reply.
 _TASK, _TODOS, _FILES, _TEST, _QUESTION, _REPLY, _LONG_REPLY = 320, 420, 170, 90, 160, 160, 420
-_STATEMENT, _SHORT_STATEMENT, _MOST_STATEMENTS = 260, 150, 80
+_LONG_TASK = 800
+_STATEMENT_LIMITS, _MOST_STATEMENTS = (700, 450, 300, 200), 80
 _SAID = "The user said, in this order (the later word wins):"
 
 
@@ -33,8 +34,10 @@ class Text:
         self.todos = _todos_for(task)
         opening = [self._heading()]
         if task.request:
-            opening.append(f"Task: {task.request.quoted(_TASK)}")
-        state = list(filter(None, [self._files(), self._test(), *self._todo_lines(), self._question()]))
+            # A task that came with all its instructions has the room of those that did not follow.
+            limit = max(_TASK, _LONG_TASK - sum(len(each.text) for each in task.record.statements if each is not task.request))
+            opening.append(f"Task: {task.request.quoted(limit)}")
+        state = list(filter(None, [self._files(), self._test(), *self._todo_lines(), self._question(), self._since()]))
         room = MAX_TEXT - _size([*opening, *state])
         self.statements, said = self._said(later, room - _size([self._standing(_REPLY)]))
         standing = self._standing(min(_LONG_REPLY, room - _size(said) - 1))
@@ -67,10 +70,10 @@ class Text:
         since += [each for item in later for each in statements_in(item, None)]
         pool = own + [each for each in since if any(_revises(each, earlier) for earlier in own)]
         room -= len(_SAID) + 80  # and the notes on what is left out, and on when a thing was said
-        limit = _STATEMENT
-        if sum(len(each.quoted(limit)) for each in pool if each is not request) > room:
-            limit = _SHORT_STATEMENT
-        picked = chosen(pool, request, room, limit)
+        for limit in _STATEMENT_LIMITS:  # cut them shorter only if that keeps an instruction
+            picked = chosen(pool, request, room, limit)
+            if all(each in (*picked, request) for each in pool if each.binds):
+                break
         if not picked:
             return [], []
         lines = [_SAID]
@@ -133,6 +136,14 @@ class Text:
             for label, todos in groups.items()
         ]
 
+    def _since(self) -> str:
+        """Name what the session turned to afterwards."""
+        tasks = self._task.record.tasks
+        requests = [task.request.text for task in tasks[tasks.index(self._task) + 1 :] if task.request]
+        if not requests:
+            return ""
+        return f"Other requests since, the latest first: {_fitting(requests[::-1], _FILES, '; ')}"
+
     def _question(self) -> str:
         question = self._task.question()
         if not question or any(question in todo.text for todo in self.todos):
@@ -141,9 +152,9 @@ class Text:
 
 
 def _todos_for(task: Task) -> list[Todo]:
-    """List a task's own to-dos, and those of the task before it, which it may have interrupted."""
-    place = task.record.tasks.index(task)
-    return [todo for each in task.record.tasks[max(0, place - 1) : place + 1] for todo in each.todos()]
+    """List a task's own to-dos, and those of the tasks that it may have interrupted."""
+    earlier = [todo for todo in task.record.todos if todo.since < task.start]
+    return [*task.todos(), *(todo for todo in earlier if todo.is_live(task.start - LONGEST_INTERRUPTION))]
 
 
 def _revises(later: Statement, earlier: Statement) -> bool:

@@ -24,6 +24,9 @@ class Topic:
         self._weights = Query(" ".join(intent.topic)).weights
         self._distinctive = {term for term, weight in self._weights.items() if weight >= _DISTINCTIVE}
 
+    def is_distinctive(self) -> bool:
+        return bool(self._distinctive)
+
     def may_fit(self, text: str, todos: str) -> bool:
         """Say cheaply whether a session with this text, in lower case, is worth putting together."""
         # A stem may end otherwise than its word: "retry" gives "retri".
@@ -46,11 +49,12 @@ class Topic:
         share, named = self._share(own), len(own & self._distinctive)
         if any(map(self._names, todos)):
             return max(share, _UNFINISHED)
+        if self._is_question() and not todos:
+            return 0  # recall answers it
         if task.is_unfinished():
             is_next_step = share == 1 and self._shared(todos) & self._distinctive and not self._is_question()
             return share if (share >= _UNFINISHED and named >= 2) or is_next_step else 0
-        is_order = task.holds_work() and not self._is_question()
-        return share if is_order and share >= _FINISHED and named >= 2 else 0
+        return share if task.files() and share >= _FINISHED and named >= 2 else 0
 
     def _fit_with_cue(self, task: Task, own: set[str]) -> float:
         """Count all that was said, since the user may call the work by a word of the agent's."""
@@ -68,7 +72,8 @@ class Topic:
 
     def _is_question(self) -> bool:
         is_polite = self._prompt.lower().startswith(("can you", "could you", "would you", "can we"))
-        return Query(self._prompt).is_question() and not is_polite
+        is_asked = Query(self._prompt).is_question() or self._prompt.lower().startswith(("is ", "are ", "does "))
+        return is_asked and not is_polite
 
     def _shared(self, texts: list[str]) -> set[str]:
         return self._weights.keys() & terms_of(" ".join(texts))

@@ -35,7 +35,8 @@ WITH_TOPIC = {
     "mach mit dem CSV-Export weiter": "CSV Export",
     "继续做导出功能": "导出功能",
 }
-OTHERS = """add a resume button|what does continue do?|what does `continue` do in a finally block?
+OTHERS = """thanks, that's it until next week
+add a resume button|what does continue do?|what does `continue` do in a finally block?
 git status|use continue instead of the nested if|log the error and continue|if a row is bad, keep going
 status page is down|continue, break and return: which is fastest?
 catch the exception, log it, and continue|resume upload is broken|set up continuous integration
