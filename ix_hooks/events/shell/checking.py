@@ -14,6 +14,7 @@ _WITH_TASKS = (
 )
 _TASK = r"""(?x) (?:[\w-]*:)* (?: t | tests? | spec | check | vet | clippy | type-?check | verify | build
     | compile | package | nextest | e2e ) (?: [:_-].* | [A-Z]\w* )?"""
+_OTHER_TESTERS = "zig dart flutter stack cabal dune lein meson forge dbt pio buck2 gleam terraform"
 _TESTING = r"(?i)(?:.*(?:test|spec|e2e).*|t|tox|nox|jest|mocha|ava|cypress|phpunit|pest|bats|verify)"
 
 
@@ -29,6 +30,8 @@ def test_command(line: str) -> str:
 
 
 def _tests(words: list[str]) -> bool:
+    if "test" in words[1:3] and program_of(words) in _OTHER_TESTERS.split():
+        return True
     if not _checks_or_commits(words) or program_of(words) == "git":
         return False
     return any(re.fullmatch(_TESTING, word.rpartition("/")[2]) for word in words[:5])

@@ -137,7 +137,7 @@ class Task:
         changed = set(said.item.details.get(kinds.FILES, ()))
         if not changed.isdisjoint(self.files()):
             return False
-        if said.binds and not changed:  # a rule for the work at hand
+        if not changed and (said.binds or (said.is_question and self.files())):  # a rule, or an aside
             return False
         return len(said.terms & self._terms) < len(said.terms) / 4
 
@@ -173,8 +173,9 @@ class Task:
         return "", [], False
 
     def last_step(self) -> Item:
-        """Return the last exchange that was more than thanks or a farewell."""
-        spoken = [each.item for each in self.statements]
+        """Return the last exchange that was more than thanks, a farewell or a question on the side."""
+        has_changes = bool(self.files())
+        spoken = [each.item for each in self.statements if not (has_changes and each.is_question)]
         for item in reversed(self.exchanges):
             if item in spoken or left_of(item) or kinds.WORK & item.details.keys():
                 return item

@@ -8,7 +8,7 @@ _HEADING = r"""(?ix) (?: ^ | (?<=[.!;]\ ) ) [\W\d]{0,6}?
     (?: (?:the|what(?:'s|\ is)?|here's\ what(?:'s|\ is)) \ )? (?: (?: still | left | yet
     | remains? ) \ to\ (?:do|be\ done|go|come|build|write|fix|implement)
     | still\ (?:open|missing|needed|left|pending|outstanding|failing)
-    | not\ (?:yet\ )?(?:done|started)(?:\ yet)? | not\ yet
+    | not\ (?:yet\ )?(?:done|started|working)(?:\ yet)? | not\ yet
     | (?:suggested\ |recommended\ )?next(?:\ steps?|\ up|\ session|\ time)? | up\ next | remaining
     | remains | left | outstanding | pending | unfinished | to[-\ ]?dos?
     | open(?:\ (?:items|points|questions))? | follow[-\ ]?ups? | for\ (?:tomorrow|next\ time|later)

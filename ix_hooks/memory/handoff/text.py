@@ -35,9 +35,15 @@ class Text:
         opening = [self._heading()]
         if task.request:
             # A task that came with all its instructions has the room of those that did not follow.
-            limit = max(_TASK, _LONG_TASK - sum(len(each.text) for each in task.record.statements if each is not task.request))
+            limit = max(
+                _TASK,
+                _LONG_TASK
+                - sum(len(each.text) for each in task.record.statements if each is not task.request),
+            )
             opening.append(f"Task: {task.request.quoted(limit)}")
-        state = list(filter(None, [self._files(), self._test(), *self._todo_lines(), self._question(), self._since()]))
+        state = list(
+            filter(None, [self._files(), self._test(), *self._todo_lines(), self._question(), self._since()])
+        )
         room = MAX_TEXT - _size([*opening, *state])
         self.statements, said = self._said(later, room - _size([self._standing(_REPLY)]))
         standing = self._standing(min(_LONG_REPLY, room - _size(said) - 1))

@@ -72,7 +72,9 @@ class Topic:
 
     def _is_question(self) -> bool:
         is_polite = self._prompt.lower().startswith(("can you", "could you", "would you", "can we"))
-        is_asked = Query(self._prompt).is_question() or self._prompt.lower().startswith(("is ", "are ", "does "))
+        is_asked = Query(self._prompt).is_question() or self._prompt.lower().startswith(
+            ("is ", "are ", "does ")
+        )
         return is_asked and not is_polite
 
     def _shared(self, texts: list[str]) -> set[str]:

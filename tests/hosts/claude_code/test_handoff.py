@@ -13,7 +13,9 @@ def first_session(host, repo):
         use("TaskUpdate", taskId="1", status="completed"),
         {"type": "text", "text": "The serializer is in place."},
     ]
-    return host.session(repo, steps, prompt=TASK, env={"CLAUDE_CODE_ENABLE_TASKS": "1", "CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"})
+    return host.session(
+        repo, steps, prompt=TASK, env={"CLAUDE_CODE_ENABLE_TASKS": "1", "CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"}
+    )
 
 
 def record_in(session):
