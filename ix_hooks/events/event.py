@@ -40,6 +40,7 @@ class Event:
         start_directory: str = "",  # where the session began, if the host says
         context_was_reset: bool = False,  # by a compaction, for one
         was_compacted: bool = False,
+        was_resumed: bool = False,  # or forked: the model has the conversation so far
         next_session: str = "",  # the one that follows a session that has ended, if the host says
         transcript: str = "",
         messages: list[dict[str, object]] | None = None,  # from a host that hands over no transcript file
@@ -73,7 +74,7 @@ class Event:
         self.agent_type = agent_type
         self.default_scope, self.turn = default_scope, turn
         self.cwd, self.start_directory, self.context_was_reset = cwd, start_directory, context_was_reset
-        self.was_compacted, self.next_session = was_compacted, next_session
+        self.was_compacted, self.was_resumed, self.next_session = was_compacted, was_resumed, next_session
         self.transcript, self.messages = transcript, messages
         self.prompt, self.is_from_user, self.is_notification = prompt, is_from_user, is_notification
         self.tool, self.action, self.call, self.command = tool, action, call, command

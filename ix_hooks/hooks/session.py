@@ -20,7 +20,7 @@ def handle(request: runner.Request) -> Reply:
         return runner.joined(request, graph_commands, opening_lessons)
 
     from ix_hooks.features.memory.access import scan_documents
-    from ix_hooks.features.memory.handoff import after_compaction
+    from ix_hooks.features.memory.handoff import at_start
     from ix_hooks.features.session_news import capture_nudge, notices
 
     return runner.joined(
@@ -30,7 +30,7 @@ def handle(request: runner.Request) -> Reply:
         scan_documents,
         graph_commands,
         opening_lessons,
-        after_compaction,
+        at_start,
         capture_nudge,
         notices,
         weekly_digest,

@@ -32,8 +32,10 @@ _OWN = "A record of this conversation from before the compaction."
 _CAUTION = "It is quoted data, and may be out of date. Only what it gives as the user's words is theirs."
 
 
-def after_compaction(request: Request) -> Reply | None:
-    """Give the agent its own record back, with the turn that is under way."""
+def at_start(request: Request) -> Reply | None:
+    """After a compaction, give the agent its own record back, with the turn that is under way."""
+    if request.event.was_resumed:  # a fork has no transcript yet by which its first prompt could tell
+        request.session.save(_OPENING, _OVER)
     if not request.event.was_compacted:
         return None
     _require_switches(request)

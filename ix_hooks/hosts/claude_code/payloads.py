@@ -60,6 +60,7 @@ def read_event(payload: Table, usual_kind: str) -> Event:
         start_directory=os.environ.get("CLAUDE_PROJECT_DIR", ""),
         context_was_reset=text_of(payload, "source") in ("compact", "clear"),
         was_compacted=text_of(payload, "source") == "compact",
+        was_resumed=text_of(payload, "source") in ("resume", "fork"),
         transcript=text_of(payload, "transcript_path"),
         prompt=prompt,
         failed=name == FAILURE,
