@@ -241,6 +241,8 @@ def test_what_a_switched_off_hook_loads(repo, hook):
         ("ix-pre-edit", "PreToolUse.Edit", {"tool_input": {"file_path": "shop/cart.py"}}, "INJECT"),
         ("ix-generated", "PreToolUse.Edit", {"tool_input": {"file_path": "tax_pb2.py"}}, "INJECT"),
         ("ix-generated", "PostToolUse.Bash.sed", {}, "edits no generated file"),
+        ("ix-rules", "PreToolUse.Edit", {"tool_input": {"file_path": "shop/cart.py"}}, "INJECT"),
+        ("ix-rules", "PreToolUse.Bash.grep", {"tool_input": {"command": "cat shop/cart.py >a"}}, "INJECT"),
         ("ix-ingest", "PostToolUse.Bash.sed", {}, "AUTOMAP started"),
         (
             "ix-briefing",
@@ -264,7 +266,7 @@ def test_what_a_switched_off_hook_loads(repo, hook):
 def test_a_working_hook_loads_only_what_is_cheap(shop, log, hook, capture, given, proof):
     shop.box.configure("grep_intercept = true\nlessons_digest = false")  # parsed once, and then cached
     shop.write({"tax_pb2.py": "", ".gitattributes": "*_pb2.py linguist-generated"})
-    shop.cli("remember", "The cart test fails on Mondays", "--category", "bug")
+    shop.cli("remember", "The cart test fails on Mondays", "--category", "bug", "--paths", "cart.py")
     shop.cli("lessons", "add", "NameError: name 'item' is not defined", "The cart test needs `items`")
     shop.hook("ix-intercept", shop.payload("PreToolUse.Grep", {"pattern": "unused_helper"}))
     env = ALL_ON | {"IX_DEBUG_LOG": str(log), "IX_LESSONS_WEANING": "0"}

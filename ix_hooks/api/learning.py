@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby, islice
 
+from ix_hooks.api.memory.rules import notice_rules
 from ix_hooks.api.past_transcripts import bookmark_of, note_transcript, transcripts_of
 from ix_hooks.api.withholding import Sieve, withhold
 from ix_hooks.core import settings
@@ -18,7 +19,7 @@ from ix_hooks.core.privacy.journal import EXCHANGES, LESSONS, Journal, exclusive
 from ix_hooks.core.privacy.switches import is_paused, keeps_exchanges, learns_lessons
 from ix_hooks.core.repository import first_seen, record_repository
 from ix_hooks.core.session import Session
-from ix_hooks.events.event import MAIN_AGENT
+from ix_hooks.events.event import DEFAULT_HOST, MAIN_AGENT
 from ix_hooks.events.transcript import Turn
 from ix_hooks.hosts.transcripts import all_transcripts, read_turns, start_directory
 from ix_hooks.lessons.learning import learn_lessons
@@ -34,7 +35,7 @@ _LAG = 2.0
 
 
 def learn(
-    turns: Iterable[Turn], access: Access, scope: str, record: Journal | None = None
+    turns: Iterable[Turn], access: Access, scope: str, record: Journal | None = None, host: str = DEFAULT_HOST
 ) -> tuple[Counter[str], list[Turn]]:
     """Learn from turns, and return how much of each kind was new, and the last few. Exchanges go to `scope`.
 
@@ -54,6 +55,7 @@ def learn(
             if keeps_exchanges(access.agent):
                 wanted = [turn for turn in batch if sieve.allows(turn, EXCHANGES)]
                 learnt[EXCHANGES] += keep_exchanges(wanted, scope, access)
+                notice_rules(wanted, access, host)
             if learns_lessons():
                 learnt[LESSONS] += _learn_lessons([*last, *batch], sieve, access)
         _note_compactions(batch)
@@ -80,11 +82,13 @@ def _learn_lessons(turns: list[Turn], sieve: Sieve, access: Access) -> int:
     return added
 
 
-def learn_in_session(turns: Iterable[Turn], access: Access, scope: str, notes: Session) -> list[Turn]:
+def learn_in_session(
+    turns: Iterable[Turn], access: Access, scope: str, notes: Session, host: str = DEFAULT_HOST
+) -> list[Turn]:
     """Learn from a session that is under way, and return its last few turns."""
     if access.project:
         record_repository(access.project)
-    return learn(_with_earlier_notes(turns, notes), access, scope)[1]
+    return learn(_with_earlier_notes(turns, notes), access, scope, host=host)[1]
 
 
 def _with_earlier_notes(turns: Iterable[Turn], notes: Session) -> Iterator[Turn]:

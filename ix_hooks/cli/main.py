@@ -80,7 +80,7 @@ JOBS = {
 }
 COMMANDS = sorted(name for commands in JOBS.values() for name in commands)
 # `<name>_command` is defined in the module of that name under `commands`, or else in the one given here.
-_MODULES = {"enable": "disable", "remember": "memory"}
+_MODULES = {"enable": "disable"}
 
 
 class LazyGroup(click.Group):

@@ -6,7 +6,8 @@ from ix_hooks.core.text import printable
 
 MEMORY_TAG, BRIEFING_TAG, LESSON_TAG = "relevant-memories", "project-briefing", "external_experience"
 HANDOFF_TAG = "session-handoff"
-_INJECTED = (HANDOFF_TAG, MEMORY_TAG, BRIEFING_TAG, LESSON_TAG, "system-reminder")
+FILE_TAG = "file-memories"
+_INJECTED = (FILE_TAG, HANDOFF_TAG, MEMORY_TAG, BRIEFING_TAG, LESSON_TAG, "system-reminder")
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 

@@ -184,6 +184,10 @@ HANDOFF = Setting(
     "IX_HANDOFF", "on", SWITCH, "Give a session's record after a compaction, or to one that goes on"
 )
 RECALL_AGENTS = Setting("IX_AUTO_RECALL_AGENTS", "", LIST, "The only agents that get recall and the briefing")
+FILE_RULES = Setting(
+    "IX_FILE_RULES", "on", (*SWITCH, "context"), "`ix-rules`. With `context`, it never holds back an edit"
+)
+NOTICE_RULES = Setting("IX_NOTICE_RULES", "on", SWITCH, "Propose the standing rules that you state")
 AUTO_CAPTURE = Setting(
     "IX_AUTO_CAPTURE", "off", SWITCH, "Ask the model, once a session, to store lasting facts. On in OpenClaw"
 )
@@ -251,6 +255,7 @@ PRIVACY = (
     *(HOOKS, AUTO_INDEX, VERIFY, BRIEFING, AUTO_RECALL, RECALL_AGENTS, AUTO_CAPTURE, CAPTURE_AGENTS),
     *(HANDOFF, KEEP_EXCHANGES, EXCHANGE_DAYS, DEFAULT_SCOPE, AGENT_ACCESS, DOCUMENTS, DOCUMENT_PATHS),
     *(EMBEDDING_PROVIDER, RERANKER, LESSONS, LESSONS_MODE, RELAY_PRIVATE, AUTO_PUBLISH, ACTIVITY),
+    *(FILE_RULES, NOTICE_RULES),
 )
 
 

@@ -58,5 +58,9 @@ def claim_notice(name: str) -> bool:
     return True
 
 
+def was_told(name: str) -> bool:
+    return os.path.exists(os.path.join(notices_dir(), name))
+
+
 def notices_dir() -> str:
     return os.path.join(dirs.location("data"), "told")

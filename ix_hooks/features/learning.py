@@ -55,7 +55,7 @@ def learn_from_messages(request: Request) -> None:
             turn.prompt = ""
 
     def work() -> str:
-        learn_in_session(turns, access, access.conversations, request.session)
+        learn_in_session(turns, access, access.conversations, request.session, event.host)
         return event.session
 
     learn_and_share(access, work)

@@ -7,8 +7,8 @@ from ix_hooks.events.hook import Hook
 
 # In the order in which they run, where they run one after another.
 _MODULES = (
-    "session briefing recall intercept bash pre_edit ingest dependents generated advise verify annotate "
-    "map learn"
+    "session briefing recall intercept bash rules pre_edit ingest dependents generated advise verify "
+    "annotate map learn"
 )
 
 

@@ -1,6 +1,6 @@
 """`ix-annotate`: tells the user what was injected this turn.
 
-It speaks at the end of a turn in which another hook did.
+It speaks at the end of a turn in which another hook did, or in which the user stated a standing rule.
 """
 
 from __future__ import annotations
@@ -13,6 +13,14 @@ from ix_hooks.events.hook import Hook, Trigger
 
 
 def handle(request: runner.Request) -> Reply:
+    if not request.session.is_claimed("expects a proposal"):
+        return _summary(request)
+    from ix_hooks.features.memory.proposals import awaited_proposals
+
+    return runner.joined(request, _summary, awaited_proposals)
+
+
+def _summary(request: runner.Request) -> Reply:
     from ix_hooks.core.session import LEDGER
 
     ledger = request.session.take(LEDGER)

@@ -1,7 +1,7 @@
 """`ix-briefing`: where a session's first task starts, and the briefing.
 
 It speaks on the first task if it is confident of the files, and once in 10 minutes if there is an open goal,
-an open bug or a recent decision.
+an open bug or a recent decision. It gives each standing preference once.
 """
 
 from __future__ import annotations
@@ -27,6 +27,7 @@ def handle(request: runner.Request) -> Reply:
         raise Silence("the prompt is a slash command or a notification")
 
     from ix_hooks.features.memory.briefing import briefing
+    from ix_hooks.features.memory.proposals import expect_proposal, new_proposals
     from ix_hooks.features.starting_files import starting_files
 
     # The parts share one time limit for their calls to Ix.
@@ -37,6 +38,8 @@ def handle(request: runner.Request) -> Reply:
         briefing,
         lambda request: _pro_briefing(request, ix_deadline - time.monotonic()),
         _section_request,
+        new_proposals,
+        expect_proposal,
     )
 
 

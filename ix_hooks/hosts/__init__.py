@@ -27,6 +27,8 @@ class Host:
 
     title: str
 
+    shell_variable = ""  # which is set for the commands that its agent runs
+
     # What it can deliver.
     shows_messages = True  # to the user, without passing through the model
     gives_context_before_tools = True  # if not, what a hook says then is held for the call's result
@@ -55,6 +57,10 @@ class Host:
 
     def runs(self, trigger: Trigger, event: Event) -> bool:
         """Say whether a trigger that matches one of those occasions is run then."""
+        return True
+
+    def can_hold_back(self, event: Event) -> bool:
+        """Say whether a tool call that is about to be made, as hooks see it, can still be refused."""
         return True
 
     def begin_session(self) -> None:
@@ -89,6 +95,11 @@ def load(name: str) -> Host:
         raise IxError(f"{name} is not a host", f"Give {' or '.join(HOSTS)}")
     host: Host = __import__(f"{__name__}.{HOSTS[name]}", fromlist=["HOST"]).HOST  # importlib loads too slowly
     return host
+
+
+def is_agents_shell() -> bool:
+    """Say whether this command was started inside a host, where it may be the model's and not the user's."""
+    return any(os.environ.get(host.shell_variable) for host in load_all())
 
 
 def load_all() -> list[Host]:

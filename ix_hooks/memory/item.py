@@ -14,6 +14,11 @@ if TYPE_CHECKING:
 MEMORY, EXCHANGE, DOCUMENT = SOURCES = ("memory", "exchange", "document")
 CATEGORIES = ("preference", "fact", "decision", "goal", "bug", "entity", "other")
 OPEN, CLOSED, SUPERSEDED = STATUSES = ("open", "closed", "superseded")
+# The status of a rule that was noticed. It is no memory yet, so it is listed only when asked for.
+PROPOSED = "proposed"
+PREFERENCE = "preference"
+# The author of what the user stored, confirmed or typed. In a file, anyone can claim that.
+USER, IMPORTED_USER = "user", "user, imported"
 IMPORTANCE = 0.7
 MAX_TEXT = 100_000
 
@@ -74,6 +79,18 @@ class Item:
         fields = {name: row[name] for name in ("number", "scope", *ITEM_COLUMNS, *BODY_COLUMNS)}
         # A damaged file is read as it is, and one in the first format has no details.
         return cls(**fields, details=json.loads(row.get("details") or "{}"))
+
+    @property
+    def paths(self) -> list[str]:
+        """List the globs of the files that it is tied to."""
+        return self.details.get("paths", [])
+
+    def is_standing_rule(self) -> bool:
+        """Say whether it is an open preference that the user has stored or confirmed."""
+        return (self.source, self.category, self.status, self.author) == (MEMORY, PREFERENCE, OPEN, USER)
+
+    def given_author(self) -> str:
+        return USER if self.author == IMPORTED_USER else self.author
 
     def whole_text(self) -> str:
         return "\n\n".join(filter(None, (self.text, self.reply)))

@@ -8,7 +8,18 @@ from typing import Any
 from ix_hooks.core.errors import IxError, NotFound
 from ix_hooks.core.ids import id_range
 from ix_hooks.core.text import printable
-from ix_hooks.memory.item import EXCHANGE, MEMORY, OPEN, SOURCES, SUPERSEDED, Item, select
+from ix_hooks.memory.item import (
+    EXCHANGE,
+    MEMORY,
+    OPEN,
+    PREFERENCE,
+    PROPOSED,
+    SOURCES,
+    SUPERSEDED,
+    USER,
+    Item,
+    select,
+)
 from ix_hooks.memory.keywords import Filter
 from ix_hooks.memory.schema import MEMORY as FILE
 from ix_hooks.memory.writer import Writer, prepare, writing
@@ -26,10 +37,38 @@ def store(item: Item, supersedes: str = "", scopes: Sequence[str] = ()) -> tuple
     return item, merged
 
 
-def update(scopes: Sequence[str], identity: str, **changes: Any) -> Item:
+def find(scopes: Sequence[str], identity: str) -> Item:
+    with writing() as writer:
+        return _memory(writer, scopes, identity)
+
+
+def confirm(scopes: Sequence[str], identity: str, paths: Sequence[str]) -> Item:
+    """Make a memory, or a proposal, a standing rule of the user's."""
+    with writing() as writer:
+        item = _memory(writer, scopes, identity)
+        if item.status == SUPERSEDED:
+            raise IxError(f"{item.id} was superseded by {item.successor}", "Confirm that one")
+        writer.remove(item.number)
+        item.category, item.status, item.author, item.expires = PREFERENCE, OPEN, USER, False
+        if paths:
+            item.details["paths"] = list(paths)
+        return _merge(writer, prepare(item))[0]
+
+
+def update(
+    scopes: Sequence[str], identity: str, editor: str = USER, paths: list[str] | None = None, **changes: Any
+) -> Item:
     """Change a memory. If that makes it a duplicate, it merges into the other, which is returned."""
     with writing() as writer:
-        item = Item(**vars(_memory(writer, scopes, identity)) | changes)
+        old = _memory(writer, scopes, identity)
+        if old.status == PROPOSED:
+            remedy = f"First run `ix-hooks memory confirm {old.id}`, or `drop`"
+            raise IxError(f"{old.id} is a proposed rule, and cannot be changed", remedy)
+        item = Item(**vars(old) | changes)
+        if paths is not None:
+            item.details = {**old.details, "paths": paths}
+        if editor != USER and item.author == USER and _says_more(item, old):
+            item.author = editor
         writer.remove(item.number)
         if "text" in changes:
             item.digest, item.time = "", time.time()
@@ -38,10 +77,25 @@ def update(scopes: Sequence[str], identity: str, **changes: Any) -> Item:
         return _merge(writer, prepare(item))[0]
 
 
+def _says_more(item: Item, old: Item) -> bool:
+    """Say whether a change goes beyond what the author stood for. Closing a memory does not."""
+    is_reworded = (item.text, item.paths, item.scope) != (old.text, old.paths, old.scope)
+    return is_reworded or (item.is_standing_rule() and not old.is_standing_rule())
+
+
 def _merge(writer: Writer, item: Item) -> tuple[Item, bool]:
-    if not (duplicate := writer.duplicate_of(item)):
+    duplicate = writer.duplicate_of(item)
+    # Only the user's own saying it again confirms a proposal.
+    if not duplicate or (duplicate.status == PROPOSED and item.author != USER) or item.status == PROPOSED:
         writer.add(item)
         return item, False
+    if duplicate.is_standing_rule() and item.author != USER:
+        return duplicate, True
+    if PREFERENCE in (item.category, duplicate.category) and duplicate.author != item.author:
+        duplicate.author = item.author
+        if item.author == USER:
+            duplicate.details.pop("paths", None)  # they were not the user's choice
+    duplicate.expires &= item.expires
     duplicate.importance = max(duplicate.importance, item.importance)
     duplicate.time = max(duplicate.time, item.time)
     if item.category != "other":
@@ -86,6 +140,7 @@ def forget(
         if session or needle:
             rows = select(writer.database, scopes, "AND ? IN ('', session)", printable(session))
             found += (item for item in rows if item.holds(needle))
+        found += _proposals_from(writer, [item for item in found if item.source == EXCHANGE])
         found = list({item.number: item for item in found}.values())
         # With nothing found, the index may still hold the words of a text that was changed or has expired.
         if dry_run or not (found or needle):
@@ -93,6 +148,13 @@ def forget(
         _erase(writer, found)
     FILE.scrub()
     return found
+
+
+def _proposals_from(writer: Writer, exchanges: list[Item]) -> list[Item]:
+    said = {(item.scope, item.session, item.time) for item in exchanges}
+    scopes = list({item.scope for item in exchanges})
+    waiting = select(writer.database, scopes, "AND source = ? AND status = ?", MEMORY, PROPOSED)
+    return [item for item in waiting if (item.scope, item.session, item.time) in said]
 
 
 def purge(scopes: Sequence[str]) -> list[str]:
@@ -138,10 +200,13 @@ def counts(scopes: Sequence[str]) -> dict[str, Any]:
     sources = dict.fromkeys(SOURCES, 0)
     by_scope: dict[str, int] = {}
     categories: dict[str, int] = {}
-    still_open = 0
+    still_open = proposed = 0
     query = """SELECT name, source, category, status, count(*) FROM items JOIN scopes ON scopes.number = scope
         WHERE name IN (SELECT value FROM json_each(?)) GROUP BY 1, 2, 3, 4"""
     for scope, source, category, status, number in FILE.rows(query, json.dumps(scopes)):
+        if status == PROPOSED:
+            proposed += number
+            continue
         sources[source] += number
         by_scope[scope] = by_scope.get(scope, 0) + number
         if source == MEMORY:
@@ -149,7 +214,7 @@ def counts(scopes: Sequence[str]) -> dict[str, Any]:
             if status == OPEN:
                 still_open += number
     groups = {"bySource": sources, "byScope": by_scope, "byCategory": categories}
-    return {"total": sum(sources.values()), **groups, "open": still_open}
+    return {"total": sum(sources.values()), **groups, "open": still_open, "proposed": proposed}
 
 
 def all_scopes() -> list[str]:

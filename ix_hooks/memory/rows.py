@@ -13,7 +13,8 @@ def row_of(item: Item) -> dict[str, Any]:
         return {**row, "path": item.path, "line": item.line, "citation": f"{item.path}:{item.line}"}
     if item.source == MEMORY:
         about = {"category": item.category, "importance": item.importance, "status": item.status}
-        return {**row, **about, "author": item.author or None, "supersededBy": item.successor or None}
+        about |= {"paths": item.paths, "standing": item.is_standing_rule()}
+        return {**row, **about, "author": item.given_author() or None, "supersededBy": item.successor or None}
     return row
 
 
@@ -22,6 +23,8 @@ def label_of(item: Item) -> str:
     if item.source == DOCUMENT:
         return f"{item.path}:{item.line}"
     kind = item.category if item.source == MEMORY else item.source
+    if item.paths:
+        kind += f" for {' '.join(item.paths)}"
     if item.status == OPEN:
         return kind
     return f"{kind}, {item.status}"

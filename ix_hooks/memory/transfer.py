@@ -14,14 +14,17 @@ from ix_hooks.memory.item import (
     CATEGORIES,
     EXCHANGE,
     IMPORTANCE,
+    IMPORTED_USER,
     MAX_TEXT,
     MEMORY,
     OPEN,
     STATUSES,
+    USER,
     Item,
     select,
 )
 from ix_hooks.memory.keywords import Filter
+from ix_hooks.memory.rules.globs import stored_globs
 from ix_hooks.memory.schema import MEMORY as FILE
 from ix_hooks.memory.writer import prepare, writing
 
@@ -39,6 +42,7 @@ def exported(names: Sequence[str]) -> Iterator[Row]:
     rest = f"AND {wanted.condition} ORDER BY time, items.number"
     with FILE.reading() as database:
         for item in select(database, names, rest, *wanted.values):
+            item.author = item.given_author()
             row = {key: getattr(item, key) for key in _ALWAYS}
             row |= {"time": iso_time(item.time), "status": item.status, "digest": item.digest}
             yield row | {key: getattr(item, key) for key in (*_OPTIONAL, "details") if getattr(item, key)}
@@ -94,7 +98,20 @@ def _own_row(row: Row, scope: str, overrides: bool) -> Item:
     item.status = choice_field(row, "status", STATUSES, OPEN)
     item.importance = importance
     item.details = _checked_details(row.get("details", {}))
+    if globs := _checked_globs(row.get("paths") or item.paths):
+        item.details["paths"] = globs
+    if item.author == USER:
+        item.author = IMPORTED_USER
     return item
+
+
+def _checked_globs(given: Any) -> list[str]:
+    if not _is_list_of_texts(given):
+        raise ValueError("`paths` is not a list of texts")
+    try:
+        return stored_globs(given)
+    except IxError as error:
+        raise ValueError(error.message) from None
 
 
 def _checked_details(given: Any) -> dict[str, list[str]]:

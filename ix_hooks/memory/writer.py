@@ -20,6 +20,7 @@ from ix_hooks.memory.item import (
     ITEM_COLUMNS,
     MAX_TEXT,
     MEMORY,
+    PROPOSED,
     SUPERSEDED,
     Item,
     select,
@@ -112,7 +113,7 @@ class Writer:
         scope = self.scope_number(item.scope)
         self.scopes_written.add(item.scope)
         terms: list[list[str]] = [[], []]
-        if item.status != SUPERSEDED:  # which is kept for the record, and is never found
+        if item.status not in (SUPERSEDED, PROPOSED):  # which are never found
             terms = [terms_to_store(item.text), terms_to_store(item.reply)]
         row = {"scope": scope, "text_length": len(terms[0]), "reply_length": len(terms[1])}
         item.number = self._insert("items", row | {name: getattr(item, name) for name in ITEM_COLUMNS})

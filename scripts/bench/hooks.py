@@ -37,6 +37,7 @@ ROWS = [
     ("silent: shell grep for an ambiguous name", 2.5, "ix-bash", shell("grep -rn 'def save' ."), ""),
     ("silent: edit of a low-risk file", 2.5, "ix-pre-edit", edit("django/utils/lorem_ipsum.py"), ""),
     ("silent: after a reading command", 2.5, "ix-dependents", shell("cat setup.cfg", "PostToolUse"), ""),
+    ("silent: ix-rules, an edit", 2.5, "ix-rules", edit("django/db/models/base.py"), ""),
     ("silent: ix-generated, an edit", 2.5, "ix-generated", edit("django/db/models/base.py"), ""),
     ("silent: ix-generated, a command", 2.5, "ix-generated", shell("pytest -q tests", "PostToolUse"), ""),
     ("silent: ix-annotate", 2.5, "ix-annotate", {"hook_event_name": "Stop"}, ""),

@@ -17,6 +17,7 @@ ROUND = (
     ("ix-bash", "PreToolUse.Bash.grep"),
     ("ix-intercept", "PreToolUse.Grep"),
     ("ix-pre-edit", "PreToolUse.Edit"),
+    ("ix-rules", "PreToolUse.Edit"),
     ("ix-generated", "PreToolUse.Edit"),
     ("ix-generated", "PostToolUse.Bash.sed"),
     ("ix-ingest", "PostToolUse.Bash.sed"),

@@ -1,5 +1,6 @@
 """Stores a memory in the name of whoever asks."""
 
+from ix_hooks import hosts
 from ix_hooks.api.answers import Answer
 from ix_hooks.api.workspace import Workspace
 from ix_hooks.core.errors import IxError
@@ -8,16 +9,22 @@ from ix_hooks.core.repository import record_repository
 from ix_hooks.core.session import Session
 from ix_hooks.events.event import MAIN_AGENT
 from ix_hooks.memory import memories
-from ix_hooks.memory.item import Item
+from ix_hooks.memory.item import USER, Item
 from ix_hooks.memory.scopes import Access
 
 # Unlike `store`, `remember` is for a sentence or two.
 MAX_FACT = 2000
 
 
+def author_of(access: Access) -> str:
+    if access.agent:
+        return f"agent:{access.agent}"
+    return "agent" if hosts.is_agents_shell() else USER
+
+
 def store(access: Access, item: Item, scope: str | None, supersedes: str = "") -> Answer:
     item.scope = access.writable(scope)
-    item.author = f"agent:{access.agent}" if access.agent else "user"
+    item.author = author_of(access)
     return _store(item, supersedes, [*access.scopes, item.scope])
 
 
@@ -29,7 +36,7 @@ def remember(workspace: Workspace, item: Item, supersedes: str) -> Answer:
         raise IxError("this directory is not in a project", "Use `ix-hooks memory store` for a global memory")
     record_repository(project)
     item.scope = Access(project, project.root, MAIN_AGENT if item.session else "").writable("project")
-    item.author = "agent" if item.session else "user"
+    item.author = "agent" if item.session or hosts.is_agents_shell() else USER
     if len(item.text) > MAX_FACT:
         raise IxError(f"the text is longer than {MAX_FACT:,} characters", "Keep to one fact")
     return _store(item, supersedes, [item.scope])

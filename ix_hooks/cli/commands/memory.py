@@ -1,6 +1,5 @@
-"""`ix-hooks memory` and `ix-hooks remember`."""
+"""`ix-hooks memory`. Its commands that store or change a memory are in `remember`."""
 
-import os
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,117 +7,34 @@ import click
 
 from ix_hooks.api import forgetting
 from ix_hooks.api.answers import PAGE, Answer, Row
-from ix_hooks.api.memory import queries, storing
+from ix_hooks.api.memory import queries
 from ix_hooks.api.memory.gone import describe
 from ix_hooks.api.memory.scopes import scopes_in_view
 from ix_hooks.api.records import record
+from ix_hooks.cli.commands import remember as writing
 from ix_hooks.cli.commands.memory_handoff import handoff_command
+from ix_hooks.cli.commands.remember import agent_option, category_option, scope_option
 from ix_hooks.cli.inputs import choice, given_text, here, integer, json_only_option, output_option, read_input
 from ix_hooks.cli.render import print_table, rendered, say, say_lines, summarised, write_export
 from ix_hooks.cli.render.scopes import print_scopes, scope_records
 from ix_hooks.cli.render.text import progress_bar
 from ix_hooks.core.search.query import excerpt
 from ix_hooks.core.text import count
-from ix_hooks.memory import memories
-from ix_hooks.memory.item import CATEGORIES, CLOSED, MEMORY, OPEN, SOURCES, STATUSES, Item
+from ix_hooks.memory.item import MEMORY, PROPOSED, SOURCES, STATUSES
 from ix_hooks.memory.recall import MAX_RESULTS
 from ix_hooks.memory.rows import label_of
 
 Words = tuple[str, ...]
 EXCERPT = 400
 
-
-class _Importance(click.FloatRange):
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        number: float = super().convert(value, param, ctx)
-        if not 0 <= number <= 1:  # NaN passes click's own check
-            self.fail(f"{value} is not from 0 to 1", param, ctx)
-        return number
-
-
-category_option = choice("--category", of=CATEGORIES)
 source_option = choice("--source", of=SOURCES)
-importance_option = click.option("--importance", type=_Importance(0, 1), help="From 0 to 1; 0.7 is usual.")
-scope_option = click.option("--scope", metavar="SCOPE", help="global, project, agent:NAME or your own.")
-agent_option = click.option("--agent", default="", metavar="NAME", help="Act with this agent's access.")
 
 
-@click.group("memory", commands=[handoff_command])
+@click.group(
+    "memory", commands=[handoff_command, writing.store, writing.update, writing.confirm, writing.drop]
+)
 def memory_command() -> None:
     """Keep and search memories, past exchanges and documents."""
-
-
-def _given(fields: Row) -> Row:
-    return {name: value for name, value in fields.items() if value is not None}
-
-
-# The one writing command that is safe to approve for a model.
-@click.command("remember")
-@click.argument("text", nargs=-1, required=True)
-@category_option
-@importance_option
-@click.option("--supersedes", metavar="ID", default="", help="A memory of this project that it replaces.")
-@summarised("stored")
-def remember_command(text: Words, supersedes: str, **fields: Any) -> Answer:
-    """Store a lasting fact for this project, and who wrote it."""
-    session = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
-    item = Item(text=given_text(text), session=session, **_given(fields))
-    return storing.remember(here(), item, supersedes)
-
-
-@memory_command.command("store")
-@click.argument("text", nargs=-1, required=True)
-@category_option
-@scope_option
-@importance_option
-@click.option("--supersedes", metavar="ID", default="", help="A memory that this one replaces.")
-@agent_option
-@summarised("stored")
-def store(text: Words, scope: str | None, supersedes: str, agent: str, **fields: Any) -> Answer:
-    """Store a memory.
-
-    TEXT may be `-` for stdin. A duplicate in the same scope merges.
-    """
-    access = here().access(agent)
-    return storing.store(access, Item(text=given_text(text), **_given(fields)), scope, supersedes)
-
-
-@memory_command.command("update")
-@click.argument("identity", metavar="ID")
-@click.argument("words", metavar="[TEXT]", nargs=-1)
-@click.option("--text", help="The new text, if it is not given as an argument.")
-@category_option
-@importance_option
-@choice("--status", of=(OPEN, CLOSED))
-@click.option(
-    "--close", is_flag=True, help="For a goal that is reached or a bug that is fixed: --status closed."
-)
-@click.option("--move-to", metavar="SCOPE", help="Put it in another scope.")
-@scope_option
-@agent_option
-@summarised("updated")
-def update(
-    identity: str,
-    words: Words,
-    close: bool,
-    move_to: str | None,
-    scope: str | None,
-    agent: str,
-    **fields: Any,
-) -> Answer:
-    """Change a memory, or close it so that it is not injected."""
-    access = here().access(agent)
-    changes = _given(fields)
-    if words:
-        changes["text"] = given_text(words)
-    if close:
-        changes["status"] = CLOSED
-    if move_to:
-        changes["scope"] = access.writable(move_to)
-    if not changes:
-        raise click.UsageError("Give the new TEXT, or an option to change")
-    item = memories.update(access.readable(scope), identity, **changes)
-    return Answer({"id": item.id, "scope": item.scope, "status": item.status}, sentence=f"Updated {item.id}")
 
 
 def _total(erased: Answer) -> str:
@@ -231,7 +147,7 @@ def _print_page(found: Answer) -> None:
 @integer("--offset", 0, 10**9, default=0, show_default=False)
 @source_option
 @category_option
-@choice("--status", of=STATUSES)
+@choice("--status", of=(*STATUSES, PROPOSED))
 @scope_option
 @agent_option
 @rendered(text=_print_page, llm=_item_records)
@@ -251,6 +167,8 @@ def _counts(found: Row) -> list[tuple[str, str, int]]:
 def _print_stats(found: Row) -> None:
     say(f"{found['path']}, {found['bytes'] / 1e6:.1f} MB")
     print_table(("By", "Name", "Items"), _counts(found))
+    if found["proposed"]:
+        say(f"{count(found['proposed'], 'proposed rule')}: ix-hooks memory list --status proposed")
     print_scopes(found["elsewhere"], "Not counted above:")
 
 

@@ -1,4 +1,4 @@
-"""The briefing: what every session should know, whatever its prompt."""
+"""The briefing: what every session should know, whatever its prompt. Standing preferences come first."""
 
 from __future__ import annotations
 
@@ -9,51 +9,128 @@ from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.project import Project
 from ix_hooks.core.stamps import Stamps
-from ix_hooks.events.event import Reply
+from ix_hooks.core.text import count
+from ix_hooks.events.event import AGENT_START, Reply
 from ix_hooks.features.memory.access import access_of, require_store
-from ix_hooks.features.memory.telling import block, is_news, use_prompt_stamps
+from ix_hooks.features.memory.telling import is_news, stamp_of, use_prompt_stamps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ix_hooks.events.request import Request
+    from ix_hooks.memory.item import Item
 
 BRIEFING_SECONDS, BRIEFING_CHARS = 600, 2000
+# The most preferences that are considered, and the share of the briefing that they may fill.
+PREFERENCES, PREFERENCE_SHARE = 30, 0.75
 
 
 def briefing(request: Request) -> Reply:
     require_store(request)
     use_prompt_stamps(request)
-    if hosts.load(request.event.host).keeps_prompt_context:
-        return _briefing(request)
-    # Such a host's sessions come and go, so the window is that of the workspace and the agent.
-    stamps = Stamps(Project(request.directory), request.force)
-    name = f"briefing-{request.event.agent_name.encode().hex()}"
-    if stamps.recent(name, BRIEFING_SECONDS) is not None:
-        raise Silence("this workspace was briefed within the last 10 minutes")
-    reply = _briefing(request)
-    stamps.write(name)
-    return reply
+    preferences = _preferences(request)
+    if not _is_due(request):
+        return _reply(request, preferences, [], "a briefing was given within the last 10 minutes")
+    work = _open_work(request, preferences)
+    if work:
+        _note_briefed(request)
+    return _reply(
+        request,
+        preferences,
+        work,
+        "there is no preference, open goal, open bug or recent decision that is news",
+    )
 
 
-def _briefing(request: Request) -> Reply:
-    last = request.session.load("briefed", per_agent=True) or b""
-    if last.isdigit() and abs(time.time() - int(last)) < BRIEFING_SECONDS:
-        raise Silence("this session was briefed within the last 10 minutes")
+def preferences_at_start(request: Request) -> Reply | None:
+    """Give the preferences where no prompt follows: to a subagent, and after a compaction."""
+    event = request.event
+    if not settings.BRIEFING.is_on() or not (event.kind == AGENT_START or event.was_compacted):
+        return None
+    require_store(request)
+    return _reply(request, _preferences(request), [], "there is no standing preference that is news")
 
+
+def _reply(request: Request, preferences: list[Item], work: list[Item], why_silent: str) -> Reply:
+    items = [*preferences, *work]
+    if not items:
+        raise Silence(why_silent)
+    notes = []
+    if preferences:
+        notes.append(count(len(preferences), "standing preference"))
+    if work:
+        notes.append("the briefing")
+    quotes = tuple(item.id for item in items)
+    return Reply(context=_text(request, items), note=f"gave {' and '.join(notes)}", quotes=quotes)
+
+
+def _text(request: Request, items: list[Item]) -> str:
     from ix_hooks.core.markup import BRIEFING_TAG
-    from ix_hooks.features.memory.marking import marked
-    from ix_hooks.memory.briefing import briefing_items
-    from ix_hooks.memory.lines import line_of
+    from ix_hooks.features.memory.rules import rules_block
 
-    limit = min(BRIEFING_CHARS, int(settings.BRIEFING_MAX_CHARS.number()))
-    lines: list[str] = []
-    quotes = []
+    return rules_block(request, BRIEFING_TAG, items)
+
+
+def _limit() -> int:
+    return min(BRIEFING_CHARS, int(settings.BRIEFING_MAX_CHARS.number()))
+
+
+def _preferences(request: Request) -> list[Item]:
+    from ix_hooks.features.memory.host_knowledge import is_known_to_host
+    from ix_hooks.memory.rules.lookup import standing_preferences
+
+    chosen: dict[str, Item] = {}
+    # Chosen before those already given are taken out: a later prompt must not draw the next few.
+    for item in standing_preferences(access_of(request).scopes, PREFERENCES):
+        if stamp_of(item) in chosen or is_known_to_host(request, item):
+            continue
+        if len(_text(request, [*chosen.values(), item])) <= _limit() * PREFERENCE_SHARE:
+            chosen[stamp_of(item)] = item
+    return [item for item in chosen.values() if _claims_preference(request, item)]
+
+
+def _claims_preference(request: Request, item: Item) -> bool:
+    from ix_hooks.features.memory.rules import was_said_here
+
+    if was_said_here(request, item):
+        return False
+    is_unseen = is_news(request, item)
+    if not hosts.load(request.event.host).keeps_prompt_context:
+        return True  # the last turn's has been dropped
+    if item.is_standing_rule():
+        # Recall runs at the same time, and may have given it first, but not as the user's own word.
+        return request.session.claim(f"rule {stamp_of(item)}")
+    return is_unseen
+
+
+def _open_work(request: Request, preferences: list[Item]) -> list[Item]:
+    """Claim the goals, bugs and decisions that fit after the preferences."""
+    from ix_hooks.features.memory.host_knowledge import is_known_to_host
+    from ix_hooks.memory.briefing import briefing_items
+
+    work: list[Item] = []
     for item in briefing_items(access_of(request).scopes, request.event.session):
-        line = marked(request, item, line_of(item, {}, 300))
-        if len(block(BRIEFING_TAG, [*lines, line])) <= limit and is_news(request, item):
-            lines.append(line)
-            quotes.append(item.id)
-    if not lines:
-        raise Silence("there is no open goal, open bug or recent decision that is news")
+        fits = len(_text(request, [*preferences, *work, item])) <= _limit()
+        if fits and not is_known_to_host(request, item) and is_news(request, item):
+            work.append(item)
+    return work
+
+
+def _is_due(request: Request) -> bool:
+    stamps, name = Stamps(Project(request.directory), request.force), _workspace_stamp(request)
+    if name and stamps.recent(name, BRIEFING_SECONDS) is not None:
+        return False
+    last = request.session.load("briefed", per_agent=True) or b""
+    return not last.isdigit() or abs(time.time() - int(last)) >= BRIEFING_SECONDS
+
+
+def _note_briefed(request: Request) -> None:
     request.session.save("briefed", b"%d" % time.time(), per_agent=True)
-    return Reply(context=block(BRIEFING_TAG, lines), note="gave the briefing", quotes=tuple(quotes))
+    if stamp := _workspace_stamp(request):
+        Stamps(Project(request.directory), request.force).write(stamp)
+
+
+def _workspace_stamp(request: Request) -> str:
+    """Name the agent's window in a host that drops a prompt's context, since its sessions come and go."""
+    if hosts.load(request.event.host).keeps_prompt_context:
+        return ""
+    return f"briefing-{request.event.agent_name.encode().hex()}"

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 from ix_hooks import hosts
 from ix_hooks.memory.item import DOCUMENT, MEMORY
 
@@ -13,6 +11,8 @@ if TYPE_CHECKING:
     from ix_hooks.memory.item import Item
     from ix_hooks.memory.rules.repeats import Instructions
 
+_KEPT = "instructions"
+
 
 def is_known_to_host(request: Request, item: Item) -> bool:
     """Say whether an item is a file that the host loads, or a memory that such a file already holds."""
@@ -21,10 +21,12 @@ def is_known_to_host(request: Request, item: Item) -> bool:
     return item.source == MEMORY and _instructions(request).hold(item.text)
 
 
-@lru_cache(maxsize=1)
 def _instructions(request: Request) -> Instructions:
     from ix_hooks.memory.rules.repeats import Instructions
 
-    event = request.event
-    directory = event.start_directory or request.directory
-    return Instructions(hosts.load(event.host).instructions(directory, event.agent_type))
+    if _KEPT not in request.kept:
+        event = request.event
+        directory = event.start_directory or request.directory
+        request.kept[_KEPT] = Instructions(hosts.load(event.host).instructions(directory, event.agent_type))
+    instructions: Instructions = request.kept[_KEPT]
+    return instructions

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 class ClaudeCode(Host):
     title = "Claude Code"
+    shell_variable = "CLAUDE_CODE_SESSION_ID"
     read_event = staticmethod(payloads.read_event)
     write_reply = staticmethod(payloads.write_reply)
     told_by = staticmethod(payloads.told_by)

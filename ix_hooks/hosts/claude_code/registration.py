@@ -7,7 +7,7 @@ from ix_hooks.events import event as e
 from ix_hooks.events.hook import Hook, Trigger
 from ix_hooks.hosts.claude_code.payloads import FAILURE, KINDS
 
-_TOOLS = {e.SEARCH: "Grep", e.FIND_FILES: "Glob", e.EDIT: "Edit|Write", e.SHELL: "Bash"}
+_TOOLS = {e.SEARCH: "Grep", e.FIND_FILES: "Glob", e.EDIT: "Edit|Write", e.SHELL: "Bash", e.READ: "Read"}
 
 
 def registration(hooks: list[Hook]) -> str:
@@ -33,7 +33,10 @@ def _fires_on(trigger: Trigger, name: str) -> bool:
 def _matcher(trigger: Trigger, name: str) -> str:
     if name == FAILURE:
         return _TOOLS[e.SHELL]  # any other tool that fails has changed nothing
-    return "|".join(_TOOLS[action] for action in trigger.actions)
+    tools = [_TOOLS[action] for action in trigger.actions]
+    if e.READ in trigger.actions:  # such a hook is about any file, and the others about source alone
+        tools.append("NotebookEdit")
+    return "|".join(tools)
 
 
 def _entries(hook: Hook, trigger: Trigger) -> list[dict[str, Any]]:

@@ -24,6 +24,7 @@ _RECENT_TURNS = 5
 
 class OpenClaw(Host):
     title = "OpenClaw"
+    shell_variable = "OPENCLAW_SHELL"
     shows_messages = False
     gives_context_before_tools = False
     keeps_prompt_context = False
@@ -45,6 +46,8 @@ class OpenClaw(Host):
             return []
         if event.native_name != payloads.RESULT:
             return [event]
+        if event.action == e.READ and not event.failed:
+            return [event.replace(kind=e.BEFORE_TOOL)]
         if event.action not in (e.EDIT, e.SHELL, e.OTHER_WRITER):
             return []
         commands = [call for call in (event, *event.batch) if call.command]
@@ -61,6 +64,9 @@ class OpenClaw(Host):
         if event.native_name == payloads.RESULT:
             return not trigger.in_background
         return trigger.in_background or event.kind in (e.PROMPT, e.BEFORE_TOOL)
+
+    def can_hold_back(self, event: Event) -> bool:
+        return event.native_name == "before_tool_call"
 
     def loads_document(self, directory: str, path: str) -> bool:
         return super().loads_document(directory, path) or path.lower() in _WORKSPACE_FILES.split()

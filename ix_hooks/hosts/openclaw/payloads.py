@@ -64,6 +64,8 @@ def read_event(payload: Table, usual_kind: str = "") -> Event:
 
 
 def write_reply(event: Event, reply: Reply) -> Table:
+    if reply.deny:
+        return {"block": True, "blockReason": reply.deny}
     if reply.ask:
         return {"requireApproval": _approval(reply)}
     text = reply.context

@@ -13,6 +13,7 @@ from ix_hooks.core.git import GitError
 from ix_hooks.core.markup import escaped_within
 from ix_hooks.core.privacy.faults import describe_faults, require_sound_settings
 from ix_hooks.core.privacy.switches import learns_lessons
+from ix_hooks.core.project import Project
 from ix_hooks.core.repository import record_repository
 from ix_hooks.core.text import count
 from ix_hooks.events.request import Request
@@ -25,6 +26,7 @@ from ix_hooks.memory import memories
 from ix_hooks.memory.item import DOCUMENT, EXCHANGE, MEMORY, SOURCES, Item
 from ix_hooks.memory.keywords import Filter
 from ix_hooks.memory.lines import line_of
+from ix_hooks.memory.rules.globs import stored_globs
 from ix_hooks.servers.tools.tool import Answer
 
 _LINE = 900
@@ -60,9 +62,12 @@ def search_documents(request: Request, query: str, limit: int) -> Answer:
     return recall(request, query, limit, None, None, "document")
 
 
-def store(request: Request, text: str, importance: float, category: str, scope: str | None) -> Answer:
+def store(
+    request: Request, text: str, importance: float, category: str, paths: list[str] | None, scope: str | None
+) -> Answer:
     _record_repository(request)
     item = Item(text=text, importance=importance, category=category)
+    item.details["paths"] = stored_globs(paths or [], request.known_project or Project(request.directory))
     return Answer(storing.store(access_of(request), item, scope).aside["sentence"] + ".")
 
 

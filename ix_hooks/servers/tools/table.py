@@ -142,6 +142,7 @@ TOOLS = {
         text=_text("One sentence that makes sense alone", required=True),
         importance=Parameter("number", "How much it matters", IMPORTANCE, bounds=(0, 1)),
         category=_choice("Its kind", " ".join(CATEGORIES), "other"),
+        paths=Parameter("array", "Globs of the files that it is about, if any"),
         scope=_SCOPE,
         writes=True,
     ),

@@ -1,0 +1,69 @@
+"""The globs that tie a memory to files: as they are typed, as they are stored, and what they cover.
+
+A stored glob is counted from the project's root. As in .gitignore, one with no slash before its end matches
+at any depth, unless it begins with `./`, and a folder covers all that is in it.
+"""
+
+import os
+
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.project import Project
+from ix_hooks.events.globs import MAX_LENGTH, MAX_STARS, matching
+
+MAX_GLOBS = 20
+
+
+def stored_globs(typed: list[str], project: Project | None = None, cwd: str = "") -> list[str]:
+    """Spell globs as they are stored. `cwd` is where they were typed."""
+    globs = [_stored(glob.strip(), project, cwd) for glob in typed if glob.strip()]
+    if len(globs) > MAX_GLOBS:
+        raise IxError(f"a memory takes {MAX_GLOBS} paths at most", "Give their folder, or a pattern")
+    return list(dict.fromkeys(globs))
+
+
+def _stored(typed: str, project: Project | None, cwd: str) -> str:
+    if not typed.isprintable() or typed.count("*") > MAX_STARS or len(typed) > MAX_LENGTH:
+        raise IxError("a path has a control character, is too long, or has too many stars")
+    if typed.startswith("!"):
+        raise IxError(f"the path {typed} is a negation", "Give the files that it is for")
+    glob = os.path.expanduser(typed.replace("\\", "/"))
+    is_anchored = glob.startswith(("/", "./", "../")) or glob in (".", "..")
+    place = os.path.normpath(glob)
+    if project and (found := _in_project(glob, project, cwd or project.root)) is not None:
+        place, is_anchored = found, True
+    elif place.startswith("..") or (project and glob.startswith("/") and not _is_in(project.root, glob)):
+        raise IxError(f"the path {typed} is outside the project", "Give it from the project's root")
+    place = place.strip("/")
+    if place in ("", "."):
+        return "**"
+    if is_anchored and "/" not in place:
+        place = f"./{place}"
+    return f"{place}/" if glob.endswith("/") else place
+
+
+def _in_project(glob: str, project: Project, cwd: str) -> str | None:
+    """Resolve a glob that is absolute, or is meant from the folder where it was typed."""
+    is_explicit = glob.startswith(("/", "./", "../")) or glob in (".", "..")
+    if is_explicit or (project.relative(cwd) and _is_in(cwd, glob)):
+        return project.relative(glob, cwd)
+    return None
+
+
+def _is_in(folder: str, glob: str) -> bool:
+    """Say whether a folder holds what a glob begins with."""
+    return os.path.lexists(os.path.join(folder, glob.lstrip("/").partition("/")[0]))
+
+
+def covers(glob: str, path: str) -> bool:
+    parts = path.split("/")
+    places = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
+    glob = glob.rstrip("/")
+    if "/" in glob:
+        glob, places = f"/{glob.removeprefix('./')}", [f"/{place}" for place in places]
+    else:
+        places = parts
+    if glob in places:  # which also finds a name that only looks like a pattern, as `[id]` does
+        return True
+    if not any(sign in glob for sign in "*?[{"):
+        return False
+    return bool(matching(glob, places) or ("[" in glob and matching(glob.replace("[", "[[]"), places)))

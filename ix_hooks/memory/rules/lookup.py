@@ -1,0 +1,50 @@
+"""Reads the memories that hooks give unasked: standing preferences, proposals, and those of some files."""
+
+from __future__ import annotations
+
+import json
+
+from ix_hooks.memory.item import MEMORY, OPEN, PREFERENCE, PROPOSED, USER, Item, select
+from ix_hooks.memory.schema import MEMORY as FILE
+
+# The most memories that are held against a call's files.
+_CANDIDATES = 300
+_HAS_PATHS = """instr(details, '"paths"')"""
+
+
+def standing_preferences(scopes: list[str], limit: int) -> list[Item]:
+    """List the open preferences that wait for no file: the user's own first, then by importance and time."""
+    rest = f"""AND source = ? AND category = ? AND status = ? AND NOT {_HAS_PATHS}
+        ORDER BY author = ? DESC, importance DESC, time DESC LIMIT ?"""
+    with FILE.reading() as database:
+        return list(select(database, scopes, rest, MEMORY, PREFERENCE, OPEN, USER, limit))
+
+
+def proposals(scopes: list[str]) -> list[Item]:
+    """List the proposals, newest first."""
+    rest = "AND source = ? AND category = ? AND status = ? ORDER BY time DESC, items.number LIMIT ?"
+    with FILE.reading() as database:
+        return _unexpired(list(select(database, scopes, rest, MEMORY, PREFERENCE, PROPOSED, _CANDIDATES)))
+
+
+def candidates_for(scopes: list[str], paths: list[str]) -> list[Item]:
+    """List the memories that may be tied to these files, newest first. SQL sifts out most of the others."""
+    clues = {"*.", "lockfile"}
+    for path in paths:
+        *folders, name = path.lower().split("/")
+        clues.update(part.strip("_.").partition(".")[0][:5].rstrip("seiy") for part in (*folders, name))
+        clues.add(f"{name.rpartition('.')[2]} file")
+    rest = f"""AND source = ? AND status IN (?, ?) AND ({_HAS_PATHS} OR EXISTS (
+            SELECT 1 FROM json_each(?) WHERE value != '' AND text LIKE '%' || value || '%'))
+        ORDER BY {_HAS_PATHS} > 0 DESC, time DESC LIMIT ?"""
+    with FILE.reading() as database:
+        found = select(database, scopes, rest, MEMORY, OPEN, PROPOSED, json.dumps(list(clues)), _CANDIDATES)
+        return _unexpired(sorted(found, key=lambda item: -item.time))
+
+
+def _unexpired(items: list[Item]) -> list[Item]:
+    if not any(item.expires for item in items):
+        return items
+    from ix_hooks.memory.keywords import oldest_kept  # which loads the whole search
+
+    return [item for item in items if not item.expires or item.time >= oldest_kept()]
