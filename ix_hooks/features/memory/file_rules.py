@@ -7,6 +7,7 @@ edits, only a refusal comes first, and that is kept for the rules that the user 
 from __future__ import annotations
 
 import os
+from itertools import islice
 
 from ix_hooks import hosts
 from ix_hooks.core import settings
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
     from ix_hooks.events.request import Request
     from ix_hooks.memory.item import Item
 
-MAX_MEMORIES, MAX_FILES = 3, 20
+# For one call: the user's rules with paths, any other memories, and the files that are looked at.
+MAX_RULES, MAX_MEMORIES, MAX_FILES = 8, 3, 20
 _REFUSAL = (
     "[ix] This call was not run, so that you see the user's rule for {path} first. "
     "If the call complies with it, repeat the call, and it will run."
@@ -114,18 +116,28 @@ def _news(request: Request, tied: dict[Item, list[File]]) -> list[Item]:
     """Claim a few memories: the user's rules for these paths first, and otherwise the newest."""
     from ix_hooks.features.memory.host_knowledge import is_known_to_host
     from ix_hooks.features.memory.rules import was_given_with_prompt, was_said_here
-    from ix_hooks.features.memory.telling import is_news
+    from ix_hooks.features.memory.telling import is_news, stamp_of
     from ix_hooks.memory.item import PREFERENCE
 
-    ranked = sorted(tied, key=lambda item: not _holds_back(request, item, tied[item]))
-    ranked.sort(key=lambda item: not (item.is_standing_rule() and item.paths))
-    news: list[Item] = []
-    # Cut before those already given are taken out: opening a file again must not draw the next few.
-    for item in [item for item in ranked if not is_known_to_host(request, item)][:MAX_MEMORIES]:
-        is_own_note = item.category != PREFERENCE and was_said_here(request, item)
-        if not is_own_note and not was_given_with_prompt(request, item) and is_news(request, item):
-            news.append(item)
-    return news
+    def is_wanted(item: Item) -> bool:
+        if item.category != PREFERENCE and was_said_here(request, item):
+            return False
+        return not was_given_with_prompt(request, item) and not is_known_to_host(request, item)
+
+    def is_full(item: Item) -> bool:
+        return all(request.session.is_claimed(f"full {file.path}") for file in tied[item])
+
+    unseen = [item for item in tied if not request.session.is_claimed(stamp_of(item)) and not is_full(item)]
+    rules = [item for item in unseen if item.is_standing_rule() and item.paths and is_wanted(item)]
+    rules.sort(key=lambda item: not _holds_back(request, item, tied[item]))
+    others = list(
+        islice((item for item in unseen if item not in rules and is_wanted(item)), MAX_MEMORIES + 1)
+    )
+    if len(rules) > MAX_RULES or len(others) > MAX_MEMORIES:
+        # Opening the file again must not draw the next few.
+        for path in {file.path for files in tied.values() for file in files}:
+            request.session.claim(f"full {path}")
+    return [item for item in (*rules[:MAX_RULES], *others[:MAX_MEMORIES]) if is_news(request, item)]
 
 
 def _holds_back(request: Request, item: Item, files: list[File]) -> bool:

@@ -54,6 +54,11 @@ def _is_in(folder: str, glob: str) -> bool:
     return os.path.lexists(os.path.join(folder, glob.lstrip("/").partition("/")[0]))
 
 
+def _literal_pieces(glob: str) -> list[str]:
+    plain = glob.partition("[")[0].partition("{")[0]
+    return plain.replace("?", "*").replace("/", "*").split("*")
+
+
 def covers(glob: str, path: str) -> bool:
     parts = path.split("/")
     places = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
@@ -66,4 +71,6 @@ def covers(glob: str, path: str) -> bool:
         return True
     if not any(sign in glob for sign in "*?[{"):
         return False
+    if not all(piece in f"/{path}" for piece in _literal_pieces(glob)):
+        return False  # without compiling a pattern for each glob on each call
     return bool(matching(glob, places) or ("[" in glob and matching(glob.replace("[", "[[]"), places)))

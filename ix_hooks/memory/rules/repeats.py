@@ -6,6 +6,7 @@ a difference. Saying a thing twice costs a line, and keeping back a correction c
 """
 
 import re
+from functools import cached_property
 
 _NOT = "not"
 _FILLER_WORDS = """a an the please always ever we you i our your my should must shall will do does is are be
@@ -20,6 +21,8 @@ _SYNONYMS = {
 _NEGATIONS = r"\b(?:\w+n['\u2019]t|instead of|rather than)\b"
 _PADDING = r"""(?x) \b (?: (?:in|for)\ this\ (?:repo|repository|project|codebase) | from\ now\ on
     | (?:make|be)\ sure\ to | ^(?:the\ )?user(?=\ prefers) ) \b"""
+# The words of those two, and what synonyms become.
+_REPLACEABLE = f"instead of rather than {_PADDING} {_NOT} edit use"
 _WORD = r"[\w@$~/-]+(?:[.:+#][\w/-]+)*[+#%]*|[<>=]+"
 _SENTENCE_END = r"(?<=[.!?;。])\s+"
 _CLAUSE_END = r"[,:(]\s|\s[-\u2013\u2014(]+\s?|\s(?=because |since |so that )"
@@ -32,14 +35,24 @@ _MAX_CLAUSES = 8
 
 class Instructions:
     def __init__(self, texts: list[str]) -> None:
-        self._paragraphs = [paragraph for text in texts for paragraph in _paragraphs(text.casefold())]
+        self._texts = [text.casefold() for text in texts]
 
     def hold(self, text: str) -> bool:
         """Say whether every sentence of a text stands in the instructions."""
-        if not self._paragraphs:
+        if not self._may_hold(text.casefold()):
             return False
         sentences = [words for each in re.split(_SENTENCE_END, text.casefold()) if (words := _words(each))]
         return bool(sentences) and all(map(self._holds, sentences))
+
+    @cached_property
+    def _paragraphs(self) -> list[str]:
+        return [paragraph for text in self._texts for paragraph in _paragraphs(text)]
+
+    def _may_hold(self, text: str) -> bool:
+        """Rule out most texts by one missing word, before a hook pays for compiling the patterns."""
+        words = [word.removesuffix("s") for word in text.split() if word.isalpha() and word not in _FILLERS]
+        telling = [word for word in words if word not in _SYNONYMS and word not in _REPLACEABLE]
+        return any(self._texts) and all(any(word in each for each in self._texts) for word in telling)
 
     def _holds(self, words: list[str]) -> bool:
         clue = max((word for word in words if word not in _SYNONYMS.values()), key=len, default="")

@@ -83,6 +83,16 @@ def test_a_file_gets_the_newest_few_and_none_that_the_host_gives(repo):
     assert "Fact 4" in said(call(repo, "Read", "app/models.py", agent_id="a", agent_type="Explore"))
 
 
+def test_what_was_given_already_takes_no_room(repo):
+    repo.cli("remember", "0002_x.py locks the orders table")
+    for number in range(3):
+        store(repo, f"Keep migration rule {number}")
+    briefed(repo)
+    given = said(call(repo, "Read", MIGRATION))
+    assert "orders table" in given
+    assert "Keep migration" not in given
+
+
 def test_preferences_are_briefed_first_and_reach_subagents_and_compacted_sessions(repo):
     repo.cli("remember", "Ship the checkout", "--category", "goal")
     store(repo, "Write in French", env=AGENT)
