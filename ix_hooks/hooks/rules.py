@@ -27,6 +27,5 @@ HOOK = Hook(
     '"tool_input": {"file_path": "migrations/0001_initial.py"}}',
     switches=(settings.FILE_RULES,),
     needs_project=False,
-    uses_store=True,
 )
 main = runner.program(HOOK)

@@ -77,10 +77,11 @@ def forget(ids: Words, scope: str | None, agent: str, **options: Any) -> Answer:
 
 
 def _cells(found: Answer) -> Iterator[Row]:
-    for item, row in zip(found.aside["items"], found["results"], strict=True):
+    gone = {row["id"]: row["gone"] for row in found.get("results", [])}  # `forget` has no such rows
+    for item in found.aside["items"]:
         text = excerpt(item.whole_text(), found.aside.get("worth", {}), EXCERPT)
-        if row["gone"]:
-            text += f" [gone: {describe(row['gone'])}]"
+        if gone.get(item.id):
+            text += f" [gone: {describe(gone[item.id])}]"
         yield {"id": item.id, "date": item.date(), "kind": label_of(item), "text": text}
 
 

@@ -44,13 +44,12 @@ def file_rules(request: Request) -> Reply:
         raise Silence("the call names no file of the project")
 
     from ix_hooks.memory.rules.lookup import candidates_for
+    from ix_hooks.memory.rules.ties import is_tied
 
-    if candidates := candidates_for(access_of(request).scopes, [file.path for file in files]):
-        from ix_hooks.memory.rules.ties import is_tied
-
-        ties = {item: [file for file in files if is_tied(item, file.path, file.root)] for item in candidates}
-        if tied := {item: found for item, found in ties.items() if found}:
-            return _tell(request, tied)
+    candidates = candidates_for(access_of(request).scopes, [file.path for file in files])
+    ties = {item: [file for file in files if is_tied(item, file.path, file.root)] for item in candidates}
+    if tied := {item: found for item, found in ties.items() if found}:
+        return _tell(request, tied)
     raise Silence(f"no memory is tied to {files[0].path}", "`ix-hooks remember TEXT --paths GLOB` ties one")
 
 

@@ -5,11 +5,15 @@ from __future__ import annotations
 import json
 
 from ix_hooks.memory.item import MEMORY, OPEN, PREFERENCE, PROPOSED, USER, Item, select
+from ix_hooks.memory.rules.ties import ORDERS, stem
 from ix_hooks.memory.schema import MEMORY as FILE
 
 # The most memories that are held against a call's files.
 _CANDIDATES = 300
 _HAS_PATHS = """instr(details, '"paths"')"""
+_HOLDS_ANY = "EXISTS (SELECT 1 FROM json_each(?) WHERE text LIKE '%' || value || '%')"
+_HAS_ORDER = " OR ".join("text LIKE '%" + order.replace("'", "''") + "%'" for order in ORDERS)
+_MAY_BE_RULE = f"(category = '{PREFERENCE}' OR {_HAS_ORDER})"
 
 
 def standing_preferences(scopes: list[str], limit: int) -> list[Item]:
@@ -29,16 +33,20 @@ def proposals(scopes: list[str]) -> list[Item]:
 
 def candidates_for(scopes: list[str], paths: list[str]) -> list[Item]:
     """List the memories that may be tied to these files, newest first. SQL sifts out most of the others."""
-    clues = {"*.", "lockfile"}
+    names, kinds = {"*.", "/*"}, {"lockfile"}
     for path in paths:
-        *folders, name = path.lower().split("/")
-        clues.update(part.strip("_.").partition(".")[0][:5].rstrip("seiy") for part in (*folders, name))
-        clues.add(f"{name.rpartition('.')[2]} file")
-    rest = f"""AND source = ? AND status IN (?, ?) AND ({_HAS_PATHS} OR EXISTS (
-            SELECT 1 FROM json_each(?) WHERE value != '' AND text LIKE '%' || value || '%'))
+        *folders, name = path.split("/")
+        names.add(name)
+        names.update(f"{folder}{after}" for folder in folders for after in ("/", "%folder", "%dir"))
+        names.update(f"./{folder}" for folder in folders[:1])
+        kinds.update(stem(part.lstrip(".").partition(".")[0]) for part in (*folders, name))
+        kinds.add(f"{name.rpartition('.')[2]}% file")
+    rest = f"""AND source = ? AND status IN (?, ?)
+        AND ({_HAS_PATHS} OR {_HOLDS_ANY} OR ({_MAY_BE_RULE} AND {_HOLDS_ANY}))
         ORDER BY {_HAS_PATHS} > 0 DESC, time DESC LIMIT ?"""
+    clues = json.dumps(list(names)), json.dumps([kind for kind in kinds if len(kind) > 1])
     with FILE.reading() as database:
-        found = select(database, scopes, rest, MEMORY, OPEN, PROPOSED, json.dumps(list(clues)), _CANDIDATES)
+        found = select(database, scopes, rest, MEMORY, OPEN, PROPOSED, *clues, _CANDIDATES)
         return _unexpired(sorted(found, key=lambda item: -item.time))
 
 

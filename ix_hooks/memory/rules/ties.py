@@ -7,7 +7,7 @@ import re
 
 from ix_hooks.memory.item import PREFERENCE, Item
 
-_ORDERS = ("never", "always", "must", "don't", "dont", "not", "avoid", "only")
+ORDERS = ("never", "always", "must", "don't", "dont", "not", "avoid", "only")
 _FOLDER_WORDS = ("folder", "directory", "dir")
 _EDITING = ("edit", "modify", "touch", "change", "delete", "remove", "rewrite")
 _DETERMINERS = ("the", "a", "an", "any", "our", "existing")
@@ -68,7 +68,7 @@ def _is_rule(item: Item, words: list[str]) -> bool:
     if item.category == PREFERENCE:
         return True
     lowered = [word.lower() for word in words]
-    return "must" in lowered or any(word in _ORDERS for word in lowered[:2])
+    return "must" in lowered or any(word in ORDERS for word in lowered[:2])
 
 
 def _names_kind(text: str, path: str, project: str) -> bool:
@@ -86,7 +86,7 @@ def _names_kind(text: str, path: str, project: str) -> bool:
                 return True
             if word.startswith("lockfile") and "lock" in name.replace("-", ".").split(".")[1:]:
                 return True
-            if stem(word) not in kinds or (before in _ORDERS and not word.endswith("s")):
+            if stem(word) not in kinds or (before in ORDERS and not word.endswith("s")):
                 continue  # what follows "never" is the verb
             if stem(word) not in common or (before in _EDITING and after in _AFTER_NOUN):
                 return True

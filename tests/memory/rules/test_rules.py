@@ -164,6 +164,13 @@ def test_nothing_is_proposed_from_a_withheld_turn_or_from_what_the_host_holds(re
     assert not rows(repo, "--status", "proposed")
 
 
+def test_paths_are_counted_from_the_root_of_whichever_work_tree(box, repo):
+    repo.cli("remember", "These are applied in production", "--paths", "migrations/*.py", cwd="app")
+    assert rows(repo)[0]["paths"] == ["app/migrations/*.py"]
+    repo.work_tree(repo.path / ".claude/worktrees/w")
+    assert "production" in said(call(repo, "Read", f".claude/worktrees/w/{MIGRATION}"))
+
+
 def test_in_openclaw(repo):
     def send(hook, session, **event):
         payload = {
@@ -175,6 +182,9 @@ def test_in_openclaw(repo):
 
     store(repo, RULE, "--paths", "migrations/")
     store(repo, "Use tabs")
+    stored = {"text": "Models are shared", "paths": ["app\\models.py"]}
+    send("tool_execute", "a", name="memory_store", params=stored)
+    assert rows(repo)[0]["paths"] == ["app/models.py"]
     write = {"toolName": "write", "params": {"path": MIGRATION}}
     assert RULE in send("before_tool_call", "a", **write)["blockReason"]
     assert not send("before_tool_call", "a", **write)
