@@ -2,8 +2,8 @@
 
 It speaks to the model when a session or a subagent starts in a project with indexed code, and again after a
 compaction. It says how the tests, build and lint are run, if that keeps having to be learnt. A subagent, and
-a session that was compacted, also get the standing preferences. It tells the user once what is stored and
-which rules were noticed, and shows a weekly digest of the lessons.
+a session that was compacted, also get the standing preferences, and the latter its task and to-dos. It tells
+the user once what is stored and which rules were noticed, and shows a weekly digest of the lessons.
 """
 
 from __future__ import annotations

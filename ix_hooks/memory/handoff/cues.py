@@ -19,7 +19,7 @@ _SPACES = str.maketrans(_SIGNS, " " * len(_SIGNS))
 _ALSO_ENGLISH = ("continue", "stand", "fort", "slap")
 _JOINTS = ("and", "but", "then", "so", "starting")
 _NOT_CUES = """does continue, is continue, a continue, a resume, my resume, next js, the left, until next,
-    next week, next time, you next"""
+    next week, next time, you next, as last time, like last time, than last time"""
 # These take their object with no word between. "Status page" and "resume upload" are things.
 _VERBS = ("continue", "finish", "finishing", "wrap up", "pick up", "pick the", "remaining", "what s missing")
 _PARTICLES = (" to", " on", " at", " in", " into", " with", " up", " over", " going", " working", " from")

@@ -16,7 +16,7 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 # The lines in which runners sum up. Of the first pattern that any line fits, the last such line counts.
 _SUMMARIES = (
     re.compile(
-        r"(?i)^[\W\d]*(?:tests?\b.{0,20}?|summary.{0,20}?|(?:passed|failed)!.{0,20}?)?"
+        r"(?i)^(?:\[\w+\])?[\W\d]*(?:tests?\b.{0,20}?|summary.{0,20}?|(?:passed|failed)!.{0,20}?)?"
         r"(?:\b\d+ (?:tests? )?(?:passed|failed|passing|failing|errors?|examples|runs|tests)\b"
         r"|(?:run|passed|failed): +\d)"
     ),

@@ -5,7 +5,9 @@ from __future__ import annotations
 import json
 import time
 
+from ix_hooks.core.search.terms import terms_of
 from ix_hooks.memory.handoff import kinds
+from ix_hooks.memory.handoff.outlines import Outline
 from ix_hooks.memory.handoff.topics import Topic
 from ix_hooks.memory.item import EXCHANGE, select
 from ix_hooks.memory.keywords import oldest_kept
@@ -13,7 +15,7 @@ from ix_hooks.memory.schema import MEMORY as FILE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
 
     from ix_hooks.memory.handoff.cues import Intent
     from ix_hooks.memory.handoff.place import Place
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 
 # The exchanges that are looked through. Every session's first prompt pays for the smaller number.
 _WITHOUT_CUE, _WITH_CUE = 100, 1500
+_MOST_WITHOUT_CUE = 3  # the records that are put together for such a prompt
 _MOST_RECORDS, _MOST_EXCHANGES, _MOST_TAKEN_UP, _MOST_LATER = 12, 150, 8, 60
 # Work that was left this long before the latest is not what "continue" means.
 _ABANDONED = 14 * 86400
@@ -36,35 +39,13 @@ def own_scopes(access: Access) -> list[str]:
     return [scope for scope in (access.own, access.conversations) if scope in access.scopes]
 
 
-class Outline:
-    """What one look at a session's latest rows shows, before any of them is parsed."""
-
-    def __init__(self, session: str, moment: float) -> None:
-        self.session = session
-        self.time = moment
-        self.terms: list[str] = []
-        self.details: list[str] = []  # as JSON, the latest first
-
-    def text(self) -> str:
-        return " ".join([*self.terms, *self.details]).lower()
-
-    def todos(self) -> str:
-        lists = (
-            row.partition(f'"{kind}": [')[2] for row in self.details for kind in (kinds.TODOS, kinds.LEFT)
-        )
-        return " ".join(texts.partition('"]')[0] for texts in lists).lower()
-
-    def latest(self, kind: str) -> str:
-        rows = (json.loads(row) for row in self.details if f'"{kind}"' in row)
-        return next((str(row[kind][0]) for row in rows if row.get(kind)), "")
-
-
 class History:
     """The exchanges of some scopes from `before` a time, with those that are `unlearnt` as yet."""
 
     def __init__(self, scopes: Sequence[str], unlearnt: Sequence[Item] = (), before: float = 0) -> None:
         self._scopes = scopes
         self._unlearnt = unlearnt
+        self._now = before or time.time()
         self._before = before or time.time() + 86400  # a transcript's clock may be ahead
 
     def record(self, session: str) -> Record | None:
@@ -102,38 +83,49 @@ class History:
         outlines = self._outlines(_WITH_CUE if intent.has_cue else _WITHOUT_CUE, but)
         if not outlines:
             return None
-        if intent.topic and (task := self._about(prompt, intent, here, outlines)):
+        topic = Topic(prompt, intent, self._now)
+        if intent.topic and (task := self._about(topic, here, outlines)):
             return task
-        if intent.goes_on or (intent.looks_back and not Topic(prompt, intent).is_distinctive()):
+        if intent.goes_on or (intent.looks_back and not topic.is_distinctive()):
             return self._latest(here, outlines)
         return None
 
-    def _about(self, prompt: str, intent: Intent, here: Place, outlines: list[Outline]) -> Task | None:
-        topic = Topic(prompt, intent)
-        likely = [outline for outline in outlines if topic.may_fit(outline.text(), outline.todos())]
+    def _about(self, topic: Topic, here: Place, outlines: list[Outline]) -> Task | None:
+        likely = list(filter(topic.may_fit, outlines))
+        if not topic.intent.has_cue:
+            likely = likely[:_MOST_WITHOUT_CUE]
         fits = {task: topic.fit(task) for record in self._records(likely) for task in record.tasks}
         best = max(fits.values(), default=0)
         return _preferred([task for task, fit in fits.items() if fit and fit >= best - 0.15], here)
 
     def _latest(self, here: Place, outlines: list[Outline]) -> Task | None:
-        elsewhere = [each for each in outlines if each.latest(kinds.BRANCH) not in ("", here.branch)]
+        elsewhere = [each for each in outlines if each.branch() not in ("", here.branch)]
         near = [each for each in outlines if each not in elsewhere]
         asked: list[Task] = []
         for group in (near, elsewhere):
-            tasks = [record.latest_task() for record in self._records(group)]
+            tasks = []
+            for record in self._records(group):
+                tasks.append(record.latest_task())
+                if here.likeness(tasks[-1].place) == here.likeness(here) and tasks[-1].is_unfinished():
+                    break  # no earlier one can be preferred
             if task := _preferred([task for task in tasks if task.holds_work()], here):
                 return task
             asked += [task for task in tasks if task.statements]
         return _preferred(asked, here)
 
-    def _records(self, outlines: list[Outline]) -> list[Record]:
+    def _records(self, outlines: list[Outline]) -> Iterator[Record]:
         records = (self.record(outline.session) for outline in outlines[:_MOST_RECORDS])
-        return list(filter(None, records))
+        return filter(None, records)
 
     def _outlines(self, limit: int, but: str) -> list[Outline]:
         """Outline the latest sessions. One that another has taken up since counts as a part of that one."""
         rows = [
-            (item.session, item.time, item.text, json.dumps(item.details, ensure_ascii=False))
+            (
+                item.session,
+                item.time,
+                " ".join(terms_of(item.text)),
+                json.dumps(item.details, ensure_ascii=False),
+            )
             for item in self._unlearnt
         ]
         if FILE.exists():

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
-from ix_hooks.core.search.terms import terms_of
 from ix_hooks.memory.handoff import kinds, replies
 from ix_hooks.memory.handoff.cues import Intent
 from ix_hooks.memory.handoff.place import Place
-from ix_hooks.memory.handoff.statements import Statement, distinctive, statements_in
+from ix_hooks.memory.handoff.statements import Statement, statements_in
+from ix_hooks.memory.handoff.words import distinctive, terms_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Record:
         for place, item in enumerate(self.exchanges):
             left = left_of(item)
             start = next(task.start for task in reversed(self.tasks) if task.start <= place)
-            if not left and replies.says_finished(item.reply) and not item.text.endswith("?"):
+            if not left and replies.says_finished(final_reply(item)) and not item.text.endswith("?"):
                 listed = {number: todo for number, todo in listed.items() if todo.since < start}
                 said = [todo for todo in said if todo.since < start]
             if kinds.FILES in item.details:
@@ -88,8 +88,8 @@ class Record:
                 said = [*(todo for todo in said if todo.since < start), *(Todo(text, place) for text in left)]
                 # Another session's list is no longer kept up.
                 listed = {number: todo for number, todo in listed.items() if self._is_of(todo, item)}
-        known = set(terms_of(" ".join(todo.text for todo in listed.values())))
-        return [*listed.values(), *(todo for todo in said if not known.issuperset(terms_of(todo.text)))]
+        known = terms_in(" ".join(todo.text for todo in listed.values()))
+        return [*listed.values(), *(todo for todo in said if not terms_in(todo.text) <= known)]
 
     def _is_of(self, todo: Todo, item: Item) -> bool:
         return self.exchanges[todo.since].session == item.session
@@ -124,13 +124,15 @@ class Task:
         self.exchanges.append(item)
         self.statements += said
         texts = [item.reply[:600], *item.details.get(kinds.FILES, ()), *item.details.get(kinds.TODOS, ())]
-        self._terms.update(terms_of(" ".join([*texts, *left_of(item)])), *(each.terms for each in said))
+        self._terms.update(terms_in(" ".join([*texts, *left_of(item)])), *(each.terms for each in said))
 
     def is_ended_by(self, said: Statement) -> bool:
         """Say whether a prompt turns to something else: it says so, or has little to do with this task."""
         if not self.statements or said.asked:
             return False
-        if said.text.startswith("/") or re.search(_TURNS_TO, said.text):
+        if said.text.startswith("/") and " " not in said.text:  # as `/simplify`, which is about this task
+            return False
+        if re.search(_TURNS_TO, said.text):
             return True
         if said.corrects or re.match(_FOLLOWS_UP, said.text) or len(said.terms) < 2:
             return False
@@ -182,8 +184,10 @@ class Task:
         return self.exchanges[-1]
 
     def question(self) -> str:
-        """Return what the agent asked last, if that has had no answer."""
-        return replies.question_in(self.last_step().reply)
+        """Return what the agent asked last, unless the user has answered or turned to other work."""
+        if self is not self.record.tasks[-1]:
+            return ""
+        return replies.question_in(final_reply(self.last_step()))
 
     def holds_work(self) -> bool:
         """Say whether anything was done or ordered, as against only asked about."""
@@ -207,6 +211,14 @@ def left_of(item: Item) -> list[str]:
     return replies.left_in(item.reply)
 
 
+def final_reply(item: Item) -> str:
+    """Return a reply without the findings that are kept before it."""
+    if kinds.REMARK in item.details:
+        return ""
+    first_words = "".join(item.details.get(kinds.FINAL, ()))
+    return item.reply[max(0, item.reply.find(first_words)) :]
+
+
 def last_place(exchanges: list[Item]) -> Place:
     branches = [name for item in exchanges for name in item.details.get(kinds.BRANCH, ())]
     trees = [mark for item in exchanges for mark in item.details.get(kinds.WORK_TREE, ())]
@@ -215,8 +227,8 @@ def last_place(exchanges: list[Item]) -> Place:
 
 def _is_done_in(item: Item, todo: str) -> bool:
     """Say whether a turn that changed files was about all that a to-do names."""
-    terms = distinctive(todo) or set(terms_of(todo))
+    terms = distinctive(todo) or terms_in(todo)
     is_several = "," in todo or " and " in todo
     if is_several:
-        terms = set(terms_of(todo))
-    return terms <= set(terms_of(" ".join([item.text, item.reply[:600], *item.details[kinds.FILES]])))
+        terms = terms_in(todo)
+    return terms <= terms_in(" ".join([item.text, item.reply[:600], *item.details[kinds.FILES]]))

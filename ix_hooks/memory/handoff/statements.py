@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from ix_hooks.core.markup import escaped, escaped_within
-from ix_hooks.core.search.query import Query
 from ix_hooks.memory.handoff import replies
 from ix_hooks.memory.handoff.cues import Intent
+from ix_hooks.memory.handoff.words import distinctive
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ _LABEL = r"""(?ix) \W* (?: (?:let'?s\ |ok,?\ )? (?:go\ with|do|take|use|pick)\  
 _ASKS = r"(?i)[?\uff1f]$|^(?:what|whats|where|which|who|why|how|is|are|does|did)\b"
 _INSISTS = r"(?i)\b(?:must|never|always|only|don.?t|do not|at most|at least|from now on|make sure)\b"
 _ORDINALS = ("first", "second", "third")
-_QUESTION_ROOM = 140
+_QUESTION_ROOM, _LONGEST_GREETING = 140, 160
 _CHOICE = "\n\n[Asked: "  # how an exchange's text holds one
 
 
@@ -86,10 +86,6 @@ class Statement:
         return re.sub(r"…(?: …)+", "…", " ".join(parts))
 
 
-def distinctive(text: str) -> set[str]:
-    return {term for term, weight in Query(text).weights.items() if weight >= 0.5}
-
-
 def _binds(sentence: str) -> bool:
     return bool(re.search(_BINDS, sentence)) or _has_value(sentence)
 
@@ -103,7 +99,8 @@ def statements_in(item: Item, previous: Item | None) -> list[Statement]:
     found = []
     prompt, *choices = item.text.split(_CHOICE)
     asked = _answered(prompt, previous.reply) if previous else ""
-    if asked or not Intent(prompt).is_empty() or re.search(_CORRECTS, prompt):
+    is_long = len(prompt) > _LONGEST_GREETING
+    if asked or is_long or not Intent(prompt).is_empty() or re.search(_CORRECTS, prompt):
         found.append(Statement(item, prompt, asked))
     for choice in choices:
         question, _, answer = choice.partition("] ")

@@ -7,7 +7,7 @@ import time
 from ix_hooks.core.markup import escaped, escaped_within
 from ix_hooks.core.text import count
 from ix_hooks.memory.handoff import kinds, replies
-from ix_hooks.memory.handoff.record import LONGEST_INTERRUPTION, left_of
+from ix_hooks.memory.handoff.record import LONGEST_INTERRUPTION, final_reply, left_of
 from ix_hooks.memory.handoff.statements import chosen, statements_in
 
 TYPE_CHECKING = False
@@ -99,9 +99,9 @@ class Text:
     def _standing(self, limit: int) -> str:
         """Quote the beginning of the last reply, without what other lines give."""
         item = self._task.last_step()
-        label, text = "Last reply: ", item.reply
+        label, text = "Last reply: ", final_reply(item)
         if remarks := item.details.get(kinds.REMARK):
-            label, text = "The last turn was cut short. The agent had said: ", text or remarks[0]
+            label, text = "The last turn was cut short. The agent had said: ", remarks[0]
         if text == kinds.NOTHING:
             return "The last turn was cut short."
         given = [*left_of(item), self._task.question()]

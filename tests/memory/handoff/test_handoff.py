@@ -67,6 +67,11 @@ def test_it_is_given_once_early_and_only_for_that_work(repo):
         assert not handed(repo, prompt)
 
 
+def test_recall_does_not_repeat_the_record(repo):
+    Transcript(repo).prompt(TASK).edit("export.py").reply("The rows stream. Still to do: headers.").stop()
+    assert injected(repo, "finish the CSV export for invoices").count(TASK) == 1
+
+
 @pytest.mark.parametrize("off", ["IX_HANDOFF=off", "IX_AUTO_RECALL=off", "IX_AUTO_RECALL_AGENTS=other"])
 def test_switches(repo, off):
     talk = export_work(repo).stop()
