@@ -1,6 +1,7 @@
 """`ix-recall`: the memories, exchanges, documents and lessons that bear on a prompt.
 
 It speaks when something stored shares enough with what the user typed, and gives each item once in a session.
+A new session that takes up earlier work gets the record of that work first.
 """
 
 from __future__ import annotations

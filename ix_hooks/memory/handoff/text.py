@@ -47,7 +47,8 @@ class Text:
         room = MAX_TEXT - _size([*opening, *state])
         self.statements, said = self._said(later, room - _size([self._standing(_REPLY)]))
         standing = self._standing(min(_LONG_REPLY, room - _size(said) - 1))
-        self.lines = list(filter(None, [*opening, *said, standing, *state]))
+        findings = self._findings(min(_LONG_REPLY, room - _size([*said, standing]) - 1))
+        self.lines = list(filter(None, [*opening, *said, findings, standing, *state]))
         sources = [*task.exchanges, *(each.item for each in self.statements)]
         sources += [task.record.exchanges[todo.since] for todo in self.todos]
         self.quoted = list(dict.fromkeys(sources))
@@ -110,6 +111,14 @@ class Text:
         if not sentences:
             return ""
         return label + escaped_within(" ".join(sentences), max(40, limit - len(label)))
+
+    def _findings(self, limit: int) -> str:
+        """Quote what the agent last found in mid-turn, if there is room to spare."""
+        having = [item for item in self._task.exchanges if kinds.FINAL in item.details]
+        if not having or limit < _REPLY:
+            return ""
+        found = having[-1].reply.removesuffix(final_reply(having[-1]))
+        return escaped_within(f"The agent found on the way: {replies.plain(found)}", limit)
 
     def _files(self) -> str:
         files = self._task.files()

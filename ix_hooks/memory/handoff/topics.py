@@ -74,7 +74,10 @@ class Topic:
 
     def _fit_with_cue(self, task: Task, own: set[str]) -> float:
         """Count all that was said, since the user may call the work by a word of the agent's."""
-        own |= self._shared([task.place.branch, *(each.text[:1000] for each in task.statements)])
+        said = self._shared([task.place.branch, *(each.text[:1000] for each in task.statements)])
+        if not said and not task.is_unfinished():  # it only changed a file that the prompt names
+            return 0
+        own |= said
         share = self._share(own | self._shared([item.reply[:1000] for item in task.exchanges]))
         if share < _WITH_CUE or not own & (self._distinctive or own):
             return 0
