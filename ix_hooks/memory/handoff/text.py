@@ -102,9 +102,9 @@ class Text:
         item = self._task.last_step()
         label, text = "Last reply: ", final_reply(item)
         if remarks := item.details.get(kinds.REMARK):
-            label, text = "The last turn was cut short. The agent had said: ", remarks[0]
+            label, text = "The last turn had not ended. The agent had said: ", remarks[0]
         if text == kinds.NOTHING:
-            return "The last turn was cut short."
+            return "The last turn had not ended."
         given = [*left_of(item), self._task.question()]
         sentences = [replies.plain(each) for each in replies.sentences_of(replies.without_code(text))]
         sentences = [each for each in sentences if not any(_is_mostly(part, each) for part in given)]

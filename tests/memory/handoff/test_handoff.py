@@ -143,7 +143,7 @@ def test_the_task_tools_and_a_slash_command_that_was_interrupted(repo):
     talk.prompt("[Request interrupted by user]").stop()
     text = record(repo)["text"]
     assert 'Task: "/fix-issue 12"' in text
-    assert "cut short. The agent had said: Now the lexer." in text
+    assert "had not ended. The agent had said: Now the lexer." in text
     assert text.endswith("Still to do: Patch the parser")
 
 
