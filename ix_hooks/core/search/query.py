@@ -19,7 +19,7 @@ class Query:
         if len(text) > HEAD + TAIL:
             text = f"{text[:HEAD]}\n{text[-TAIL:]}"
         self.text = text
-        self._words = words_of(self.text)
+        self._words = words_of(" ".join(map(_without_folders, text.split())))
         common = set(terms_of(COMMON))
         self.weights: dict[str, float] = {}
         by_word = terms_by_word(self._words)
@@ -47,6 +47,14 @@ class Query:
         if len(lines) == 1:
             return []
         return [set(terms_of(line)) for line in {lines[0], lines[-1]}]
+
+
+def _without_folders(word: str) -> str:
+    """Keep only the end of an absolute path, since all of a user's paths begin alike."""
+    bare = word.lstrip("`'\"(")
+    if bare.startswith(("/", "~/")) and bare.count("/") > 2:
+        return bare.rstrip("/`'\").,").rpartition("/")[2]
+    return word
 
 
 def best_window(words: list[list[str]], weights: dict[str, float], size: int) -> tuple[float, int, int]:
