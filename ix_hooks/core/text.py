@@ -68,3 +68,12 @@ def _shell_byte(byte: int) -> str:
 
 def _from_file_system(word: str) -> bool:
     return all(not "\ud800" <= c <= "\udfff" or "\udc80" <= c <= "\udcff" for c in word)
+
+
+def shares(sizes: list[int], room: int) -> list[int]:
+    """Divide room among texts of these sizes. What a short one leaves goes to the longer ones."""
+    limits = [0] * len(sizes)
+    for done, place in enumerate(sorted(range(len(sizes)), key=sizes.__getitem__)):
+        limits[place] = min(sizes[place], room // (len(sizes) - done))
+        room -= limits[place]
+    return limits

@@ -144,14 +144,14 @@ def _is_relevant(lesson: Lesson, query: Query, floor: Floor) -> bool:
     from ix_hooks.core.search.terms import ENGLISH, terms_of
 
     if lesson.source != "transcript":
-        return floor.admits_note(lesson.searchable(), least=1.5)
+        return floor.admits_note(terms_of(lesson.searchable()), least=1.5)
     if not lesson.signature:
         names = ("/".join(word.strip("(),").split("/")[-2:]) for word in lesson.what.split()[1:])
         # A traceback passes through many files that nobody means to change.
         said = "\n".join(line for line in query.text.split("\n") if not line.lstrip().startswith(_FRAMES))
         return any(name in said for name in names if not name.isalpha() or not name[1:].islower())
     if len(query.weights) <= _SHORT_PROMPT:
-        return floor.admits_note(f"{lesson.signature}\n{lesson.method}", least=1.5)
+        return floor.admits_note(terms_of(f"{lesson.signature}\n{lesson.method}"), least=1.5)
     error = dict.fromkeys(terms_of(lesson.signature, ENGLISH), 1.0)
     shared = best_window([[term] for term in terms_of(query.text, ENGLISH)], error, len(error) + 5)[0]
     return shared >= 0.8 * len(error)

@@ -104,6 +104,19 @@ class Item:
         return time.strftime("%Y-%m-%d", time.localtime(self.time))
 
 
+class Terms:
+    """An item's terms as they were indexed. To read them costs far less than to make them again."""
+
+    def __init__(self, text: str, reply: str) -> None:
+        self.text, self.reply = text.split(), reply.split()
+        self.whole = self.text + self.reply
+
+
+def stored_terms(database: sqlite3.Connection, number: int) -> Terms:
+    query = "SELECT text_terms, reply_terms FROM bodies WHERE number = ?"
+    return Terms(*database.execute(query, (number,)).fetchone())
+
+
 def select(
     database: sqlite3.Connection, scopes: Sequence[str], rest: str = "", *values: object
 ) -> Iterator[Item]:

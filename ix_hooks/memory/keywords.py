@@ -32,6 +32,7 @@ class Filter:
         category: str = "",
         not_session: str = "",
         statuses: Sequence[str] = (OPEN, CLOSED),
+        compacted: float = 0,  # what `not_session` said before this time is wanted after all
     ) -> None:
         self.scopes = scopes
         self.condition = "NOT (expires AND time < ?) AND instr(?, source) AND instr(?, status)"
@@ -40,8 +41,8 @@ class Filter:
             self.condition += " AND category = ?"
             self.values.append(category)
         if not_session:
-            self.condition += " AND session != ?"
-            self.values.append(not_session)
+            self.condition += " AND (session != ? OR time < ?)"
+            self.values += [not_session, compacted]
 
 
 def oldest_kept() -> float:
@@ -58,21 +59,18 @@ def boost(source: str, moment: float, importance: float) -> float:
     return (0.85 + 0.15 * freshness) * (0.79 + 0.3 * importance)
 
 
-class Keywords:
-    """`counts` says how many items in view hold each of the query's terms, which are respelt for them."""
+class Vocabulary:
+    """The terms of some scopes, which hold `size` items together."""
 
-    def __init__(self, database: sqlite3.Connection, query: Query, wanted: Filter) -> None:
-        self._database, self._query, self._wanted = database, query, wanted
+    def __init__(self, database: sqlite3.Connection, scopes: Sequence[str]) -> None:
+        self._database = database
         rows = "SELECT number, items FROM scopes WHERE items AND name IN (SELECT value FROM json_each(?))"
-        sizes = dict(database.execute(rows, (json.dumps(wanted.scopes),)))
+        sizes = dict(database.execute(rows, (json.dumps(scopes),)))
         self.size = sum(sizes.values())
         self._scopes = list(sizes)
-        self._tokens: dict[str, dict[str, None]] = {}
-        respell(query, self._count, self.size)
-        self.counts = self._count(query.weights)
-        self.memories: set[int] = set()
+        self.tokens: dict[str, dict[str, None]] = {}
 
-    def _count(self, terms: Iterable[str]) -> dict[str, int]:
+    def count(self, terms: Iterable[str]) -> dict[str, int]:
         """Count the items that hold each term, and note the tokens under which they do."""
         tokens = json.dumps([f"{scope}_{term}" for scope in self._scopes for term in terms])
         counts: dict[str, int] = {}
@@ -80,8 +78,20 @@ class Keywords:
         for token, items in self._database.execute(rows, (tokens,)):
             term = token.partition("_")[2]
             counts[term] = counts.get(term, 0) + items
-            self._tokens.setdefault(term, {})[token] = None
+            self.tokens.setdefault(term, {})[token] = None
         return counts
+
+
+class Keywords:
+    """`counts` says how many items in view hold each of the query's terms, which are respelt for them."""
+
+    def __init__(self, database: sqlite3.Connection, query: Query, wanted: Filter) -> None:
+        self._database, self._query, self._wanted = database, query, wanted
+        self._vocabulary = Vocabulary(database, wanted.scopes)
+        self.size = self._vocabulary.size
+        respell(query, self._vocabulary.count, self.size)
+        self.counts = self._vocabulary.count(query.weights)
+        self.memories: set[int] = set()
 
     def scores(self) -> dict[int, float]:
         """Score the matching items, by number, and note in `memories` which of them are memories."""
@@ -132,4 +142,5 @@ class Keywords:
                 FROM postings WHERE term = ? GROUP BY doc)
             CROSS JOIN items ON number = doc WHERE {self._wanted.condition}"""
         values = self._wanted.values
-        return [row for token in self._tokens[term] for row in self._database.execute(rows, (token, *values))]
+        tokens = self._vocabulary.tokens[term]
+        return [row for token in tokens for row in self._database.execute(rows, (token, *values))]

@@ -1,4 +1,4 @@
-"""An item as one dated and escaped line for a model."""
+"""Items as dated and escaped lines for a model."""
 
 from ix_hooks.core.markup import escaped_within
 from ix_hooks.memory.item import DOCUMENT, EXCHANGE, Item
@@ -6,20 +6,22 @@ from ix_hooks.memory.item import DOCUMENT, EXCHANGE, Item
 
 def line_of(item: Item, worth: dict[str, float], limit: int) -> str:
     """Write at most `limit` characters. Of a longer text, take the passage whose terms are `worth` most."""
-    label = {EXCHANGE: "earlier conversation", DOCUMENT: f"{item.path}:{item.line}"}.get(item.source)
-    line = f"- [{item.date()}, {escaped_within(label or f'{item.category} {item.id}', limit // 2)}] "
     if item.source == EXCHANGE:
-        if item.text:
-            line += "User: "
-        room = limit - len(line)
-        line += _passage(item.text, worth, max(room * 2 // 5, room - len(item.reply) - 12))
-        if item.reply:
-            line += " Assistant: "
-    elif item.source == DOCUMENT:
+        return line_of_conversation([item], worth, limit)
+    label = f"{item.path}:{item.line}" if item.source == DOCUMENT else f"{item.category} {item.id}"
+    line = f"- [{item.date()}, {escaped_within(label, limit // 2)}] "
+    if item.source == DOCUMENT:
         line += f"{escaped_within(item.text, (limit - len(line)) // 3)}: "
-    else:
-        return line + _passage(item.text, worth, limit - len(line))
-    return line + _passage(item.reply, worth, limit - len(line))
+        return line + _passage(item.reply, worth, limit - len(line))
+    return line + _passage(item.text, worth, limit - len(line))
+
+
+def line_of_conversation(exchanges: list[Item], worth: dict[str, float], limit: int) -> str:
+    """Quote exchanges of one conversation, in the order in which they were said."""
+    from ix_hooks.memory.quoting import quote_exchanges
+
+    line = f"- [{exchanges[-1].date()}, earlier conversation] "
+    return line + quote_exchanges(exchanges, worth, limit - len(line))
 
 
 def _passage(text: str, worth: dict[str, float], limit: int) -> str:

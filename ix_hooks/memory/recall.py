@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from ix_hooks.core import settings
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.privacy.faults import require_sound_settings
+from ix_hooks.core.search.odds import Odds
 from ix_hooks.core.search.query import Query
 from ix_hooks.core.search.relevance import Floor
 from ix_hooks.core.sqlite import sqlite3
-from ix_hooks.memory.item import DOCUMENT, MEMORY, Item, select
+from ix_hooks.memory.item import DOCUMENT, MEMORY, Item, Terms, select, stored_terms
 from ix_hooks.memory.keywords import Filter, Keywords
 from ix_hooks.memory.schema import MEMORY as FILE
 
@@ -24,6 +25,8 @@ MAX_RESULTS = 100
 _CANDIDATES = 8
 # A reply says much, so it shares more by chance than a prompt does.
 _REPLY_SHARE = 0.8
+# The log odds from which an item needs no passage that covers the prompt, and below which that is not enough.
+_LIKELY, _UNLIKELY = 0.8, -1.5
 _RERANKED = 24
 # The reranker's share of a result's score, and the score from which a result passes the floor.
 _RERANKER_SHARE, _RERANKER_CLOSE = 0.8, 0.8
@@ -52,7 +55,7 @@ def request_embedding(scopes: Sequence[str]) -> None:
 class Hit:
     def __init__(self, item: Item, score: float) -> None:
         self.item, self.score = item, score
-        self.is_close = False  # by an embedder or a reranker: it passes the floor whatever its words
+        self.is_relevant = False  # by its words, or by an embedder or a reranker
 
 
 class Recall:
@@ -72,9 +75,9 @@ class Recall:
             scores = Keywords(database, self.query, self._wanted).scores()
             if semantic:
                 scores = semantic.fuse(database, scores)
-            candidates = max(limit, _RERANKED) if settings.RERANKER.is_on() else limit
+            candidates = max(limit, _RERANKED if settings.RERANKER.is_on() else _CANDIDATES)
             hits = self._hits(database, scores, _highest(scores, candidates))
-        return self._reranked(hits, is_hook=False)[:limit]
+        return _newer_first(self._reranked(hits, is_hook=False))[:limit]
 
     def relevant(self) -> list[Hit]:
         """Return what passes the relevance floor, best first."""
@@ -86,12 +89,13 @@ class Recall:
         with FILE.reading() as database:
             keywords = Keywords(database, self.query, self._wanted)
             floor = Floor(self.query, keywords.counts, keywords.size)
-            self.worth = floor.worth
-            if not (floor.is_attainable() or semantic):
+            odds = Odds(self.query, floor.worth, keywords.counts, keywords.size)
+            self.worth = odds.worth
+            if not (floor.is_attainable() or odds.are_attainable() or semantic):
                 return []
             scores = keywords.scores()
             numbers = _highest({number: scores[number] for number in keywords.memories}, _CANDIDATES)
-            if floor.passages_can_pass() or is_reranked:
+            if floor.passages_can_pass() or odds.are_attainable() or is_reranked:
                 numbers += _highest(scores, _CANDIDATES)
             close: set[int] = set()
             if semantic:
@@ -101,11 +105,30 @@ class Recall:
                 if is_reranked:
                     numbers += _highest(scores, _CANDIDATES)
             hits = self._hits(database, scores, numbers)
-        for hit in hits:
-            hit.is_close = hit.item.number in close
+            for hit in hits:
+                terms = stored_terms(database, hit.item.number)
+                hit.is_relevant = hit.item.number in close or self._passes(floor, odds, hit.item, terms)
         if is_reranked:
             hits = self._reranked(hits, is_hook=True)
-        return [hit for hit in hits if hit.is_close or _passes(floor, hit.item)]
+        return [hit for hit in hits if hit.is_relevant]
+
+    def _passes(self, floor: Floor, odds: Odds, item: Item, terms: Terms) -> bool:
+        if item.source == DOCUMENT:
+            return self._section_passes(floor, odds, terms)
+        if item.source == MEMORY and floor.admits_note(terms.text):
+            return True
+        log_odds = odds.of(terms.text, terms.reply)
+        if log_odds >= _LIKELY:
+            return True
+        if item.source == MEMORY or log_odds < _UNLIKELY:
+            return False
+        return floor.admits_passage(terms.text) or floor.admits_passage(terms.reply, share=_REPLY_SHARE)
+
+    def _section_passes(self, floor: Floor, odds: Odds, terms: Terms) -> bool:
+        """Ask more of a section, since a project's documents hold all of its words somewhere."""
+        if not floor.admits_passage(terms.reply, heading=terms.text, share=_REPLY_SHARE):
+            return False
+        return odds.names_subject(terms.text, terms.reply)
 
     def _semantic_search(self, is_hook: bool) -> SemanticSearch | None:
         if not has_embedder():
@@ -134,7 +157,7 @@ class Recall:
         for place, hit in enumerate(hits):
             score = scores.get(place, 0)
             hit.score = _RERANKER_SHARE * score + (1 - _RERANKER_SHARE) * hit.score / best
-            hit.is_close |= score >= _RERANKER_CLOSE
+            hit.is_relevant |= score >= _RERANKER_CLOSE
         return sorted(hits, key=lambda hit: -hit.score)
 
     def _hits(self, database: sqlite3.Connection, scores: dict[int, float], numbers: list[int]) -> list[Hit]:
@@ -147,9 +170,13 @@ def _highest(scores: dict[int, float], count: int) -> list[int]:
     return sorted(scores, key=scores.__getitem__, reverse=True)[:count]
 
 
-def _passes(floor: Floor, item: Item) -> bool:
-    if item.source == MEMORY:
-        return floor.admits_note(item.text)
-    if item.source == DOCUMENT:
-        return floor.admits_passage(item.reply, heading=item.text, share=_REPLY_SHARE)
-    return floor.admits_passage(item.text) or floor.admits_passage(item.reply, share=_REPLY_SHARE)
+def _newer_first(hits: list[Hit]) -> list[Hit]:
+    """Lift a memory above any older one that it conflicts with. It takes that one's score."""
+    from ix_hooks.memory.last_word.conflicts import replaces
+
+    memories = sorted((hit for hit in hits if hit.item.source == MEMORY), key=lambda hit: hit.item.time)
+    for place, newer in enumerate(memories):
+        for older in memories[:place]:
+            if older.score > newer.score and replaces(newer.item.text, older.item.text):
+                newer.score = older.score
+    return sorted(hits, key=lambda hit: (-hit.score, -hit.item.time))

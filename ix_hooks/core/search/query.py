@@ -2,13 +2,13 @@
 
 from itertools import pairwise
 
-from ix_hooks.core.search.common_words import COMMON
-from ix_hooks.core.search.terms import terms_by_word, terms_of, words_of
+from ix_hooks.core.search.common_words import COMMON, listed_among
+from ix_hooks.core.search.terms import is_foreign, language_of, terms_by_word, terms_of, words_of
 
 # Of a longer prompt, the beginning and the end are read: what stands between is usually pasted.
 HEAD, TAIL = 3000, 1000
-_COMMON_WEIGHT, _PART_WEIGHT = 0.3, 0.5
-_QUESTION_WORDS = ("how", "what", "when", "where", "which", "who", "why", "did")
+COMMON_WEIGHT, _PART_WEIGHT = 0.3, 0.5
+_QUESTION_WORDS = ("how", "what", "when", "where", "which", "who", "why", "did", "whats", "does", "should")
 _RECALL_WORDS = frozenset(("remember", "remind", "recall", "earlier", "previous", "previously", "decided"))
 
 
@@ -20,15 +20,20 @@ class Query:
             text = f"{text[:HEAD]}\n{text[-TAIL:]}"
         self.text = text
         self._words = words_of(" ".join(map(_without_folders, text.split())))
-        common = set(terms_of(COMMON))
+        self._language = language_of(self._words)
         self.weights: dict[str, float] = {}
-        by_word = terms_by_word(self._words)
+        by_word = terms_by_word(self._words, self._language)
+        common = listed_among(COMMON, {term for terms in by_word for term in terms})
+        if self._may_be_foreign():
+            from ix_hooks.core.search.foreign_prompts import request_verb_terms
+
+            common |= request_verb_terms(self._words)
         self.pairs = set(pairwise(terms[0] for terms in by_word if terms))
         for terms in by_word:
             for place, term in enumerate(terms):
                 weight: float = 1
-                if term in common or term.isdigit() or (len(term) < 2 and term.isascii()):
-                    weight *= _COMMON_WEIGHT
+                if term in common or is_slight(term):
+                    weight *= COMMON_WEIGHT
                 if place > 0 or (len(terms) > 1 and not term.isascii()):
                     weight *= _PART_WEIGHT
                 self.weights[term] = max(weight, self.weights.get(term, 0))
@@ -39,7 +44,16 @@ class Query:
         if not words or len(words) > 100:
             return False
         is_asked = "?" in self.text or "\uff1f" in self.text or words[0] in _QUESTION_WORDS
-        return is_asked or not _RECALL_WORDS.isdisjoint(words)
+        if is_asked or not _RECALL_WORDS.isdisjoint(words):
+            return True
+        if not self._may_be_foreign():
+            return False
+        from ix_hooks.core.search.foreign_prompts import opens_with_question_word
+
+        return opens_with_question_word(self._words)
+
+    def _may_be_foreign(self) -> bool:
+        return is_foreign(self._language) or not (self._language or self.text.isascii())
 
     def own_words(self) -> list[set[str]]:
         """Return the terms of the first and the last line, where a long prompt says what it wants."""
@@ -47,6 +61,10 @@ class Query:
         if len(lines) == 1:
             return []
         return [set(terms_of(line)) for line in {lines[0], lines[-1]}]
+
+
+def is_slight(term: str) -> bool:
+    return term.isdigit() or (len(term) < 2 and term.isascii())
 
 
 def _without_folders(word: str) -> str:
@@ -83,8 +101,9 @@ def excerpt(text: str, weights: dict[str, float], limit: int) -> str:
     whole = " ".join(words)
     if len(whole) <= limit:
         return whole
-    terms_of(whole)  # stems every word at once
-    _, first, last = best_window([terms_of(word) for word in words], weights, max(1, limit // 9))
+    language = language_of(words_of(whole))
+    terms_of(whole, language)  # stems every word at once
+    _, first, last = best_window([terms_of(word, language) for word in words], weights, max(1, limit // 9))
     start = first
     while start and first - start < limit // 20 and not words[start - 1].endswith((".", "!", "?", ":")):
         start -= 1

@@ -5,11 +5,11 @@ with what the prompt is worth in all, so a long prompt does not match everything
 matches stays out. The constants were chosen with `scripts/bench`.
 """
 
+from collections.abc import Sequence
 from itertools import pairwise
 from math import log
 
 from ix_hooks.core.search.query import Query, best_window
-from ix_hooks.core.search.terms import terms_of
 
 # A term that one text in this many holds is worth 1.
 _RARE = 100
@@ -24,13 +24,17 @@ _NOTE = 60
 _PHRASE = 0.4
 
 
+def rarity(count: int, size: int) -> float:
+    """Return from 0 to 1 how much it says to share a term that `count` of `size` texts hold."""
+    return min(1, log(max(size + _RARE, _LEAST_SIZE) / count) / log(_RARE))
+
+
 class Floor:
     def __init__(self, query: Query, counts: dict[str, int], size: int) -> None:
         """Weigh a query's terms. `counts` says how many of the store's `size` texts hold each."""
         self._query = query
         self.worth = {
-            term: weight * min(1, log(max(size + _RARE, _LEAST_SIZE) / counts.get(term, 1)) / log(_RARE))
-            for term, weight in query.weights.items()
+            term: weight * rarity(counts.get(term, 1), size) for term, weight in query.weights.items()
         }
         self._total = sum(self.worth.values())
         self._lines = [line for line in query.own_words() if self._sum(line) >= 1.5]
@@ -45,9 +49,8 @@ class Floor:
     def passages_can_pass(self) -> bool:
         return self._attainable >= self._of_passage
 
-    def admits_note(self, text: str, least: float = 0) -> bool:
+    def admits_note(self, terms: list[str], least: float = 0) -> bool:
         """Judge a short text that was kept on purpose, which may bear on just a part of the prompt."""
-        terms = terms_of(text)
         _, first, last = best_window([[term] for term in terms], self.worth, _NOTE)
         shared = self.worth.keys() & terms[first : last + 1]
         phrases = self._query.pairs.intersection(pairwise(terms))
@@ -62,9 +65,9 @@ class Floor:
         lines = self._lines
         return any(self._sum(shared & line) >= max(1.5, _needed_of_note(self._sum(line))) for line in lines)
 
-    def admits_passage(self, text: str, heading: str = "", share: float = 1) -> bool:
+    def admits_passage(self, terms: list[str], heading: Sequence[str] = (), share: float = 1) -> bool:
         """Judge a longer text, in which the shared terms must stand close together, or in its heading."""
-        terms, in_heading = terms_of(text), self.worth.keys() & terms_of(heading)
+        in_heading = self.worth.keys() & heading
         worth = {term: value for term, value in self.worth.items() if term not in in_heading}
         found = best_window([[term] for term in terms], worth, max(15, 2 * len(self.worth)))[0]
         if self._sum(in_heading) + share * found < self._of_passage:

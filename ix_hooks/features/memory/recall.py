@@ -1,71 +1,142 @@
-"""Recall: the stored items that bear on a prompt."""
+"""Recall: the stored items that bear on a prompt, each with the last word on it."""
 
 from __future__ import annotations
 
 from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence
-from ix_hooks.core.text import count
 from ix_hooks.events.event import Reply
-from ix_hooks.features.memory.access import access_of, require_store, scan_documents
-from ix_hooks.features.memory.host_knowledge import is_known_to_host
-from ix_hooks.features.memory.telling import block, is_news
+from ix_hooks.features.memory.access import access_of, compacted_at, require_store, scan_documents
+from ix_hooks.features.memory.telling import block, is_news, stamp_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ix_hooks.events.request import Request
     from ix_hooks.memory.item import Item
+    from ix_hooks.memory.last_word.passages import Passage
+    from ix_hooks.memory.recall import Recall
 
 # A result that scores below this share of the best one is not worth its tokens beside it.
 _LEAST_SHARE = 0.4
+_ORDER = "The latest is first, and holds where they differ."
+# What the turn's summary quotes of an item.
+_NOTE_CHARACTERS = 60
 
 
 def recalled(request: Request) -> Reply:
     scan_documents(request)
     require_store(request)
+    search = _search(request)
+    most = int(settings.RECALL_LIMIT.number())
+    # Cut before those already given are taken out: a repeated prompt must not draw the next best.
+    best = _best(request, search)[:most]
+    if not best:
+        raise Silence("nothing stored bears on the prompt")
 
-    from ix_hooks.core.markup import MEMORY_TAG, without_injected, without_private
-    from ix_hooks.memory import documents
-    from ix_hooks.memory.item import MEMORY, OPEN
+    from ix_hooks.core.markup import MEMORY_TAG
+    from ix_hooks.memory.last_word.passages import arranged
+
+    threads = [thread for thread in _threads(request, search, best) if thread]
+    room = int(settings.RECALL_TOKENS.number() * 4) - len(block(MEMORY_TAG, [], _ORDER))
+    passages = arranged(threads, most, room)
+    if not passages:
+        raise Silence("what bears on the prompt has been given, or tells nothing")
+    items = [item for passage in passages for item in passage]
+    if not [item for item in (*items, *best) if is_news(request, item)]:
+        raise Silence(
+            "what bears on the prompt has been given"
+        )  # by the briefing, which runs at the same time
+    order = _ORDER if len(passages) > 1 else ""
+    context = block(MEMORY_TAG, _lines(request, passages, search.worth, room), order)
+    return Reply(context=context, note=_note(passages), quotes=tuple(item.id for item in items))
+
+
+def _search(request: Request) -> Recall:
+    from ix_hooks.core.markup import without_injected, without_private
+    from ix_hooks.memory.documents import document_scopes
+    from ix_hooks.memory.item import OPEN
     from ix_hooks.memory.keywords import Filter
     from ix_hooks.memory.recall import Recall
 
     access, event = access_of(request), request.event
-    wanted = Filter(
-        [*access.scopes, *documents.document_scopes(access)], not_session=event.session, statuses=[OPEN]
-    )
-    search = Recall(without_injected(without_private(event.prompt)), wanted)
-    hits = [hit for hit in search.relevant() if not is_known_to_host(request, hit.item)]
+    scopes = [*access.scopes, *document_scopes(access)]
+    wanted = Filter(scopes, not_session=event.session, statuses=[OPEN], compacted=compacted_at(request))
+    return Recall(without_injected(without_private(event.prompt)), wanted)
+
+
+def _best(request: Request, search: Recall) -> list[Item]:
+    from ix_hooks.memory.documents import is_current
+    from ix_hooks.memory.item import MEMORY
+
+    hits = search.relevant()
     for problem in search.problems:
         request.log.note("ERROR", problem)
-    current = [hit for hit in hits if documents.is_current(access, hit.item)]
+    if not hits:
+        return []
+
+    from ix_hooks.features.memory.host_knowledge import is_known_to_host
+
+    access = access_of(request)
+    hits = [hit for hit in hits if not is_known_to_host(request, hit.item)]
+    current = [hit for hit in hits if is_current(access, hit.item)]
     if len(current) < len(hits):
         scan_documents(request, is_behind=True)
-    # Cut before those already given are taken out: a repeated prompt must not draw the next best.
     best = [hit.item for hit in current if hit.item.source == MEMORY][:1]  # it was kept on purpose
     best += [hit.item for hit in current if hit.score >= _LEAST_SHARE * current[0].score]
-    room = int(settings.RECALL_TOKENS.number() * 4) - len(block(MEMORY_TAG, []))
-    best = _distinct(best)[: max(0, min(int(settings.RECALL_LIMIT.number()), room // 120))]
-    if not best:
-        raise Silence("nothing stored bears on the prompt")
-    items = [item for item in best if is_news(request, item)]
-    if not items:
-        raise Silence("what bears on the prompt has been given")
+    return list({stamp_of(item): item for item in best}.values())  # the same words may be in two scopes
 
+
+def _threads(request: Request, search: Recall, best: list[Item]) -> list[list[Item]]:
+    from ix_hooks.memory.last_word.threads import Threads
+    from ix_hooks.memory.schema import MEMORY as FILE
+
+    with FILE.reading() as database:
+        threads = Threads(database, access_of(request).scopes, search.worth)
+        return [_untold(request, item, threads.of(item)) for item in best]
+
+
+def _untold(request: Request, item: Item, thread: list[Item]) -> list[Item]:
+    """Leave out what the model has. A correction is said again, though, with what it corrects."""
+    from ix_hooks.memory.last_word.cues import corrects
+
+    def is_in_context(each: Item) -> bool:
+        is_own = bool(each.session) and each.session == request.event.session
+        return is_own and each.time >= compacted_at(request)
+
+    def is_told(each: Item) -> bool:
+        return is_in_context(each) or request.session.is_claimed(stamp_of(each))
+
+    if is_told(item):
+        return [each for each in thread if each.time > item.time and not is_told(each)]
+    return [each for each in thread if not is_in_context(each) or corrects(each.text)]
+
+
+def _lines(request: Request, passages: list[Passage], worth: dict[str, float], room: int) -> list[str]:
+    from ix_hooks.core.text import shares
     from ix_hooks.features.memory.marking import marked
-    from ix_hooks.memory.lines import line_of
+    from ix_hooks.memory.item import EXCHANGE
+    from ix_hooks.memory.last_word.passages import size_of
+    from ix_hooks.memory.lines import line_of, line_of_conversation
 
-    lines = {}
-    for place, item in enumerate(sorted(items, key=lambda item: len(item.whole_text()))):
-        limit = room // (len(items) - place) - 1
-        lines[item.id] = marked(request, item, line_of(item, search.worth, limit), limit)
-        room -= len(lines[item.id]) + 1
-    context = block(MEMORY_TAG, [lines[item.id] for item in items])
-    return Reply(context=context, note=f"recalled {count(len(items), 'item')}", quotes=tuple(lines))
+    limits = shares([size_of(passage) for passage in passages], room - len(passages))
+    spare = (room - len(passages) - sum(limits)) // len(passages)
+    lines = []
+    for passage, limit in zip(passages, limits, strict=True):
+        if passage[0].source == EXCHANGE:
+            line = line_of_conversation(passage, worth, limit + spare)
+        else:
+            line = line_of(passage[0], worth, limit + spare)
+        lines.append(marked(request, passage[-1], line, limit + spare))
+    return lines
 
 
-def _distinct(items: list[Item]) -> list[Item]:
-    """Drop repeats. The same words may be kept in two scopes, or have been said in two conversations."""
-    by_text: dict[str, Item] = {}
-    for item in items:
-        by_text.setdefault(item.whole_text().casefold(), item)
-    return list(by_text.values())
+def _note(passages: list[Passage]) -> str:
+    from ix_hooks.core.text import shorten
+    from ix_hooks.memory.item import DOCUMENT
+
+    names = []
+    for item, *_ in passages:
+        if item.source == DOCUMENT:
+            names.append(f"{item.path}:{item.line}")
+        else:
+            names.append(f"“{shorten(' '.join(item.whole_text().split()), _NOTE_CHARACTERS)}”")
+    return f"recalled {', '.join(names)}"

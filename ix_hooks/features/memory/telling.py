@@ -34,5 +34,5 @@ def stamp_of(item: Item) -> str:
     return f"{item.whole_text().casefold()}/memory"
 
 
-def block(tag: str, lines: list[str]) -> str:
-    return "\n".join([f"<{tag}>", CAUTION, *lines, f"</{tag}>"])
+def block(tag: str, lines: list[str], remark: str = "") -> str:
+    return "\n".join([f"<{tag}>", f"{CAUTION} {remark}".rstrip(), *lines, f"</{tag}>"])

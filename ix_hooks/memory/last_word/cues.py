@@ -14,9 +14,14 @@ _PROPOSALS = Phrases(
     let me know, say the word, if you agree, your call, ich empfehle, ich würde, ich schlage, je recommande,
     je propose, recomiendo, propongo, sugiero, recomendo, sugiro, consiglio, рекомендую, предлагаю"""
 )
-_GUESSES = Phrases(
-    """probably, likely, looks like, seems, i suspect, i think, i believe, my guess, the cause, caused by,
-    the problem is, the issue is, the culprit, comes from, root cause, must be"""
+_REQUESTS = Phrases(
+    """add, fix, make, write, run, rename, create, update, bump, remove, delete, show, put, set, sort, format,
+    generate, implement, build, move, change, enable, turn, convert, export, tidy, clean, commit, push, list,
+    document, explain, refactor, upgrade, install, support, log, print, hide, give, check, mention, pin, tag,
+    what, whats, how, where, which, does, do the"""
+)
+_COURTESIES = (
+    "also and now next then ok okay thanks thank you great good nice cool please can could would lets"
 )
 _ANSWERS = Phrases(
     """yes, yeah, yep, yup, sure, agreed, correct, fine, no, nope, nah, not, neither, both, none, dont,
@@ -58,8 +63,17 @@ def proposes(text: str) -> bool:
     return _PROPOSALS.occur_in(plain(text))
 
 
-def diagnoses(text: str) -> bool:
-    return _GUESSES.occur_in(plain(text))
+def is_open(reply: str) -> bool:
+    """Say whether a reply waits for the user's word."""
+    return ends_in_question(reply) or proposes(reply)
+
+
+def is_request(prompt: str) -> bool:
+    """Say whether a prompt begins with an order or a question, and so is no reaction to what came before."""
+    words = plain(prompt[:_OPENING]).split()
+    while words and words[0] in _COURTESIES.split():
+        del words[0]
+    return not words or _REQUESTS.begin(f" {' '.join(words)} ")
 
 
 def answers(prompt: str) -> bool:
@@ -90,3 +104,9 @@ def doubts(sentence: str) -> bool:
 def is_unsure(reply: str) -> bool:
     """Say whether a reply opens by not knowing. A doubt further on qualifies something that it does know."""
     return any(map(doubts, sentences_of(reply[:_OPENING])[:1]))
+
+
+def states_something(prompt: str) -> bool:
+    """Say whether a prompt tells something, beside what it asks."""
+    told = (sentence for sentence in sentences_of(prompt) if not is_question(sentence))
+    return any(len(sentence.split()) > 3 and not is_request(sentence) for sentence in told)
