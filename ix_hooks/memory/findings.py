@@ -1,16 +1,18 @@
 """Picks what the agent found out in mid-turn from among its narration, since a final reply often omits it."""
 
 from ix_hooks.core.search.prose import Phrases, is_question, plain, sentences_of
+from ix_hooks.memory.item import MID_TURN
 from ix_hooks.memory.last_word.cues import doubts
 
-MAX_FINDINGS = 1200
+# The characters of them all, and of one remark's. A long remark is mostly thinking aloud.
+MAX_FINDINGS, _MAX_EACH = 1200, 500
 _LEAST_WORDS = 5
 
 _NARRATION = Phrases(
     """let me, lets, ill, i will, im going, i am going, i need, i want, i should, im now, now i, now let,
     now lets, now ill, now the, now for, now to, now add, now update, next, first, then, finally, time to,
     checking, looking, reading, running, searching, adding, updating, starting, writing, fixing, trying,
-    verifying, creating, making, testing, building"""
+    verifying, creating, making, testing, building, wait, hmm, maybe, perhaps, or"""
 )
 _PROGRESS = Phrases(
     """tests pass, tests passed, test passes, all pass, all green, build succeeds, build passes,
@@ -20,11 +22,18 @@ _PROGRESS = Phrases(
 _DISCOVERIES = Phrases(
     """found, the cause, root cause, because, turns out, interesting, note, noting, noticed, important,
     the problem, the issue, the bug, the reason, culprit, that explains, which means, thats why, confirmed,
-    actually, never, only, silently, so"""
+    silently"""
 )
 
 
-def findings_in(remarks: list[str], reply: str) -> list[str]:
+def with_findings(remarks: list[str], reply: str) -> str:
+    """Put what the remarks found before the final reply, as one marked paragraph."""
+    if findings := _findings_in(remarks, reply):
+        return f"{MID_TURN} {' '.join(findings)}\n\n{reply}".rstrip()
+    return reply
+
+
+def _findings_in(remarks: list[str], reply: str) -> list[str]:
     """List the remarks' statements in order. If they do not all fit, discoveries and later ones are kept."""
     statements = dict.fromkeys(_statement(remark, reply) for remark in remarks)
     candidates = [statement for statement in statements if statement]
@@ -39,11 +48,11 @@ def findings_in(remarks: list[str], reply: str) -> list[str]:
 
 
 def _statement(remark: str, reply: str) -> str:
-    """Return a remark's prose without its narration, or as many of those sentences as can ever fit."""
+    """Return a remark's prose without its narration, or as many of those sentences as fit."""
     prose = "\n".join(remark.split("```")[::2])
     statement = ""
     for sentence in map(_without_plan, sentences_of(prose)):
-        if _states(sentence) and sentence not in reply and len(statement) + len(sentence) < MAX_FINDINGS:
+        if _states(sentence) and sentence not in reply and len(statement) + len(sentence) < _MAX_EACH:
             statement = f"{statement} {sentence}".lstrip()
     return statement
 

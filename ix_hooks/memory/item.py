@@ -21,6 +21,8 @@ PREFERENCE = "preference"
 USER, IMPORTED_USER = "user", "user, imported"
 IMPORTANCE = 0.7
 MAX_TEXT = 100_000
+# Begins the first paragraph of an exchange's reply, if that holds what the agent found on the way.
+MID_TURN = "[Mid-turn]"
 
 ITEM_COLUMNS = ("source", "session", "time", "category", "importance", "status", "expires")
 BODY_COLUMNS = ("id", "digest", "author", "successor", "metadata", "path", "line", "text", "reply")

@@ -5,7 +5,7 @@ from ix_hooks.core.search.prose import is_question, plain, sentences_of
 from ix_hooks.core.search.query import excerpt
 from ix_hooks.core.search.terms import language_of, terms_of, words_of
 from ix_hooks.core.text import shares
-from ix_hooks.memory.item import Item
+from ix_hooks.memory.item import MID_TURN, Item
 from ix_hooks.memory.last_word import cues
 
 # What a sentence is worth beside the prompt's terms that it holds, of which a rare one is worth 1.
@@ -38,7 +38,7 @@ def _quote(text: str, answer: str, worth: dict[str, float], limit: int) -> str:
     if len(escaped(text)) <= limit:
         return text
     sentences = [" ".join(sentence.split()) for sentence in sentences_of(text)]
-    scores = _scores(sentences, answer, worth)
+    scores = _scores(sentences, answer, worth, _start_of_final_reply(text))
     ranked = sorted(range(len(sentences)), key=lambda place: -scores[place])
     if not ranked or len(sentences[ranked[0]]) + 2 * len(_GAP) > limit:
         return excerpt(text, worth, limit)
@@ -60,16 +60,25 @@ def _quote(text: str, answer: str, worth: dict[str, float], limit: int) -> str:
     return " ".join(pieces)
 
 
-def _scores(sentences: list[str], answer: str, worth: dict[str, float]) -> list[float]:
+def _start_of_final_reply(text: str) -> int:
+    """Count the sentences of mid-turn findings, with which a reply may begin."""
+    if text.startswith(MID_TURN):
+        return len(sentences_of(text.partition("\n")[0]))
+    return 0
+
+
+def _scores(sentences: list[str], answer: str, worth: dict[str, float], start: int) -> list[float]:
     whole = " ".join(sentences)
     language = language_of(words_of(whole))
     terms_of(whole, language)  # stems every word at once
     label = cues.chosen_label(answer)
     scores = []
-    carried = _OPENS
+    carried = 0.0
     for place, sentence in enumerate(sentences):
+        if place == start:
+            carried = _OPENS
         score = sum(worth.get(term, 0) for term in set(terms_of(sentence, language)))
-        if score and cues.corrects(sentence):
+        if score and cues.changes(sentence):
             score += _CORRECTS
         if answer and is_question(sentence) and place >= len(sentences) - 2:
             score += _IS_ANSWERED

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from math import exp
 
 from ix_hooks.core import settings
 from ix_hooks.core.errors import IxError
@@ -27,6 +28,7 @@ _CANDIDATES = 8
 _REPLY_SHARE = 0.8
 # The log odds from which an item needs no passage that covers the prompt, and below which that is not enough.
 _LIKELY, _UNLIKELY = 0.8, -1.5
+_ODDS_SHARE = 0.3
 _RERANKED = 24
 # The reranker's share of a result's score, and the score from which a result passes the floor.
 _RERANKER_SHARE, _RERANKER_CLOSE = 0.8, 0.8
@@ -107,28 +109,14 @@ class Recall:
             hits = self._hits(database, scores, numbers)
             for hit in hits:
                 terms = stored_terms(database, hit.item.number)
-                hit.is_relevant = hit.item.number in close or self._passes(floor, odds, hit.item, terms)
+                log_odds = odds.of(terms.text, terms.reply)
+                hit.is_relevant = hit.item.number in close or _passes(floor, odds, log_odds, hit.item, terms)
+                if not semantic:
+                    hit.score *= exp(_ODDS_SHARE * log_odds)
+        hits.sort(key=lambda hit: -hit.score)
         if is_reranked:
             hits = self._reranked(hits, is_hook=True)
         return [hit for hit in hits if hit.is_relevant]
-
-    def _passes(self, floor: Floor, odds: Odds, item: Item, terms: Terms) -> bool:
-        if item.source == DOCUMENT:
-            return self._section_passes(floor, odds, terms)
-        if item.source == MEMORY and floor.admits_note(terms.text):
-            return True
-        log_odds = odds.of(terms.text, terms.reply)
-        if log_odds >= _LIKELY:
-            return True
-        if item.source == MEMORY or log_odds < _UNLIKELY:
-            return False
-        return floor.admits_passage(terms.text) or floor.admits_passage(terms.reply, share=_REPLY_SHARE)
-
-    def _section_passes(self, floor: Floor, odds: Odds, terms: Terms) -> bool:
-        """Ask more of a section, since a project's documents hold all of its words somewhere."""
-        if not floor.admits_passage(terms.reply, heading=terms.text, share=_REPLY_SHARE):
-            return False
-        return odds.names_subject(terms.text, terms.reply)
 
     def _semantic_search(self, is_hook: bool) -> SemanticSearch | None:
         if not has_embedder():
@@ -168,6 +156,20 @@ class Recall:
 
 def _highest(scores: dict[int, float], count: int) -> list[int]:
     return sorted(scores, key=scores.__getitem__, reverse=True)[:count]
+
+
+def _passes(floor: Floor, odds: Odds, log_odds: float, item: Item, terms: Terms) -> bool:
+    if item.source == DOCUMENT:
+        # A project's documents hold all of its words somewhere, so to share them is not enough.
+        is_covering = floor.admits_passage(terms.reply, heading=terms.text, share=_REPLY_SHARE)
+        return is_covering and odds.names_subject(terms.text, terms.reply)
+    if log_odds >= _LIKELY:
+        return True
+    if item.source == MEMORY:
+        return floor.admits_note(terms.text)
+    if log_odds < _UNLIKELY:
+        return False
+    return floor.admits_passage(terms.text) or floor.admits_passage(terms.reply, share=_REPLY_SHARE)
 
 
 def _newer_first(hits: list[Hit]) -> list[Hit]:

@@ -9,39 +9,48 @@ _PROPOSALS = Phrases(
     """i recommend, id recommend, i would recommend, recommendation, recommended, i suggest, id suggest,
     i would suggest, my suggestion, i propose, id go, i would go, id use, i would use, id pick, id choose,
     id lean, i lean, id start, id put, id keep, id do, id add, id move, i would, we could, we should,
-    you could, you should, option a, option 1, two options, three options, two ways, three ways,
-    the options, one option, best fit, best option, simplest fix, my pick, my vote, my plan, the plan,
-    let me know, say the word, if you agree, your call, ich empfehle, ich würde, ich schlage, je recommande,
-    je propose, recomiendo, propongo, sugiero, recomendo, sugiro, consiglio, рекомендую, предлагаю"""
+    you could, you should, option a, option 1, two options, three options, two ways, three ways, the options,
+    one option, cleanest, my default, unless you, best fit, best option, simplest fix, my pick, my vote,
+    my plan, the plan, let me know, say the word, if you agree, your call, ich empfehle, ich würde,
+    ich schlage, je recommande, je propose, recomiendo, propongo, sugiero, recomendo, sugiro, consiglio,
+    рекомендую, предлагаю"""
 )
-_REQUESTS = Phrases(
+_ORDERS = Phrases(
     """add, fix, make, write, run, rename, create, update, bump, remove, delete, show, put, set, sort, format,
     generate, implement, build, move, change, enable, turn, convert, export, tidy, clean, commit, push, list,
     document, explain, refactor, upgrade, install, support, log, print, hide, give, check, mention, pin, tag,
-    what, whats, how, where, which, does, do the"""
+    replace, swap, drop, switch"""
 )
-_COURTESIES = (
-    "also and now next then ok okay thanks thank you great good nice cool please can could would lets"
+_QUESTIONS = Phrases("what, whats, how, where, which, why, does, do the, is, are")
+_NEW_SUBJECTS = Phrases(
+    "also, and also, by the way, btw, unrelated, separately, next, meanwhile, another thing"
 )
+_COURTESIES = """also and now next then ok okay k hm hmm thanks thank you great good nice cool please can
+    could would lets"""
 _ANSWERS = Phrases(
     """yes, yeah, yep, yup, sure, agreed, correct, fine, no, nope, nah, not, neither, both, none, dont,
     do not, do it, do that, do both, go, lets go, lets not, sounds good, please do, please dont, rather,
     id rather, i would rather, i prefer, id prefer, the first, the second, the third, the last, the former,
-    the latter, first one, second one, option, later, skip, leave, keep, only, just, but, hm, hmm, ok but,
+    the latter, first one, second one, option, later, skip, leave, keep, only, just, but, ok but,
     we cant, we cannot, we dont, too, ja, nein, oui, non, si, sí, sì, sim, não, nee, да, нет"""
 )
 _CORRECTIONS = Phrases(
-    """actually, instead, wrong, mistake, mistaken, my bad, correction, scratch that, strike that,
-    never mind, nevermind, forget that, forget what, forget about, forget the, disregard, ignore that,
-    ignore what, on second thought, on second thoughts, on reflection, changed my mind, change of plan,
-    change of plans, after all, turns out, turned out, no longer, anymore, any more, revert, reverted, undo,
-    roll back, rolled back, back to, take that back, retract, misread, misspoke, red herring, ruled out,
-    rules out, real cause, actual cause, real culprit, real problem, real reason, was not, wasnt, isnt the,
-    is not the, not the, never the, didnt help, didnt work, didnt fix, did not help, did not work,
-    did not fix, doesnt work, no change, still, i meant, sorry, wait, switch, switched, switching, moved,
-    replace, replaced, drop, dropped, scrap, scrapped, ditch, lifted, make that, make it, from now on,
-    doch, stattdessen, falsch, nicht mehr, en fait, finalement, plutôt, en realidad, en vez, en lugar,
-    ya no, na verdade, em vez, invece, in realtà, вместо, ошибся, ошиблась, на самом деле, больше не"""
+    """actually, instead, i was wrong, thats wrong, that was wrong, is wrong, mistake, mistaken, my bad,
+    correction, scratch that, strike that, never mind, nevermind, forget that, forget what, disregard,
+    ignore that, ignore what, on second thought, on second thoughts, on reflection, changed my mind,
+    change of plan, change of plans, after all, turns out, turned out, no longer, revert, undo,
+    take that back, retract, misread, misspoke, red herring, ruled out, rules out, real cause, actual cause,
+    real culprit, real problem, real reason, it was not, it wasnt, was not the, wasnt the, isnt the,
+    is not the, never the, didnt help, didnt work, didnt fix, did not help, did not work, did not fix,
+    no change, i meant, make that, youre right, you are right, doch, stattdessen, falsch, nicht mehr, en fait,
+    finalement, plutôt, en realidad, en vez, en lugar, ya no, na verdade, em vez, invece, in realtà, вместо,
+    ошибся, ошиблась, на самом деле, больше не"""
+)
+# These say that something changes, and not that it is what was said before.
+_CHANGES = Phrases(
+    """wrong, anymore, any more, forget, reverted, roll back, rolled back, back to, still, sorry, wait,
+    switch, switched, switching, moved, replace, replaced, drop, dropped, remove, removed, rip out, scrap,
+    scrapped, ditch, lifted, make it, from now on, as of, now"""
 )
 _DOUBTS = Phrases(
     """i am not sure, im not sure, not sure, i am not certain, im not certain, i am unsure, im unsure,
@@ -68,12 +77,25 @@ def is_open(reply: str) -> bool:
     return ends_in_question(reply) or proposes(reply)
 
 
+def is_order(prompt: str) -> bool:
+    return _ORDERS.begin(_opening(prompt))
+
+
 def is_request(prompt: str) -> bool:
     """Say whether a prompt begins with an order or a question, and so is no reaction to what came before."""
-    words = plain(prompt[:_OPENING]).split()
-    while words and words[0] in _COURTESIES.split():
+    return is_order(prompt) or _QUESTIONS.begin(_opening(prompt)) or is_question(prompt[:_OPENING])
+
+
+def changes_subject(prompt: str) -> bool:
+    return _NEW_SUBJECTS.begin(plain(prompt[:_OPENING]))
+
+
+def _opening(prompt: str) -> str:
+    """Return a prompt's plain beginning, after any "ok, now please"."""
+    words, courtesies = plain(prompt[:_OPENING]).split(), _COURTESIES.split()
+    while words and words[0] in courtesies:
         del words[0]
-    return not words or _REQUESTS.begin(f" {' '.join(words)} ")
+    return f" {' '.join(words)} "
 
 
 def answers(prompt: str) -> bool:
@@ -95,6 +117,10 @@ def chosen_label(prompt: str) -> str:
 
 def corrects(text: str) -> bool:
     return _CORRECTIONS.occur_in(plain(text[:_OPENING]))
+
+
+def changes(text: str) -> bool:
+    return corrects(text) or _CHANGES.occur_in(plain(text[:_OPENING]))
 
 
 def doubts(sentence: str) -> bool:

@@ -4,7 +4,7 @@ from ix_hooks.memory.item import DOCUMENT, EXCHANGE, Item
 from ix_hooks.memory.last_word import cues
 
 # The characters that an item needs to be worth quoting.
-_LEAST_ROOM = 200
+_LEAST_ROOM, _LEAST_ALONE = 380, 120
 
 # A memory, a section, or exchanges of one conversation in their order.
 Passage = list[Item]
@@ -45,7 +45,7 @@ def _tells(item: Item, thread: list[Item]) -> bool:
 
 def _fits(items: list[Item], most: int, room: int) -> bool:
     needed = sum(min(_LEAST_ROOM, size_of([item])) for item in items)
-    return len(_passages(items)) <= most and (needed <= room or (len(items) == 1 and room >= _LEAST_ROOM / 2))
+    return len(_passages(items)) <= most and (needed <= room or (len(items) == 1 and room >= _LEAST_ALONE))
 
 
 def size_of(passage: Passage) -> int:

@@ -22,9 +22,9 @@ _SUBJECT_TERMS, _SEARCHED_TERMS, _MAX_POSTINGS, _CANDIDATES = 60, 12, 400, 6
 # What a term says of the subject, by where it stands. One in both the prompt and the item counts 1.
 _IN_PROMPT, _IN_TEXT, _IN_REPLY = 0.6, 0.7, 0.5
 _CORRECTS = 0.3
-# What a later item must share. It grows with the store, in which more is shared by chance.
-_NEEDED, _NEEDED_BY_SIZE, _SMALL_STORE = 0.3, 0.3, 10
-_SHARE_OF_BEST = 0.6
+_NEEDED, _BY_CROWDING, _BY_LENGTH = 0.3, 0.05, 0.14
+_FEW_ITEMS, _FEW_PAIRS = 10, 400
+_SHARE_OF_BEST = 0.5
 
 
 class Threads:
@@ -33,7 +33,6 @@ class Threads:
         self._database, self._asked = database, asked
         self._wanted = Filter(scopes, (MEMORY, EXCHANGE), statuses=[OPEN])
         self._vocabulary = Vocabulary(database, scopes)
-        self._needed = _NEEDED + _NEEDED_BY_SIZE * log(max(1, self._vocabulary.size / _SMALL_STORE))
 
     def of(self, item: Item) -> list[Item]:
         """List an item with all that belongs to it, oldest first."""
@@ -57,10 +56,17 @@ class Threads:
         run = [item]
         if cues.answers(item.text):
             run[:0] = [before for before in self._beside(item, "<", 1) if cues.is_open(before.reply)]
+        latest, is_passed = item, False
         for following in self._beside(item, ">", _MAX_REPLIES):
-            if not self._reacts(following, run[-1], is_first=run[-1] is item):
-                break
-            run.append(following)
+            if self._settles(following, latest, is_first=latest is item):
+                run.append(following)
+                latest = following
+                continue
+            if run[-1] is item and _may_react(following, item, is_passed):
+                run.append(following)
+            is_passed = True
+            if latest is not item or not cues.is_open(item.reply):
+                break  # or else the answer may come after a turn on something else
         return run
 
     def _beside(self, item: Item, side: str, limit: int) -> list[Item]:
@@ -71,17 +77,17 @@ class Threads:
         values = (item.session, EXCHANGE, item.time, item.number, limit)
         return list(select(self._database, [item.scope], rest, *values))
 
-    def _reacts(self, following: Item, item: Item, is_first: bool) -> bool:
-        """Say whether a turn takes up the one before. Of the first that follows, less is asked."""
+    def _settles(self, following: Item, item: Item, is_first: bool) -> bool:
+        """Say whether a turn takes up an earlier one. Of the first to do so, less is asked."""
         if cues.corrects(following.text) or cues.corrects(following.reply):
             return True
-        if cues.is_open(item.reply) and (cues.answers(following.text) or cues.proposes(item.reply)):
+        if cues.answers(following.text) and cues.proposes(item.reply):
             return True
         if not is_first:
             return False
-        if not cues.is_request(following.text):
+        if cues.answers(following.text) and cues.ends_in_question(item.reply):
             return True
-        return not self._subject_of(item).keys().isdisjoint(self._distinctive(self._terms(following).text))
+        return not self._distinctive(self._terms(following).text).isdisjoint(self._terms(item).whole)
 
     def _later_than(self, item: Item, known: set[str]) -> list[Item]:
         """Find the later item that is most about the subject, and the latest that comes near it."""
@@ -92,15 +98,20 @@ class Threads:
             if later.id in known or not self._distinctive(list(subject.keys() & terms)):
                 continue
             score = best_window([[term] for term in terms], subject, WINDOW)[0]
-            if cues.corrects(later.text) or cues.corrects(later.reply):
+            if cues.changes(later.text) or cues.corrects(later.reply):
                 score += _CORRECTS
-            if score >= self._needed:
-                scores[later] = score
+            if (margin := score - self._needed(len(terms), len(subject))) >= 0:
+                scores[later] = margin
         if not scores:
             return []
         best = max(scores, key=scores.__getitem__)
         near = [later for later in scores if scores[later] >= _SHARE_OF_BEST * scores[best]]
         return list(dict.fromkeys([best, max(near, key=lambda later: later.time)]))
+
+    def _needed(self, length: int, subject: int) -> float:
+        """Return what an item of this length must share, since chance grows with it and with the store."""
+        crowding = log(max(1, self._vocabulary.size / _FEW_ITEMS))
+        return _NEEDED + crowding * (_BY_CROWDING + _BY_LENGTH * log(max(1, length * subject / _FEW_PAIRS)))
 
     def _subject_of(self, item: Item) -> dict[str, float]:
         """Weigh the terms of an item, or of a long one's beginning and best passage, and the prompt's."""
@@ -123,7 +134,8 @@ class Threads:
 
     def _candidates(self, item: Item, subject: dict[str, float]) -> list[Item]:
         counts = self._vocabulary.count(subject)
-        query = f"""SELECT number FROM words CROSS JOIN items ON number = words.rowid
+        query = f"""SELECT number, text_length + reply_length
+            FROM words CROSS JOIN items ON number = words.rowid
             WHERE words MATCH ? AND (time, number) > (?, ?) AND {self._wanted.condition}"""
         scores: dict[int, float] = {}
         room = _MAX_POSTINGS
@@ -133,10 +145,11 @@ class Threads:
                 continue
             room -= counts[term]
             tokens = " OR ".join(f'"{token}"' for token in self._vocabulary.tokens[term])
-            for (number,) in self._database.execute(
+            for number, length in self._database.execute(
                 query, (tokens, item.time, item.number, *self._wanted.values)
             ):
-                scores[number] = scores.get(number, 0) + subject[term]
+                scores.setdefault(number, -self._needed(length, len(subject)))
+                scores[number] += subject[term]
         best = sorted(scores, key=lambda number: (scores[number], number), reverse=True)[:_CANDIDATES]
         among = "AND items.number IN (SELECT value FROM json_each(?))"
         return list(select(self._database, self._wanted.scopes, among, str(best)))
@@ -146,3 +159,14 @@ class Threads:
 
     def _distinctive(self, terms: list[str]) -> set[str]:
         return {term for term in terms if len(term) > 2 or not is_slight(term)} - listed_among(COMMON, terms)
+
+
+def _may_react(following: Item, item: Item, is_passed: bool) -> bool:
+    """Say whether a turn that shares no word may still be a reaction, as "can't be, that's mocked" is."""
+    if cues.changes_subject(following.text):
+        return False
+    if cues.proposes(item.reply):
+        return not is_passed or not cues.is_request(following.text)
+    if is_passed or cues.is_request(following.text):
+        return False
+    return cues.is_open(item.reply) or not cues.is_order(item.text)
