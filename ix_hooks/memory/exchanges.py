@@ -7,7 +7,7 @@ from ix_hooks.core import activity
 from ix_hooks.core.markup import without_injected, without_private
 from ix_hooks.core.redact import sanitise
 from ix_hooks.events.transcript import Turn, masked, secrets_in
-from ix_hooks.memory.findings import findings_in
+from ix_hooks.memory.findings import with_findings
 from ix_hooks.memory.handoff import kinds
 from ix_hooks.memory.handoff.details import details_of
 from ix_hooks.memory.handoff.links import link
@@ -89,7 +89,7 @@ def _reply(turn: Turn, secrets: list[str]) -> str:
     """Return the final reply, after what the agent found on the way to it."""
     reply = _capped(masked(turn.reply, secrets), MAX_REPLY)
     remarks = [_capped(masked(remark, secrets), MAX_REPLY) for remark in turn.remarks]
-    return "\n\n".join([*findings_in(remarks, reply), reply]).strip()
+    return with_findings(remarks, reply)
 
 
 def _capped(text: str, limit: int) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ix_hooks.core.errors import IxError, NotFound
 from ix_hooks.core.ids import id_range
+from ix_hooks.core.search.query import Query
 from ix_hooks.core.text import printable
 from ix_hooks.memory.item import (
     EXCHANGE,
@@ -20,9 +21,12 @@ from ix_hooks.memory.item import (
     Item,
     select,
 )
-from ix_hooks.memory.keywords import Filter
+from ix_hooks.memory.keywords import Filter, Keywords
+from ix_hooks.memory.last_word.conflicts import replaces
 from ix_hooks.memory.schema import MEMORY as FILE
 from ix_hooks.memory.writer import Writer, prepare, writing
+
+_COMPARED, _MAX_CONFLICTS = 30, 3
 
 
 def store(item: Item, supersedes: str = "", scopes: Sequence[str] = ()) -> tuple[Item, bool]:
@@ -35,6 +39,16 @@ def store(item: Item, supersedes: str = "", scopes: Sequence[str] = ()) -> tuple
             old.status, old.successor = SUPERSEDED, item.id
             writer.replace(old)
     return item, merged
+
+
+def conflicting(item: Item, scopes: Sequence[str]) -> list[Item]:
+    """List the open memories that a newer one may replace, most alike first."""
+    with FILE.reading() as database:
+        scores = Keywords(database, Query(item.text), Filter(scopes, [MEMORY], statuses=[OPEN])).scores()
+        best = sorted(scores, key=scores.__getitem__, reverse=True)[:_COMPARED]
+        others = [next(select(database, scopes, "AND items.number = ?", number)) for number in best]
+    older = [other for other in others if other.digest != item.digest and other.time <= item.time]
+    return [other for other in older if replaces(item.text, other.text)][:_MAX_CONFLICTS]
 
 
 def find(scopes: Sequence[str], identity: str) -> Item:

@@ -7,6 +7,7 @@ from ix_hooks.core.errors import IxError
 from ix_hooks.core.project import find_project
 from ix_hooks.core.repository import record_repository
 from ix_hooks.core.session import Session
+from ix_hooks.core.text import printable, shell_line, shorten
 from ix_hooks.events.event import MAIN_AGENT
 from ix_hooks.memory import memories
 from ix_hooks.memory.item import USER, Item
@@ -14,6 +15,7 @@ from ix_hooks.memory.scopes import Access
 
 # Unlike `store`, `remember` is for a sentence or two.
 MAX_FACT = 2000
+_QUOTED = 120
 
 
 def author_of(access: Access) -> str:
@@ -45,4 +47,10 @@ def remember(workspace: Workspace, item: Item, supersedes: str) -> Answer:
 def _store(item: Item, supersedes: str, scopes: list[str]) -> Answer:
     item, merged = memories.store(item, supersedes, scopes)
     sentence = f"{'Merged into' if merged else 'Stored'} {item.id} in {item.scope}"
-    return Answer({"id": item.id, "scope": item.scope, "merged": merged}, sentence=sentence)
+    conflicts = memories.conflicting(item, scopes)
+    for other in conflicts:
+        command = shell_line("ix-hooks", "memory", "update", other.id, "--close")
+        quoted = shorten(printable(" ".join(other.text.split())), _QUOTED)
+        sentence += f"\nIt may replace {other.id}: {quoted}\nIf it does, run: {command}"
+    stored = {"id": item.id, "scope": item.scope, "merged": merged}
+    return Answer(stored | {"conflicts": [other.id for other in conflicts]}, sentence=sentence)

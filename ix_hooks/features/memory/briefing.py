@@ -54,12 +54,15 @@ def _reply(request: Request, preferences: list[Item], work: list[Item], why_sile
     items = [*preferences, *work]
     if not items:
         raise Silence(why_silent)
+
+    from ix_hooks.features.memory.rules import quoted_by
+
     notes = []
     if preferences:
         notes.append(count(len(preferences), "standing preference"))
     if work:
         notes.append("the briefing")
-    quotes = tuple(item.id for item in items)
+    quotes = quoted_by(request, items)
     return Reply(context=_text(request, items), note=f"gave {' and '.join(notes)}", quotes=quotes)
 
 
@@ -78,14 +81,25 @@ def _preferences(request: Request) -> list[Item]:
     from ix_hooks.features.memory.host_knowledge import is_known_to_host
     from ix_hooks.memory.rules.lookup import standing_preferences
 
+    standing = standing_preferences(access_of(request).scopes, PREFERENCES)
+    if not standing or _are_told(request, standing):
+        return []
     chosen: dict[str, Item] = {}
     # Chosen before those already given are taken out: a later prompt must not draw the next few.
-    for item in standing_preferences(access_of(request).scopes, PREFERENCES):
+    for item in standing:
         if stamp_of(item) in chosen or is_known_to_host(request, item):
             continue
         if len(_text(request, [*chosen.values(), item])) <= _limit() * PREFERENCE_SHARE:
             chosen[stamp_of(item)] = item
     return [item for item in chosen.values() if _claims_preference(request, item)]
+
+
+def _are_told(request: Request, preferences: list[Item]) -> bool:
+    """Claim the list as a whole, so that later prompts do not pay for writing its lines again."""
+    if not hosts.load(request.event.host).keeps_prompt_context:
+        return False
+    versions = " ".join(str(item.number) for item in preferences)  # a changed item gets a new number
+    return not request.session.claim(f"{versions}/preferences")
 
 
 def _claims_preference(request: Request, item: Item) -> bool:
@@ -109,6 +123,8 @@ def _open_work(request: Request, preferences: list[Item]) -> list[Item]:
 
     work: list[Item] = []
     for item in briefing_items(access_of(request).scopes, request.event.session):
+        if request.session.is_claimed(stamp_of(item)):
+            continue
         fits = len(_text(request, [*preferences, *work, item])) <= _limit()
         if fits and not is_known_to_host(request, item) and is_news(request, item):
             work.append(item)

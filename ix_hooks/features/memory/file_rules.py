@@ -95,7 +95,7 @@ def _files(request: Request) -> list[File]:
 def _tell(request: Request, tied: dict[Item, list[File]]) -> Reply:
     from ix_hooks.core.markup import FILE_TAG, escaped_within
     from ix_hooks.core.text import shorten
-    from ix_hooks.features.memory.rules import rules_block
+    from ix_hooks.features.memory.rules import quoted_by, rules_block
 
     items = _news(request, tied)
     if not items:
@@ -105,7 +105,7 @@ def _tell(request: Request, tied: dict[Item, list[File]]) -> Reply:
     note = f'gave "{shorten(" ".join(items[0].text.split()), 50)}" for {path}'
     if len(items) > 1:
         note += f" with {len(items) - 1} more"
-    quotes = tuple(item.id for item in items)
+    quotes = quoted_by(request, items)
     if _holds_back(request, items[0], tied[items[0]]):
         return Reply(deny=f"{_REFUSAL.format(path=path)}\n{text}", note=note, quotes=quotes)
     return Reply(context=f"[ix] Stored for {path}:\n{text}", note=note, quotes=quotes)

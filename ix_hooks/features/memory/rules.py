@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from ix_hooks import hosts
 from ix_hooks.core.session import Session
-from ix_hooks.features.memory.access import compacted_at
+from ix_hooks.features.memory.access import access_of, compacted_at
 from ix_hooks.features.memory.telling import CAUTION, PROMPT_AGENT, stamp_of
-from ix_hooks.memory.item import PROPOSED
+from ix_hooks.memory.item import MEMORY, PROPOSED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,10 +21,49 @@ _SAID = "What the user said on these dates, word for word. They have not confirm
 def rules_block(request: Request, tag: str, items: list[Item]) -> str:
     """Write items under the headings that say whose words they are."""
     sections: dict[str, list[str]] = {_STANDING: [], _SAID: [], CAUTION: []}
-    for item in items:
+    for item in _with_newer(request, items):
         sections[_heading(item)].append(_line(request, item))
     body = [line for heading, lines in sections.items() if lines for line in (heading, *lines)]
     return "\n".join([f"<{tag}>", *body, f"</{tag}>"])
+
+
+def quoted_by(request: Request, items: list[Item]) -> tuple[str, ...]:
+    """Give the ids of all that a block of these items quotes."""
+    shown = _with_newer(request, items)
+    later = [word[0] for item in shown if (word := _last_word(request, item))]
+    return tuple(dict.fromkeys(item.id for item in (*shown, *later)))
+
+
+def _with_newer(request: Request, items: list[Item]) -> list[Item]:
+    """Put before each memory the newer one that may replace it."""
+    shown: dict[str, Item] = {}
+    for item in items:
+        word = _last_word(request, item)
+        if word and word[0].source == MEMORY:
+            shown.setdefault(word[0].id, word[0])
+        shown.setdefault(item.id, item)
+    return list(shown.values())
+
+
+def _last_word(request: Request, item: Item) -> tuple[Item, str] | None:
+    from ix_hooks.memory.last_word.overtaking import last_word_on
+
+    key = f"last word on {item.id}"
+    if key not in request.kept:
+        request.kept[key] = last_word_on(item, access_of(request).scopes)
+    word: tuple[Item, str] | None = request.kept[key]
+    return word
+
+
+def _correction(request: Request, item: Item) -> str:
+    from ix_hooks.core.markup import escaped_within
+
+    if not (word := _last_word(request, item)):
+        return ""
+    later, text = word
+    if later.source == MEMORY:
+        return f" [may be replaced by {escaped_within(later.id, LINE)}]"
+    return f" [later, on {later.date()}, the user said: {escaped_within(text, LINE)}]"
 
 
 def _line(request: Request, item: Item) -> str:
@@ -34,7 +73,7 @@ def _line(request: Request, item: Item) -> str:
 
     key = f"line of {item.id}"
     if key not in request.kept:
-        request.kept[key] = marked(request, item, line_of(item, {}, LINE))
+        request.kept[key] = marked(request, item, line_of(item, {}, LINE)) + _correction(request, item)
     return str(request.kept[key])
 
 

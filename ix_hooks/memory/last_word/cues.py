@@ -48,9 +48,17 @@ _CORRECTIONS = Phrases(
 )
 # These say that something changes, and not that it is what was said before.
 _CHANGES = Phrases(
-    """wrong, anymore, any more, forget, reverted, roll back, rolled back, back to, still, sorry, wait,
-    switch, switched, switching, moved, replace, replaced, drop, dropped, remove, removed, rip out, scrap,
-    scrapped, ditch, lifted, make it, from now on, as of, now"""
+    """wrong, back to, still, sorry, wait, switch, switched, switching, moved, replace, replaced, remove,
+    removed, make it, now"""
+)
+_WITHDRAWALS = Phrases(
+    """anymore, any more, forget, reverted, roll back, rolled back, drop, dropped, rip out, scrap, scrapped,
+    ditch, ditched, lifted, gone off, stop using, stopped using, we left, moved off, moved away, switch to,
+    switched to, switching to, from now on, as of, retired, cancelled, canceled"""
+)
+_PERMISSIONS = Phrases(
+    """you can, you may, we can, can have, may have, is fine, are fine, is allowed, are allowed, ok to,
+    feel free"""
 )
 _DOUBTS = Phrases(
     """i am not sure, im not sure, not sure, i am not certain, im not certain, i am unsure, im unsure,
@@ -120,7 +128,15 @@ def corrects(text: str) -> bool:
 
 
 def changes(text: str) -> bool:
-    return corrects(text) or _CHANGES.occur_in(plain(text[:_OPENING]))
+    return corrects(text) or withdraws(text) or _CHANGES.occur_in(plain(text[:_OPENING]))
+
+
+def withdraws(text: str) -> bool:
+    return _WITHDRAWALS.occur_in(plain(text[:_OPENING]))
+
+
+def permits(text: str) -> bool:
+    return _PERMISSIONS.occur_in(plain(text[:_OPENING]))
 
 
 def doubts(sentence: str) -> bool:

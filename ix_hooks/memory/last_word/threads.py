@@ -4,35 +4,23 @@ It errs towards giving too much. A later item that changes nothing costs a few t
 out lets the model act on a decision that was withdrawn.
 """
 
-from math import log
-
-from ix_hooks.core.search.common_words import COMMON, listed_among
-from ix_hooks.core.search.odds import WINDOW, discounted
-from ix_hooks.core.search.query import COMMON_WEIGHT, best_window, is_slight
-from ix_hooks.core.search.relevance import rarity
 from ix_hooks.core.sqlite import sqlite3
-from ix_hooks.memory.item import DOCUMENT, EXCHANGE, MEMORY, OPEN, Item, Terms, select, stored_terms
-from ix_hooks.memory.keywords import Filter, Vocabulary
+from ix_hooks.memory.item import DOCUMENT, EXCHANGE, Item, select, stored_terms
 from ix_hooks.memory.last_word import cues
+from ix_hooks.memory.last_word.subjects import Subjects, distinctive
 
 # The turns that may follow one directly, and the times that a subject is followed to a later item.
 _MAX_REPLIES, _MAX_HOPS = 3, 2
-# What the search for later items may cost.
-_SUBJECT_TERMS, _SEARCHED_TERMS, _MAX_POSTINGS, _CANDIDATES = 60, 12, 400, 6
-# What a term says of the subject, by where it stands. One in both the prompt and the item counts 1.
-_IN_PROMPT, _IN_TEXT, _IN_REPLY = 0.6, 0.7, 0.5
-_CORRECTS = 0.3
-_NEEDED, _BY_CROWDING, _BY_LENGTH = 0.3, 0.05, 0.14
-_FEW_ITEMS, _FEW_PAIRS = 10, 400
+# What it adds to the terms that a later item shares, that it speaks of a change.
+_CHANGES = 0.3
 _SHARE_OF_BEST = 0.5
 
 
 class Threads:
     def __init__(self, database: sqlite3.Connection, scopes: list[str], asked: dict[str, float]) -> None:
         """`asked` is the worth of each term of the prompt, if there is one."""
-        self._database, self._asked = database, asked
-        self._wanted = Filter(scopes, (MEMORY, EXCHANGE), statuses=[OPEN])
-        self._vocabulary = Vocabulary(database, scopes)
+        self._database = database
+        self._subjects = Subjects(database, scopes, asked)
 
     def of(self, item: Item) -> list[Item]:
         """List an item with all that belongs to it, oldest first."""
@@ -87,78 +75,27 @@ class Threads:
             return False
         if cues.answers(following.text) and cues.ends_in_question(item.reply):
             return True
-        return not self._distinctive(self._terms(following).text).isdisjoint(self._terms(item).whole)
+        asked = stored_terms(self._database, following.number).text
+        return bool(distinctive(set(asked).intersection(stored_terms(self._database, item.number).whole)))
 
     def _later_than(self, item: Item, known: set[str]) -> list[Item]:
         """Find the later item that is most about the subject, and the latest that comes near it."""
-        subject = self._subject_of(item)
-        scores = {}
-        for later in self._candidates(item, subject):
-            terms = self._terms(later).whole
-            if later.id in known or not self._distinctive(list(subject.keys() & terms)):
+        subject = self._subjects.of(item)
+        margins = {}
+        for later in self._subjects.later_items(item, subject):
+            if later.id in known:
                 continue
-            score = best_window([[term] for term in terms], subject, WINDOW)[0]
+            terms = stored_terms(self._database, later.number).whole
+            margin = self._subjects.margin(subject, terms)
             if cues.changes(later.text) or cues.corrects(later.reply):
-                score += _CORRECTS
-            if (margin := score - self._needed(len(terms), len(subject))) >= 0:
-                scores[later] = margin
-        if not scores:
+                margin += _CHANGES
+            if margin >= 0 and distinctive(subject.keys() & terms):
+                margins[later] = margin
+        if not margins:
             return []
-        best = max(scores, key=scores.__getitem__)
-        near = [later for later in scores if scores[later] >= _SHARE_OF_BEST * scores[best]]
+        best = max(margins, key=margins.__getitem__)
+        near = [later for later in margins if margins[later] >= _SHARE_OF_BEST * margins[best]]
         return list(dict.fromkeys([best, max(near, key=lambda later: later.time)]))
-
-    def _needed(self, length: int, subject: int) -> float:
-        """Return what an item of this length must share, since chance grows with it and with the store."""
-        crowding = log(max(1, self._vocabulary.size / _FEW_ITEMS))
-        return _NEEDED + crowding * (_BY_CROWDING + _BY_LENGTH * log(max(1, length * subject / _FEW_PAIRS)))
-
-    def _subject_of(self, item: Item) -> dict[str, float]:
-        """Weigh the terms of an item, or of a long one's beginning and best passage, and the prompt's."""
-        terms = self._terms(item)
-        _, first, _ = best_window([[term] for term in terms.reply], self._asked, _SUBJECT_TERMS)
-        start = max(0, first - _SUBJECT_TERMS // 2)
-        weights = dict.fromkeys(terms.reply[start : start + _SUBJECT_TERMS], _IN_REPLY)
-        weights |= dict.fromkeys(terms.text[:_SUBJECT_TERMS], _IN_TEXT)
-        distinctive = self._distinctive(list(weights))
-        counts = self._vocabulary.count(weights)
-        for term in weights:
-            weights[term] *= rarity(counts.get(term, 1), self._vocabulary.size)
-            if term not in distinctive:
-                weights[term] *= COMMON_WEIGHT
-        subject = discounted(weights)
-        held = set(terms.whole)
-        for term, worth in self._asked.items():
-            subject[term] = worth if term in held else _IN_PROMPT * worth
-        return subject
-
-    def _candidates(self, item: Item, subject: dict[str, float]) -> list[Item]:
-        counts = self._vocabulary.count(subject)
-        query = f"""SELECT number, text_length + reply_length
-            FROM words CROSS JOIN items ON number = words.rowid
-            WHERE words MATCH ? AND (time, number) > (?, ?) AND {self._wanted.condition}"""
-        scores: dict[int, float] = {}
-        room = _MAX_POSTINGS
-        shared = [term for term in counts if counts[term] > 1 or term in self._asked]
-        for term in sorted(shared, key=subject.__getitem__, reverse=True)[:_SEARCHED_TERMS]:
-            if counts[term] > room:
-                continue
-            room -= counts[term]
-            tokens = " OR ".join(f'"{token}"' for token in self._vocabulary.tokens[term])
-            for number, length in self._database.execute(
-                query, (tokens, item.time, item.number, *self._wanted.values)
-            ):
-                scores.setdefault(number, -self._needed(length, len(subject)))
-                scores[number] += subject[term]
-        best = sorted(scores, key=lambda number: (scores[number], number), reverse=True)[:_CANDIDATES]
-        among = "AND items.number IN (SELECT value FROM json_each(?))"
-        return list(select(self._database, self._wanted.scopes, among, str(best)))
-
-    def _terms(self, item: Item) -> Terms:
-        return stored_terms(self._database, item.number)
-
-    def _distinctive(self, terms: list[str]) -> set[str]:
-        return {term for term in terms if len(term) > 2 or not is_slight(term)} - listed_among(COMMON, terms)
 
 
 def _may_react(following: Item, item: Item, is_passed: bool) -> bool:
