@@ -27,7 +27,8 @@ _CANDIDATES = 8
 # A reply says much, so it shares more by chance than a prompt does.
 _REPLY_SHARE = 0.8
 # The log odds from which an item needs no passage that covers the prompt, and below which that is not enough.
-_LIKELY, _UNLIKELY = 0.8, -1.5
+_LIKELY, _UNLIKELY = 1.0, -2
+# How far the odds change the order of what is injected, which BM25 alone would give to long texts.
 _ODDS_SHARE = 0.3
 _RERANKED = 24
 # The reranker's share of a result's score, and the score from which a result passes the floor.
@@ -165,9 +166,16 @@ def _passes(floor: Floor, odds: Odds, log_odds: float, item: Item, terms: Terms)
         return is_covering and odds.names_subject(terms.text, terms.reply)
     if log_odds >= _LIKELY:
         return True
-    if item.source == MEMORY:
-        return floor.admits_note(terms.text)
+    if item.source == MEMORY and floor.admits_note(terms.text):
+        return True
     if log_odds < _UNLIKELY:
+        return False
+    if rare := odds.rare.intersection(terms.whole):
+        from ix_hooks.memory.last_word.rejections import rules_out
+
+        if rules_out(item, rare):
+            return True
+    if item.source == MEMORY:
         return False
     return floor.admits_passage(terms.text) or floor.admits_passage(terms.reply, share=_REPLY_SHARE)
 

@@ -16,6 +16,7 @@ ORDINARY_WEIGHT = 0.55
 # The terms within which shared ones must stand.
 WINDOW = 40
 _OPENING = 400
+_RARE_WORTH = 0.9
 
 # A prompt that points at the conversation at hand is seldom about an earlier one.
 _POINTING = Phrases("this, these, those, here, you, your, there")
@@ -29,21 +30,21 @@ _GENERAL = Phrases(
 )
 
 # The weights. Each sign is explained where `Odds` works it out.
-WEIGHTS = {
-    "prior": 5.3,
+_WEIGHTS = {
+    "prior": 5.5,
     "question": 0.8,
-    "pointing": -1.0,
-    "reacting": -1.0,
-    "shared past": 0.6,
-    "general": -0.8,
-    "second term": 3.4,
+    "pointing": -1.1,
+    "reacting": -1.25,
+    "shared past": 0.55,
+    "general": -0.85,
+    "second term": 3.1,
     "holders of rarest": -0.65,
     "holders of second": -0.4,
     "missing": -1.65,
     "length": -1.05,
-    "repeated": 0.9,
-    "share of text": 0.7,
-    "verb alone": -1.4,
+    "repeated": 0.85,
+    "share of text": 0.85,
+    "verb alone": -1.3,
 }
 
 
@@ -58,6 +59,7 @@ class Odds:
         """`counts` says how many of the store's `size` texts hold each of the query's terms."""
         self._query, self._counts, self._size = query, counts, size
         self.worth = discounted(worth)
+        self.rare = {term for term in counts if self.worth.get(term, 0) >= _RARE_WORTH}
         opening = plain(query.text[:_OPENING])
         self._of_prompt = {
             "prior": 1,
@@ -73,9 +75,9 @@ class Odds:
 
     def of(self, text: list[str], reply: list[str]) -> float:
         """Return the log odds for a memory's terms, or for those of a prompt and its reply."""
-        return sum(WEIGHTS[sign] * value for sign, value in self.signs(text, reply).items())
+        return sum(_WEIGHTS[sign] * value for sign, value in self._signs(text, reply).items())
 
-    def signs(self, text: list[str], reply: list[str]) -> dict[str, float]:
+    def _signs(self, text: list[str], reply: list[str]) -> dict[str, float]:
         terms = text + reply
         size = max(WINDOW, 2 * len(self.worth))
         _, first, last = best_window([[term] for term in terms], self.worth, size)
