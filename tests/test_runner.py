@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -163,6 +164,7 @@ def test_a_payload_as_another_system_saves_it(box, shop, encoding):
 
 
 def test_an_unwritable_state_directory(shop, env, log):
+    shutil.rmtree(shop.box.state / "state")
     (shop.box.state / "state").write_text("a file where the directory should be")
     assert not shop.hook("ix-bash", shop.payload("PreToolUse.Bash.grep"), env=env)
     assert entries(log)[-2][0] == "ERROR"

@@ -126,7 +126,8 @@ def test_every_switch_stops_it(box, taught):
     assert opening(taught, "sound") == LINE
     taught.hook("ix-annotate", {"hook_event_name": "Stop", "session_id": "sound", "cwd": str(taught.path)})
     taught.cli("lessons", "forget", taught.json("lessons", "list")["results"][0]["id"])
-    assert (opening(taught, "forgotten"), files_holding(box, "bin/test")) == ("", [])
+    assert opening(taught, "forgotten") == ""
+    assert files_holding(box, "bin/test") == ["memory.db"]  # as the last test run of an exchange
 
 
 def test_it_is_not_said_if_known_gone_or_foreign(taught):

@@ -41,7 +41,9 @@ def test_an_item_is_given_once_and_never_from_the_same_conversation(three):
     assert injected(three, "deploy to staging again", "s") == ""
     three.hook("ix-session", three.payload("SessionStart.compact", session_id="s"))
     assert FACTS[1] in injected(three, "deploy to staging", "s")
-    Transcript(three, "s").prompt("Why is the zeppelin importer slow?").reply("It parses twice.").stop()
+    Transcript(three, "s", live=True).prompt("Why is the zeppelin importer slow?").reply(
+        "It parses twice."
+    ).stop()
     assert injected(three, "Why is the zeppelin importer slow?", "s") == ""
     assert "Assistant: It parses twice." in injected(three, "Why is the zeppelin importer slow?", "t")
 

@@ -68,6 +68,15 @@ class Transcript:
         entries += [{"content": text, "status": "pending"} for text in open_ones]
         return self.tool("TodoWrite", {"todos": entries})
 
+    def choice(self, question, answer):
+        call = f"toolu_{uuid.uuid4().hex}"
+        given = {"questions": [{"question": question, "options": [], "multiSelect": False}]}
+        self.write(
+            self.line(REPLY, [{"type": "tool_use", "id": call, "name": "AskUserQuestion", "input": given}])
+        )
+        result = {"type": "tool_result", "content": "User has answered your questions", "tool_use_id": call}
+        return self.write(self.line(RESULT, [result], toolUseResult=given | {"answers": {question: answer}}))
+
     def fails_and_fixes(self, module):
         """Steps that teach a lesson."""
         self.bash("python app.py", f"ModuleNotFoundError: No module named '{module}'", 1)

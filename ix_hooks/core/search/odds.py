@@ -101,12 +101,14 @@ class Odds:
         )
 
     def names_subject(self, heading: list[str], body: list[str]) -> bool:
-        """Say whether a section is about the prompt by its heading, or has a phrase of the prompt's."""
+        """Say whether a section is about the prompt by its heading, or has a phrase of a question."""
         in_heading = self._sum(self.worth.keys() & heading)
         if in_heading >= max(1, sum(self.worth.values()) / 4):
             return True
+        if self._of_prompt["pointing"] or self._of_prompt["reacting"] or not self._query.is_question():
+            return False
         phrases = self._query.pairs.intersection(pairwise(body))
-        return self._query.is_question() and any(self._sum(set(pair)) >= 1 for pair in phrases)
+        return any(self._sum(set(pair)) >= 1 for pair in phrases)
 
     def _is_distinctive(self, term: str) -> bool:
         return self._query.weights[term] > COMMON_WEIGHT

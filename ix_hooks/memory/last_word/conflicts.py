@@ -44,9 +44,10 @@ def replaces(newer: str, older: str) -> bool:
         return False
     new, old = _weights(newer), _weights(older)
     shared = new.keys() & old.keys()
-    if not shared or _have_other_subjects(list(new), list(old)):
+    alike = sum(new[term] for term in shared)
+    if alike <= COMMON_WEIGHT or _have_other_subjects(list(new), list(old)):
         return False
-    share = sum(new[term] for term in shared) / min(sum(new.values()), sum(old.values()))
+    share = alike / min(sum(new.values()), sum(old.values()))
     if _CHANGES.occur_in(plain(newer)) or (_has_number(newer) and _has_number(older)):
         return share >= _ALIKE_IF_CHANGED
     return share >= _ALIKE

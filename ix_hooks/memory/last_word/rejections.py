@@ -25,6 +25,9 @@ def rules_out(item: Item, rare: set[str]) -> bool:
                 return True
     for sentence in sentences_of(item.reply[:_READ]):
         names = [word for word in words_of(sentence) if not word.islower() and not word.isupper()]
-        if rare.intersection(terms_of(" ".join(names))) and cues.proposes(sentence):
+        if not rare.intersection(terms_of(" ".join(names))):
+            continue
+        is_option = len(words_of(sentence)[0]) == 1 and cues.chosen_label(sentence)
+        if cues.proposes(sentence) or (is_option and cues.is_open(item.reply)):
             return True
     return False

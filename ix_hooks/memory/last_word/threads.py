@@ -5,7 +5,7 @@ out lets the model act on a decision that was withdrawn.
 """
 
 from ix_hooks.core.sqlite import sqlite3
-from ix_hooks.memory.item import DOCUMENT, EXCHANGE, Item, select, stored_terms
+from ix_hooks.memory.item import DOCUMENT, EXCHANGE, MEMORY, Item, select, stored_terms
 from ix_hooks.memory.last_word import cues
 from ix_hooks.memory.last_word.subjects import Subjects, distinctive
 
@@ -19,7 +19,7 @@ _SHARE_OF_BEST = 0.5
 class Threads:
     def __init__(self, database: sqlite3.Connection, scopes: list[str], asked: dict[str, float]) -> None:
         """`asked` is the worth of each term of the prompt, if there is one."""
-        self._database = database
+        self._database, self._asked = database, asked
         self._subjects = Subjects(database, scopes, asked)
 
     def of(self, item: Item) -> list[Item]:
@@ -87,9 +87,12 @@ class Threads:
                 continue
             terms = stored_terms(self._database, later.number).whole
             margin = self._subjects.margin(subject, terms)
+            shared = distinctive(subject.keys() & terms)
             if cues.changes(later.text) or cues.corrects(later.reply):
                 margin += _CHANGES
-            if margin >= 0 and distinctive(subject.keys() & terms):
+            elif later.source == MEMORY and len(shared) == 1 and shared.isdisjoint(self._asked):
+                continue  # unlike a remark in a conversation, a memory names its subject
+            if shared and margin >= 0:
                 margins[later] = margin
         if not margins:
             return []

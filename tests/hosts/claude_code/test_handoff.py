@@ -34,6 +34,17 @@ def test_a_new_session_is_handed_the_work_and_a_resumed_one_is_not(host, box, re
     box.wait_for_maps()
 
 
+def test_what_was_compacted_away_is_recalled(host, box, repo):
+    resume, env = ["--resume", first_session(host, repo).id], {"IX_HANDOFF": "off"}
+    summary = [{"type": "text", "text": "<summary>Work.</summary>"}]
+    host.session(repo, summary, prompt="/compact", args=resume, env=env)
+    received = host.session(
+        repo, prompt="What batch size does the export use?", args=resume, env=env
+    ).received()
+    box.wait_for_maps()
+    assert "must be 750" in received.partition("<relevant-memories>")[2].partition("</relevant-memories>")[0]
+
+
 def test_the_instructions_and_to_dos_come_back_after_a_compaction(host, box, repo):
     resume = ["--resume", first_session(host, repo).id]
     host.session(repo, [{"type": "text", "text": "<summary>Work.</summary>"}], prompt="/compact", args=resume)
