@@ -13,6 +13,7 @@ from ix_hooks.lessons.schema import LESSONS
 from ix_hooks.memory.schema import MEMORY
 from ix_hooks.memory.writer import writing
 from tests.support.memory import found, injected, listed, store
+from tests.support.transcripts import Transcript
 
 FORMATS = Path(__file__).parent / "support/formats"
 
@@ -40,6 +41,14 @@ def test_lessons(repo, version):
     assert "Run pip install pyyaml" in repo.context("ix-advise", payload)
     assert len(repo.json("lessons", "search", "pyyaml")["results"]) == 1
     assert repo.json("lessons", "status")["outbox"] == 0
+
+
+def test_the_backup_goes_when_an_exchange_expires(repo):
+    restore(MEMORY, 1)
+    Transcript(repo, days_ago=5).prompt("Build the zeppelin").reply("Built.").stop()
+    assert len(MEMORY.backups()) == 1
+    Transcript(repo, "later").prompt("Fix the footer").reply("Fixed.").stop({"IX_KEEP_EXCHANGES_DAYS": "2"})
+    assert MEMORY.backups() == []
 
 
 def index():

@@ -56,8 +56,8 @@ def _without_expired(entries: list[Entry]) -> list[Entry]:
     """Leave out what quotes an exchange that has expired. Both leave the disk when a turn is next learnt."""
     if not any(entry.quotes for entry in entries):
         return entries
-    query = "SELECT id FROM items JOIN bodies USING (number) WHERE expires AND time < ?"
-    expired = {identity for (identity,) in MEMORY_FILE.rows(query, oldest_kept())}
+    query = "SELECT id, digest FROM items JOIN bodies USING (number) WHERE expires AND time < ?"
+    expired = {mark for marks in MEMORY_FILE.rows(query, oldest_kept()) for mark in marks}
     return [entry for entry in entries if expired.isdisjoint(entry.quotes)]
 
 

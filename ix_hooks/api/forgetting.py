@@ -48,10 +48,10 @@ def forget(
             lessons = keeping.forget_matching(access.repository, needle, session, dry_run)
         if not dry_run:
             _note_erasure(access)
-        if reaches_repository and not dry_run:
-            withhold(_past_turns(access, needle, session))
-        if not dry_run:
-            _forget_activity(items, lessons, needle, session)
+            digests = [item.digest for item in items]
+            if reaches_repository:
+                digests += _withhold_past_turns(access, needle, session)
+            _forget_activity(items, [*digests, *(lesson.id for lesson in lessons)], needle, session)
     if needle and not access.agent:
         _name_other_scopes(scopes, needle, session)
     erased = {"forgotten": [item.id for item in items], "lessons": [lesson.id for lesson in lessons]}
@@ -84,12 +84,12 @@ def forget_lessons(access: Access, ids: list[str]) -> list[Lesson]:
     return lessons
 
 
-def _forget_activity(items: list[Item], lessons: list[Lesson], needle: str, session: str) -> None:
+def _forget_activity(items: list[Item], marks: list[str], needle: str, session: str) -> None:
     """Erase the record of replies that quoted what was erased, or that fit both the text and the session.
 
-    It reaches every repository, since a global memory is recalled in any.
+    It reaches every repository, since a global memory is recalled in any. `marks` name lessons and turns.
     """
-    erased = {*(item.id for item in items), *(lesson.id for lesson in lessons)}
+    erased = {*(item.id for item in items), *marks}
     # A memory that has merged with a duplicate was quoted under another id.
     texts = [_unescaped(item.text) for item in items if item.source == MEMORY and len(item.text) >= _TELLING]
     plain_needle = _unescaped(needle)
@@ -112,6 +112,15 @@ def _unescaped(text: str) -> str:
 
 def _note_erasure(access: Access) -> None:
     journal.add_erasure(journal.place_of((access.project or Project(access.directory)).repository()))
+
+
+def _withhold_past_turns(access: Access, needle: str, session: str) -> list[str]:
+    """Return their digests, by which a hand-off has quoted those that were not learnt."""
+    digests = []
+    for turn in _past_turns(access, needle, session):
+        withhold([turn])
+        digests.append(turn.digest())
+    return digests
 
 
 def _past_turns(access: Access, needle: str, session: str) -> Iterator[Turn]:

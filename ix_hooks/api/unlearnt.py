@@ -22,7 +22,7 @@ _MOST_BYTES, _MOST_TURNS = 48 << 20, 60
 
 def unlearnt_exchanges(paths: Sequence[str], access: Access) -> dict[str, list[Item]]:
     """Make exchanges of the turns since each bookmark, the one under way too, as far as they may be kept."""
-    if not keeps_exchanges(access.agent):
+    if not keeps_exchanges(access.agent) or access.own not in access.scopes:
         return {}
     journal = Journal()
     since = first_seen(access.repository)

@@ -74,7 +74,11 @@ class Sieve:
 
 
 def withhold(turns: Iterable[Turn], kinds: Sequence[str] = KINDS) -> None:
-    journal.add_withheld([turn.key() for turn in turns if turn.typed() or turn.steps or turn.todos], kinds)
+    journal.add_withheld([turn.key() for turn in turns if _may_teach(turn)], kinds)
+
+
+def _may_teach(turn: Turn) -> bool:
+    return bool(turn.typed() or turn.command or turn.steps or turn.todos)
 
 
 def settle_notes() -> None:
@@ -102,7 +106,7 @@ def _settle(path: str, size: int, kinds: list[str]) -> None:
         offset = 0
     keys = []
     for turn in read_turns(path, offset):
-        if turn.offset < size and (turn.typed() or turn.steps or turn.todos):
+        if turn.offset < size and _may_teach(turn):
             keys.append(turn.key())
             offset = turn.offset
     journal.add_withheld(keys, kinds)

@@ -40,7 +40,7 @@ class Entry:
         turn: str,
         hook: str,
         milliseconds: int,
-        quotes: Sequence[str] = (),  # the ids of stored items and lessons
+        quotes: Sequence[str] = (),  # the ids of items and lessons, and the digests of turns not learnt yet
         text: str = "",
         tokens: int = 0,
         decision: str = "",  # `deny` or `ask`, if the text is the reason for one

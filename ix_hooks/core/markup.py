@@ -24,6 +24,15 @@ def escaped_within(text: str, limit: int) -> str:
     return re.sub(r"&[a-z]*$", "", safe[: max(0, limit - 1)]) + "…"
 
 
+def unattributed(text: str) -> str:
+    """Alter the labels by which we give words as the user's, in a text that anyone may have written."""
+    if "User:" in text:
+        text = re.sub(
+            r"(?<!class )\bUser:(?=\s)", "User,", text
+        )  # which spares `class User:` and `User::new`
+    return text.replace("[later, on ", "(later, on ")
+
+
 def without_private(text: str) -> str:
     return _split(text, "private")[0]
 

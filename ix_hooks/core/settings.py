@@ -194,7 +194,12 @@ AUTO_CAPTURE = Setting(
 CAPTURE_AGENTS = Setting(
     "IX_AUTO_CAPTURE_AGENTS", "", LIST, "The only agents that are asked to, and whose exchanges are kept"
 )
-KEEP_EXCHANGES = Setting("IX_KEEP_EXCHANGES", "on", SWITCH, "Keep each prompt with its final reply")
+KEEP_EXCHANGES = Setting(
+    "IX_KEEP_EXCHANGES",
+    "on",
+    SWITCH,
+    "Keep each prompt with its reply, findings, to-dos, changed file names and test result",
+)
 EXCHANGE_DAYS = Setting("IX_KEEP_EXCHANGES_DAYS", "90", NUMBER, "How long they are kept. 0 is for ever")
 DEFAULT_SCOPE = Setting("IX_SCOPES_DEFAULT", "", TEXT, "The scope of a memory that is stored without one")
 AGENT_ACCESS = Setting("IX_SCOPES_AGENT_ACCESS", "", TABLE, "For an agent, the only scopes that it may use")

@@ -40,7 +40,8 @@ def notices(request: Request) -> Reply | None:
         days = settings.EXCHANGE_DAYS.number()
         period = f"{days:g} days" if days else "ever"
         news.append(
-            f"[ix] ix-hooks keeps your prompts and the final replies for {period}, "
+            f"[ix] ix-hooks keeps your prompts, the agent's replies and findings, and each turn's to-dos, "
+            f"changed file names and test result for {period}, "
             f"with credentials masked, in {os.path.join(data, 'memory.db')}, to recall them in this project. "
             "Text in <private> tags is left out. To stop it: ix-hooks config keep_exchanges off"
         )

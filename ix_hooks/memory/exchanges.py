@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 from ix_hooks.core import activity
 from ix_hooks.core.markup import without_injected, without_private
+from ix_hooks.core.platform import dirs
 from ix_hooks.core.redact import sanitise
-from ix_hooks.events.transcript import Turn, masked, secrets_in
+from ix_hooks.events.transcript import Choice, Turn, masked, secrets_in
 from ix_hooks.memory.findings import with_findings
 from ix_hooks.memory.handoff import kinds
 from ix_hooks.memory.handoff.details import details_of
@@ -71,8 +72,7 @@ def _exchange(turn: Turn, scope: str, access: Access) -> Item | None:
     if not typed:
         return None
     item = Item(source=EXCHANGE, scope=scope, session=turn.session, time=turn.time, author=access.agent)
-    choices = [f"[Asked: {choice.question}] {choice.answer}" for choice in turn.choices]
-    item.text = _capped("\n\n".join([typed, *choices]), MAX_PROMPT)
+    item.text = _capped("\n\n".join([typed, *map(_choice_line, turn.choices)]), MAX_PROMPT)
     if not item.text:
         return None
     item.reply = _reply(turn, secrets_in(typed))
@@ -83,6 +83,12 @@ def _exchange(turn: Turn, scope: str, access: Access) -> Item | None:
     item.details |= {kind: [_capped(text, _MAX_DETAIL) for text in texts] for kind, texts in details.items()}
     item.digest, item.expires = turn.digest(), True
     return prepare(item)
+
+
+def _choice_line(choice: Choice) -> str:
+    """Write a choice so that no part of the agent's question can be read as the user's answer."""
+    question = " ".join(choice.question.split()).replace("[", "(").replace("]", ")")
+    return f"[Asked: {question}] {choice.answer}"
 
 
 def _reply(turn: Turn, secrets: list[str]) -> str:
@@ -104,8 +110,12 @@ def _head_and_tail(text: str, limit: int) -> str:
 
 
 def _expire(writer: Writer) -> None:
-    query = "SELECT number, id FROM items JOIN bodies USING (number) WHERE expires AND time < ?"
-    expired = dict(writer.database.execute(query, (oldest_kept(),)).fetchall())
-    activity.erase_quoting(list(expired.values()))
-    for number in expired:
+    query = "SELECT number, id, digest FROM items JOIN bodies USING (number) WHERE expires AND time < ?"
+    expired = writer.database.execute(query, (oldest_kept(),)).fetchall()
+    if not expired:
+        return
+    activity.erase_quoting([mark for _, *marks in expired for mark in marks])
+    for number, _, _ in expired:
         writer.remove(number)
+    for backup in FILE.backups():  # or a migration's copy would keep them for ever
+        dirs.remove(backup)

@@ -1,6 +1,6 @@
 """Items as dated and escaped lines for a model."""
 
-from ix_hooks.core.markup import escaped_within
+from ix_hooks.core.markup import escaped_within, unattributed
 from ix_hooks.memory.item import DOCUMENT, EXCHANGE, Item
 
 
@@ -29,4 +29,4 @@ def _passage(text: str, worth: dict[str, float], limit: int) -> str:
         from ix_hooks.core.search.query import excerpt
 
         text = excerpt(text, worth, limit)
-    return escaped_within(text, limit)
+    return unattributed(escaped_within(text, limit))

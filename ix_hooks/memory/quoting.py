@@ -1,6 +1,6 @@
 """Chooses the sentences by which a conversation is quoted: those on the subject, and those that settle it."""
 
-from ix_hooks.core.markup import escaped, escaped_within
+from ix_hooks.core.markup import escaped, escaped_within, unattributed
 from ix_hooks.core.search.prose import is_question, plain, sentences_of
 from ix_hooks.core.search.query import excerpt
 from ix_hooks.core.search.terms import language_of, terms_of, words_of
@@ -22,7 +22,7 @@ def quote_exchanges(exchanges: list[Item], worth: dict[str, float], limit: int) 
         answer = exchanges[place + 1].text if place + 1 < len(exchanges) else ""
         speeches.append(("Then User: " if place else "User: ", exchange.text, ""))
         if not cues.is_unsure(exchange.reply):
-            speeches.append(("Assistant: ", exchange.reply, answer))
+            speeches.append(("Assistant: ", unattributed(exchange.reply), answer))
     speeches = [speech for speech in speeches if speech[1]]
     room = limit - sum(len(speaker) + 1 for speaker, _, _ in speeches)
     limits = shares([len(escaped(text)) for _, text, _ in speeches], max(0, room))

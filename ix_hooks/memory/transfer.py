@@ -57,7 +57,7 @@ def read_lines(data: bytes, name: str, scope: str, overrides: bool) -> list[Item
         if "role" in row or not row.keys() & {"source", "category", "scope"}:
             _add_turn(items, latest, row, scope)
         else:
-            items.append(prepare(_own_row(row, scope, overrides)))
+            items.append(_own_row(row, scope, overrides))
 
     read_rows(data, name, add)
     return [prepare(item) for item in items if item.whole_text().strip()]
@@ -100,6 +100,7 @@ def _own_row(row: Row, scope: str, overrides: bool) -> Item:
     item.details = _checked_details(row.get("details", {}))
     if globs := _checked_globs(row.get("paths") or item.paths):
         item.details["paths"] = globs
+    prepare(item)  # first, since cleaning may turn another author into the user
     if item.author == USER:
         item.author = IMPORTED_USER
     return item
@@ -117,8 +118,8 @@ def _checked_globs(given: Any) -> list[str]:
 def _checked_details(given: Any) -> dict[str, list[str]]:
     if not isinstance(given, dict) or not all(map(_is_list_of_texts, given.values())):
         raise ValueError("`details` is not an object of lists of texts")
-    if not all(map(str.isidentifier, given)) or len(str(given)) > MAX_TEXT:
-        raise ValueError("`details` is too long, or has a key that is not a word")
+    if not all(kind.replace(" ", "_").isidentifier() for kind in given) or len(str(given)) > MAX_TEXT:
+        raise ValueError("`details` is too long, or has a key that is not plain words")
     return given
 
 

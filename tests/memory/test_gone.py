@@ -186,6 +186,8 @@ def test_what_may_be_about_something_else_is_not_marked(web):
 
 
 def test_git_is_not_asked_again_about_names_that_were_never_here(web, monkeypatch):
+    time.sleep(0.03)  # a map does not trust the stamp of a file that has only just changed
+    remap(web)
     names(web, "Use useEffect")
     checker = Checker(access := access_at(str(web.path)))
     monkeypatch.setattr(git, "run", lambda *_, **__: pytest.fail("git was run"))

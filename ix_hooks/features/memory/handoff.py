@@ -155,6 +155,8 @@ def _reply(request: Request, history: History, task: Task, origin: str) -> Reply
     if text.todos:
         note += f" with {count(len(text.todos), 'to-do')}"
     lines = [f"<{HANDOFF_TAG}>", f"{origin} {_CAUTION}", *text.lines, f"</{HANDOFF_TAG}>"]
+    # Any exchange of the record may have lent it a to-do, a question or a request.
+    sources = dict.fromkeys([*task.record.exchanges, *text.quoted])
     return Reply(
-        context="\n".join(lines), note=note, quotes=tuple(item.id for item in text.quoted if item.id)
+        context="\n".join(lines), note=note, quotes=tuple(item.id or item.digest for item in sources)
     )

@@ -10,6 +10,7 @@ import time
 
 from ix_hooks.core.project import Project
 from ix_hooks.core.stamps import Stamps
+from ix_hooks.events.event import MAIN_AGENT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ def note(request: Request) -> None:
 
 def others(request: Request, all_of_them: bool) -> list[str]:
     """List those of other sessions: all, or only those that a learner may be reading at this moment."""
+    if request.event.agent_name != MAIN_AGENT:
+        return []  # they are the main agent's, and another sees only what is stored in its own scopes
     paths = [path for path in _listed(request) if path != request.event.transcript and os.path.isfile(path)]
     return [path for path in paths if all_of_them or time.time() - os.path.getmtime(path) < _LEARNING_SECONDS]
 

@@ -51,12 +51,24 @@ def _registration(ours: list[dict[str, object]]) -> Finding:
         return Finding(
             FAIL, f"the plugin is {plugin.get('version')}, and this command {__version__}", _SET_UP
         )
-    noted = dirs.read_text(os.path.join(str(plugin.get("readFromFolder")), "entry-points"))
+    folder = str(plugin.get("readFromFolder"))
+    if missing := _unregistered(dirs.read_text(os.path.join(folder, "hooks.json"))):
+        return Finding(
+            FAIL, f"the plugin is older than this command, and lacks {', '.join(missing)}", _SET_UP
+        )
+    noted = dirs.read_text(os.path.join(folder, "entry-points"))
     if noted and not starts(Path(noted.removesuffix("\n"), "ix-session")):
         return Finding(
             FAIL, f"the plugin runs its hooks from {noted.strip()}, where they do not start", _SET_UP
         )
     return Finding(OK, f"{plugin['id']} {__version__} is enabled in Claude Code")
+
+
+def _unregistered(registration: str | None) -> list[str]:
+    """List the hooks that a `hooks.json` lacks. An upgrade from a checkout need not change the version."""
+    if not registration:
+        return []
+    return [name for name in hook_programs() if name != "ix-openclaw" and name not in registration]
 
 
 def find_conflicts(plugins: list[dict[str, Any]]) -> Iterator[Finding]:

@@ -105,15 +105,14 @@ class _Reader:
             if call and (step := _step(call, result, row)):
                 self._add_step(step)
             elif call and call.get("name") == "AskUserQuestion":
-                self._add_choices(table_of(table_of(row, "toolUseResult"), "answers"))
+                self._add_choices(row)
             elif call and result.get("is_error") is not True:
                 _add_todos(self.turn, call, text_in(result))
 
-    def _add_choices(self, answers: Row) -> None:
-        for question in answers:
-            if answer := string_of(answers, question):
-                self.turn.choices.append(Choice(question, answer))
-                self.secrets += secrets_in(answer)
+    def _add_choices(self, row: Row) -> None:
+        for choice in _choices(row):
+            self.turn.choices.append(choice)
+            self.secrets += secrets_in(choice.answer)
 
     def _add_step(self, step: Step) -> None:
         if step.action == STARTED:
@@ -136,7 +135,14 @@ def _secrets_before(file: BinaryIO, offset: int) -> list[str]:
     while file.tell() < offset and (line := file.readline(MAX_ROW)):
         if _PRIVATE.search(line) and (row := _conversation_row(_parsed(line))):
             secrets += secrets_in(_typed(row) or _command(row))
+            for choice in _choices(row):
+                secrets += secrets_in(choice.answer)
     return secrets
+
+
+def _choices(row: Row) -> list[Choice]:
+    answers = table_of(table_of(row, "toolUseResult"), "answers")
+    return [Choice(question, answer) for question in answers if (answer := string_of(answers, question))]
 
 
 def _add_todos(turn: Turn, call: Row, result: str) -> None:

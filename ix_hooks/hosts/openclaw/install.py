@@ -21,8 +21,10 @@ OpenClaw lets a plugin do only if you say so:
 
   openclaw config set plugins.entries.{ID}.hooks.allowConversationAccess true
 
-Your prompts and the final replies are then kept, for 90 days by default, with credentials masked. To stop
-that: ix-hooks config keep_exchanges off
+Your prompts, the agent's replies and findings, and each turn's to-dos, changed file names and test result
+are then kept, for 90 days by default, with credentials masked. To stop that:
+
+  ix-hooks config keep_exchanges off
 
 Plugin tools need a gateway-based model, and not the Codex sandbox harness.
 

@@ -69,7 +69,8 @@ class Statement:
         if len(words) > limit:
             words = self._shortened(limit)
         if self.asked:
-            return f'(asked: {escaped_within(self.asked, _QUESTION_ROOM)}) "{words}"'
+            asked = self.asked.replace('"', "'")  # only the user's words stand in double quotes
+            return f'(asked: {escaped_within(asked, _QUESTION_ROOM)}) "{words}"'
         return f'"{words}"'
 
     def _shortened(self, limit: int) -> str:

@@ -23,6 +23,7 @@ MAX_TEXT = 1700
 _TASK, _TODOS, _FILES, _TEST, _QUESTION, _REPLY, _LONG_REPLY = 320, 420, 170, 90, 160, 160, 420
 _LONG_TASK = 800
 _STATEMENT_LIMITS, _MOST_STATEMENTS = (700, 450, 300, 200), 80
+_IMPORTED = "It was imported from a file, so who said what is only as the file claims."
 _SAID = "The user said, in this order (the later word wins):"
 
 
@@ -33,6 +34,8 @@ class Text:
         self._task = task
         self.todos = _todos_for(task)
         opening = [self._heading()]
+        if not all(item.expires for item in task.record.exchanges):
+            opening.append(_IMPORTED)
         if task.request:
             # A task that came with all its instructions has the room of those that did not follow.
             limit = max(

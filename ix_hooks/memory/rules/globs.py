@@ -15,10 +15,18 @@ MAX_GLOBS = 20
 
 def stored_globs(typed: list[str], project: Project | None = None, cwd: str = "") -> list[str]:
     """Spell globs as they are stored. `cwd` is where they were typed."""
-    globs = [_stored(glob.strip(), project, cwd) for glob in typed if glob.strip()]
+    globs = [_stored(glob, project, cwd) for text in typed for glob in _listed(text)]
     if len(globs) > MAX_GLOBS:
         raise IxError(f"a memory takes {MAX_GLOBS} paths at most", "Give their folder, or a pattern")
     return list(dict.fromkeys(globs))
+
+
+def _listed(typed: str) -> list[str]:
+    """Split a list at its commas, but for those within braces or brackets."""
+    import re  # a hook only matches globs, and need not load it
+
+    parts = re.findall(r"(?:\{[^{}]*\}|\[[^\[\]]*\]|[^,])+", typed)
+    return [glob for part in parts if (glob := part.strip())]
 
 
 def _stored(typed: str, project: Project | None, cwd: str) -> str:

@@ -80,6 +80,11 @@ def test_registration_and_conflicts(host, box):
     for failure in check():
         host.command("sh", "-c", failure.rpartition("Run: ")[2])
     assert check() == []
+    (hooks,) = box.state.rglob("claude-code-plugin/hooks.json")
+    whole = hooks.read_text()
+    hooks.write_text(whole.replace("ix-verify", "ix-map"))
+    assert "lacks ix-verify" in check()[0]
+    hooks.write_text(whole)
 
     file = box.home / ".claude/settings.json"
     by_hand = {"PreToolUse": [{"hooks": [{"type": "command", "command": "/opt/bin/ix-bash"}]}]}
