@@ -66,7 +66,7 @@ def _paragraphs(text: str) -> list[str]:
     """Join wrapped lines. An item of a list under "Don't:" gets that negation."""
     paragraphs: list[str] = []
     lead, is_open = "", False
-    for line in map(str.strip, text.split("\n")):
+    for line in map(str.strip, text.replace("\xa0", " ").split("\n")):
         is_item = line.startswith(("- ", "* ", "+ ", "|")) or line.partition(". ")[0].isdigit()
         if is_item:
             paragraphs.append(lead + line.lstrip("-*+|0123456789").removeprefix("."))
