@@ -115,3 +115,10 @@ def test_a_reply_or_a_memory_cannot_speak_as_the_user(repo):
 def test_paths_may_be_a_list_with_commas(repo):
     store(repo, "Keep these sorted", "--paths", "db/*.{py,sql}, src/**")
     assert repo.json("memory", "list")["results"][0]["paths"] == ["db/*.{py,sql}", "src/**"]
+
+
+def test_a_password_of_several_words_is_not_kept_with_the_test_command(box, repo):
+    command = "pytest --password 'gecko9 zeppelin7' --db-password='gecko8 zeppelin6' -q"
+    Transcript(repo).prompt(TASK).bash(command, "3 passed").reply("Done.").stop()
+    assert "pytest --password" in record(repo)["text"]
+    assert files_holding(box, "zeppelin") == []

@@ -26,7 +26,19 @@ def checks_or_commits(line: str) -> bool:
 def test_command(line: str) -> str:
     """Return the last command of a line that runs tests, without its pipes and redirects, or nothing."""
     commands = [command.words for command in Line(line[:MAX_LINE]).commands]
-    return next((" ".join(words) for words in reversed(commands) if _tests(without_launcher(words))), "")
+    last: list[str] = next((words for words in reversed(commands) if _tests(without_launcher(words))), [])
+    return " ".join(map(_quoted_if_spaced, last))
+
+
+def _quoted_if_spaced(word: str) -> str:
+    """Keep an argument together, or only the first word of a password would be redacted."""
+    if " " not in word:
+        return word
+    mark = '"' if "'" in word else "'"
+    name, sign, value = word.partition("=")
+    if sign and " " not in name:
+        return f"{name}={mark}{value}{mark}"
+    return f"{mark}{word}{mark}"
 
 
 def _tests(words: list[str]) -> bool:

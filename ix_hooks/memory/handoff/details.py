@@ -83,6 +83,6 @@ def _result(command: str, step: Step) -> dict[str, list[str]]:
     summary = next(filter(None, summaries), [])[-1:]
     if step.failed or any(map(_FAILURE.search, summary)):
         return {kinds.FAILED: [command, *summary]}
-    if not summary and re.search(r"[|;]", step.command.partition(command.split()[-1])[2]):
+    if not summary and re.search(r"[|;]", step.command.partition(command.rstrip("'\" ").split()[-1])[2]):
         return {}  # the exit status is another program's, so nothing is known
     return {kinds.PASSED: [command, *summary]}
