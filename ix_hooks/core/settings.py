@@ -23,6 +23,7 @@ ALL: list["Setting"] = []
 class Setting:
     def __init__(self, name: str, default: str, accepts: tuple[str, ...], description: str) -> None:
         self.name = name
+        self.normal_key = config.normal_key(name)
         self.default = default
         self.accepts = accepts
         self.description = description
@@ -35,7 +36,7 @@ class Setting:
 
     def raw(self) -> object:
         """Return the value as it was given: text from the environment, or whatever the file holds."""
-        return self.from_environment() or config.values().get(config.normal_key(self.name), "")
+        return self.from_environment() or config.values().get(self.normal_key, "")
 
     def from_environment(self) -> str:
         """Return what the request's host gave, or else the environment."""
@@ -266,7 +267,7 @@ PRIVACY = (
 
 def unknown_keys() -> list[tuple[str, ...]]:
     """List the keys of `config.toml` that mean nothing, each as `(key,)` or `(projects, directory, key)`."""
-    known = {"projects", *(config.normal_key(setting.name) for setting in ALL)}
+    known = {"projects", *(setting.normal_key for setting in ALL)}
     paths: list[tuple[str, ...]] = []
     for name, value in config.as_typed().items():
         if config.normal_key(name) not in known:

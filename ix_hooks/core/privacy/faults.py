@@ -77,7 +77,10 @@ def _may_hold_patterns() -> bool:
 
 
 def _bad_values() -> Iterator[IxError]:
+    in_file = config.values()
     for setting in settings.PRIVACY:
+        if setting.normal_key not in in_file and not setting.from_environment():
+            continue
         try:
             _check_value(setting)
         except IxError as error:
@@ -99,14 +102,13 @@ def _check_value(setting: Setting) -> None:
 def _place_of(setting: Setting) -> str:
     if setting.from_environment():
         return f"{setting.name} in the environment"
-    wanted = config.normal_key(setting.name)
-    typed = [key for key in config.as_typed() if config.normal_key(key) == wanted][-1]
+    typed = [key for key in config.as_typed() if config.normal_key(key) == setting.normal_key][-1]
     return f"{_line_of((typed,))}: {typed}"
 
 
 def _contradictions() -> Iterator[IxError]:
     """Find a key that has two values under two spellings. TOML itself refuses only an exact repeat."""
-    private = {config.normal_key(setting.name) for setting in settings.PRIVACY}
+    private = {setting.normal_key for setting in settings.PRIVACY}
     first: dict[str, str] = {}
     for typed, value in config.as_typed().items():
         key = config.normal_key(typed)
@@ -143,7 +145,7 @@ def _are_patterns(value: object) -> bool:
 
 def _stray_keys(paths: list[tuple[str, ...]]) -> Iterator[IxError]:
     """Find privacy settings that are misspelt, or that were added at the end and so fell into a table."""
-    names = {config.normal_key(setting.name): setting.key for setting in settings.PRIVACY}
+    names = {setting.normal_key: setting.key for setting in settings.PRIVACY}
     for path in paths:
         typed, own_name = path[-1], _own_name(path)
         is_in_table = len(path) > 1 or "." in typed

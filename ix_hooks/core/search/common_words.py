@@ -4,6 +4,7 @@ A large store shows what is common by itself. A store of three memories cannot.
 """
 
 from collections.abc import Collection
+from functools import cache
 
 from ix_hooks.core.search.terms import ENGLISH, terms_of
 
@@ -66,6 +67,25 @@ yaml zero"""
 
 def listed_among(listed: str, terms: Collection[str]) -> set[str]:
     """Return those terms that are the stem of a listed word. Only the words that could be are stemmed."""
-    beginnings = {term[:3] for term in terms}
-    words = [word for word in listed.split() if len(word) < 4 or word[:3] in beginnings]
-    return set(terms_of(" ".join(words), ENGLISH)).intersection(terms)
+    return _stems_of(listed).among(terms)
+
+
+class _Stems:
+    """The stems of some words. A stem has the first three letters of its word, unless that is a short one."""
+
+    def __init__(self, listed: str) -> None:
+        self._found: set[str] = set()
+        self._waiting: dict[str, list[str]] = {}
+        for word in listed.split():
+            self._waiting.setdefault(word[:3] if len(word) > 3 else "", []).append(word)
+
+    def among(self, terms: Collection[str]) -> set[str]:
+        if beginnings := self._waiting.keys() & {"", *(term[:3] for term in terms)}:
+            words = [word for beginning in beginnings for word in self._waiting.get(beginning, ())]
+            self._found.update(terms_of(" ".join(words), ENGLISH))
+            for beginning in beginnings:  # only now, as another thread may be asking too
+                self._waiting.pop(beginning, None)
+        return self._found.intersection(terms)
+
+
+_stems_of = cache(_Stems)

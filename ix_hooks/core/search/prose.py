@@ -40,10 +40,10 @@ class Phrases:
     """A list of phrases, separated by commas, to look for in `plain` text."""
 
     def __init__(self, phrases: str) -> None:
-        self._phrases = tuple(f" {' '.join(phrase.split())} " for phrase in phrases.split(","))
+        self._phrases = tuple(f" {' '.join(phrases.split())} ".replace(",", " ,").split(","))
 
     def occur_in(self, plain_text: str) -> bool:
-        return any(phrase in plain_text for phrase in self._phrases)
+        return any(map(plain_text.__contains__, self._phrases))
 
     def begin(self, plain_text: str) -> bool:
         return plain_text.startswith(self._phrases)

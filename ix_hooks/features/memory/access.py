@@ -15,10 +15,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ix_hooks.events.request import Request
 
+_KEPT = "access"
+
 
 def access_of(request: Request) -> Access:
-    event = request.event
-    return Access(request.known_project, request.directory, event.agent_name, event.default_scope)
+    if _KEPT not in request.kept:
+        event = request.event
+        request.kept[_KEPT] = Access(
+            request.known_project, request.directory, event.agent_name, event.default_scope
+        )
+    access: Access = request.kept[_KEPT]
+    return access
 
 
 def compacted_at(request: Request) -> float:

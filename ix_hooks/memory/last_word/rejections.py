@@ -24,10 +24,13 @@ def rules_out(item: Item, rare: set[str]) -> bool:
             if rare.intersection(terms_of(following.partition(" ")[0])[:1]):
                 return True
     for sentence in sentences_of(item.reply[:_READ]):
-        names = [word for word in words_of(sentence) if not word.islower() and not word.isupper()]
+        words = words_of(sentence)
+        is_option = words and len(words[0]) == 1 and cues.chosen_label(sentence)
+        if not (is_option or cues.proposes(sentence)):
+            continue
+        names = [word for word in words if not word.islower() and not word.isupper()]
         if not rare.intersection(terms_of(" ".join(names))):
             continue
-        is_option = len(words_of(sentence)[0]) == 1 and cues.chosen_label(sentence)
-        if cues.proposes(sentence) or (is_option and cues.is_open(item.reply)):
+        if cues.proposes(sentence) or cues.is_open(item.reply):
             return True
     return False
