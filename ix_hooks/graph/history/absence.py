@@ -1,15 +1,21 @@
 """Proves that something which was removed is nowhere in the work tree now. In doubt, it is not gone."""
 
+from __future__ import annotations
+
 import os
 import re
 
 from ix_hooks.core import disk
 from ix_hooks.core.project import Project
 from ix_hooks.graph import languages
-from ix_hooks.graph.facts import Facts
+from ix_hooks.graph.history.former import definitions_before
 from ix_hooks.graph.history.local_git import ask_git
 from ix_hooks.graph.history.presence import is_owned
 from ix_hooks.graph.history.removals import Removal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ix_hooks.graph.facts import Facts
 
 # The most files that are parsed for one name: of the past, and of the present.
 _MAX_PARSED, _MAX_USERS = 6, 12
@@ -68,8 +74,8 @@ class Absence:
         unwanted = ["field", "route"]
         if _is_setting(name, removal.path, text):
             unwanted.append("variable")
-        named = [found for found in _facts(removal.path, text).definitions if found.name == name]
-        return [found.qualified for found in named if found.kind not in unwanted and found.role != "local"]
+        definitions = definitions_before(self._project, removal, text)
+        return [qualified for found, qualified, kind in definitions if found == name and kind not in unwanted]
 
     def _lacks_name(self, name: str, home: str) -> bool:
         """Say whether all that is left of a name are uses that its removal from `home` broke."""
