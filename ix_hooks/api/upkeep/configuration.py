@@ -47,6 +47,6 @@ def change(name: str, given: str | None) -> None:
 
 def _named(name: str) -> Setting:
     for setting in settings.ALL:
-        if config.normal_key(setting.name) == config.normal_key(name):
+        if setting.normal_key == config.normal_key(name):
             return setting
     raise IxError(f"{name} is not a setting", settings.suggestion(name))

@@ -99,7 +99,7 @@ def track_config() -> None:
 
 
 def _is_off_in_file(setting: settings.Setting) -> bool:
-    given = config.values().get(config.normal_key(setting.name), "")
+    given = config.values().get(setting.normal_key, "")
     if setting.accepts != settings.LIST:
         return setting.understand(str(given).strip()) == "off"
     try:

@@ -84,10 +84,15 @@ def _preferences(request: Request) -> list[Item]:
     standing = standing_preferences(access_of(request).scopes, PREFERENCES)
     if not standing or _are_told(request, standing):
         return []
+
+    from ix_hooks.features.memory.rules import find_last_words
+
+    standing = [item for item in standing if not is_known_to_host(request, item)]
+    find_last_words(request, standing)
     chosen: dict[str, Item] = {}
     # Chosen before those already given are taken out: a later prompt must not draw the next few.
     for item in standing:
-        if stamp_of(item) in chosen or is_known_to_host(request, item):
+        if stamp_of(item) in chosen:
             continue
         if len(_text(request, [*chosen.values(), item])) <= _limit() * PREFERENCE_SHARE:
             chosen[stamp_of(item)] = item
@@ -121,10 +126,16 @@ def _open_work(request: Request, preferences: list[Item]) -> list[Item]:
     from ix_hooks.features.memory.host_knowledge import is_known_to_host
     from ix_hooks.memory.briefing import briefing_items
 
+    items = briefing_items(access_of(request).scopes, request.event.session)
+    unseen = [item for item in items if not request.session.is_claimed(stamp_of(item))]
+    if not unseen:
+        return []
+
+    from ix_hooks.features.memory.rules import find_last_words
+
+    find_last_words(request, unseen)
     work: list[Item] = []
-    for item in briefing_items(access_of(request).scopes, request.event.session):
-        if request.session.is_claimed(stamp_of(item)):
-            continue
+    for item in unseen:
         fits = len(_text(request, [*preferences, *work, item])) <= _limit()
         if fits and not is_known_to_host(request, item) and is_news(request, item):
             work.append(item)

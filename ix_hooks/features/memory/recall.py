@@ -33,11 +33,9 @@ def recalled(request: Request) -> Reply:
         raise Silence("nothing stored bears on the prompt")
 
     from ix_hooks.core.markup import MEMORY_TAG
-    from ix_hooks.memory.last_word.passages import arranged
 
-    threads = [thread for thread in _threads(request, search, best) if thread]
     room = int(settings.RECALL_TOKENS.number() * 4) - len(block(MEMORY_TAG, [], _ORDER))
-    passages = arranged(threads, most, room)
+    passages = _arranged(request, search, best, most, room)
     if not passages:
         raise Silence("what bears on the prompt has been given, or tells nothing")
     items = [item for passage in passages for item in passage]
@@ -85,13 +83,19 @@ def _best(request: Request, search: Recall) -> list[Item]:
     return list({stamp_of(item): item for item in best}.values())  # the same words may be in two scopes
 
 
-def _threads(request: Request, search: Recall, best: list[Item]) -> list[list[Item]]:
+def _arranged(request: Request, search: Recall, best: list[Item], most: int, room: int) -> list[Passage]:
+    from ix_hooks.memory.last_word.passages import Arrangement
     from ix_hooks.memory.last_word.threads import Threads
     from ix_hooks.memory.schema import MEMORY as FILE
 
+    arrangement = Arrangement(most, room)
     with FILE.reading() as database:
         threads = Threads(database, access_of(request).scopes, search.worth)
-        return [_untold(request, item, threads.of(item)) for item in best]
+        for item in best:
+            # Of an item that has been given, only what came later needs room.
+            if request.session.is_claimed(stamp_of(item)) or not arrangement.shuts_out(item):
+                arrangement.add(_untold(request, item, threads.of(item)))
+    return arrangement.passages()
 
 
 def _untold(request: Request, item: Item, thread: list[Item]) -> list[Item]:

@@ -37,22 +37,28 @@ def quoted_by(request: Request, items: list[Item]) -> tuple[str, ...]:
 def _with_newer(request: Request, items: list[Item]) -> list[Item]:
     """Put before each memory the newer one that may replace it."""
     shown: dict[str, Item] = {}
+    words = find_last_words(request, items)
     for item in items:
-        word = _last_word(request, item)
+        word = words[item.id]
         if word and word[0].source == MEMORY:
             shown.setdefault(word[0].id, word[0])
         shown.setdefault(item.id, item)
     return list(shown.values())
 
 
-def _last_word(request: Request, item: Item) -> tuple[Item, str] | None:
-    from ix_hooks.memory.last_word.overtaking import last_word_on
+def find_last_words(request: Request, items: list[Item]) -> dict[str, tuple[Item, str] | None]:
+    """Find what has overtaken items, by id. To ask for all at once saves opening the store for each."""
+    found: dict[str, tuple[Item, str] | None] = request.kept.setdefault("last words", {})
+    if new := [item for item in items if item.id not in found]:
+        from ix_hooks.memory.last_word.overtaking import last_words_on
 
-    key = f"last word on {item.id}"
-    if key not in request.kept:
-        request.kept[key] = last_word_on(item, access_of(request).scopes)
-    word: tuple[Item, str] | None = request.kept[key]
-    return word
+        words = last_words_on(new, access_of(request).scopes)
+        found.update(zip((item.id for item in new), words, strict=True))
+    return found
+
+
+def _last_word(request: Request, item: Item) -> tuple[Item, str] | None:
+    return find_last_words(request, [item])[item.id]
 
 
 def _correction(request: Request, item: Item) -> str:

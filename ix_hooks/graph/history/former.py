@@ -1,4 +1,4 @@
-"""What a file defined before a removal. A revision never changes, and a parser is slow to load, so it is kept."""
+"""What a file defined before a removal. It is kept: a revision never changes, and a parser loads slowly."""
 
 import json
 from contextlib import suppress
@@ -12,7 +12,7 @@ _FILE, _MAX_FILES = "removals-definitions", 30
 
 
 def definitions_before(project: Project, removal: Removal, text: str) -> list[list[str]]:
-    """List the name, the qualified name and the kind of each, but for locals. `text` is the file as it was."""
+    """List the name, qualified name and kind of each, but for locals. `text` is the file as it was."""
     path, key = Stamps(project).path(_FILE), f"{removal.revision}:{removal.path}"
     kept: dict[str, list[list[str]]] = {}
     with suppress(ValueError):  # a damaged file is written anew

@@ -113,8 +113,8 @@ class _Clause:
         """Find cues, each with the number of its first word and of the word after it."""
         places = []
         for cue, sought in _spellings(cues):
-            if (at := self._line.find(sought)) >= 0:
-                start = self._line.count(" ", 0, at)
+            if sought in self._line:
+                start = self._line.count(" ", 0, self._line.find(sought))
                 places.append((cue, start, start + len(sought.split())))
         return places
 

@@ -1,6 +1,7 @@
 """Reads from a reply what is still to do, what it asks, and whether it calls the work finished."""
 
 import re
+from functools import lru_cache
 
 _MOST = 8
 _BULLET = r"\s*(?:[-*+•]|\d{1,2}[.)])\s+"
@@ -38,6 +39,7 @@ _COURTESY = r"(?i)anything else|what (?:else|would you like|can I)|how can I|any
 _OFFER = r"(?i)\W*(?:(?:do you )?want me|would you like|shall I|should I also|need me)"
 
 
+@lru_cache(maxsize=256)  # a record asks several times
 def left_in(reply: str) -> list[str]:
     """List what is still to do: unchecked boxes, what stands under a heading, or else such sentences."""
     lines = without_code(reply).replace("\u2019", "'").split("\n")

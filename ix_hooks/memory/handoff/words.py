@@ -1,8 +1,6 @@
 """The terms of a text, weighed by how much they say of its topic."""
 
-from functools import cache
-
-from ix_hooks.core.search.common_words import COMMON
+from ix_hooks.core.search.common_words import COMMON, listed_among
 from ix_hooks.core.search.terms import terms_by_word, words_of
 
 DISTINCTIVE = 0.5
@@ -12,10 +10,12 @@ _COMMON_WEIGHT = 0.3
 def weights_of(text: str, language: str | None = None) -> dict[str, float]:
     """Weigh each term: a word of its own is worth most, then a part of a compound, then a common word."""
     weights: dict[str, float] = {}
-    for terms in terms_by_word(words_of(text), language):
+    by_word = terms_by_word(words_of(text), language)
+    common = listed_among(COMMON, {term for terms in by_word for term in terms})
+    for terms in by_word:
         for place, term in enumerate(terms):
             weight = 1.0
-            if term in _common() or term.isdigit() or (len(term) < 2 and term.isascii()):
+            if term in common or term.isdigit() or (len(term) < 2 and term.isascii()):
                 weight *= _COMMON_WEIGHT
             if place > 0 or (len(terms) > 1 and not term.isascii()):
                 weight *= DISTINCTIVE
@@ -34,8 +34,3 @@ def terms_in(text: str) -> set[str]:
 def _language(text: str) -> str | None:
     """Read plain ASCII as English. Detecting the language of every text would double a record's time."""
     return "" if text.isascii() else None
-
-
-@cache
-def _common() -> set[str]:
-    return terms_in(COMMON)

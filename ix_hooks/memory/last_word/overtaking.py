@@ -19,13 +19,16 @@ _SHARED = 0.65
 _TYPED = 600
 
 
-def last_word_on(memory: Item, scopes: Sequence[str]) -> tuple[Item, str] | None:
-    """Return the latest memory that may replace this one, or exchange, with the user's words that do."""
+def last_words_on(memories: list[Item], scopes: Sequence[str]) -> list[tuple[Item, str] | None]:
+    """List for each memory the latest that may replace it, or the exchange, with the user's words that do."""
     with FILE.reading() as database:
         subjects = Subjects(database, scopes, {})
-        subject = subjects.of(memory)
-        candidates = subjects.later_items(memory, subject)
-    for later in sorted(candidates, key=lambda item: -item.time):
+        return [_last_word_on(memory, subjects) for memory in memories]
+
+
+def _last_word_on(memory: Item, subjects: Subjects) -> tuple[Item, str] | None:
+    subject = subjects.of(memory)
+    for later in sorted(subjects.later_items(memory, subject), key=lambda item: -item.time):
         if later.source == MEMORY and replaces(later.text, memory.text):
             return later, later.text
         # Only a captured exchange is known to be the user's own words.

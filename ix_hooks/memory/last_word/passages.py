@@ -10,20 +10,32 @@ _LEAST_ROOM, _LEAST_ALONE = 380, 120
 Passage = list[Item]
 
 
-def arranged(threads: list[list[Item]], most: int, room: int) -> list[Passage]:
-    """Fit threads, which come best first, into `most` passages and `room` characters."""
-    chosen: list[Item] = []
-    for thread in threads:
+class Arrangement:
+    """Fits threads, which are added best first, into `most` passages and `room` characters."""
+
+    def __init__(self, most: int, room: int) -> None:
+        self._most, self._room = most, room
+        self._chosen: list[Item] = []
+
+    def shuts_out(self, item: Item) -> bool:
+        """Say whether no thread with this item can fit any more, which spares the search for one."""
+        if not self._chosen or _fits(_distinct([*self._chosen, item]), self._most, self._room):
+            return False
+        return _tells(item, [])
+
+    def add(self, thread: list[Item]) -> None:
+        chosen = self._chosen
         items = [
             item for item in _distinct([*chosen, *thread]) if item not in chosen and _tells(item, thread)
         ]
-        while items and not _fits([*chosen, *items], most, room):
+        while items and not _fits([*chosen, *items], self._most, self._room):
             if chosen:
-                items = []  # half of a second thread would be of little use
-            else:
-                del items[0]
+                return  # half of a second thread would be of little use
+            del items[0]
         chosen += items
-    return sorted(_passages(chosen), key=_place)
+
+    def passages(self) -> list[Passage]:
+        return sorted(_passages(self._chosen), key=_place)
 
 
 def _distinct(items: list[Item]) -> list[Item]:
