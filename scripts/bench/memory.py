@@ -8,9 +8,14 @@ import uuid
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
+from hooks import call
+
 HERE = Path(__file__).parent
+# How many of a session's prompts the hand-off looks at.
+OPENING_PROMPTS = 3
 # A question, and an exchange that answers it with other endings.
 FOREIGN = {
     "Russian": (
@@ -200,14 +205,51 @@ def speed(bench):
             for language, (_, prompt, reply) in FOREIGN.items()
             for role, text in (("user", prompt), ("assistant", " ".join([reply] * 10)))
         )
+        name = f"{store.command('memory', 'stats')['total']:,} exchanges"
         for label, texts in prompts.items():
+            bench.report_ratio(f"{name}: {label}", partial(_later_prompt, store, texts), most)
+            bench.report_ratio(f"{name}: {label}, first", partial(_first_prompt, store, texts), most)
+        bench.report_ratio(f'{name}: "continue"', partial(_continuing, store), None)
+    _standing_memories(bench)
 
-            def measure(number, store=store, texts=texts):
-                return store.hook("ix-recall", prompt=texts[number % len(texts)])[0]
 
-            bench.report_ratio(
-                f"{store.command('memory', 'stats')['total']:,} exchanges: {label}", measure, most
-            )
+def _standing_memories(bench):
+    """The hooks that give memories with no prompt to bear on."""
+    store = Store(bench, "speed-standing").add(
+        {"source": "memory", "text": text, "category": ("preference", "decision")[number % 2]}
+        for number, text in enumerate(labelled_prompts()[0][:20])
+    )
+    store.command("memory", "store", "Leave applied ones as they are", "--paths", "migrations/")
+
+    def read(path):
+        return {"hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": {"file_path": path}}
+
+    for label, most, hook, payload, expected in (
+        ("silent: ix-rules", 2.5, "ix-rules", read("cart.py"), ""),
+        ("a file's rule", 3.5, "ix-rules", read("migrations/0001.py"), "Leave applied ones"),
+        ("the briefing", None, "ix-briefing", {"prompt": "hello"}, "<project-briefing>"),
+    ):
+        measure = partial(call, bench, store.project, hook, payload, expected, store.env)
+        bench.report_ratio(f"21 memories: {label}", lambda _, measure=measure: measure(), most)
+
+
+def _first_prompt(store, texts, number):
+    """With a session's first prompts, the hand-off looks too."""
+    return store.hook("ix-recall", prompt=texts[number % len(texts)])[0]
+
+
+def _later_prompt(store, texts, number):
+    session = uuid.uuid4().hex
+    for _ in range(OPENING_PROMPTS):
+        store.injected("xyzzy plugh", session_id=session)
+    return store.hook("ix-recall", session_id=session, prompt=texts[number % len(texts)])[0]
+
+
+def _continuing(store, number):
+    seconds, given = store.hook("ix-recall", prompt="continue where we left off")
+    if "<session-handoff>" not in given:
+        sys.exit(f"ix-recall gave {given!r}; expected a hand-off")
+    return seconds
 
 
 def _exchanges(questions, size):
