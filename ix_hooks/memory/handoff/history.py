@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import time
+from contextlib import contextmanager
 
 from ix_hooks.core.search.terms import terms_of
 from ix_hooks.memory.handoff import kinds
@@ -15,6 +16,7 @@ from ix_hooks.memory.schema import MEMORY as FILE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import sqlite3
     from collections.abc import Iterator, Sequence
 
     from ix_hooks.memory.handoff.cues import Intent
@@ -47,6 +49,7 @@ class History:
         self._unlearnt = unlearnt
         self._now = before or time.time()
         self._before = before or time.time() + 86400  # a transcript's clock may be ahead
+        self._database: sqlite3.Connection | None = None
 
     def record(self, session: str) -> Record | None:
         from ix_hooks.memory.handoff.record import Record
@@ -80,14 +83,15 @@ class History:
 
     def taken_up(self, prompt: str, intent: Intent, here: Place, but: str = "") -> Task | None:
         """Find the task that a prompt is about, or else the latest if it only asks to go on."""
-        outlines = self._outlines(_WITH_CUE if intent.has_cue else _WITHOUT_CUE, but)
-        if not outlines:
-            return None
-        topic = Topic(prompt, intent, self._now)
-        if intent.topic and (task := self._about(topic, here, outlines)):
-            return task
-        if intent.goes_on or (intent.looks_back and not topic.is_distinctive()):
-            return self._latest(here, outlines)
+        with self._reading():
+            outlines = self._outlines(_WITH_CUE if intent.has_cue else _WITHOUT_CUE, but)
+            if not outlines:
+                return None
+            topic = Topic(prompt, intent, self._now)
+            if intent.topic and (task := self._about(topic, here, outlines)):
+                return task
+            if intent.goes_on or (intent.looks_back and not topic.is_distinctive()):
+                return self._latest(here, outlines)
         return None
 
     def _about(self, topic: Topic, here: Place, outlines: list[Outline]) -> Task | None:
@@ -128,8 +132,8 @@ class History:
             )
             for item in self._unlearnt
         ]
-        if FILE.exists():
-            with FILE.reading() as database:
+        with self._reading() as database:
+            if database:
                 for scope in self._scopes:
                     rows += database.execute(_RECENT, (scope, self._before, oldest_kept(), limit))
         outlines: dict[str, Outline] = {}
@@ -148,11 +152,23 @@ class History:
         return list(dict.fromkeys(outlines.values()))
 
     def _select(self, rest: str, *values: object) -> list[Item]:
-        if not FILE.exists():
-            return []
         rest = f"AND source = ? AND NOT (expires AND time < ?) {rest}"
-        with FILE.reading() as database:
+        with self._reading() as database:
+            if not database:
+                return []
             return list(select(database, self._scopes, rest, EXCHANGE, oldest_kept(), *values))
+
+    @contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection | None]:
+        """Open the store, if there is one. Inner blocks share it, as to open it costs more than a query."""
+        if self._database or not FILE.exists():
+            yield self._database
+            return
+        try:
+            with FILE.reading() as self._database:
+                yield self._database
+        finally:
+            self._database = None
 
 
 def _preferred(tasks: list[Task], here: Place) -> Task | None:

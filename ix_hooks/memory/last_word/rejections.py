@@ -23,14 +23,17 @@ def rules_out(item: Item, rare: set[str]) -> bool:
         for following in text.split(f" {marker.strip()} ")[1:]:
             if rare.intersection(terms_of(following.partition(" ")[0])[:1]):
                 return True
-    for sentence in sentences_of(item.reply[:_READ]):
+    sentences = sentences_of(item.reply[:_READ])
+    has_proposal = cues.proposes(" ".join(sentences))
+    for sentence in sentences:
         words = words_of(sentence)
         is_option = words and len(words[0]) == 1 and cues.chosen_label(sentence)
-        if not (is_option or cues.proposes(sentence)):
+        is_proposal = has_proposal and cues.proposes(sentence)
+        if not (is_option or is_proposal):
             continue
         names = [word for word in words if not word.islower() and not word.isupper()]
         if not rare.intersection(terms_of(" ".join(names))):
             continue
-        if cues.proposes(sentence) or cues.is_open(item.reply):
+        if is_proposal or cues.is_open(item.reply):
             return True
     return False
