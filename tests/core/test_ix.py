@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 
 import pytest
@@ -35,6 +36,18 @@ def repo(box):
 def test_workspaces_in_each_way_that_yaml_writes_them(tmp_path, text, roots):
     (tmp_path / "config.yaml").write_bytes(text.encode())
     assert workspaces.roots(str(tmp_path / "config.yaml")) == roots
+
+
+def test_a_program_that_ends_as_time_is_up_gives_all_of_its_output(monkeypatch):
+    communicate = subprocess.Popen.communicate
+
+    def late(process, feed, seconds):
+        process.wait()
+        return communicate(process, feed, 0)
+
+    monkeypatch.setattr(subprocess.Popen, "communicate", late)
+    done = processes.run(["sh", "-c", "echo whole; echo why >&2"], 30, dict(os.environ))
+    assert (done.stdout, done.stderr) == (b"whole\n", b"why\n")
 
 
 def test_a_program_may_read_all_of_a_large_input_or_none():

@@ -10,10 +10,11 @@ from ix_hooks.core import context
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from subprocess import CompletedProcess
-    from typing import Any
+    from typing import IO, Any, TypeGuard
 
 # Seconds for which the pipes of a program that has ended may stay open.
 _DRAIN = 0.05
+_LARGEST_PIPE = 1 << 20
 
 
 def run(
@@ -46,14 +47,32 @@ def run(
             output, complaint = process.communicate(feed, seconds)
             is_read.set()
         except subprocess.TimeoutExpired as late:
-            if process.returncode is None:
+            if process.returncode is None or not any(map(_is_open, (process.stdout, process.stderr))):
                 raise TimeoutError from None
-            output, complaint = late.stdout or b"", late.stderr or b""  # a straggler has left the group
+            # It ended at the last moment, or a straggler that has left the group holds its pipes.
+            output = (late.stdout or b"") + _unread(process.stdout)
+            complaint = (late.stderr or b"") + _unread(process.stderr)
         finally:
             if not is_read.is_set():  # a hook's own deadline, or Ctrl-C, also leads here
                 kill_group(process.pid)
             children.discard(process.pid)
     return subprocess.CompletedProcess(argv, process.returncode, output, complaint)
+
+
+def _is_open(pipe: IO[bytes] | None) -> TypeGuard[IO[bytes]]:
+    """Say whether a pipe's end is yet to be read. After both ends, a timeout comes without the output."""
+    return pipe is not None and not pipe.closed
+
+
+def _unread(pipe: IO[bytes] | None) -> bytes:
+    """Take what a pipe holds now, without waiting for more."""
+    if not _is_open(pipe):
+        return b""
+    os.set_blocking(pipe.fileno(), False)
+    try:
+        return os.read(pipe.fileno(), _LARGEST_PIPE)
+    except BlockingIOError:
+        return b""
 
 
 def kill_group(leader: int) -> None:
