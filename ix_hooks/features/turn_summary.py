@@ -2,6 +2,7 @@
 
 from ix_hooks.core import activity
 from ix_hooks.core.errors import Silence
+from ix_hooks.core.text import shares
 from ix_hooks.events.event import Reply
 
 SHOWN = 3
@@ -14,20 +15,12 @@ def summary(ledger: bytes, turn: str) -> Reply:
     notes = list(dict.fromkeys(entry.text for entry in entries if entry.text))
     if not notes:
         raise Silence("nothing was injected this turn")
-    shown = _fitted(notes[:SHOWN])
+    limits = shares([len(note) for note in notes[:SHOWN]], MAX_CHARACTERS)
+    shown = list(map(_cut, notes, limits))
     if len(notes) > SHOWN:
         shown.append(f"and {len(notes) - SHOWN} more")
     line = f"[ix] This turn: {'; '.join(shown)}"
     return Reply(message=line if line.endswith("…") else f"{line}.")
-
-
-def _fitted(notes: list[str]) -> list[str]:
-    """Share the room among the notes. What a short one leaves goes to the longer ones."""
-    room, fitted = MAX_CHARACTERS, {}
-    for place, note in enumerate(sorted(notes, key=len)):
-        fitted[note] = _cut(note, room // (len(notes) - place))
-        room -= len(fitted[note])
-    return [fitted[note] for note in notes]
 
 
 def _cut(note: str, limit: int) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 # Only a word with one of these can be a citation. Plain prose is done with after one search.
 _SIGN = re.compile(r"[`_/]|\w(?:[.#]\w|::|\(|[A-Z][a-z])|[a-z][A-Z]")
@@ -26,6 +27,7 @@ _AFTER = (
 # A heading such as "Removed:", and the items of its list up to the start of one.
 _LIST_OF_REMOVED = r"(?:[Rr]emoved|[Dd]eleted)[:* ]*\n+(?: *[-*] .*\n)*? *[-*] "
 _PLANNED = r"(?i)\b(?:will|plan|plans|planned|going to|todo|to do|not yet|recreate|restore|bring back)\b"
+_MOST_USES = 20  # of one word in one text, that are read
 
 
 class Citation:
@@ -95,7 +97,7 @@ def is_cited_as_absent(word: str, text: str) -> bool:
 def _around(word: str, text: str) -> list[tuple[str, str]]:
     """List the parts of its sentence before and after each use of a word."""
     parts = []
-    for match in re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", text):
+    for match in islice(re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", text), _MOST_USES):
         before = re.split(r"[.;!?]\s|\n", text[max(0, match.start() - 200) : match.start()])[-1]
         after = re.split(r"[.;!?]\s|\n", text[match.end() : match.end() + 200])[0]
         parts.append((before, after))

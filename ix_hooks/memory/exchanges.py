@@ -20,7 +20,7 @@ from ix_hooks.memory.scopes import Access
 from ix_hooks.memory.writer import Writer, prepare, writing
 
 MAX_PROMPT, MAX_REPLY = 4000, 6000
-_MAX_CLEANED, _MAX_DETAIL, _FIRST_WORDS = 200_000, 300, 60
+_MAX_CLEANED, _MAX_DETAIL = 200_000, 300
 _ABANDONED_SECONDS = 1800
 
 
@@ -78,8 +78,6 @@ def _exchange(turn: Turn, scope: str, access: Access) -> Item | None:
     item.reply = _reply(turn, secrets_in(typed))
     final = _capped(masked(turn.reply, secrets_in(typed)), MAX_REPLY)
     details[kinds.LEFT] = left_in(final)
-    if not item.reply.startswith(final):
-        details[kinds.FINAL] = [final[:_FIRST_WORDS]]
     item.details |= {kind: [_capped(text, _MAX_DETAIL) for text in texts] for kind, texts in details.items()}
     item.digest, item.expires = turn.digest(), True
     return prepare(item)

@@ -87,6 +87,10 @@ class Item:
         """List the globs of the files that it is tied to."""
         return self.details.get("paths", [])
 
+    def findings(self) -> str:
+        """Return the marked paragraph with which an exchange's reply may begin, or nothing."""
+        return self.reply.partition("\n")[0] if self.reply.startswith(MID_TURN) else ""
+
     def is_standing_rule(self) -> bool:
         """Say whether it is an open preference that the user has stored or confirmed."""
         return (self.source, self.category, self.status, self.author) == (MEMORY, PREFERENCE, OPEN, USER)

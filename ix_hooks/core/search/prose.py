@@ -5,8 +5,7 @@ from ix_hooks.core.search.terms import words_of
 _ENDINGS = (". ", "! ", "? ", ".** ", "。", "\uff01", "\uff1f")
 _ABBREVIATIONS = ("e.g.", "i.e.", " vs.", " cf.", " z.B.")
 _DECORATION = " \t-*>#`_•"
-# The longest list label, as in `12.` and `- **A.**`, which is no sentence of its own.
-_LABEL = 2
+_LONGEST_LABEL = 40  # with its indentation and decoration
 
 
 def sentences_of(text: str) -> list[str]:
@@ -18,13 +17,20 @@ def sentences_of(text: str) -> list[str]:
         sentence = ""
         for piece in line.split("\0"):
             sentence += piece
-            is_label = len(sentence.strip(f"{_DECORATION}.")) <= _LABEL
-            if not is_label and not sentence.rstrip().endswith(_ABBREVIATIONS):
+            if not _is_label(sentence) and not sentence.rstrip().endswith(_ABBREVIATIONS):
                 sentences.append(sentence.strip())
                 sentence = ""
-        if sentence.strip(_DECORATION):
+        if sentence.strip().strip(_DECORATION):
             sentences.append(sentence.strip())
-    return sentences
+    return list(filter(None, sentences))
+
+
+def _is_label(text: str) -> bool:
+    """Say whether text only begins a list's item, as `12.` and `- **A.**` do, and so is no sentence."""
+    if len(text) > _LONGEST_LABEL:
+        return False
+    label = text.strip(f"{_DECORATION}.")
+    return len(label) <= 1 or (len(label) == 2 and label.isdigit())
 
 
 def is_question(sentence: str) -> bool:

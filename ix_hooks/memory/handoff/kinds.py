@@ -11,7 +11,6 @@ PASSED, FAILED = "passed", "failed"  # the last run of tests: its command, and i
 UNTESTED = "untested"  # the files that were changed after that run
 TODOS = "todos"  # changes to the host's list: NEW_LIST, or a box, `#` with the host's number, and any text
 LEFT = "left"  # what the reply says is still to do
-FINAL = "final"  # the first words of the final reply, if findings stand before it
 REMARK = "remark"  # of a turn without a final reply: the last that the agent said, or NOTHING
 WORK = frozenset((FILES, TODOS, PASSED, FAILED))  # those that show that work was done
 

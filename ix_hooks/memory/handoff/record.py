@@ -215,8 +215,7 @@ def final_reply(item: Item) -> str:
     """Return a reply without the findings that are kept before it."""
     if kinds.REMARK in item.details:
         return ""
-    first_words = "".join(item.details.get(kinds.FINAL, ()))
-    return item.reply[max(0, item.reply.find(first_words)) :]
+    return item.reply.removeprefix(item.findings()).lstrip()
 
 
 def last_place(exchanges: list[Item]) -> Place:

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from ix_hooks.core.search.prose import is_question, sentences_of
+
 _MOST = 8
 _BULLET = r"\s*(?:[-*+•]|\d{1,2}[.)])\s+"
 _HEADING = r"""(?ix) (?: ^ | (?<=[.!;]\ ) ) [\W\d]{0,6}?
@@ -80,7 +82,7 @@ def _listed(lines: list[str], is_heading: bool) -> list[str]:
 def question_in(reply: str) -> str:
     """Return the question that a reply ends with, unless it is only a courtesy."""
     for sentence in reversed(sentences_of(without_code(reply)[-600:])[-2:]):
-        if sentence.rstrip("*_) ").endswith(("?", "\uff1f")) and not re.search(_COURTESY, sentence):
+        if is_question(sentence) and not re.search(_COURTESY, sentence):
             return plain(sentence)
     return ""
 
@@ -98,15 +100,9 @@ def option_in(reply: str, label: str) -> str:
     """Return the option that a reply lists under a letter or a number."""
     start = rf"(?im)(?:^[-*#\s]*|(?<=[.:?;] ))\**\(?(?:option )?{re.escape(label)}\**[.:)\u2014 ]"
     for found in re.finditer(rf"{start}(?<!\w )[-*\u2014 ]*([^\n]+)", reply):
-        return plain(sentences_of(found[1])[0])
+        if sentences := sentences_of(found[1]):
+            return plain(sentences[0])
     return ""
-
-
-def sentences_of(text: str) -> list[str]:
-    pieces = re.split(
-        r"(?<=[.!?])(?<!\b[a-zA-Z]\.[a-z]\.)(?<!^\d\.)\s+|(?<=[。\uff01\uff1f])|\n", text, flags=re.M
-    )
-    return [piece.strip() for piece in pieces if piece.strip()]
 
 
 def without_code(text: str) -> str:

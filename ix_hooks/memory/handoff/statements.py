@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from ix_hooks.core.markup import escaped, escaped_within
+from ix_hooks.core.search.prose import sentences_of
 from ix_hooks.memory.handoff import replies
 from ix_hooks.memory.handoff.cues import Intent
 from ix_hooks.memory.handoff.words import distinctive
@@ -45,7 +46,7 @@ class Statement:
         self.asked = asked
         self.terms = distinctive(f"{asked} {text[:2000]}")
         prose = replies.without_code(text).replace("\u2019", "'")
-        self._sentences = replies.sentences_of(prose) or [text]
+        self._sentences = sentences_of(prose) or [text]
         told = [sentence for sentence in self._sentences if not re.search(_ASKS, sentence)]
         self.is_question = (
             not asked and not told and not re.match(r"(?i)\W*(?:can|could|would|will) (?:you|we)", text)
@@ -124,7 +125,7 @@ def _answered(prompt: str, reply: str) -> str:
         return ""
     question = replies.question_in(reply)
     if question and len(distinctive(question)) < 2:  # "Shall I go ahead?" leans on the sentence before it
-        before = replies.sentences_of(replies.plain(reply[-600:]).rpartition(question)[0])[-1:]
+        before = sentences_of(replies.plain(reply[-600:]).rpartition(question)[0])[-1:]
         return " ".join([*before, question])
     return question
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 import time
 
 from ix_hooks.core.markup import escaped, escaped_within
+from ix_hooks.core.search.prose import sentences_of
 from ix_hooks.core.text import count
 from ix_hooks.memory.handoff import kinds, replies
 from ix_hooks.memory.handoff.record import LONGEST_INTERRUPTION, final_reply, left_of
 from ix_hooks.memory.handoff.statements import chosen, statements_in
+from ix_hooks.memory.item import MID_TURN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,7 +62,7 @@ class Text:
         """Say whether an exchange has nothing to add to these lines."""
         whole = "\n".join(self.lines)
         has_prompt = escaped(item.text) in whole or not statements_in(item, None)
-        sentences = replies.sentences_of(item.reply)
+        sentences = sentences_of(item.reply)
         return has_prompt and all(escaped(replies.plain(each)).rstrip(".") in whole for each in sentences)
 
     def _heading(self) -> str:
@@ -109,7 +111,7 @@ class Text:
         if text == kinds.NOTHING:
             return "The last turn had not ended."
         given = [*left_of(item), self._task.question()]
-        sentences = [replies.plain(each) for each in replies.sentences_of(replies.without_code(text))]
+        sentences = [replies.plain(each) for each in sentences_of(replies.without_code(text))]
         sentences = [each for each in sentences if not any(_is_mostly(part, each) for part in given)]
         if not sentences:
             return ""
@@ -117,10 +119,10 @@ class Text:
 
     def _findings(self, limit: int) -> str:
         """Quote what the agent last found in mid-turn, if there is room to spare."""
-        having = [item for item in self._task.exchanges if kinds.FINAL in item.details]
+        having = [item for item in self._task.exchanges if item.findings() and final_reply(item)]
         if not having or limit < _REPLY:
             return ""
-        found = having[-1].reply.removesuffix(final_reply(having[-1]))
+        found = having[-1].findings().removeprefix(MID_TURN)
         return escaped_within(f"The agent found on the way: {replies.plain(found)}", limit)
 
     def _files(self) -> str:

@@ -14,7 +14,7 @@ _NOT_TYPED = re.compile(
     r"(?i)\s*(?:implement the following plan|this session is being continued|base directory for this skill"
     r"|caveat:|you are (?:an?|the) |stop hook feedback|\[(?:subagent|cron|system|inter-session)|---\n)"
 )
-_FENCE = re.compile(r"(?s):?\s*(```|~~~|\"\"\").*?(?:\1|\Z)")
+_FENCE = re.compile(r"(?s):?(?<!\s)\s*(```|~~~|\"\"\").*?(?:\1|\Z)")
 _TAGGED = re.compile(r"(?s)<([A-Za-z][\w-]{0,40})(?:\s[^<>]{0,200})?>.*?</\1>")
 _QUOTED = re.compile(
     r"\"[^\"]*\"|\u201c[^\u201d]*\u201d|\u00ab[^\u00bb]*\u00bb|\u201e[^\u201c]*\u201c"
@@ -22,7 +22,7 @@ _QUOTED = re.compile(
 )
 # All that follows one of these is taken to be pasted: a heading, a ruler, a speaker, or an introduction.
 _PASTE = re.compile(
-    r"""(?imx) ^\#{1,6}\ | ^[-=_]{3,}\s*$ | ^\s*[\u23fa\u23bf\u25cf] | \[pasted\ text
+    r"""(?imx) ^\#{1,6}\ | ^[-=_]{3,}\s*$ | ^[ \t]*[\u23fa\u23bf\u25cf] | \[pasted\ text
     | ^(?:assistant|claude|agent|system|user|human|error|warning|hint|traceback|subject)\b[^\n:]{0,30}:
     | \b(?:says?|said|wrote|writes|reads|states|told\ \w+|replied|suggest\w*|output|prints|comments?|review
         |feedback|following|translate|summari[sz]e|proofread|rewrite|here\ is|here's|readme|docs|text

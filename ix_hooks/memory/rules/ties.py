@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from itertools import pairwise
 
 from ix_hooks.memory.item import PREFERENCE, Item
 
@@ -38,7 +39,7 @@ def is_tied(item: Item, path: str, root: str) -> bool:
 
         return any(covers(glob, path) for glob in item.paths)
     words = [_bare(word) for word in item.text.replace(f"{root}/", "./").split()]
-    if any(_names(word, following, path) for word, following in zip(words, [*words[1:], ""], strict=True)):
+    if any(_names(word, following, path) for word, following in pairwise([*words, ""])):
         return True
     return _is_rule(item, words) and _names_kind(item.text, path, os.path.basename(root))
 

@@ -219,3 +219,10 @@ def test_openclaw_keeps_the_id_of_a_session_that_begins_anew(repo, reason):
     assert TASK in said
     assert "Still to do: View" in said
     assert "session-handoff" not in send("before_prompt_build.gateway", prompt="where were we?")
+
+
+def test_an_option_without_text_and_a_reply_that_begins_as_a_finding_does(repo):
+    talk = Transcript(repo).prompt(TASK).reply("A: commas\nB: \nWhich?").prompt("B")
+    talk.reply("The parser drops empty rows silently.").edit("export.py").reply("The parser").stop()
+    text = record(repo)["text"]
+    assert "found on the way: The parser drops empty rows silently.\nLast reply: The parser\n" in text
