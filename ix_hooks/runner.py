@@ -12,7 +12,7 @@ import time
 
 from ix_hooks.core import context, platform, settings
 from ix_hooks.core.errors import Silence
-from ix_hooks.core.log import Log
+from ix_hooks.core.log import Log, describe_error
 from ix_hooks.events.event import AFTER_TOOL, AGENT_START, DEFAULT_HOST, Reply
 from ix_hooks.events.hook import Hook, Trigger
 
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     Held = tuple[Entry, Reply]
 
 MAX_PAYLOAD = 64 * 1024 * 1024
-_SECONDS_TO_RECORD = 1
 
 
 def program(hook: Hook) -> Callable[[], NoReturn]:
@@ -70,21 +69,6 @@ def run_event(host: Host, event: Event, hooks: list[Hook], seconds: float, expla
     return output
 
 
-def record_aside(event: Event, log: Log, text: str) -> None:
-    """Record, once in a session, what a host's bridge itself puts before the model."""
-
-    def work() -> None:
-        from ix_hooks.events.request import Request
-
-        request = Request(event, log, force=False)
-        if event.session and request.session.claim("aside"):
-            from ix_hooks.features import delivery
-
-            delivery.add_to_activity(event, delivery.entry_for(request, Reply()), text, request.began)
-
-    _at_no_cost(work)
-
-
 def read_event(host: Host, payload: Table, usual_kind: str = "") -> Event:
     """Read an event, and take up the settings that come with it."""
     event = host.read_event(payload, usual_kind)
@@ -99,7 +83,7 @@ def logged(log: Log, work: Callable[[], T]) -> T | None:
     except Silence as reason:
         log.note("SKIP", str(reason))
     except BaseException as error:
-        log.note("ERROR", _describe(error))
+        log.note("ERROR", describe_error(error))
     finally:
         for notice in context.current().take_notices():
             log.note("ERROR", notice)
@@ -247,28 +231,12 @@ def _keep(host: Host, event: Event, output: Table, answers: list[Answered], held
         return
     from ix_hooks.features import delivery
 
-    for entry, reply in held:
-        _at_no_cost(delivery.keep_held, host, event, output, entry, reply)
-    for request, reply in said:
-        _at_no_cost(delivery.keep, host, event, output, request, reply)
+    delivery.keep_all(host, event, output, said, held)
 
 
 def _is_worth_keeping(host: Host, reply: Reply) -> bool:
     is_passed_on = reply.message and not host.shows_messages  # the model is asked to tell the user
     return bool(reply.context or reply.deny or reply.ask or reply.note or is_passed_on)
-
-
-def _at_no_cost(work: Callable[..., None], *arguments: object) -> None:
-    """Do work whose failure or delay, as on a full disk, must not cost a hook its reply."""
-    from ix_hooks.core.platform.deadlines import Deadline, Interrupted
-
-    try:
-        with Deadline(_SECONDS_TO_RECORD):
-            work(*arguments)
-    except Silence:
-        pass
-    except (Exception, Interrupted) as error:
-        context.notify(f"the reply was not recorded: {_describe(error)}")
 
 
 def _answer(hook: Hook, event: Event, log: Log, force: bool) -> tuple[Request, Reply]:
@@ -335,19 +303,6 @@ def _write(text: str) -> None:
     data = text.encode()
     while data:
         data = data[os.write(1, data) :]
-
-
-def _describe(error: BaseException) -> str:
-    frame = error.__traceback__
-    place = ""
-    while frame:
-        place = f" ({os.path.basename(frame.tb_frame.f_code.co_filename)}:{frame.tb_lineno})"
-        frame = frame.tb_next
-    if isinstance(error, OSError) or type(error).__module__ == "sqlite3":
-        from ix_hooks.core.causes import explain
-
-        return f"{type(error).__name__}: {explain(error)}{place}"
-    return f"{type(error).__name__}: {error}{place}"
 
 
 def _usage(hook: Hook) -> str:

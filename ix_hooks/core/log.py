@@ -90,3 +90,17 @@ def _redact(text: str) -> str:
     from ix_hooks.core.redact import redact  # not loaded unless the log is read
 
     return redact(text)
+
+
+def describe_error(error: BaseException) -> str:
+    """Name an error, and the line that raised it."""
+    frame = error.__traceback__
+    place = ""
+    while frame:
+        place = f" ({os.path.basename(frame.tb_frame.f_code.co_filename)}:{frame.tb_lineno})"
+        frame = frame.tb_next
+    if isinstance(error, OSError) or type(error).__module__ == "sqlite3":
+        from ix_hooks.core.causes import explain
+
+        return f"{type(error).__name__}: {explain(error)}{place}"
+    return f"{type(error).__name__}: {error}{place}"

@@ -7,31 +7,71 @@ from __future__ import annotations
 
 import time
 
-from ix_hooks.core import activity, settings
+from ix_hooks.core import activity, context, settings
 from ix_hooks.core.activity import Entry
+from ix_hooks.core.errors import Silence
+from ix_hooks.core.log import Log, describe_error
+from ix_hooks.core.platform.deadlines import Deadline, Interrupted
 from ix_hooks.core.privacy.faults import find_faults
 from ix_hooks.core.project import Project, find_project
 from ix_hooks.core.redact import redact
 from ix_hooks.core.session import HELD, LEDGER
 from ix_hooks.core.text import count, printable, shorten
 from ix_hooks.events.event import BEFORE_TOOL, Reply
+from ix_hooks.events.request import Request
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from ix_hooks.events.event import Event
     from ix_hooks.events.payload import Table
-    from ix_hooks.events.request import Request
     from ix_hooks.hosts import Host
 
 NOT_KEPT = "[not kept: it quotes a conversation]"
 MAX_NOTE = 500
+_SECONDS_TO_RECORD = 1
 # A `<private>` tag as it stands in a reply, where it was escaped or broken up.
 _DISARMED_TAG = r"(?i)(?:<|&lt;) ?(/?private(?:\s[^<>&]{0,200})?)(?:>|&gt;)"
 
 
-def keep(host: Host, event: Event, output: Table, request: Request, reply: Reply) -> None:
+def keep_all(
+    host: Host,
+    event: Event,
+    output: Table,
+    said: list[tuple[Request, Reply]],
+    held: list[tuple[Entry, Reply]],
+) -> None:
+    """Keep the replies that make up the `output` for an event, whether they were said now or held."""
+    for entry, reply in held:
+        _at_no_cost(_keep_held, host, event, output, entry, reply)
+    for request, reply in said:
+        _at_no_cost(_keep, host, event, output, request, reply)
+
+
+def record_aside(event: Event, log: Log, text: str) -> None:
+    """Record, once in a session, what a host's bridge itself puts before the model."""
+
+    def work() -> None:
+        request = Request(event, log, force=False)
+        if event.session and request.session.claim("aside"):
+            add_to_activity(event, entry_for(request, Reply()), text, request.began)
+
+    _at_no_cost(work)
+
+
+def _at_no_cost(work: Callable[..., None], *arguments: object) -> None:
+    """Do work whose failure or delay, as on a full disk, must not cost a hook its reply."""
+    try:
+        with Deadline(_SECONDS_TO_RECORD):
+            work(*arguments)
+    except Silence:
+        pass
+    except (Exception, Interrupted) as error:
+        context.notify(f"the reply was not recorded: {describe_error(error)}")
+
+
+def _keep(host: Host, event: Event, output: Table, request: Request, reply: Reply) -> None:
     """Keep one hook's reply, which is part or all of the `output` that answers an event."""
     entry = entry_for(request, reply)
     if reply.context and event.kind == BEFORE_TOOL and not host.gives_context_before_tools:
@@ -52,7 +92,7 @@ def held_replies(data: bytes) -> list[tuple[Entry, Reply]]:
     return [(entry.replace(time=time.time()), Reply(context=entry.text)) for entry in activity.parse(data)]
 
 
-def keep_held(host: Host, event: Event, output: Table, entry: Entry, reply: Reply) -> None:
+def _keep_held(host: Host, event: Event, output: Table, entry: Entry, reply: Reply) -> None:
     """Keep a reply that was held, now that it is part of an `output`."""
     project = find_project(event.cwd) or Project(event.cwd)
     if not project.is_disabled():

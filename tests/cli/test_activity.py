@@ -40,7 +40,7 @@ def give(repo, reply, session="session", kind=PROMPT):
     """Deliver a reply in this process, as the runner does."""
     host, event = hosts.load("claude-code"), Event(kind=kind, session=session, cwd=str(repo.path))
     request = Request(event, Log("ix-recall", "", explain=False), force=False)
-    delivery.keep(host, event, host.write_reply(event, reply), request, reply)
+    delivery.keep_all(host, event, host.write_reply(event, reply), [(request, reply)], [])
 
 
 def entry(repo, text="", session="session", days_ago=0):

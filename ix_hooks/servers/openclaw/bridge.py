@@ -52,7 +52,9 @@ def _answer(log: Log) -> Table:
     # The host has no event for the start of a session, so what `ix-session` does elsewhere is done here.
     if event.kind == PROMPT and is_asked_to_capture(event.agent_name):
         output["appendSystemContext"] = NUDGE
-        runner.record_aside(event, log, NUDGE)
+        from ix_hooks.features.delivery import record_aside
+
+        record_aside(event, log, NUDGE)
     elif event.kind == STOP:
         from ix_hooks.core import activity  # no tool call pays for it
 
