@@ -1,6 +1,7 @@
 """A session's record, for `ix-hooks memory handoff`."""
 
 from ix_hooks.api.answers import Answer
+from ix_hooks.api.memory.gone import Checker
 from ix_hooks.core.errors import NotFound
 from ix_hooks.core.json_lines import iso_time
 from ix_hooks.core.privacy.faults import require_sound_settings
@@ -30,6 +31,7 @@ def handoff(access: Access, session: str = "") -> Answer:
         if found is None:
             return Answer({"session": None, "time": None, "branch": None, "text": ""})
         task = found
-    text = "\n".join(Text(task, history.since(task)).lines)
+    whole = Text(task, history.since(task)).as_item()
+    text = Checker(access).marked(whole, whole.text)
     about = {"session": task.record.session, "time": iso_time(task.time), "branch": task.place.branch or None}
     return Answer({**about, "text": text})

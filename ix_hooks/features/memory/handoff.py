@@ -143,6 +143,7 @@ def _reply(request: Request, history: History, task: Task, origin: str) -> Reply
     from ix_hooks.core.markup import HANDOFF_TAG
     from ix_hooks.core.text import count
     from ix_hooks.events.event import Reply
+    from ix_hooks.features.memory.marking import marked
     from ix_hooks.features.memory.telling import is_news
     from ix_hooks.memory.handoff.text import Text
 
@@ -154,7 +155,9 @@ def _reply(request: Request, history: History, task: Task, origin: str) -> Reply
         note = "restored the task and instructions"
     if text.todos:
         note += f" with {count(len(text.todos), 'to-do')}"
-    lines = [f"<{HANDOFF_TAG}>", f"{origin} {_CAUTION}", *text.lines, f"</{HANDOFF_TAG}>"]
+    record = text.as_item()
+    body = marked(request, record, record.text)
+    lines = [f"<{HANDOFF_TAG}>", f"{origin} {_CAUTION}", body, f"</{HANDOFF_TAG}>"]
     # Any exchange of the record may have lent it a to-do, a question or a request.
     sources = dict.fromkeys([*task.record.exchanges, *text.quoted])
     return Reply(

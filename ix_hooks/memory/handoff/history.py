@@ -76,10 +76,13 @@ class History:
         return {item.digest: item for item in self._select(rest, json.dumps(digests))}
 
     def since(self, task: Task) -> list[Item]:
-        """List the exchanges of other sessions after a task, in which the user may have changed course."""
+        """List the exchanges of other sessions since a record began, which may have changed its course."""
+        began = task.record.exchanges[0].time
         rest = "AND category = 'other' AND time > ? ORDER BY time DESC LIMIT ?"
+        items = [*self._select(rest, began, _MOST_LATER + len(task.record.exchanges)), *self._unlearnt]
         own = {item.session for item in task.record.exchanges}
-        return [item for item in self._select(rest, task.time, _MOST_LATER) if item.session not in own][::-1]
+        others = {item.digest: item for item in items if item.session not in own and item.time > began}
+        return sorted(others.values(), key=lambda item: item.time)[-_MOST_LATER:]
 
     def taken_up(self, prompt: str, intent: Intent, here: Place, but: str = "") -> Task | None:
         """Find the task that a prompt is about, or else the latest if it only asks to go on."""

@@ -9,8 +9,9 @@ from ix_hooks.core.search.prose import sentences_of
 from ix_hooks.core.text import count
 from ix_hooks.memory.handoff import kinds, replies
 from ix_hooks.memory.handoff.record import LONGEST_INTERRUPTION, final_reply, left_of
+from ix_hooks.memory.handoff.revisions import corrections_of, revisions_of
 from ix_hooks.memory.handoff.statements import chosen, statements_in
-from ix_hooks.memory.item import MID_TURN
+from ix_hooks.memory.item import EXCHANGE, MID_TURN, Item
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,12 +19,12 @@ if TYPE_CHECKING:
 
     from ix_hooks.memory.handoff.record import Task, Todo
     from ix_hooks.memory.handoff.statements import Statement
-    from ix_hooks.memory.item import Item
 
 MAX_TEXT = 1700
 # The most that each part may take. What the others leave goes to the user's words, and then to the reply.
 _TASK, _TODOS, _FILES, _TEST, _QUESTION, _REPLY, _LONG_REPLY = 320, 420, 170, 90, 160, 160, 420
-_LONG_TASK = 800
+_LONG_TASK, _CORRECTION = 800, 320
+_LEAST_SAID = 360  # or a crowded record would give the task without the words that revise it
 _STATEMENT_LIMITS, _MOST_STATEMENTS = (700, 450, 300, 200), 80
 _IMPORTED = "It was imported from a file, so who said what is only as the file claims."
 _SAID = "The user said, in this order (the later word wins):"
@@ -35,26 +36,16 @@ class Text:
     def __init__(self, task: Task, later: Sequence[Item] = ()) -> None:
         self._task = task
         self.todos = _todos_for(task)
-        opening = [self._heading()]
-        if not all(item.expires for item in task.record.exchanges):
-            opening.append(_IMPORTED)
-        if task.request:
-            # A task that came with all its instructions has the room of those that did not follow.
-            limit = max(
-                _TASK,
-                _LONG_TASK
-                - sum(len(each.text) for each in task.record.statements if each is not task.request),
-            )
-            opening.append(f"Task: {task.request.quoted(limit)}")
-        state = list(
-            filter(None, [self._files(), self._test(), *self._todo_lines(), self._question(), self._since()])
-        )
+        corrections = corrections_of(task, later)[-1:]
+        state = [*map(_correction, corrections), self._files(), self._test(), *self._todo_lines()]
+        state = list(filter(None, [*state, self._question(), self._since()]))
+        opening = self._opening(MAX_TEXT - _size(state) - _REPLY - _LEAST_SAID)
         room = MAX_TEXT - _size([*opening, *state])
-        self.statements, said = self._said(later, room - _size([self._standing(_REPLY)]))
+        self.statements, said = self._said(later, max(_LEAST_SAID, room - _size([self._standing(_REPLY)])))
         standing = self._standing(min(_LONG_REPLY, room - _size(said) - 1))
         findings = self._findings(min(_LONG_REPLY, room - _size([*said, standing]) - 1))
         self.lines = list(filter(None, [*opening, *said, findings, standing, *state]))
-        sources = [*task.exchanges, *(each.item for each in self.statements)]
+        sources = [*task.exchanges, *corrections, *(each.item for each in self.statements)]
         sources += [task.record.exchanges[todo.since] for todo in self.todos]
         self.quoted = list(dict.fromkeys(sources))
 
@@ -65,6 +56,22 @@ class Text:
         sentences = sentences_of(item.reply)
         return has_prompt and all(escaped(replies.plain(each)).rstrip(".") in whole for each in sentences)
 
+    def as_item(self) -> Item:
+        """Return the lines as one exchange of the task's time, whose citations can be checked."""
+        scope = self._task.exchanges[-1].scope
+        return Item(source=EXCHANGE, scope=scope, text="\n".join(self.lines), time=self._task.time)
+
+    def _opening(self, room: int) -> list[str]:
+        heading, request = [self._heading()], self._task.request
+        if not all(item.expires for item in self._task.record.exchanges):
+            heading.append(_IMPORTED)
+        if not request:
+            return heading
+        # A task that came with all its instructions has the room of those that did not follow.
+        others = sum(len(each.text) for each in self._task.record.statements if each is not request)
+        limit = min(_LONG_TASK - others, room - _size(heading))
+        return [*heading, f"Task: {request.quoted(max(_TASK, limit))}"]
+
     def _heading(self) -> str:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(self._task.time))
         if branch := self._task.place.branch:
@@ -73,14 +80,14 @@ class Text:
 
     def _said(self, later: Sequence[Item], room: int) -> tuple[list[Statement], list[str]]:
         task, request = self._task, self._task.request
-        pool = task.record.statements[-_MOST_STATEMENTS:]
-        if request and request not in pool:
-            pool.insert(0, request)
+        own = task.record.statements[-_MOST_STATEMENTS:]
+        if request and request not in own:
+            own.insert(0, request)
         end = task.exchanges[-1].time
-        own = [each for each in pool if each.item.time <= end]
-        since = [each for each in pool if each.item.time > end]
-        since += [each for item in later for each in statements_in(item, None)]
-        pool = own + [each for each in since if any(_revises(each, earlier) for earlier in own)]
+        other = [each for each in own if each.item.time > end]
+        other += [each for item in later for each in statements_in(item, None)]
+        own = [each for each in own if each.item.time <= end]
+        pool = sorted([*own, *revisions_of(own, other)], key=lambda each: each.item.time)
         room -= len(_SAID) + 80  # and the notes on what is left out, and on when a thing was said
         for limit in _STATEMENT_LIMITS:  # cut them shorter only if that keeps an instruction
             picked = chosen(pool, request, room, limit)
@@ -92,8 +99,12 @@ class Text:
         earlier = [each for each in picked if request and pool.index(each) < pool.index(request)]
         if earlier:
             lines.append(f"- before this task: {'; '.join(each.quoted(limit) for each in earlier)}")
-        lines += [f"- {each.quoted(limit)}" for each in picked if each in own and each not in earlier]
-        if after := [each for each in picked if each not in own]:
+        after = [each for each in picked if each.item.time > end]
+        for each in picked:
+            if each not in (*earlier, *after):
+                label = "" if each in own else "in another session: "
+                lines.append(f"- {label}{each.quoted(limit)}")
+        if after:
             lines.append(f"- since then: {'; '.join(each.quoted(limit) for each in after)}")
         left_out = [
             each for each in task.statements if each not in (*picked, request) and not each.is_question
@@ -113,6 +124,8 @@ class Text:
         given = [*left_of(item), self._task.question()]
         sentences = [replies.plain(each) for each in sentences_of(replies.without_code(text))]
         sentences = [each for each in sentences if not any(_is_mostly(part, each) for part in given)]
+        if left_of(item) and sentences and sentences[-1].endswith(":"):
+            sentences.pop()  # the heading of the to-dos
         if not sentences:
             return ""
         return label + escaped_within(" ".join(sentences), max(40, limit - len(label)))
@@ -177,12 +190,10 @@ def _todos_for(task: Task) -> list[Todo]:
     return [*task.todos(), *(todo for todo in earlier if todo.is_live(task.start - LONGEST_INTERRUPTION))]
 
 
-def _revises(later: Statement, earlier: Statement) -> bool:
-    """Judge words from other work, which must plainly be about the same thing."""
-    shared = len(later.terms & earlier.terms)
-    if later.corrects:
-        return shared >= min(2, len(later.terms) // 3 + 1)
-    return later.binds and shared >= 2
+def _correction(item: Item) -> str:
+    from ix_hooks.memory.quoting import quote_exchanges
+
+    return f"Said later, on {item.date()}, which may correct that: {quote_exchanges([item], {}, _CORRECTION)}"
 
 
 def _is_mostly(part: str, sentence: str) -> bool:

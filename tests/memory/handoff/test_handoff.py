@@ -226,3 +226,44 @@ def test_an_option_without_text_and_a_reply_that_begins_as_a_finding_does(repo):
     talk.reply("The parser drops empty rows silently.").edit("export.py").reply("The parser").stop()
     text = record(repo)["text"]
     assert "found on the way: The parser drops empty rows silently.\nLast reply: The parser\n" in text
+
+
+def test_a_last_reply_comes_with_its_correction_from_a_later_session(repo):
+    talk = Transcript(repo, "first", 2).prompt("Find out why uploads stall").edit("upload.py")
+    talk.reply("The proxy timeout makes uploads stall. Still to do: raise it.").stop()
+    later = Transcript(repo, "second", 1).prompt("What do the logs show?")
+    later.reply("I was wrong about the proxy timeout: the buffer is full.").stop()
+    assert re.search(r"Last reply: The proxy.*\nSaid later.*the buffer is full", handed(repo))
+
+
+def test_an_instruction_comes_with_what_withdrew_it_between_two_sessions_of_the_work(repo):
+    talk = Transcript(repo, "first", 3).prompt(TASK).edit("export.py").reply("Begun.")
+    talk.prompt("Use Mailgun to send it").reply("Noted. Still to do: headers.").stop()
+    Transcript(repo, "aside", 2).prompt("We dropped Mailgun").reply("Understood.").stop()
+    Transcript(repo, "third", 1).prompt("continue").edit("export.py").reply("Remaining: quoting.").stop()
+    assert re.search(r'Use Mailgun.*\n- in another session: "We dropped Mailgun"', handed(repo))
+
+
+def test_a_file_that_is_gone_is_marked(repo):
+    repo.write({"billing/export.py": "rows = []"})
+    repo.git("add", ".")
+    repo.git("commit", "-m", "Add")
+    export_work(repo).stop()
+    assert "[gone" not in handed(repo)
+    repo.git("rm", "billing/export.py")
+    repo.git("commit", "-m", "Remove")
+    assert record(repo)["text"].endswith("[gone: billing/export.py no longer exists]")
+    assert record(repo)["text"] in handed(repo)
+
+
+def test_a_long_task_leaves_room_for_what_revises_it(repo):
+    task = "Export the ledger in batches of 500. " + "Mind the odd rows of the sheet. " * 30
+    talk = Transcript(repo).prompt(task).reply("Planned.").prompt("Actually make the batches 750")
+    for number in range(12):
+        talk.edit(f"ledger/export/column_{number}.py")
+    talk.bash(f"pytest {'tests/ledger ' * 9}", "== 1 failed, 4 passed in 0.2s ==")
+    talk.todos(*(f"Write the part of the sheet that has the number {number}" for number in range(12)))
+    talk.reply(f"{'The rows stream now. ' * 20}Should {'the long and odd ' * 9}rows go first?").stop()
+    text = record(repo)["text"]
+    assert "batches 750" in text
+    assert len(text) <= 1700
