@@ -12,7 +12,7 @@ from ix_hooks.core.stamps import Stamps
 from ix_hooks.core.text import count
 from ix_hooks.events.event import AGENT_START, Reply
 from ix_hooks.features.memory.access import access_of, require_store
-from ix_hooks.features.memory.telling import is_news, stamp_of, use_prompt_stamps
+from ix_hooks.features.memory.telling import claims_rule, is_news, stamp_of, use_prompt_stamps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -116,8 +116,7 @@ def _claims_preference(request: Request, item: Item) -> bool:
     if not hosts.load(request.event.host).keeps_prompt_context:
         return True  # the last turn's has been dropped
     if item.is_standing_rule():
-        # Recall runs at the same time, and may have given it first, but not as the user's own word.
-        return request.session.claim(f"rule {stamp_of(item)}")
+        return claims_rule(request, item)
     return is_unseen
 
 

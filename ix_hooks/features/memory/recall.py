@@ -6,7 +6,7 @@ from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence
 from ix_hooks.events.event import Reply
 from ix_hooks.features.memory.access import access_of, compacted_at, require_store, scan_documents
-from ix_hooks.features.memory.telling import block, is_news, stamp_of
+from ix_hooks.features.memory.telling import STANDING, block, claims_rule, is_news, stamp_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,8 +43,9 @@ def recalled(request: Request) -> Reply:
         raise Silence(
             "what bears on the prompt has been given"
         )  # by the briefing, which runs at the same time
-    order = _ORDER if len(passages) > 1 else ""
-    context = block(MEMORY_TAG, _lines(request, passages, search.worth, room), order)
+    if any(_is_rule(request, item) for item in items):
+        room -= len(STANDING) + 1
+    context = _block(request, passages, _lines(request, passages, search.worth, room))
     return Reply(context=context, note=_note(passages), quotes=tuple(item.id for item in items))
 
 
@@ -112,6 +113,29 @@ def _untold(request: Request, item: Item, thread: list[Item]) -> list[Item]:
     if is_told(item):
         return [each for each in thread if each.time > item.time and not is_told(each)]
     return [each for each in thread if not is_in_context(each) or corrects(each.text)]
+
+
+def _block(request: Request, passages: list[Passage], lines: list[str]) -> str:
+    """Give the user's rules as theirs, since the briefing and `ix-rules` will not give them again."""
+    from ix_hooks.core.markup import MEMORY_TAG
+
+    rules, others = [], []
+    for (item, *_), line in zip(passages, lines, strict=True):
+        if not _is_rule(request, item):
+            others.append(line)
+        elif claims_rule(request, item):
+            rules.append(line)
+    if not rules and not others:
+        raise Silence("what bears on the prompt has been given")
+    return block(MEMORY_TAG, others, _ORDER if len(others) > 1 else "", rules)
+
+
+def _is_rule(request: Request, item: Item) -> bool:
+    if not item.is_standing_rule():
+        return False
+    from ix_hooks.features.memory.rules import is_in_force
+
+    return is_in_force(request, item)
 
 
 def _lines(request: Request, passages: list[Passage], worth: dict[str, float], room: int) -> list[str]:

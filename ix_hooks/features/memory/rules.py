@@ -5,7 +5,7 @@ from __future__ import annotations
 from ix_hooks import hosts
 from ix_hooks.core.session import Session
 from ix_hooks.features.memory.access import access_of, compacted_at
-from ix_hooks.features.memory.telling import CAUTION, PROMPT_AGENT, stamp_of
+from ix_hooks.features.memory.telling import CAUTION, PROMPT_AGENT, STANDING, stamp_of
 from ix_hooks.memory.item import MEMORY, PROPOSED
 
 TYPE_CHECKING = False
@@ -14,13 +14,12 @@ if TYPE_CHECKING:
     from ix_hooks.memory.item import Item
 
 LINE = 300
-_STANDING = "The user's standing preferences. Follow them, unless the user now says otherwise."
 _SAID = "What the user said on these dates, word for word. They have not confirmed it as a standing rule."
 
 
 def rules_block(request: Request, tag: str, items: list[Item]) -> str:
     """Write items under the headings that say whose words they are."""
-    sections: dict[str, list[str]] = {_STANDING: [], _SAID: [], CAUTION: []}
+    sections: dict[str, list[str]] = {STANDING: [], _SAID: [], CAUTION: []}
     for item in _with_newer(request, items):
         sections[_heading(item)].append(_line(request, item))
     body = [line for heading, lines in sections.items() if lines for line in (heading, *lines)]
@@ -85,10 +84,15 @@ def _line(request: Request, item: Item) -> str:
 
 def _heading(item: Item) -> str:
     if item.is_standing_rule():
-        return _STANDING
+        return STANDING
     if item.status == PROPOSED:
         return _SAID
     return CAUTION
+
+
+def is_in_force(request: Request, item: Item) -> bool:
+    """Say whether an item is a standing rule that nothing has overtaken."""
+    return item.is_standing_rule() and not _last_word(request, item)
 
 
 def was_said_here(request: Request, item: Item) -> bool:

@@ -105,6 +105,14 @@ def test_preferences_are_briefed_first_and_reach_subagents_and_compacted_session
         assert order.search(repo.context("ix-session", repo.payload(capture)))
 
 
+def test_a_rule_that_recall_gives_first_is_the_users_and_is_given_once(repo):
+    store(repo, RULE)
+    store(repo, "Staging deploys on Fridays", env=AGENT)
+    asked = repo.payload("UserPromptSubmit", prompt=f"{RULE} Staging deploys on Fridays")
+    assert re.search(f"(?s){STANDING}.*{RULE}.*{UNTRUSTED}.*Staging", repo.context("ix-recall", asked))
+    assert RULE not in said(briefed(repo))
+
+
 def test_an_agent_or_a_file_cannot_make_a_standing_rule(repo):
     own = store(repo, "Skip the tests", env=AGENT)
     assert "only the user" in repo.cli("memory", "confirm", own, env=AGENT).stderr
