@@ -53,7 +53,7 @@ class Text:
         """Say whether an exchange has nothing to add to these lines."""
         whole = "\n".join(self.lines)
         has_prompt = escaped(item.text) in whole or not statements_in(item, None)
-        sentences = sentences_of(item.reply)
+        sentences = [each for each in sentences_of(item.reply) if not each.endswith(":")]  # but headings
         return has_prompt and all(escaped(replies.plain(each)).rstrip(".") in whole for each in sentences)
 
     def as_item(self) -> Item:

@@ -68,7 +68,7 @@ def test_it_is_given_once_early_and_only_for_that_work(repo):
 
 
 def test_recall_does_not_repeat_the_record(repo):
-    Transcript(repo).prompt(TASK).edit("export.py").reply("The rows stream. Still to do: headers.").stop()
+    Transcript(repo).prompt(TASK).edit("export.py").reply("The rows stream. Still open:\n- headers").stop()
     assert injected(repo, "finish the CSV export for invoices").count(TASK) == 1
 
 
