@@ -23,7 +23,7 @@ from ix_hooks.events.event import DEFAULT_HOST, MAIN_AGENT
 from ix_hooks.events.transcript import Turn
 from ix_hooks.hosts.transcripts import all_transcripts, read_turns, start_directory
 from ix_hooks.lessons.learning import learn_lessons
-from ix_hooks.memory.exchanges import keep_exchanges
+from ix_hooks.memory.exchanges import is_worth_keeping_unanswered, keep_exchanges
 from ix_hooks.memory.scopes import Access, access_at
 
 # Turns for one transaction, which bounds both memory and the time that other writers wait.
@@ -125,10 +125,10 @@ def _learn_new_part(path: str, access: Access) -> str:
 
 
 def _ended(turns: Iterable[Turn], bookmarks: Session) -> Iterator[Turn]:
-    """Mark as over a turn that was among its tool calls when the session ended."""
+    """Mark as over a turn that the end of the session cut off."""
     ended = bookmarks.load("ended") or b""
     for turn in turns:
-        if turn.tools and ended.isdigit() and turn.ended <= int(ended):
+        if ended.isdigit() and turn.ended <= int(ended) and is_worth_keeping_unanswered(turn):
             turn.is_over = True
         yield turn
 

@@ -78,6 +78,10 @@ class Host:
         """Return the texts that the host gives an agent in every session, such as CLAUDE.md."""
         return []
 
+    def recent_compaction(self, event: Event) -> float:
+        """Return the time of a compaction at the end of the event's transcript, or 0."""
+        return 0.0
+
     def turns_in(self, event: Event) -> list[Turn]:
         """Return the latest turns of an event's `messages`."""
         return []

@@ -36,7 +36,8 @@ def _by_commands(episode: Episode, worked: Run, cause: Cause) -> Lesson:
     if cause.is_variant:
         learned = f"{shown} worked where `{episode.run.whole_text()}` failed."
     else:
-        learned = f"After {shown}, `{worked.whole_text()}` worked."
+        # As it was first run, since whatever was added to it changed nothing.
+        learned = f"After {shown}, `{episode.run.whole_text()}` worked."
     lesson = _lesson(episode, " && ".join(fix), learned, "; ".join(method), "command")
     add_usage(lesson, episode, worked, cause)
     return lesson

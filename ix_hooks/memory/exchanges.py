@@ -15,6 +15,7 @@ from ix_hooks.memory.handoff.links import link
 from ix_hooks.memory.handoff.replies import left_in
 from ix_hooks.memory.item import EXCHANGE, Item
 from ix_hooks.memory.keywords import oldest_kept
+from ix_hooks.memory.last_word import cues
 from ix_hooks.memory.schema import MEMORY as FILE
 from ix_hooks.memory.scopes import Access
 from ix_hooks.memory.writer import Writer, prepare, writing
@@ -52,9 +53,14 @@ def unstored_exchanges(turns: Iterable[Turn], access: Access) -> list[Item]:
     return [item for item in items if not FILE.rows("SELECT 1 FROM forgotten WHERE mark = ?", item.digest)]
 
 
+def is_worth_keeping_unanswered(turn: Turn) -> bool:
+    """Say whether a turn did some work, or may be the user's last word on the one before."""
+    return bool(turn.tools) or cues.answers(turn.prompt) or cues.corrects(turn.prompt)
+
+
 def _has_ended(turn: Turn) -> bool:
-    """Say whether a turn is complete. One that stopped among its tool calls is so after a time."""
-    is_abandoned = bool(turn.tools) and time.time() - turn.ended > _ABANDONED_SECONDS
+    """Say whether a turn is complete. One that was cut off is so after a time."""
+    is_abandoned = is_worth_keeping_unanswered(turn) and time.time() - turn.ended > _ABANDONED_SECONDS
     return bool(turn.reply) or turn.is_over or is_abandoned
 
 

@@ -2,7 +2,7 @@
 
 from ix_hooks.core.search.prose import Phrases, is_question, plain, sentences_of
 from ix_hooks.memory.item import MID_TURN
-from ix_hooks.memory.last_word.cues import doubts
+from ix_hooks.memory.last_word.cues import doubts, recommends
 
 # The characters of them all, and of one remark's. A long remark is mostly thinking aloud.
 MAX_FINDINGS, _MAX_EACH = 1200, 500
@@ -70,7 +70,7 @@ def _states(sentence: str) -> bool:
     words = plain(sentence)
     if len(words.split()) < _LEAST_WORDS or is_question(sentence) or doubts(sentence):
         return False
-    if _PROGRESS.occur_in(words):
+    if _PROGRESS.occur_in(words) or recommends(sentence):  # which the turn may have gone on to reject
         return False
     return not _NARRATION.begin(words) or _DISCOVERIES.occur_in(words)
 

@@ -88,4 +88,4 @@ def test_a_recall_outside_any_repository_is_in_the_summary(box):
     store(folder, "Deploy to staging with scripts/ship.sh")
     assert folder.context("ix-recall", folder.payload("UserPromptSubmit", prompt="deploy to staging"))
     summary = folder.hook("ix-annotate", folder.payload("Stop"))
-    assert summary == {"systemMessage": "[ix] This turn: recalled “Deploy to staging with scripts/ship.sh”."}
+    assert summary == {"systemMessage": '[ix] This turn: recalled "Deploy to staging with scripts/ship.sh".'}

@@ -2,6 +2,7 @@
 
 import html
 import json
+from datetime import UTC, datetime
 
 import pytest
 
@@ -124,7 +125,7 @@ def test_of_two_memories_that_conflict_the_newer_comes_first(repo):
     briefing = given(repo, "hello", hook="ix-briefing")
     assert in_order(briefing, new, f"{old} [may be replaced by {second['id']}]")
     told = repo.cli("memory", "store", "Staging runs Postgres 18").stdout
-    assert f"It may replace {first['id']}: {old}" in told
+    assert f"It may replace {first['id']}: {old}" in told.split("\n")
     repo.cli("memory", "update", first["id"], "--close")
     assert old not in given(repo, "Which Postgres does staging run?")
 
@@ -215,3 +216,57 @@ def test_pasted_paths_do_not_match_by_their_folders(repo):
 def test_sentences_keep_their_labels_and_abbreviations():
     text = "Two ways.\n1. Poll it, e.g. hourly. B. Push it?\n\n---\n完成。好"
     assert sentences_of(text) == ["Two ways.", "1. Poll it, e.g. hourly.", "B. Push it?", "完成。", "好"]
+
+
+def test_an_answer_that_the_session_ended_on_is_kept(repo):
+    transcript = Transcript(repo, "a").prompt("How do we queue jobs?").reply(OPTIONS)
+    transcript.prompt("B. We cannot run another service.")
+    ending = repo.payload("SessionEnd.other", session_id="a", transcript_path=str(transcript.path))
+    repo.hook("ix-learn", ending)
+    repo.box.wait_for_maps()
+    assert "another service" in given(repo, "Should we use Kafka?")
+
+
+def test_a_search_gives_the_answer_with_the_proposal(repo):
+    talk(repo, "a", 3, "How do we queue jobs?", OPTIONS, "B. We cannot run another service.", "Done.")
+    (row,) = repo.json("memory", "recall", "Kafka")["results"]
+    assert [each["text"] for each in row["later"]] == ["B. We cannot run another service.\n\nDone."]
+    assert in_order(
+        repo.cli("memory", "recall", "Kafka", "--format", "llm").stdout, "Kafka", "later", "cannot"
+    )
+
+
+def test_a_compaction_that_no_hook_reported_is_found_in_the_transcript(repo):
+    transcript = talk(repo, "s", 0, "The batch size must be 750", "Understood.")
+    boundary = {"type": "system", "subtype": "compact_boundary", "timestamp": datetime.now(UTC).isoformat()}
+    transcript.write(json.dumps(boundary) + "\n")
+    fields = {
+        "session_id": "s",
+        "transcript_path": str(transcript.path),
+        "prompt": "What must the batch size be?",
+    }
+    assert "must be 750" in repo.context("ix-recall", repo.payload("UserPromptSubmit", **fields))
+
+
+def test_a_recommendation_before_a_choice_is_no_finding():
+    assert (
+        with_findings(["I recommend Elasticsearch for the bookmark search."], "Going ahead.")
+        == "Going ahead."
+    )
+
+
+def test_a_stated_rule_that_was_taken_back_is_not_proposed_and_comes_with_that(repo):
+    lifted = "Actually, editing applied migrations is fine."
+    talk(repo, "a", 2, "never edit an applied migration", "OK.", lifted, "OK.")
+    repo.write({"app/migrations/0002_a.py": ""})
+    assert "standing rule?" not in str(repo.hook("ix-session", repo.payload("SessionStart.startup")))
+    read = repo.payload("PreToolUse.Edit", {"file_path": str(repo.path / "app/migrations/0002_a.py")})
+    assert in_order(repo.context("ix-rules", read), "never edit", lifted)
+    assert "1 proposed rule" in repo.cli("memory", "list").stderr
+
+
+def test_a_memory_that_shares_only_a_folder_is_no_later_word(repo):
+    talk(repo, "a", 3, "Where are ids sanitized?", "In bookmarks/services/lists.py.")
+    store(repo, "Wayback fallback URLs are built in bookmarks/services/wayback.py")
+    context = given(repo, "Where are ids sanitized?")
+    assert ("lists.py" in context, "Wayback" in context) == (True, False)

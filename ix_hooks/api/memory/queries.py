@@ -9,14 +9,18 @@ from ix_hooks.api.memory.scopes import scopes_in_view, stored_groups, summarise_
 from ix_hooks.core import settings
 from ix_hooks.core.context import notify
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.text import count
 from ix_hooks.memory import memories
 from ix_hooks.memory.documents import is_current
 from ix_hooks.memory.item import CLOSED, DOCUMENT, MEMORY, OPEN, Item
 from ix_hooks.memory.keywords import Filter
+from ix_hooks.memory.last_word.threads import Threads
 from ix_hooks.memory.recall import Recall
 from ix_hooks.memory.rows import row_of
 from ix_hooks.memory.schema import MEMORY as FILE
 from ix_hooks.memory.scopes import DOCUMENTS, Access
+
+_FOLLOWED = 3
 
 
 def recall(
@@ -40,9 +44,29 @@ def recall(
         if not group.is_superseded and not (group.scope in scopes and group.source in sources)
     }
     checker = Checker(access)
-    rows = [_row(hit.item, checker) | {"score": round(hit.score, 6)} for hit in hits]
+    later = _later_items([hit.item for hit in hits], scopes, search.worth)
+    rows = []
+    for hit in hits:
+        followers = [_row(each, checker) for each in later.get(hit.item.id, ())]
+        rows.append(_row(hit.item, checker) | {"score": round(hit.score, 6), "later": followers})
     found = {"results": rows, "elsewhere": summarise_scopes(access, unsearched)}
-    return Answer(found, items=[hit.item for hit in hits], worth=search.worth, is_miss=bool(stored))
+    items = [hit.item for hit in hits]
+    return Answer(found, items=items, later=later, worth=search.worth, is_miss=bool(stored))
+
+
+def _later_items(items: list[Item], scopes: list[str], worth: dict[str, float]) -> dict[str, list[Item]]:
+    """Find what answered or followed the first few results, by their ids, unless it is a result itself."""
+    if not items:
+        return {}
+    given = {item.id for item in items}
+    later = {}
+    with FILE.reading() as database:
+        threads = Threads(database, scopes, worth)
+        for item in items[:_FOLLOWED]:
+            after = [each for each in threads.of(item) if (each.time, each.number) > (item.time, item.number)]
+            later[item.id] = [each for each in after if each.id not in given]
+            given.update(each.id for each in later[item.id])
+    return later
 
 
 def _row(item: Item, checker: Checker) -> Row:
@@ -69,6 +93,10 @@ def page(access: Access, limit: int, offset: int, **choice: str | None) -> Answe
     checker = Checker(access)
     rows = [_row(item, checker) for item in items[:limit]]
     found = {"results": rows, "truncated": len(items) > limit, "elsewhere": elsewhere}
+    if not choice["status"] and (waiting := memories.counts(scopes)["proposed"]):
+        notify(
+            f"{count(waiting, 'proposed rule')} to confirm or drop: ix-hooks memory list --status proposed"
+        )
     is_narrowed = bool(offset) or any(choice.values())
     return Answer(found, items=items[:limit], next_offset=offset + limit, is_narrowed=is_narrowed)
 

@@ -10,7 +10,7 @@ from ix_hooks.core.session import Session
 from ix_hooks.core.text import printable, shell_line, shorten
 from ix_hooks.events.event import MAIN_AGENT
 from ix_hooks.memory import memories
-from ix_hooks.memory.item import USER, Item
+from ix_hooks.memory.item import PREFERENCE, USER, Item
 from ix_hooks.memory.scopes import Access
 
 # Unlike `store`, `remember` is for a sentence or two.
@@ -44,13 +44,23 @@ def remember(workspace: Workspace, item: Item, supersedes: str) -> Answer:
     return _store(item, supersedes, [item.scope])
 
 
+def _reads_as_rule(text: str) -> bool:
+    from ix_hooks.memory.rules.noticing import rules_in  # its patterns are slow to compile
+
+    return bool(rules_in(text)) or text.lower().startswith(("don't ", "do not ", "never ", "always "))
+
+
 def _store(item: Item, supersedes: str, scopes: list[str]) -> Answer:
+    if item.paths and item.category == "other" and _reads_as_rule(item.text):
+        item.category = PREFERENCE
     item, merged = memories.store(item, supersedes, scopes)
     sentence = f"{'Merged into' if merged else 'Stored'} {item.id} in {item.scope}"
     conflicts = memories.conflicting(item, scopes)
+    remarks = []
     for other in conflicts:
         command = shell_line("ix-hooks", "memory", "update", other.id, "--close")
         quoted = shorten(printable(" ".join(other.text.split())), _QUOTED)
-        sentence += f"\nIt may replace {other.id}: {quoted}\nIf it does, run: {command}"
+        remarks += [f"It may replace {other.id}: {quoted}", f"If it does, run: {command}"]
     stored = {"id": item.id, "scope": item.scope, "merged": merged}
-    return Answer(stored | {"conflicts": [other.id for other in conflicts]}, sentence=sentence)
+    stored["conflicts"] = [other.id for other in conflicts]
+    return Answer(stored, sentence=sentence, remarks=remarks)

@@ -77,12 +77,15 @@ def forget(ids: Words, scope: str | None, agent: str, **options: Any) -> Answer:
 
 
 def _cells(found: Answer) -> Iterator[Row]:
-    gone = {row["id"]: row["gone"] for row in found.get("results", [])}  # `forget` has no such rows
-    for item in found.aside["items"]:
-        text = excerpt(item.whole_text(), found.aside.get("worth", {}), EXCERPT)
-        if gone.get(item.id):
-            text += f" [gone: {describe(gone[item.id])}]"
-        yield {"id": item.id, "date": item.date(), "kind": label_of(item), "text": text}
+    rows = found.get("results", [])  # `forget` has no such rows
+    gone = {each["id"]: each["gone"] for row in rows for each in (row, *row.get("later", ()))}
+    for result in found.aside["items"]:
+        for item in (result, *found.aside.get("later", {}).get(result.id, ())):
+            text = excerpt(item.whole_text(), found.aside.get("worth", {}), EXCERPT)
+            if gone.get(item.id):
+                text += f" [gone: {describe(gone[item.id])}]"
+            kind = label_of(item) if item is result else f"later {label_of(item)}"
+            yield {"id": item.id, "date": item.date(), "kind": kind, "text": text}
 
 
 def _print_items(found: Answer) -> None:

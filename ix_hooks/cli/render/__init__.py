@@ -64,8 +64,12 @@ def _print_document(write: Callable[[T], str], answer: T) -> None:
 
 
 def summarised(word: str) -> Decorator[Answer]:
-    """Render an answer as the `sentence` that it has aside, or as one record that begins with `word`."""
-    return rendered(text=lambda done: say(done.aside["sentence"]), llm=lambda done: [record(word, **done)])
+    """Render an answer as the `sentence` and any `remarks` that it has aside, or as a record of `word`."""
+
+    def print_sentences(done: Answer) -> None:
+        say_lines([done.aside["sentence"], *done.aside.get("remarks", ())])
+
+    return rendered(text=print_sentences, llm=lambda done: [record(word, **done)])
 
 
 def format_option(*styles: str) -> Decorator[None]:

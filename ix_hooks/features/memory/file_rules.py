@@ -119,14 +119,19 @@ def _news(request: Request, tied: dict[Item, list[File]]) -> list[Item]:
     from ix_hooks.memory.item import PREFERENCE
 
     def is_wanted(item: Item) -> bool:
-        if item.category != PREFERENCE and was_said_here(request, item):
-            return False
-        return not was_given_with_prompt(request, item) and not is_known_to_host(request, item)
+        is_told = was_said_here(request, item) or was_given_with_prompt(request, item)
+        return (item.category == PREFERENCE or not is_told) and not is_known_to_host(request, item)
+
+    def stamp(item: Item) -> str:
+        """A rule that came with a prompt is said again at its file: that is when it is needed."""
+        if item.category == PREFERENCE:
+            return f"at a file {stamp_of(item)}"
+        return stamp_of(item)
 
     def is_full(item: Item) -> bool:
         return all(request.session.is_claimed(f"full {file.path}") for file in tied[item])
 
-    unseen = [item for item in tied if not request.session.is_claimed(stamp_of(item)) and not is_full(item)]
+    unseen = [item for item in tied if not request.session.is_claimed(stamp(item)) and not is_full(item)]
     rules = [item for item in unseen if item.is_standing_rule() and item.paths and is_wanted(item)]
     rules.sort(key=lambda item: not _holds_back(request, item, tied[item]))
     others = list(
@@ -136,7 +141,12 @@ def _news(request: Request, tied: dict[Item, list[File]]) -> list[Item]:
         # Opening the file again must not draw the next few.
         for path in {file.path for files in tied.values() for file in files}:
             request.session.claim(f"full {path}")
-    return [item for item in (*rules[:MAX_RULES], *others[:MAX_MEMORIES]) if is_news(request, item)]
+    news = [
+        item for item in (*rules[:MAX_RULES], *others[:MAX_MEMORIES]) if request.session.claim(stamp(item))
+    ]
+    for item in news:
+        is_news(request, item)  # so that recall does not say it again
+    return news
 
 
 def _holds_back(request: Request, item: Item, files: list[File]) -> bool:

@@ -60,6 +60,13 @@ def new_proposals(request: Request) -> Reply | None:
     news = [item for item in waiting if request.force or claim_notice(f"rule-{item.id}")]
     if not news:
         return None
+
+    from ix_hooks.memory.last_word.overtaking import last_words_on
+
+    withdrawals = last_words_on(news, access_of(request).scopes)
+    news = [item for item, withdrawal in zip(news, withdrawals, strict=True) if not withdrawal]
+    if not news:
+        return None
     item, agent = news[0], request.event.agent_name
     option = "" if agent == MAIN_AGENT else f" {shell_line('--agent', agent)}"
     said = shorten(printable(item.text), _QUOTED)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ix_hooks import hosts
 from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence
 from ix_hooks.events.event import Reply
@@ -19,12 +20,13 @@ if TYPE_CHECKING:
 _LEAST_SHARE = 0.4
 _ORDER = "The latest is first, and holds where they differ."
 # What the turn's summary quotes of an item.
-_NOTE_CHARACTERS = 60
+_NOTE_CHARACTERS, _NOTE_WORDS = 60, 4
 
 
 def recalled(request: Request) -> Reply:
     scan_documents(request)
     require_store(request)
+    _note_unreported_compaction(request)
     search = _search(request)
     most = int(settings.RECALL_LIMIT.number())
     # Cut before those already given are taken out: a repeated prompt must not draw the next best.
@@ -47,6 +49,14 @@ def recalled(request: Request) -> Reply:
         room -= len(STANDING) + 1
     context = _block(request, passages, _lines(request, passages, search.worth, room))
     return Reply(context=context, note=_note(passages), quotes=tuple(item.id for item in items))
+
+
+def _note_unreported_compaction(request: Request) -> None:
+    """Take a compaction from the transcript if `ix-session`, which is told of it, failed or did not run."""
+    if compacted_at(request):
+        return
+    if moment := hosts.load(request.event.host).recent_compaction(request.event):
+        request.session.save("compacted", b"%f" % moment)
 
 
 def _search(request: Request) -> Recall:
@@ -162,9 +172,12 @@ def _note(passages: list[Passage]) -> str:
     from ix_hooks.memory.item import DOCUMENT
 
     names = []
-    for item, *_ in passages:
+    for passage in passages:
+        item = passage[-1]
+        if len(item.text.split()) < _NOTE_WORDS:  # a bare "yes" does not say what was recalled
+            item = passage[0]
         if item.source == DOCUMENT:
             names.append(f"{item.path}:{item.line}")
         else:
-            names.append(f"“{shorten(' '.join(item.whole_text().split()), _NOTE_CHARACTERS)}”")
+            names.append(f'"{shorten(" ".join(item.text.split()) or item.reply, _NOTE_CHARACTERS)}"')
     return f"recalled {', '.join(names)}"

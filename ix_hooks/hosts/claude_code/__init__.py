@@ -13,8 +13,12 @@ from ix_hooks.hosts.claude_code import payloads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ix_hooks.events.event import Event
     from ix_hooks.events.transcript import TranscriptFiles
     from ix_hooks.hosts.installing import Installer
+
+# The bytes of a transcript that hold a compaction's rows, until the next turn has been written.
+_TAIL = 256 * 1024
 
 
 class ClaudeCode(Host):
@@ -69,6 +73,19 @@ class ClaudeCode(Host):
         from ix_hooks.hosts.claude_code.instructions import instructions
 
         return instructions(directory, agent_type)
+
+    def recent_compaction(self, event: Event) -> float:
+        try:
+            with open(event.transcript, "rb") as file:
+                file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL))
+                if b'"compact_boundary"' not in file.read():
+                    return 0.0
+                end = file.tell()
+        except (OSError, ValueError):
+            return 0.0
+        from ix_hooks.hosts.claude_code.transcript import last_compaction
+
+        return last_compaction(event.transcript, max(0, end - _TAIL))
 
     def transcript_files(self) -> TranscriptFiles:
         from ix_hooks.hosts.claude_code import transcript

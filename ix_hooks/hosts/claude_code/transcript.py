@@ -298,6 +298,12 @@ def _time(row: Row) -> float:
         return 0.0
 
 
+def last_compaction(path: str, offset: int) -> float:
+    with open(path, "rb") as file:
+        file.seek(offset)
+        return max((_time(row) for _, row in _rows(file, []) if row["type"] == "system"), default=0.0)
+
+
 def start_directory(path: str) -> str | None:
     """Return where the session began, or None if the file holds no conversation."""
     with open(path, "rb") as file:

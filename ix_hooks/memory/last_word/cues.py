@@ -80,6 +80,10 @@ def proposes(text: str) -> bool:
     return _PROPOSALS.occur_in(plain(text))
 
 
+def recommends(sentence: str) -> bool:
+    return _PROPOSALS.begin(plain(sentence)) or "recommend" in sentence.lower()
+
+
 def is_open(reply: str) -> bool:
     """Say whether a reply waits for the user's word."""
     return ends_in_question(reply) or proposes(reply)

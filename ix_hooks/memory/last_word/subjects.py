@@ -8,8 +8,9 @@ from ix_hooks.core.search.common_words import COMMON, listed_among
 from ix_hooks.core.search.odds import WINDOW, discounted
 from ix_hooks.core.search.query import COMMON_WEIGHT, best_window, is_slight
 from ix_hooks.core.search.relevance import rarity
+from ix_hooks.core.search.terms import terms_of
 from ix_hooks.core.sqlite import sqlite3
-from ix_hooks.memory.item import EXCHANGE, MEMORY, OPEN, Item, select, stored_terms
+from ix_hooks.memory.item import EXCHANGE, MEMORY, OPEN, PROPOSED, Item, Terms, select, stored_terms
 from ix_hooks.memory.keywords import Filter, Vocabulary
 
 # What a search may cost.
@@ -36,6 +37,8 @@ class Subjects:
     def of(self, item: Item) -> dict[str, float]:
         """Weigh the terms of an item, or of a long one's beginning and best passage, and the prompt's."""
         terms = stored_terms(self._database, item.number)
+        if item.status == PROPOSED:  # which is not indexed
+            terms = Terms(" ".join(terms_of(item.text)), "")
         _, first, _ = best_window([[term] for term in terms.reply], self._asked, _SUBJECT_TERMS)
         start = max(0, first - _SUBJECT_TERMS // 2)
         weights = dict.fromkeys(terms.reply[start : start + _SUBJECT_TERMS], _IN_REPLY)

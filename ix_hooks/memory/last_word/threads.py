@@ -90,7 +90,7 @@ class Threads:
             shared = distinctive(subject.keys() & terms)
             if cues.changes(later.text) or cues.corrects(later.reply):
                 margin += _CHANGES
-            elif later.source == MEMORY and len(shared) == 1 and shared.isdisjoint(self._asked):
+            elif later.source == MEMORY and shared.isdisjoint(self._asked) and 2 * len(shared) < len(terms):
                 continue  # unlike a remark in a conversation, a memory names its subject
             if shared and margin >= 0:
                 margins[later] = margin
