@@ -13,7 +13,7 @@ from ix_hooks.core.search.odds import Odds
 from ix_hooks.core.search.query import Query
 from ix_hooks.core.search.relevance import Floor
 from ix_hooks.core.sqlite import sqlite3
-from ix_hooks.memory.item import DOCUMENT, MEMORY, Item, Terms, select, stored_terms
+from ix_hooks.memory.item import DOCUMENT, EXCHANGE, MEMORY, Item, Terms, select, stored_terms
 from ix_hooks.memory.keywords import Filter, Keywords
 from ix_hooks.memory.schema import MEMORY as FILE
 
@@ -164,6 +164,8 @@ def _passes(floor: Floor, odds: Odds, log_odds: float, item: Item, terms: Terms)
         # A project's documents hold all of its words somewhere, so to share them is not enough.
         is_covering = floor.admits_passage(terms.reply, heading=terms.text, share=_REPLY_SHARE)
         return is_covering and odds.names_subject(terms.text, terms.reply)
+    if item.source == EXCHANGE and odds.repeats_routine(terms.text):
+        return False
     if log_odds >= _LIKELY:
         return True
     if item.source == MEMORY and floor.admits_note(terms.text):

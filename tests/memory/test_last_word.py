@@ -270,3 +270,8 @@ def test_a_memory_that_shares_only_a_folder_is_no_later_word(repo):
     store(repo, "Wayback fallback URLs are built in bookmarks/services/wayback.py")
     context = given(repo, "Where are ids sanitized?")
     assert ("lists.py" in context, "Wayback" in context) == (True, False)
+
+
+def test_a_routine_prompt_does_not_draw_its_last_answer(repo):
+    talk(repo, "a", 3, "continue where we left off", "The view is done.", "what's left?", "Only the tests.")
+    assert given(repo, "continue where we left off") == given(repo, "what's left?") == ""

@@ -16,7 +16,7 @@ ORDINARY_WEIGHT = 0.55
 # The terms within which shared ones must stand.
 WINDOW = 40
 _OPENING = 400
-_RARE_WORTH = 0.9
+_RARE_WORTH, _ROUTINE_TERMS = 0.9, 2
 
 # A prompt that points at the conversation at hand is seldom about an earlier one.
 _POINTING = Phrases("this, these, those, here, you, your, there")
@@ -72,6 +72,10 @@ class Odds:
 
     def are_attainable(self) -> bool:
         return any(map(self._is_distinctive, self._counts))
+
+    def repeats_routine(self, prompt: list[str]) -> bool:
+        """Say whether both prompts are one like "what's left?", whose answer holds only at the time."""
+        return self.worth.keys() <= set(prompt) and len(prompt) <= _ROUTINE_TERMS and not self.rare
 
     def of(self, text: list[str], reply: list[str]) -> float:
         """Return the log odds for a memory's terms, or for those of a prompt and its reply."""

@@ -200,8 +200,10 @@ class Task:
             return True
         if not self.statements:
             return False
+        if kinds.REMARK in self.last_step().details:  # it was cut off, which leaves no work if it only asked
+            return bool(self.files()) or not all(each.is_question for each in self.statements)
         question = self.question()
-        return kinds.REMARK in self.last_step().details or (bool(question) and not replies.is_offer(question))
+        return bool(question) and not replies.is_offer(question)
 
 
 def left_of(item: Item) -> list[str]:

@@ -56,6 +56,7 @@ def left_in(reply: str) -> list[str]:
                 left += _listed(lines[place + 1 :], is_heading=line.startswith(("#", "**")) or ":" in line)
     if not left:
         ending = sentences_of("\n".join(lines)[-1200:])
+        ending = [each for each in ending if not says_finished(each)]
         left = [each for each in ending if re.search(_IN_PASSING, each) and not each.endswith("?")][-3:]
     items = (plain(re.sub(r"^\[ \] *", "", item)) for item in left)
     return list(dict.fromkeys(item for item in items if item and not re.match(_NOTHING, item)))[:_MOST]

@@ -40,3 +40,7 @@ def test_what_a_reply_leaves_to_do(reply, left):
 def test_the_result_of_a_test_run(tmp_path, command, output, result):
     details = details_of(Turn(steps=[Step(SHELL, command, output=output)]), str(tmp_path))
     assert {kind: details[kind][0] for kind in ("passed", "failed") if kind in details} == result
+
+
+def test_a_reply_that_says_nothing_is_left_leaves_nothing():
+    assert left_in("All done, nothing is left.") == []

@@ -86,11 +86,11 @@ def test_a_file_gets_the_newest_few_and_none_that_the_host_gives(repo):
 def test_what_was_given_already_takes_no_room(repo):
     repo.cli("remember", "0002_x.py locks the orders table")
     for number in range(3):
-        store(repo, f"Keep migration rule {number}")
+        repo.cli("remember", f"{MIGRATION} has step {number}", "--category", "goal")
     briefed(repo)
     given = said(call(repo, "Read", MIGRATION))
     assert "orders table" in given
-    assert "Keep migration" not in given
+    assert "has step" not in given
 
 
 def test_preferences_are_briefed_first_and_reach_subagents_and_compacted_sessions(repo):
@@ -100,6 +100,7 @@ def test_preferences_are_briefed_first_and_reach_subagents_and_compacted_session
     order = re.compile(f"(?s){STANDING}.*{RULE}.*{UNTRUSTED}.*French")
     assert re.search(f"{order.pattern}.*checkout", said(briefed(repo)))
     assert not briefed(repo)
+    assert RULE in said(call(repo, "Read", MIGRATION))
     assert not call(repo, "Read", MIGRATION)
     for capture in ("SubagentStart", "SessionStart.compact"):
         assert order.search(repo.context("ix-session", repo.payload(capture)))
@@ -111,6 +112,12 @@ def test_a_rule_that_recall_gives_first_is_the_users_and_is_given_once(repo):
     asked = repo.payload("UserPromptSubmit", prompt=f"{RULE} Staging deploys on Fridays")
     assert re.search(f"(?s){STANDING}.*{RULE}.*{UNTRUSTED}.*Staging", repo.context("ix-recall", asked))
     assert RULE not in said(briefed(repo))
+
+
+def test_an_order_with_paths_needs_no_category(repo):
+    repo.cli("remember", "never edit an applied migration", "--paths", "migrations/")
+    repo.cli("remember", "The second step is slow", "--paths", "migrations/")
+    assert re.search(f"(?s){STANDING}.*never edit.*{UNTRUSTED}.*slow", said(call(repo, "Read", MIGRATION)))
 
 
 def test_an_agent_or_a_file_cannot_make_a_standing_rule(repo):
