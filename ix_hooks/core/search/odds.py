@@ -75,7 +75,7 @@ class Odds:
 
     def repeats_routine(self, prompt: list[str]) -> bool:
         """Say whether both prompts are one like "what's left?", whose answer holds only at the time."""
-        return self.worth.keys() <= set(prompt) and len(prompt) <= _ROUTINE_TERMS and not self.rare
+        return max(len(self.worth), len(prompt)) <= _ROUTINE_TERMS and not self.rare
 
     def of(self, text: list[str], reply: list[str]) -> float:
         """Return the log odds for a memory's terms, or for those of a prompt and its reply."""
