@@ -17,6 +17,7 @@ from pathlib import Path
 import accuracy
 import applications
 import broken_callers
+import commit_starts
 import commits
 import completeness
 import conversations
@@ -46,6 +47,7 @@ PARTS = {
     "applications": applications.run,
     "no-framework": applications.without_frameworks,
     "starts": starting_files.run,
+    "commit-starts": commit_starts.run,
     "verify": broken_callers.seeded,
     "verify-speed": broken_callers.cost,
     "releases": broken_callers.replay,
@@ -99,7 +101,7 @@ def main():
         action="append",
         default=[],
         metavar=("OWNER/NAME", "GIT_DIR"),
-        help="a repository whose history `commits` replays; repeatable",
+        help="a repository whose history `commits` and `commit-starts` replay; repeatable",
     )
     parser.add_argument(
         "--stories",

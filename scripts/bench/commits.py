@@ -31,7 +31,7 @@ def run(bench):
         tally = _whole(bench, name, git_dir)
         if name in listed:
             figures = json.loads(
-                _replay(bench, git_dir, bench.data / "commits.json", "--repo", name, "--json")
+                replay(bench, git_dir, bench.data / "commits.json", "--repo", name, "--json")
             )
             tally["caught"], tally["left out"] = figures["forgotten: caught"]
             bench.report(f"{name}, left-out files caught", tally["caught"], note=f"of {tally['left out']}")
@@ -47,7 +47,7 @@ def run(bench):
     bench.report("whole commits that draw a warning, %", 100 * total["warned"] / total["commits"], most=10)
 
 
-def _replay(bench, git_dir, *arguments):
+def replay(bench, git_dir, *arguments):
     tool = bench.data.resolve().parent / "tools" / "replay_commits.py"
     argv = [sys.executable, tool, bench.bin, git_dir, *arguments]
     return subprocess.run(argv, check=True, stdout=subprocess.PIPE, text=True).stdout
@@ -58,7 +58,7 @@ def _whole(bench, name, git_dir):
     root = bench.work / "repos" / name.replace("/", "-")
     bench.git(bench.work, "clone", "-q", "--shared", "--no-checkout", git_dir, root)
     tally = Counter()
-    for commit in _replay(bench, git_dir, "--sample", str(WHOLE)).split():
+    for commit in replay(bench, git_dir, "--sample", str(WHOLE)).split():
         try:
             bench.git(root, "checkout", "-qf", "--detach", commit)
         except subprocess.CalledProcessError:

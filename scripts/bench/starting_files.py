@@ -24,10 +24,10 @@ def run(bench):
     ranks, hints = [], []
     for issue in issues:
         root = roots[issue["sdist"]]
-        ranked = _ranked(bench, root, issue["text"])
-        ranks.append(next((n for n, path in enumerate(ranked, 1) if path in issue["files"]), 99))
-        if hint := _hook(bench, root, issue["text"])[1]:
-            named = {row.strip().partition(":")[0] for row in hint.split("\n")[1:]}
+        best = ranked(bench, root, issue["text"])
+        ranks.append(next((n for n, path in enumerate(best, 1) if path in issue["files"]), 99))
+        if hint := hook(bench, root, issue["text"])[1]:
+            named = files_in(hint)
             hints.append((not named.isdisjoint(issue["files"]), len(named), len(hint)))
     for top, least in ((1, 60), (3, None), (5, 85)):
         share = 100 * sum(rank <= top for rank in ranks) / len(ranks)
@@ -37,7 +37,7 @@ def run(bench):
     note = f"{sum(files) / len(files):.1f} files on average, {max(characters)} characters at most"
     bench.report("it then names the right file, %", 100 * sum(right) / len(right), least=85, note=note)
     newest = {spec.partition("==")[0]: root for spec, root in roots.items()}
-    chat = [_hook(bench, root, text)[1] for root in newest.values() for text in CHAT.read_text().splitlines()]
+    chat = [hook(bench, root, text)[1] for root in newest.values() for text in CHAT.read_text().splitlines()]
     bench.report("it speaks on chat, %", 100 * sum(map(bool, chat)) / len(chat), note=f"{len(chat)} prompts")
     speed(bench, [issue["text"] for issue in issues if issue["sdist"].startswith("django")])
 
@@ -45,18 +45,22 @@ def run(bench):
 def speed(bench, texts):
     root = bench.repo(DJANGO)
     bench.run(["ix-hooks", "map"], root)
-    bench.report_ratio("an issue", lambda n: _hook(bench, root, texts[n % len(texts)])[0], 10)
+    bench.report_ratio("an issue", lambda n: hook(bench, root, texts[n % len(texts)])[0], 10)
     long = "\n".join(texts)
-    bench.report_ratio(f"a prompt of {len(long) // 1000} kB", lambda _: _hook(bench, root, long)[0], 10)
+    bench.report_ratio(f"a prompt of {len(long) // 1000} kB", lambda _: hook(bench, root, long)[0], 10)
 
 
-def _ranked(bench, root, text):
+def files_in(hint):
+    return {row.strip().partition(":")[0] for row in hint.split("\n")[1:]}
+
+
+def ranked(bench, root, text):
     command = ["ix-hooks", "context", "--from-issue", "-", "--limit", "5", "--format", "json"]
     answer = json.loads(bench.run(command, root, text.encode())[1])
     return [file["path"] for file in answer["startingPoints"] + answer["alsoRanked"]]
 
 
-def _hook(bench, root, prompt):
+def hook(bench, root, prompt):
     """The seconds and the hint for the first prompt of a new session."""
     payload = {"hook_event_name": "UserPromptSubmit", "prompt": prompt, "cwd": str(root)}
     payload["session_id"] = uuid.uuid4().hex
