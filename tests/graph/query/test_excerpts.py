@@ -1,0 +1,44 @@
+"""A definition's numbered, masked and bounded source."""
+
+from ix_hooks.graph.query.excerpts import excerpt, members_of, numbered
+from ix_hooks.graph.query.symbols import Symbol
+
+
+def symbol(key, kind, line, end):
+    return Symbol("a.py", key, key.rpartition(".")[2], key, kind, line, line, end, "", False)
+
+
+def test_a_short_definition_is_whole_but_for_what_was_seen():
+    lines = ["def f():", "\tx = 1", "", "\treturn x", "other"]
+    assert excerpt(lines, symbol("f", "function", 1, 4), [], 100, {1}) == ["2\t\tx = 1", "3", "4\t\treturn x"]
+
+
+def test_a_long_function_loses_its_docstring_and_then_its_end():
+    lines = ["def f():", '    """Sum up.', *["    Prose."] * 20, '    """', *["    step()"] * 50]
+    assert excerpt(lines, symbol("f", "function", 1, 73), [], 60) == [
+        "1\tdef f():",
+        '2\t    """Sum up.',
+        "… 3-23: the rest of the docstring",
+        "24\t    step()",
+        "25\t    step()",
+        "… 26-73 not shown",
+    ]
+
+
+def test_a_long_class_is_outlined():
+    lines = ["class C:", *(line for n in range(9) for line in (f"    def m{n}(self):", "        step()"))]
+    owner = symbol("C", "class", 1, 19)
+    in_file = [owner, *(symbol(f"C.m{n}", "method", 2 + 2 * n, 3 + 2 * n) for n in range(9))]
+    rows = excerpt(lines, owner, members_of(owner, in_file), 130)
+    assert rows[:3] == ["1\tclass C:", "2\t    def m0(self):", "3\t        step()"]
+    assert rows[3:] == ["… 4-19 not shown, with m1 4, m2 6, m3 8, m4 10, m5 12, m6 14, m7 16, m8 18"]
+
+
+def test_a_credential_of_many_lines_is_masked_and_moves_no_line():
+    key = ["-----BEGIN " + "PRIVATE KEY-----", *["QUJDa1b2" * 8] * 12, "-----END " + "PRIVATE KEY-----"]
+    lines = ["def f():", '    pem = """', *key, '"""', "    return pem"]
+    for numbers in (range(1, 19), range(9, 19), range(1, 7), range(8, 10)):
+        rows = numbered(lines, numbers)
+        assert [int(row.split("\t")[0]) for row in rows] == list(numbers)
+        assert "QUJD" not in "".join(rows)
+    assert numbered(lines, range(1, 19))[-1] == "18\t    return pem"
