@@ -43,7 +43,7 @@ def resolve(
     if not target.strip():
         raise BadArgument("TARGET is empty", "Give a name or a path")
     part = workspace.path_filter(path or "")
-    found = _narrowed(_matches(workspace, target) or _routes(graph, target, kind), kind, part)
+    found = _narrowed(matches(workspace, target) or _routes(graph, target, kind), kind, part)
     found = found or _narrowed(targets.fields_named(graph, target), kind, part)
     # A name keeps its meaning, so `shop` is the folder only where it is no definition. `shop/` always is.
     if may_be_folder and all(symbol.kind == "field" for symbol in found) and not (kind or part):
@@ -94,7 +94,8 @@ def _folders(workspace: Workspace, target: str) -> list[Symbol]:
     return [folder for folder in meant if folder][:1]
 
 
-def _matches(workspace: Workspace, target: str) -> list[Symbol]:
+def matches(workspace: Workspace, target: str) -> list[Symbol]:
+    """List all that a target may mean as a path, a name, a place in a file or a module."""
     graph = workspace.graph
     if found := _files(workspace, target) or targets.named(graph, target):
         return found
@@ -137,7 +138,7 @@ def _miss(workspace: Workspace, target: str, is_narrowed: bool, widen: tuple[str
     if is_path and not (is_narrowed and _files(workspace, target)):
         return _missing_file(workspace, target)
     message, close = f"no definition of {target}", close_names(workspace.graph, target)
-    if is_narrowed and (is_path or _matches(workspace, target)):
+    if is_narrowed and (is_path or matches(workspace, target)):
         return Miss(message, *widen, suggestions=close)
     remedy = _did_you_mean(close) or "Check the spelling, or try `ix-hooks search`; case matters"
     return Miss(message, remedy, suggestions=close)

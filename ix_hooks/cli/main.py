@@ -19,6 +19,7 @@ from ix_hooks.core.errors import IxError
 # Every command by its job, with its line of `--help`. One line must fit a terminal of 80 columns.
 JOBS = {
     "Find and read code": {
+        "explore": "Answer a name, route, trace or question with source",
         "locate": "Say where a name is defined",
         "search": "Find definitions and files by a part of their name",
         "text": "Find the lines that match a pattern, in any file",

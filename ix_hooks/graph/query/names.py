@@ -35,7 +35,7 @@ def search(
         if kind in ("", its_kind) and path in file and is_in_language(file, language)
     ]
     best = heapq.nsmallest(max(limit, _WEIGHED), found)
-    best[:_WEIGHED] = sorted(best[:_WEIGHED], key=lambda match: (match[0], -_user_files(graph, *match[3:])))
+    best[:_WEIGHED] = sorted(best[:_WEIGHED], key=lambda match: (match[0], -user_files(graph, *match[3:])))
     rows = [
         {
             **described(symbol),
@@ -77,7 +77,7 @@ def _tier(name: str, term: str, words: list[str]) -> int:
     return 4 if whole in folded else 5
 
 
-def _user_files(graph: EmbeddedGraph, path: str, key: str) -> int:
+def user_files(graph: EmbeddedGraph, path: str, key: str) -> int:
     query = """SELECT count(DISTINCT file) FROM edges
         WHERE target_file = (SELECT id FROM files WHERE path = ?) AND target = ? AND certain"""
     return int(graph.database.execute(query, (path, key)).fetchone()[0])

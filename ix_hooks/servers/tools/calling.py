@@ -11,9 +11,7 @@ from ix_hooks.core.text import printable
 from ix_hooks.events.event import Event
 from ix_hooks.events.request import Request
 from ix_hooks.servers.tools.table import TOOLS
-from ix_hooks.servers.tools.tool import Answer
-
-MAX_ANSWER = 30_000
+from ix_hooks.servers.tools.tool import MAX_ANSWER, Answer
 
 
 def call(name: str, arguments: object, caller: Event) -> Answer:

@@ -24,7 +24,7 @@ from ix_hooks.core.platform.deadlines import Interrupted
 from ix_hooks.core.text import count, printable
 from ix_hooks.events.request import Request
 from ix_hooks.features.generated_edits import advice
-from ix_hooks.servers.tools.tool import LATE, Answer
+from ix_hooks.servers.tools.tool import LATE, MAX_ANSWER, Answer
 
 MAP_SECONDS = 600
 
@@ -134,6 +134,21 @@ def _ask(name: str, request: Request, symbol: str | None = None, **options: obje
 
 explain, review = partial(_ask, "explain"), partial(_ask, "review")
 stats, subsystems = partial(_ask, "stats"), partial(_ask, "subsystems")
+
+
+def explore(request: Request, query: str, budget: int) -> Answer:
+    """Give the answer's lines with nothing around them, so that the budget holds for the whole text."""
+    from ix_hooks.api.queries import explore as exploring  # which every other tool would wait for
+
+    space = Workspace(request.directory)
+    budget = min(budget, MAX_ANSWER // exploring.CHARACTERS_PER_TOKEN)
+    try:
+        answer = exploring.explore(space, query, budget)
+    except Exception as error:
+        if not space.discard_if_corrupt(error):
+            raise
+        answer = exploring.explore(space, query, budget)
+    return Answer("\n".join(answer.aside["lines"]))
 
 
 def _kind(request: Request, kind: str | None) -> str | None:

@@ -26,6 +26,13 @@ _SCOPE = _text("global, project, agent:NAME or another scope that you may use")
 _CATEGORY = _choice("Only this kind of memory", " ".join(CATEGORIES))
 
 TOOLS = {
+    "ix-explore": Tool(
+        graph.explore,
+        "Start here, before searching or reading: the numbered source of the definitions that matter, "
+        "with the call path between them and their callers, callees and tests.",
+        query=_text("Names or files, a route such as GET /a, a stack trace, or a question", required=True),
+        budget=_count(2000, 10**6, "The most tokens to return"),
+    ),
     "ix-query": Tool(
         graph.query,
         "Where a symbol is defined, and what its role is.",

@@ -10,6 +10,7 @@ from ix_hooks.core.platform import deadlines
 from ix_hooks.events.request import Request
 
 SECONDS = 60
+MAX_ANSWER = 30_000  # characters
 # A tool gives up this much before its host does, so that it can still say so.
 _SPARE_SECONDS = 5
 LATE = "Unavailable: no answer in time. This says nothing about what was asked."

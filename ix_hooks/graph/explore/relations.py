@@ -1,0 +1,123 @@
+"""A definition's callers, callees and tests, as rows and as three short lines."""
+
+from ix_hooks.core.text import count, shorten
+from ix_hooks.graph.explore.plan import title_of
+from ix_hooks.graph.query.completeness import unseen_uses
+from ix_hooks.graph.query.embedded import EmbeddedGraph
+from ix_hooks.graph.query.outgoing import CALLS, Outgoing
+from ix_hooks.graph.query.reach import tests_reaching
+from ix_hooks.graph.query.rows import Row, is_within
+from ix_hooks.graph.query.symbols import Symbol, grounds
+
+# The most rows of each kind, and of tests.
+MAX_ROWS, MAX_TESTS = 8, 3
+# How many definitions the search for tests may visit, for the main subject and for another.
+EFFORT, SLIGHT_EFFORT = 80, 4
+# A longer path is cut to its last parts, where those are enough to tell the file.
+LONG_PATH = 48
+
+
+class Relations:
+    def __init__(self, graph: EmbeddedGraph, symbol: Symbol, is_main: bool) -> None:
+        self._graph, self._symbol = graph, symbol
+        sites = graph.callers(symbol, through_bases=True)
+        outside = [s for s in sites if s.path != symbol.path or not is_within(s.caller, symbol.key)]
+        self.test_uses = sum(site.is_test and site.is_trusted for site in outside)
+        callers: dict[tuple[str, str], Row] = {}
+        for site in outside:
+            if site.is_test and not symbol.is_test:
+                continue
+            if (site.path, site.caller) not in callers:
+                row = {"path": site.path, "line": site.line, **grounds(site.certain, site.likely, site.via)}
+                if site.through:
+                    row["through"] = site.through
+                callers[site.path, site.caller] = row | {"relation": site.relation}
+        self.caller_count = len(callers)
+        self.callers = [self._named(place) | row for place, row in list(callers.items())[:MAX_ROWS]]
+        callees = self._callees()
+        self.callee_count, self.callees = len(callees), callees[:MAX_ROWS]
+        self.tests: list[Row] = []
+        if not symbol.is_test:
+            self.tests = self._tests(EFFORT if is_main else SLIGHT_EFFORT)
+        self.unseen = unseen_uses(graph, symbol, uses=sites).in_words()
+
+    def _named(self, place: tuple[str, str]) -> Row:
+        symbol = self._graph.symbol(*place)
+        return {"name": symbol.qualified if symbol and symbol.key else ""}
+
+    def _callees(self) -> list[Row]:
+        """List what it calls, inherits or renders, each at its own place. Guesses are left out."""
+        found: dict[Symbol, Row] = {}
+        for use in Outgoing(self._graph).uses(self._symbol, guesses=False):
+            target = self._graph.symbol(use.path, use.key)
+            if target is None or target in found or use.relation == "import":
+                continue
+            if use.path == self._symbol.path and is_within(use.key, self._symbol.key):
+                continue
+            if use.relation in (*CALLS, "inherits") or target.kind in ("function", "method", "file"):
+                row = {**self._named((use.path, use.key)), "path": target.path, "line": target.line}
+                found[target] = row | grounds(use.certain, use.likely, use.via) | {"relation": use.relation}
+        return list(found.values())
+
+    def _tests(self, effort: int) -> list[Row]:
+        reached = tests_reaching(self._graph, [self._symbol], MAX_TESTS, proven=True, effort=effort)
+        return [{**each.test._asdict(), **grounds(each.certain, each.is_trusted)} for each in reached]
+
+    def lines(self, rows: int) -> list[str]:
+        """Word them, with at most so many `rows` of each kind."""
+        in_tests = f", and {count(self.test_uses, 'use')} in tests" if self.test_uses else ""
+        callers = self._listed(self.callers[:rows], self.caller_count) or "none known"
+        lines = [f"Callers ({self.caller_count}{in_tests}): {callers}"]
+        if self.unseen:
+            lines[0] += f". Incomplete: {shorten(self.unseen, 40 * rows)}"
+        if self.callees:
+            lines.append(
+                f"Callees ({self.callee_count}): {self._listed(self.callees[:rows], self.callee_count)}"
+            )
+        if self.tests:
+            lines.append(f"Nearest tests: {self._listed(self.tests[: max(1, rows // 2)], 0)}")
+        elif rows == MAX_ROWS and not self._symbol.is_test:
+            lines.append("Nearest tests: none found close by")
+        return lines
+
+    def is_cut(self, rows: int) -> bool:
+        return max(self.caller_count, self.callee_count) > rows
+
+    def _listed(self, rows: list[Row], total: int) -> str:
+        """Write rows by file, as `cart.py: total:12, add:30 (likely)`."""
+        by_file: dict[str, list[str]] = {}
+        for row in rows:
+            by_file.setdefault(row["path"], []).append(_entry(row))
+        groups = []
+        for path, entries in by_file.items():
+            place = "this file" if path == self._symbol.path else short_path(self._graph, path)
+            groups.append(f"{', '.join(entries)} in {place}")
+        if total > len(rows):
+            groups.append(f"{total - len(rows)} more")
+        return "; ".join(groups)
+
+
+def _entry(row: Row) -> str:
+    entry = f"{shorten(row['name'], 90)}:{row['line']}" if row["name"] else f"line {row['line']}"
+    labels = []
+    if row.get("relation") == "inherits":
+        labels.append("inheritance")
+    if row["confidence"] != "certain":
+        labels.append(row["confidence"])
+    if "through" in row:
+        labels.append(f"through {row['through']}")
+    return f"{entry} ({', '.join(labels)})" if labels else entry
+
+
+def short_path(graph: EmbeddedGraph, path: str) -> str:
+    """Cut a long path to its file's name, if no other file has that. Every command takes it so."""
+    name = path.rpartition("/")[2]
+    if len(path) > LONG_PATH and len(graph.files_named(name)) == 1:
+        return name
+    return path
+
+
+def mention(graph: EmbeddedGraph, symbol: Symbol) -> str:
+    if not symbol.key:
+        return short_path(graph, symbol.path)
+    return f"{title_of(symbol)} {short_path(graph, symbol.path)}:{symbol.line}"
