@@ -18,7 +18,7 @@ HOOKS_ON = {"IX_GREP_INTERCEPT": "on", "IX_PRE_EDIT_GATE": "on", "IX_EDIT_DEPEND
 COMMANDS = """status, smells, subsystems, rank --by callers --kind function, inventory --kind method,
     search total, text total, tests total, callers total, callees use, depends total, explain total,
     impact total, locate total, overview Box, read total, trace total, memory recall zebra, memory list,
-    lessons list, lessons search zebra"""
+    lessons list, lessons search zebra, explore total use"""
 
 
 def project(box, folder):

@@ -11,12 +11,17 @@ from ix_hooks.core.session import prune_sessions
 from ix_hooks.events.event import Reply
 from ix_hooks.events.request import Request
 
-COMMANDS = (
-    "[ix] This project has a code graph, which resolves imports and types where grep cannot. In Bash: "
-    "`ix-hooks callers NAME` (real call sites), `ix-hooks locate NAME`, `ix-hooks impact FILE|NAME` "
-    "(what a change affects). NAME may be Class.method."
+INTRODUCTION = "[ix] This project has a code graph, which resolves what grep cannot. In Bash: "
+EXPLORE = (
+    "start with `ix-hooks explore QUERY` (names, a stack trace or a question): "
+    "source, callers and tests in one call. Also "
 )
-ROUTES = " `ix-hooks routes [URL|WORD]` finds a URL's handler, whose callers are its clients and tests."
+LOCATE = "`ix-hooks locate NAME`, "
+COMMANDS = (
+    "`ix-hooks callers NAME` (real call sites), `ix-hooks impact FILE|NAME` (what a change affects). "
+    "NAME may be Class.method."
+)
+ROUTES = " QUERY may be a URL; `ix-hooks routes` lists them."
 
 
 def prepare(request: Request) -> None:
@@ -43,6 +48,8 @@ def graph_commands(request: Request) -> Reply:
     backend.require_answers()
     if not request.session.claim("commands"):
         raise Silence("the agent already knows the commands")
+    if not backend.explores():
+        return Reply(context=INTRODUCTION + LOCATE + COMMANDS)
     if backend.knows_routes():
-        return Reply(context=COMMANDS + ROUTES)
-    return Reply(context=COMMANDS)
+        return Reply(context=INTRODUCTION + EXPLORE + COMMANDS + ROUTES)
+    return Reply(context=INTRODUCTION + EXPLORE + COMMANDS)

@@ -22,6 +22,7 @@ import commits
 import completeness
 import conversations
 import embeddings
+import explore
 import growth
 import hooks
 import index
@@ -48,6 +49,8 @@ PARTS = {
     "no-framework": applications.without_frameworks,
     "starts": starting_files.run,
     "commit-starts": commit_starts.run,
+    "explore": explore.run,
+    "explore-speed": explore.speed,
     "verify": broken_callers.seeded,
     "verify-speed": broken_callers.cost,
     "releases": broken_callers.replay,

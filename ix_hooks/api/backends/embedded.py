@@ -128,6 +128,9 @@ class EmbeddedBackend(Backend):
             raise Silence("the best file has gone since the last map", _WAIT_FOR_MAP)
         return Starts({file.path: file.symbols(graph) for file in files}, named, further=[])
 
+    def explores(self) -> bool:
+        return True
+
     def knows_routes(self) -> bool:
         graph = open_graph(self._request.project)
         query = "SELECT 1 FROM routes JOIN files ON id = file WHERE NOT is_test LIMIT 1"

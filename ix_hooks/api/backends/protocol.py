@@ -124,6 +124,10 @@ class Backend:
         """Return the backend's own report on the request's edit, or None if it makes none."""
         return None
 
+    def explores(self) -> bool:
+        """Tell whether `explore` answers from this backend's graph, and need not build a second one."""
+        return False
+
     def knows_routes(self) -> bool:
         return False
 

@@ -15,7 +15,7 @@ GRAPH_SKILLS = ("architecture", "debug", "docs", "impact", "investigate", "plan"
 READ_ONLY = {
     *("callees", "callers", "depends", "explain", "impact", "imported-by", "imports", "inventory", "locate"),
     *("overview", "rank", "read", "search", "smells", "stats", "subsystems", "tests", "text", "trace"),
-    *("entry-points", "review", "routes", "verify"),
+    *("entry-points", "explore", "review", "routes", "verify"),
 }
 # Named to the user as a remedy, and never run by the model.
 REMEDIES = {"map", "doctor"}
