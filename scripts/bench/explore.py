@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 import statistics
-import subprocess
 
 import index
 import starting_files
@@ -24,7 +23,9 @@ def shows_source(answer, root, path):
     names the file. Blank lines do not count.
     """
     source = [line.strip() for line in (root / path).read_text(errors="replace").split("\n")]
-    indents = [len(line) - len(line.lstrip()) for line in (root / path).read_text(errors="replace").split("\n")]
+    indents = [
+        len(line) - len(line.lstrip()) for line in (root / path).read_text(errors="replace").split("\n")
+    ]
     shown = set()
     for section in re.split(r"(?m)^(?=#{2,4} |\*\*)", answer[:ROOM]):
         if path in section.partition("\n")[0]:
@@ -45,7 +46,9 @@ def run(bench):
         print("  skipped: give the data folder as an argument")
         return
     issues = _issues(bench)
-    roots = {spec: starting_files.release(bench, spec) for spec in sorted({each["sdist"] for each in issues})}
+    roots = {
+        spec: starting_files._release(bench, spec) for spec in sorted({each["sdist"] for each in issues})
+    }
     for root in roots.values():
         bench.run(["ix-hooks", "map", root, "--silent"], root)
     command = ["ix-hooks", "explore", "-"]

@@ -59,11 +59,12 @@ def run(bench):
     bench.report_ratio("ix-hooks callers, freshness check included", lambda _: bench.run(query, root)[0], 15)
 
 
-def peer(bench):
+def install_peer(bench):
+    """The peer's program and its environment, or None without npm."""
     if not shutil.which("npm"):
         print("  skipped: codegraph needs npm")
-        return
-    folder, root = bench.work / "peer", bench.repo(DJANGO)
+        return None
+    folder = bench.work / "peer"
     subprocess.run(["npm", "install", "--silent", "--prefix", folder, PEER], check=True)
     program = folder / "node_modules/.bin/codegraph"
     env = {
@@ -72,6 +73,14 @@ def peer(bench):
         "CODEGRAPH_NO_UPDATE_CHECK": "1",
         "HOME": str(folder),
     }
+    return program, env
+
+
+def peer(bench):
+    if not (installed := install_peer(bench)):
+        return
+    program, env = installed
+    root = bench.repo(DJANGO)
     parse, cost = bare_parse(bench, root), bench.cost([program, "init"], root, env)
     bench.report("codegraph cold index, CPU over a bare parse", cost.cpu / parse, note=f"{cost.cpu:.1f} s")
     bench.report(

@@ -14,7 +14,14 @@ STEPS = [f"    step_{number} = ledger + {number}" for number in range(300)]
 MEMBERS = "".join(f"    def task_{n}(self):\n" + "        self.count += 1\n" * 12 for n in range(20))
 FILES = {
     "shop/tax.py": "def rate():\n    return 2\n",
-    "shop/cart.py": "from shop.tax import rate\n\n\ndef total(items):\n    net = sum(items)\n    return net * rate()\n",
+    "shop/cart.py": """
+        from shop.tax import rate
+
+
+        def total(items):
+            net = sum(items)
+            return net * rate()
+    """,
     "shop/orders.py": "from shop.cart import total\n\n\ndef checkout(items):\n    return total(items)\n",
     "shop/web.py": """
         from fastapi import FastAPI
@@ -25,11 +32,27 @@ FILES = {
             return checkout([number])
     """,
     "shop/books.py": "\n".join(
-        ["def settle(ledger):", *STEPS[:200], "    if ledger:", "        refund_voucher = 1", *STEPS[200:], ""]
+        [
+            "def settle(ledger):",
+            *STEPS[:200],
+            "    if ledger:",
+            "        refund_voucher = 1",
+            *STEPS[200:],
+            "",
+        ]
     ),
     "shop/depot.py": f"class Depot:\n{MEMBERS}    def restock_shelf(self):\n        return 'crates'\n",
     "shop/keys.py": "\n".join(
-        ["def sign():", f"    token = '{TOKEN}'", '    pem = """', *KEY, "-----END PRIVATE KEY-----", '"""', "    return pem", ""]
+        [
+            "def sign():",
+            f"    token = '{TOKEN}'",
+            '    pem = """',
+            *KEY,
+            "-----END PRIVATE KEY-----",
+            '"""',
+            "    return pem",
+            "",
+        ]
     ),
     "web/basket.ts": "// Empties it.\nexport function clearBasket() {\n  return []\n}\n",
     "tests/test_orders.py": """
@@ -52,7 +75,7 @@ def shop(box):
 @pytest.fixture
 def ask(shop):
     def answer(query, budget=2000):
-        with context.Context(shop.box.env):
+        with context.Context():
             found = explore(Workspace(str(shop.path)), query, budget)
         found["text"] = "".join(f"{line}\n" for line in found.aside["lines"])
         return found
@@ -113,7 +136,10 @@ def test_a_trace_from_another_version_marks_the_true_lines(ask):
   File "/srv/app/shop/cart.py", line 41, in total
     net = sum(items)
 TypeError: unsupported operand""")
-    assert [(result["name"], result["marked"]) for result in answer["results"]] == [("total", [5]), ("checkout", [5])]
+    assert [(result["name"], result["marked"]) for result in answer["results"]] == [
+        ("total", [5]),
+        ("checkout", [5]),
+    ]
     assert "line 41 is now line 5" in answer["text"]
 
 
@@ -153,13 +179,22 @@ def test_secrets_stay_out(ask, shop, tmp_path):
     assert "10     return pem" in text
     (tmp_path / "outside.py").write_text("def far_away(): return 'plum'\n")
     (shop.path / "link.py").symlink_to(tmp_path / "outside.py")
-    for query in ("hidden_setting", "local.py", "load_vault", ".env.sh", "link.py", str(tmp_path / "outside.py")):
+    for query in (
+        "hidden_setting",
+        "local.py",
+        "load_vault",
+        ".env.sh",
+        "link.py",
+        str(tmp_path / "outside.py"),
+    ):
         assert "plum" not in ask(query)["text"]
 
 
 def test_the_command_shows_the_current_source_with_either_backend(shop):
     assert "2     return 2" in shop.cli("explore", "rate", "total").stdout
-    shop.write({"shop/tax.py": "\n\ndef rate():\n    return 3\n"})
-    done = shop.cli("explore", "-", "--format", "json", stdin="rate", IX_BACKEND="ix")
+    shop.write({"shop/tax.py": "import os\n\ndef rate():\n    return 3\n"})
+    done = shop.box.run(
+        "ix-hooks", "explore", "-", "--format", "json", cwd=shop.path, stdin=b"rate", env={"IX_BACKEND": "ix"}
+    )
     assert "4     return 3" in done.stdout
     assert shop.cli("explore", " ").returncode == 2

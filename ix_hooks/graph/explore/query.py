@@ -59,7 +59,8 @@ def _short_plan(graph: EmbeddedGraph, text: str, lookup: Lookup) -> Plan:
     # Everyday words are names in a bare list of them, and in a sentence only if they have a capital.
     named = {token: found for token in plain if (found := _as_name(graph, token, lookup))}
     if len(named) < len(plain) or (len(telling) < len(tokens) and len(plain) > 2):
-        named = {token: found for token, found in named.items() if token[0].isupper() and token != tokens[0]}
+        opening = tokens[:1] if len(telling) < len(tokens) else []  # which has a capital anyway
+        named = {word: found for word, found in named.items() if word[0].isupper() and word not in opening}
     for token in telling:
         if token in named:
             _add_named(plan, token, named[token])
