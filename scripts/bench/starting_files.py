@@ -29,9 +29,10 @@ def run(bench):
         if hint := hook(bench, root, issue["text"])[1]:
             named = files_in(hint)
             hints.append((not named.isdisjoint(issue["files"]), len(named), len(hint)))
-    for top, least in ((1, 60), (3, None), (5, 85)):
-        share = 100 * sum(rank <= top for rank in ranks) / len(ranks)
-        bench.report(f"right file in the top {top}, %", share, least=least, note=f"{len(ranks)} issues")
+    _report_ranks(bench, "shipped weights", ranks)
+    fitted = _fit(bench, issues, roots)
+    _report_ranks(bench, "cross-validated", fitted["ranks"])
+    print(f"    weights that fit all the issues: {fitted['weights']}")
     right, files, characters = zip(*hints, strict=True)
     bench.report("the hook speaks, %", 100 * len(hints) / len(issues), least=50)
     note = f"{sum(files) / len(files):.1f} files on average, {max(characters)} characters at most"
@@ -40,6 +41,22 @@ def run(bench):
     chat = [hook(bench, root, text)[1] for root in newest.values() for text in CHAT.read_text().splitlines()]
     bench.report("it speaks on chat, %", 100 * sum(map(bool, chat)) / len(chat), note=f"{len(chat)} prompts")
     speed(bench, [issue["text"] for issue in issues if issue["sdist"].startswith("django")])
+
+
+def _report_ranks(bench, how, ranks):
+    for top, least in ((1, 70), (3, None), (5, 92)):
+        share = 100 * sum(rank <= top for rank in ranks) / len(ranks)
+        bench.report(f"{how}: right file in the top {top}, %", share, least=least, note=f"of {len(ranks)}")
+
+
+def _fit(bench, issues, roots):
+    """Run in the checkout's own environment, which has NumPy."""
+    cases = [
+        issue | {"root": str(roots[issue["sdist"]]), "project": issue["sdist"].partition("==")[0]}
+        for issue in issues
+    ]
+    command = [CHECKOUT / ".venv/bin/python", Path(__file__).with_name("fit_weights.py")]
+    return json.loads(bench.run(command, bench.work, "\n".join(map(json.dumps, cases)).encode())[1])
 
 
 def speed(bench, texts):

@@ -4,13 +4,13 @@ from math import log
 
 from ix_hooks.graph.query.embedded import EmbeddedGraph
 from ix_hooks.graph.query.symbols import Symbol
-from ix_hooks.graph.ranking import messages
+from ix_hooks.graph.ranking import callees, messages
 from ix_hooks.graph.ranking.frames import Place
 from ix_hooks.graph.ranking.mentions import Mentions
 from ix_hooks.graph.ranking.paths import is_aside, module_of
 from ix_hooks.graph.ranking.task import SHOP_TERMS, Name, Task, is_specific
 from ix_hooks.graph.ranking.terms import terms_of
-from ix_hooks.graph.ranking.words import Words
+from ix_hooks.graph.ranking.words import PASSAGE_LENGTH, Words
 
 # How many files are scored passage by passage.
 SHORTLIST = 40
@@ -18,6 +18,11 @@ SHORTLIST = 40
 PASSAGE_SHARES = (1, 0.6, 0.4)
 # With this many dependents, a file is as central as any.
 CENTRAL = 150
+# With this many references for each of its words, a file is all logic, and no data or documentation.
+DENSE = 0.25
+# The signals that are a share of the shortlist's best, or of this if it is more. A word that is in every
+# path, as the project's name is, must not be scaled up to a full match.
+RELATIVE = {"passage words": 1e-9, "title words": 1e-9, "path words": 0.8, "rare words": 0.5}
 
 
 class Candidate:
@@ -86,6 +91,7 @@ class Evidence:
         # A definition counts once, however many ways it is spelt.
         strengths: dict[str, dict[str, float]] = {}
         given = set(self.named)  # a path in the text settles which of several definitions is meant
+        meant: list[tuple[float, Symbol]] = []
         for name in task.likely_names():
             parts = name.text.split(".")
             # `query.only.all` may name three things, but what qualifies a name is no further name.
@@ -96,6 +102,7 @@ class Evidence:
                 for path, symbol in by_path.items():
                     strength = self._strength(name, parts[end - 1], is_qualified) / len(by_path)
                     strengths.setdefault(path, {}).setdefault(symbol.key, strength)
+                    meant.append((strength, symbol))
                     if len(by_path) == 1 and _is_outright(name, parts[end - 1], is_qualified):
                         self.named.append(path)
                         if symbol.key:
@@ -104,6 +111,15 @@ class Evidence:
                     break
         for path, by_key in strengths.items():
             self._of(path).note("name", log(1 + sum(by_key.values())))
+        self._read_callees(callees.subjects(self._graph, meant, task.title_words))
+
+    def _read_callees(self, subjects: list[tuple[float, Symbol]]) -> None:
+        for strength, subject in subjects:
+            if subject.path not in self.ids:
+                continue
+            for file, share in callees.called_by(self._graph, self.ids[subject.path], subject.key).items():
+                if file in self.words.paths:
+                    self._of(self.words.paths[file]).note("callee", strength * share)
 
     def _strength(self, name: Name, last: str, is_qualified: bool) -> float:
         where = 0.2
@@ -145,11 +161,12 @@ class Evidence:
                 "passage words": sum(share * passage[0] for share, passage in best),
                 "title words": max((passage[1] for passage in candidate.passages), default=0),
                 "path words": sum(words.title.get(t, 0) + words.body.get(t, 0) / 4 for t in in_path),
+                "rare words": words.rare_score(file),
+                "logic": min(1, self._references(file) / (DENSE * (words.lengths[file] + PASSAGE_LENGTH))),
                 "central": log(1 + self._dependents(file)) / log(1 + CENTRAL),
                 "aside": is_aside(candidate.path) or candidate.path in self.trailing,
             }
-        # A word that is in every path, as the project's name is, must not be scaled up to a full match.
-        for signal, least in (("passage words", 1e-9), ("title words", 1e-9), ("path words", 0.8)):
+        for signal, least in RELATIVE.items():
             top = max([least, *(candidate.signals[signal] for candidate in indexed.values())])
             for candidate in indexed.values():
                 candidate.signals[signal] /= top
@@ -160,6 +177,10 @@ class Evidence:
         leading = (score for file, score in scores.items() if self.words.paths[file] not in self.trailing)
         top = max(leading, default=0) or 1
         return {file: min(1, score / top) for file, score in scores.items()}
+
+    def _references(self, file: int) -> int:
+        query = "SELECT count(*) FROM edges WHERE file = ?"
+        return int(self._graph.database.execute(query, (file,)).fetchone()[0])
 
     def _dependents(self, file: int) -> int:
         query = f"""SELECT count(*) FROM (SELECT DISTINCT file FROM edges

@@ -9,17 +9,21 @@ from ix_hooks.graph.ranking.evidence import Candidate, Evidence
 from ix_hooks.graph.ranking.task import Task
 
 # A score is a log of odds, so the scores of a shortlist give each file's chance of being the right one.
+# `scripts/bench/fit_weights.py` fits them.
 WEIGHTS = {
-    "passage words": 4.0,
-    "title words": 2.5,
-    "path words": 2.5,
-    "file words": 1.5,
-    "path": 3.0,
-    "frame": 2.5,
+    "passage words": 2.4,
+    "title words": 2.2,
+    "path words": 2.4,
+    "file words": 2.0,
+    "path": 2.9,
+    "frame": 2.7,
     "message": 1.5,
     "name": 1.0,
-    "named": 1.5,
-    "central": 2.0,
+    "named": 0.6,
+    "callee": 3.5,
+    "rare words": 1.5,
+    "logic": 1.9,
+    "central": 1.4,
     "aside": -4.0,
 }
 MAX_STARTS, MAX_NAMED, MAX_SYMBOLS = 6, 3, 3

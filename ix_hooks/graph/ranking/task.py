@@ -16,7 +16,8 @@ _NAME = re.compile(r"(?<![\w/.\\-])\.?([^\W\d]\w*(?:(?:\.|::|#)[^\W\d]\w*)*)(?![
 # Chinese, Japanese, Thai and their neighbours are written without spaces, even around a name.
 _UNSPACED = r"[^\x00-\u0dff\u0f00-\u0fff\u10a0-\u177f\u1800-\u2fff]+"
 _MESSAGE = re.compile(
-    r"""(?:Error|Exception|Warning|error|panic|[EW]\d{3})\)?: (.{12,})|["'`“]([^"'`”\n]{12,200})["'`”]"""
+    r"(?:Error|Exception|Warning|error|panic|[EW]\d{3})(?:\)?:|\)) (.{12,})"
+    r"""|["'`“]([^"'`”\n]{12,200})["'`”]"""
 )
 # What people say to an agent about the work and not about the code. These still rank, but prove nothing.
 _SHOP_TALK = """
@@ -54,6 +55,7 @@ class Task:
             text = re.sub(_UNSPACED, r" \g<0> ", text)
         lines = text.splitlines() or [""]
         self.title = lines[0][:MAX_TITLE]
+        self.title_words = set(re.findall(r"\w+", self.title.lower()))
         self.places: list[Place] = []
         self.names: dict[str, Name] = {}
         body, prose = [], []

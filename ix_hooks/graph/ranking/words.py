@@ -15,6 +15,8 @@ K1, B = 2.0, 0.75
 PASSAGE_LENGTH = 80
 # The weight of a term that stands only in pasted code or output.
 PASTED = 0.5
+# Raising a term's rarity to this power leaves only the terms that a handful of files hold.
+RARE_POWER = 4
 # What a long text may cost: the terms that are counted, those that are scored, and their postings.
 MAX_COUNTED, MAX_TERMS, MAX_POSTINGS = 300, 60, 10_000
 
@@ -30,6 +32,7 @@ class Words:
         if self.generated.issuperset(path for _, path, _ in rows):
             self.generated.clear()  # a project of nothing else is about that
         self.paths: dict[int, str] = {file: path for file, path, _ in rows}
+        self.lengths: dict[int, int] = {file: length for file, _, length in rows}
         average = sum(length for _, _, length in rows) / (len(rows) or 1) or 1
         self._damping = {file: K1 * (1 - B + B * length / average) for file, _, length in rows}
         self.count = cache(self._count)
@@ -50,6 +53,7 @@ class Words:
                 self.postings[term] = dict(database.execute(query, (term,)))
         self.body = {term: weights[term] for term in self.postings}
         self.title = {term: self.rarity(term) for term in self.postings if term in title}
+        self._rare = {term: self.rarity(term) ** RARE_POWER for term in self.postings if term in prose}
 
     def _count(self, term: str) -> int:
         """Count the files that hold a term."""
@@ -70,6 +74,10 @@ class Words:
                 count = len(places)
                 scores[file] = scores.get(file, 0) + weight * count / (count + self._damping[file])
         return scores
+
+    def rare_score(self, file: int) -> float:
+        """Sum the author's rare words that a file holds. BM25 makes little of one mention in a long file."""
+        return sum(weight for term, weight in self._rare.items() if file in self.postings[term])
 
     def passage_scores(self, file: int) -> list[tuple[float, float, str]]:
         """List each passage that matches, best first: its scores for the text and the title, and its key."""
