@@ -1,5 +1,6 @@
 """`explore`: what each kind of query shows, and that the budget holds."""
 
+import json
 import re
 
 import pytest
@@ -90,12 +91,12 @@ def names(answer):
 def test_one_name_gets_its_source_and_its_neighbours_and_no_more(ask):
     answer = ask("checkout")
     (result,) = answer["results"]
-    assert result["content"] == "4 def checkout(items):\n5     return total(items)"
+    assert result["content"] == "4\tdef checkout(items):\n5\t    return total(items)"
     related = [[row["name"] for row in result[key]] for key in ("callers", "callees", "tests")]
     assert related == [["place_order"], ["total"], ["test_checkout"]]
     assert "Callers (1, and 1 use in tests): place_order:6 in shop/web.py" in answer["text"]
     assert not answer["truncated"]
-    assert ask("clearBasket()")["results"][0]["content"].startswith("1 // Empties it.\n2 export")
+    assert ask("clearBasket()")["results"][0]["content"].startswith("1\t// Empties it.\n2\texport")
 
 
 def test_a_namesake_in_a_test_is_only_named(ask):
@@ -111,7 +112,7 @@ def test_names_are_joined_by_their_call_path(ask, query):
     answer = ask(query)
     assert [call["to"] for call in answer["paths"][0]] == ["checkout", "total", "rate"]
     assert set(names(answer)) == {"place_order", "checkout", "total", "rate"}
-    assert ">6     return net * rate()" in answer["text"]
+    assert ">6\t    return net * rate()" in answer["text"]
 
 
 def test_a_miss_is_never_passed_off_as_a_match(ask):
@@ -126,7 +127,7 @@ def test_a_miss_is_never_passed_off_as_a_match(ask):
 
 def test_a_url_leads_to_its_handler(ask):
     for query in ("POST /orders/12", "what handles http://localhost/orders/12?x=1"):
-        assert names(ask(query)) == ["place_order"]
+        assert names(ask(query)) == ["place_order", "checkout"]
 
 
 def test_a_trace_from_another_version_marks_the_true_lines(ask):
@@ -143,11 +144,27 @@ TypeError: unsupported operand""")
     assert "line 41 is now line 5" in answer["text"]
 
 
+def test_a_frame_that_quotes_nothing_is_found_by_its_call(ask, shop):
+    shop.write(
+        {"go.mod": "module mill", "mill.go": "package mill\nfunc Grind() {}\nfunc Turn() {\n\tGrind()\n}"}
+    )
+    answer = ask("panic: jam\nmill.Grind()\n\t/src/mill.go:2 +0x1c\nmill.Turn()\n\t/src/mill.go:90 +0x2f")
+    assert [(each["name"], each["marked"]) for each in answer["results"]] == [("Grind", [2]), ("Turn", [4])]
+
+
+def test_a_file_or_a_path_settles_which_definition_is_meant(ask, shop):
+    shop.write({"shop/post.py": "def rate():\n    return 9\n"})
+    assert len(ask("rate")["results"]) == 2
+    assert [result["path"] for result in ask("rate in shop/post.py")["results"]] == ["shop/post.py"]
+    assert names(ask("checkout rate")) == ["checkout", "total", "rate"]
+    assert "`ix-hooks overview shop`" in ask("shop/")["text"]
+
+
 def test_a_long_function_keeps_its_signature_and_the_relevant_lines(ask):
     answer = ask("the voucher is not refunded", 300)
     content = answer["results"][0]["content"]
-    assert content.startswith("1 def settle(ledger):")
-    assert "202     if ledger:\n203         refund_voucher = 1" in content
+    assert content.startswith("1\tdef settle(ledger):")
+    assert "202\t    if ledger:\n203\t        refund_voucher = 1" in content
     assert "\n…\n" in content
     assert answer["truncated"]
     assert "`ix-hooks read shop/books.py:1-303`" in answer["text"]
@@ -168,7 +185,7 @@ def test_the_budget_holds_and_the_numbers_are_true(ask, shop):
             assert 0 < len(answer["text"]) <= 4 * budget
             for result in answer["results"]:
                 source = (shop.path / result["path"]).read_text().split("\n")
-                for number, line in re.findall(r"(?m)^>?(\d+) (.*)", result["content"]):
+                for number, line in re.findall(r"(?m)^>?(\d+)\t(.*)", result["content"]):
                     assert source[int(number) - 1] == line
 
 
@@ -176,7 +193,7 @@ def test_secrets_stay_out(ask, shop, tmp_path):
     text = ask("sign")["text"]
     assert TOKEN not in text
     assert "MIIE" not in text
-    assert "10     return pem" in text
+    assert "10\t    return pem" in text
     (tmp_path / "outside.py").write_text("def far_away(): return 'plum'\n")
     (shop.path / "link.py").symlink_to(tmp_path / "outside.py")
     for query in (
@@ -191,10 +208,10 @@ def test_secrets_stay_out(ask, shop, tmp_path):
 
 
 def test_the_command_shows_the_current_source_with_either_backend(shop):
-    assert "2     return 2" in shop.cli("explore", "rate", "total").stdout
+    assert "2\t    return 2" in shop.cli("explore", "rate", "total").stdout
     shop.write({"shop/tax.py": "import os\n\ndef rate():\n    return 3\n"})
     done = shop.box.run(
         "ix-hooks", "explore", "-", "--format", "json", cwd=shop.path, stdin=b"rate", env={"IX_BACKEND": "ix"}
     )
-    assert "4     return 3" in done.stdout
+    assert "4\t    return 3" in json.loads(done.stdout)["results"][0]["content"]
     assert shop.cli("explore", " ").returncode == 2

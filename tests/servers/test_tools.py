@@ -23,7 +23,7 @@ from tests.support.transcripts import NO_YAML
 
 # In order: arguments, and something that the answer holds.
 CALLS = [
-    ("ix-explore", {"query": "total", "budget": 200}, "1 def total("),
+    ("ix-explore", {"query": "total", "budget": 200}, "1\tdef total("),
     ("ix-query", {"symbol": "total", "kind": "function"}, "path=cart.py"),
     ("ix-neighbors", {"symbol": "total", "limit": 2}, "truncated=true"),
     ("ix-impact", {"target": "total"}, "## callers"),

@@ -34,7 +34,7 @@ def explore(workspace: Workspace, query: str, budget: int = BUDGET) -> Answer:
     plan = plan_for(graph, query, partial(matches, workspace))
     paths = connect(graph, plan)
     _keep_readable(graph, plan)
-    if not plan.foci:
+    if not plan.foci and plan.kind != "path":
         plan.notes.append(NOTHING)
     # Notices would otherwise be printed after the answer, beyond its budget.
     plan.notes[:0] = context.current().take_notices()

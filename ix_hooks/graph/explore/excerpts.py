@@ -4,42 +4,30 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 
-from ix_hooks.core.redact import MASK, redact
-from ix_hooks.core.text import printable_source, shorten
-from ix_hooks.graph.explore.plan import Focus
+from ix_hooks.graph import languages
+from ix_hooks.graph.explore.plan import Focus, encloses
 from ix_hooks.graph.explore.words import Relevance
 from ix_hooks.graph.query.embedded import EmbeddedGraph
-from ix_hooks.graph.query.rows import children_of
+from ix_hooks.graph.query.excerpts import numbered, runs_of
 from ix_hooks.graph.query.symbols import CONTAINERS, Symbol
 
 GAP = "…"
-LONGEST_LINE = 200
-MAX_SIGNATURE, MAX_COMMENT, MAX_MEMBERS, MAX_HITS = 6, 4, 3, 12
+# An outline has a constructor of up to so many lines in full.
+SHORT_CONSTRUCTOR = 15
+MAX_READ = 1000  # characters of a line
+MAX_SIGNATURE, MAX_DECORATORS, MAX_COMMENT, LONG_COMMENT = 8, 3, 4, 7  # lines
+MAX_MEMBERS, MAX_HITS = 3, 12
 # The ranks of lines. One that shares words with the question has up to 1.
 _ESSENTIAL, _MARKED, _OUTLINE, _REST = 9.0, 3.0, 0.3, 0.2
 # What a line passes on to its neighbour, and what remains of the rank of a long comment's lines.
 _DECAY, _COMMENTARY = 0.8, 0.25
+_DATA = ("field", "variable")
 _COMMENT = re.compile(r"\s*(?://|/\*|\*(?:\s|/|$)|#(?:\s|$)|-- )")
 
 
 def size_of(lines: Iterable[str]) -> int:
     return sum(len(line) + 1 for line in lines)
-
-
-def masked(lines: list[str]) -> list[str]:
-    """Mask the credentials in some lines. One that spans several leaves a mask on each, so numbers hold."""
-    clean = redact("\n".join(line[:5000] for line in lines)).split("\n")
-    if len(clean) == len(lines):
-        return clean
-    kept = []
-    for tag, start, end, first, last in SequenceMatcher(None, lines, clean).get_opcodes():
-        if tag == "equal":
-            kept += clean[first:last]
-        else:
-            kept += (clean[first:last] + [MASK] * (end - start))[: end - start]
-    return kept
 
 
 class Excerpt:
@@ -53,13 +41,21 @@ class Excerpt:
         source = graph.text(self.symbol.path).removesuffix("\n").split("\n")
         self.last = min(self.symbol.end, len(source))
         self.first = _with_comment(source, min(self.symbol.start, self.last))
-        self._lines = dict(enumerate(masked(source[self.first - 1 : self.last]), self.first))
-        self._printed: dict[int, str] = {}
+        # These only decide what is shown. What is printed comes masked from `_rows`.
+        self._lines = {number: source[number - 1][:MAX_READ] for number in range(self.first, self.last + 1)}
         self._taken = taken
         self._commentary = self._long_comments()
         members = self._members() if size_of(self._lines.values()) > whole else []
         self.is_outline = bool(members)
-        ranks = self._outline_ranks(members) if members else self._body_ranks(self.first, self.last)
+        if members:
+            ranks = self._outline_ranks(members)
+        elif self.marks and focus.reason != "words":
+            ranks = {n: _REST / (1 + min(abs(n - mark) for mark in self.marks)) for n in self._lines}
+        else:
+            ranks = self._body_ranks(self.first, self.last)
+        if focus.reason != "name":  # where a long comment is worth its place only for the question's words
+            dull = {number for number in self._commentary if ranks.get(number, 0) <= _REST}
+            ranks = {number: rank for number, rank in ranks.items() if number not in dull}
         for mark in self.marks & self._lines.keys():
             self._spread(ranks, mark, _MARKED, self.first, self.last)
             ranks[mark] = _ESSENTIAL + 1
@@ -67,6 +63,7 @@ class Excerpt:
             ranks |= dict.fromkeys(self._signature(self.symbol), _ESSENTIAL)
             ranks[min(self.symbol.line, self.last)] = _ESSENTIAL + 2
         self._order = sorted(ranks.keys() - taken, key=lambda number: (-ranks[number], number))
+        self._rows = dict(zip(self._lines, numbered(source, list(self._lines)), strict=True))
 
     def best(self, count: int) -> list[int]:
         """Take the best lines. A gap is closed where it would hide only one short line, or blank ones."""
@@ -98,28 +95,23 @@ class Excerpt:
         lines: list[str] = []
         expected = self.symbol.start
         for number in shown:
-            if number > expected and (lines or not self.symbol.key):
+            if number > expected:
                 lines.append(GAP)
-            lines.append(self._print(number))
+            lines.append(">" * (number in self.marks) + self._rows[number])
             expected = number + 1
         if shown and any(self._lines[number].strip() for number in range(expected, self.last + 1)):
             lines.append(GAP)
         return lines
 
-    def _print(self, number: int) -> str:
-        if number not in self._printed:
-            text = shorten(printable_source(self._lines[number]), LONGEST_LINE)
-            self._printed[number] = f"{'>' * (number in self.marks)}{number} {text}".rstrip()
-        return self._printed[number]
-
     def _members(self) -> list[Symbol]:
-        if self.symbol.kind not in CONTAINERS:
+        """List what an outline would have. The blocks of a template, or a script's few names, make none."""
+        if self.symbol.kind not in CONTAINERS or not languages.is_program(self.symbol.path):
             return []
-        members = [m for m in children_of(self._graph, self.symbol) if m.path == self.symbol.path]
-        members = [m for m in members if self.first <= m.start <= m.end <= self.last and m.kind != "route"]
-        # The few definitions of a template are no outline of it.
-        if 3 * sum(member.end - member.start + 1 for member in members) < len(self._lines):
-            return [] if not self.symbol.key else members
+        inside = [s for s in self._graph.symbols_in(self.symbol.path) if encloses(self.symbol, s)]
+        members = [s for s in inside if s.role != "local" and s.kind != "route" and s.end <= self.last]
+        covered = {number for member in members for number in range(member.start, member.end + 1)}
+        if not self.symbol.key and 3 * len(covered) < len(self._lines):
+            return []
         return members
 
     def _signature(self, symbol: Symbol) -> range:
@@ -130,7 +122,7 @@ class Excerpt:
             depth += self._lines[end].count("(") - self._lines[end].count(")")
             if depth <= 0:
                 break
-        return range(max(symbol.start, line - 2), end + 1)
+        return range(symbol.start if line - symbol.start <= MAX_DECORATORS else line, end + 1)
 
     def _body_ranks(self, first: int, last: int) -> dict[int, float]:
         """Rank lines by their nearness to the question's words. Without any, the earlier ones come first."""
@@ -173,7 +165,9 @@ class Excerpt:
             opening = range(self.first, min(members[0].start, self.symbol.line + MAX_COMMENT))
             ranks = dict.fromkeys(opening, _OUTLINE)
         for member in members:
-            ranks[member.line] = _OUTLINE if member.kind not in ("field", "variable") else _OUTLINE - 0.01
+            # If the outline itself is cut, what is nested, private or mere data goes first.
+            lesser = member.key.count(".") + member.name.startswith("_") / 2 + (member.kind in _DATA) * 0.7
+            ranks[member.line] = max(ranks.get(member.line, 0), _OUTLINE - lesser / 100)
         for place, member in enumerate(self._relevant(members)):
             floor = (1, 0.5, 0.1)[place]
             for number, rank in self._body_ranks(member.start, member.end).items():
@@ -182,31 +176,35 @@ class Excerpt:
         return ranks
 
     def _relevant(self, members: list[Symbol]) -> list[Symbol]:
-        """List the members that best match the question, by name above all. Failing that, the constructor."""
+        """List the members that best match the question, by name above all. Else a short constructor."""
         relevance, scores = self._relevance, {}
         own = relevance.shared(self.symbol.name)
+        members = [member for member in members if member.kind not in CONTAINERS]
         for member in members:
             text = " ".join(self._lines[number] for number in range(member.start, member.end + 1))
             in_name = sum(map(relevance.weight, sorted(relevance.shared(member.name) - own)))
             in_body = sum(map(relevance.weight, sorted(relevance.shared(text) - own)))
             scores[member] = 2 * in_name + in_body / (1 + len(text) / 4000)
-        best = max(scores.values())
+        best = max(scores.values(), default=0)
         if not best:
-            return [member for member in members if member.role == "constructor"][:1]
+            constructors = [
+                m for m in members if m.role == "constructor" and m.end - m.start < SHORT_CONSTRUCTOR
+            ]
+            return constructors[:1] if self.symbol.key else []
         ranked = sorted(members, key=lambda member: -scores[member])
         return [member for member in ranked[:MAX_MEMBERS] if scores[member] >= best / 2]
 
     def _long_comments(self) -> set[int]:
-        """Find the lines of docstrings and comments, after the first two of each."""
-        found, run, is_inside = set(), 0, False
+        """Find the lines of long docstrings and comments, apart from the first two and the last of each."""
+        prose, is_inside = [], False
         for number, line in self._lines.items():
             quotes = line.count('"""') + line.count("'''")
             opens = not is_inside and quotes == 1 and line.lstrip(" \tru").startswith(('"""', "'''"))
-            run = run + 1 if is_inside or opens or _COMMENT.match(line) else 0
+            if is_inside or opens or _COMMENT.match(line):
+                prose.append(number)
             is_inside = opens or (is_inside and not quotes)
-            if run > 2:
-                found.add(number)
-        return found
+        long = [(first, last) for first, last in runs_of(prose) if last - first >= LONG_COMMENT]
+        return {number for first, last in long for number in range(first + 2, last)}
 
 
 def _with_comment(source: list[str], start: int) -> int:

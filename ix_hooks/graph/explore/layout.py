@@ -3,7 +3,7 @@
 from ix_hooks.core.redact import redact
 from ix_hooks.core.text import operand, printable, shell_line, shorten
 from ix_hooks.graph.explore.excerpts import GAP, Excerpt, size_of
-from ix_hooks.graph.explore.paths import Call
+from ix_hooks.graph.explore.paths import Call, place_among
 from ix_hooks.graph.explore.plan import Focus, Plan, encloses, title_of
 from ix_hooks.graph.explore.relations import MAX_ROWS, Relations, mention, short_path
 from ix_hooks.graph.explore.words import Relevance
@@ -17,8 +17,10 @@ FEW_ROWS, MAX_OTHERS = 3, 5
 NOTES, FOOTER, RELATIONS = 0.25, 0.08, 0.2
 # A class that takes more of the budget than this is outlined.
 WHOLE_CLASS = 0.4
-# A definition that was not asked for gets at most this share, times its weight, however much room there is.
-UNASKED, WEAK = 0.7, 0.15
+# The footer needs so many characters, but never gets more than a quarter of a small budget.
+LEAST_FOOTER = 220
+# A definition is not cut to its share if it is at most so much longer.
+LEEWAY = 1.3
 
 
 class Section:
@@ -50,14 +52,15 @@ class Layout:
         self._graph, self._plan, self._room = graph, plan, room
         notes = [_safe(line) for line in (*plan.notes, *map(self._path_line, paths))]
         head = _clipped(notes, int(room * NOTES) if plan.foci else room)
-        space = room - size_of(head) - int(room * FOOTER)
+        space = room - size_of(head) - min(max(int(room * FOOTER), LEAST_FOOTER), room // 4)
         self.sections = self._admitted(space)
         self._add_relations(min(int(room * RELATIONS), space - self._used()))
         self._add_source(space - self._used())
+        self._add_relations(space - self._used())
         shown = {section.focus.place for section in self.sections}
         unshown = [focus.symbol for focus in plan.foci] + plan.others
         self.left_out = list({(s.path, s.key): s for s in unshown if (s.path, s.key) not in shown}.values())
-        self._group_by_file()
+        self._put_in_order(paths)
         lines = head + [line for section in self.sections for line in section.lines()]
         self.lines = lines + self._footer(room - size_of(lines))
         dropped = len(self.sections) < len(plan.foci) or head != notes
@@ -94,10 +97,14 @@ class Layout:
         """Give the main subjects a few rows each, and then more to those that were asked for."""
         asked = [s for s in self.sections if s.focus.reason in ("name", "route")]
         main = asked or [s for s in self.sections if s.focus.weight >= 0.6 and not self._plan.is_weak][:2]
-        for rows, sections in ((1, main), (FEW_ROWS, main), (MAX_ROWS, asked)):
+        for rows, sections in (
+            (1, main),
+            (FEW_ROWS, main),
+            (MAX_ROWS, [section for section in asked if section.focus.weight >= 1]),
+        ):
             for section in sections:
                 before, size = section.rows, size_of(section.related())
-                section.rows = rows
+                section.rows = max(rows, before)
                 growth = size_of(section.related()) - size
                 if growth > space:
                     section.rows = before
@@ -121,14 +128,19 @@ class Layout:
         """Count the characters that a section could still use."""
         wanted = size_of(section.excerpt.numbered(section.excerpt.everything()))
         if section.focus.reason not in ("name", "route"):
-            share = WEAK if self._plan.is_weak else UNASKED
-            wanted = min(wanted, int(self._room * share * section.focus.weight))
+            most = int(self._room * self._plan.share * section.focus.weight)
+            if wanted > most * LEEWAY:
+                wanted = most
         return max(0, wanted - size_of(section.source()))
 
-    def _group_by_file(self) -> None:
+    def _put_in_order(self, paths: list[list[Call]]) -> None:
+        """Keep a file's matches together, and let named definitions follow their call path."""
         if self._plan.kind == "words":
-            paths = [section.symbol.path for section in self.sections]
-            self.sections.sort(key=lambda section: paths.index(section.symbol.path))
+            files = [section.symbol.path for section in self.sections]
+            self.sections.sort(key=lambda section: files.index(section.symbol.path))
+        elif paths:
+            ends = [end for path in paths for call in path for end in (call.caller, call.callee)]
+            self.sections.sort(key=lambda section: place_among(section.symbol, ends))
 
     def _path_line(self, path: list[Call]) -> str:
         line = f"Call path: {title_of(path[0].caller)}"
@@ -145,9 +157,11 @@ class Layout:
 
     def _footer(self, space: int) -> list[str]:
         """Say what was left out and which command shows it, as fully as there is room for."""
-        for others in range(min(len(self.left_out), MAX_OTHERS), -1, -1):
-            lines = [_safe(line) for line in (*self._others_line(others), *self._rest_line()) if line]
-            if size_of(lines) <= space:
+        rest = self._rest_lines()
+        tries = [(others, rest) for others in range(min(len(self.left_out), MAX_OTHERS), 0, -1)]
+        for others, kept in (*tries, (1, rest[:1]), (0, rest[:1]), (0, [])):
+            lines = list(map(_safe, (*self._others_line(others), *kept)))
+            if size_of(lines) <= space and (lines or not rest):
                 return lines
         if not self.sections and self.left_out:
             return _clipped([_safe(f"Over budget: {mention(self._graph, self.left_out[0])}")], space)
@@ -162,7 +176,7 @@ class Layout:
         command = _command("explore", self._target(self.left_out[0]))
         return [f"Left out: {'; '.join(listed)}. To see one: {command}"]
 
-    def _rest_line(self) -> list[str]:
+    def _rest_lines(self) -> list[str]:
         parts = []
         if cut := next((section for section in self.sections if section.is_cut()), None):
             span = f"{short_path(self._graph, cut.symbol.path)}:{cut.symbol.start}-{cut.excerpt.last}"
@@ -172,7 +186,7 @@ class Layout:
                 which = "callers" if section.relations.caller_count > section.rows else "callees"
                 parts.append(f"All {which}: {_command(which, self._target(section.symbol))}")
                 break
-        return [". ".join(parts)]
+        return parts
 
     def _target(self, symbol: Symbol) -> str:
         path = short_path(self._graph, symbol.path)

@@ -28,12 +28,14 @@ def connect(graph: EmbeddedGraph, plan: Plan) -> list[list[Call]]:
         return []
     asked = [focus.symbol for focus in plan.foci if focus.reason in ("name", "route")]
     is_asked = len({symbol.name for symbol in asked}) > 1
-    ends = asked if is_asked else [focus.symbol for focus in plan.foci if focus.reason != "test"]
-    ends = ends[:MAX_ENDS]
+    matched = [f.symbol for f in plan.foci if f.reason != "test" and f.symbol.kind in ("function", "method")]
+    ends = (asked if is_asked else matched)[:MAX_ENDS]
+    # A path may settle which of a name's definitions is meant, even one that was not to be shown.
+    namesakes = [other for other in plan.others if is_asked and any(end.name == other.name for end in ends)]
     effort, depth = (EFFORT, MAX_CALLS) if is_asked else (SLIGHT_EFFORT, FEW_CALLS)
     paths = []
     for goal in ends:
-        origins = [end for end in ends if end.name != goal.name and not _overlap(end, goal)]
+        origins = [end for end in ends + namesakes if end.name != goal.name and not _overlap(end, goal)]
         if origins and (path := _path_to(graph, goal, origins, effort, depth)):
             paths.append(path)
     paths = _joined(paths)[:MAX_PATHS]
@@ -42,10 +44,29 @@ def connect(graph: EmbeddedGraph, plan: Plan) -> list[list[Call]]:
     if is_asked:
         for path in paths:  # where the goal is a class, the member that is reached
             plan.add(Focus(path[-1].callee, "path", LINK_WEIGHT))
-    if is_asked and not paths and len(ends) == 2 and not _overlap(*ends):
-        command = shell_line("ix-hooks", "trace", title_of(ends[0]), "--to", title_of(ends[1]))
+        _settle_namesakes(plan, paths)
+    if is_asked and not paths and len({end.name for end in ends}) == 2 and not _overlap(ends[0], ends[-1]):
+        command = shell_line("ix-hooks", "trace", title_of(ends[0]), "--to", title_of(ends[-1]))
         plan.notes.append(f"No call path was found between them. `{command}` also follows other uses.")
     return paths
+
+
+def _settle_namesakes(plan: Plan, paths: list[list[Call]]) -> None:
+    """Of the definitions of one name, show only those that are on a path, if any is."""
+    steps = [end for path in paths for call in path for end in (call.caller, call.callee)]
+    settled = {focus.symbol.name for focus in plan.foci if place_among(focus.symbol, steps) < len(steps)}
+    asked = {focus.symbol.name for focus in plan.foci if focus.reason == "name"}
+    for focus in [focus for focus in plan.foci if focus.symbol.name in settled & asked]:
+        if place_among(focus.symbol, steps) < len(steps):
+            focus.reason, focus.weight = "name", 1
+        elif focus.has_namesakes:
+            plan.foci.remove(focus)
+            plan.others.append(focus.symbol)
+
+
+def place_among(symbol: Symbol, steps: list[Symbol]) -> int:
+    """Find the first step that is a definition or a part of it. One that has none comes after them all."""
+    return next((place for place, step in enumerate(steps) if _is_part(step, symbol)), len(steps))
 
 
 def _overlap(one: Symbol, other: Symbol) -> bool:

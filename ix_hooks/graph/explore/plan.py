@@ -15,6 +15,7 @@ class Focus:
     weight: float = 1
     # The lines that a stack frame or a call path points to.
     marks: set[int] = field(default_factory=set)
+    has_namesakes: bool = False  # whether the name that was given may mean another definition
 
     @property
     def place(self) -> tuple[str, str]:
@@ -23,7 +24,7 @@ class Focus:
 
 @dataclass
 class Plan:
-    kind: str  # names, route, trace or words
+    kind: str  # names, route, trace, words, or a path that is no source
     foci: list[Focus] = field(default_factory=list)
     # What also matches, and is only named.
     others: list[Symbol] = field(default_factory=list)
@@ -31,6 +32,8 @@ class Plan:
     # The text whose words make a line or a member relevant.
     words: str = ""
     is_weak: bool = False
+    # The most of the budget, times its weight, for a definition that was not asked for by name.
+    share: float = 0.7
 
     def add(self, focus: Focus) -> None:
         """Add a focus. One that is there already keeps its place, and gains the marks."""

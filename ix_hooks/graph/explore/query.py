@@ -1,25 +1,28 @@
 """Decides what kind of question a text is, and which definitions answer it."""
 
+import os
 import re
 from collections.abc import Callable
 
-from ix_hooks.core.text import shorten
+from ix_hooks.core.text import operand, shell_line, shorten
 from ix_hooks.graph import languages
 from ix_hooks.graph.explore import traces, words
-from ix_hooks.graph.explore.plan import Focus, Plan
+from ix_hooks.graph.explore.plan import Focus, Plan, encloses
+from ix_hooks.graph.query import names
 from ix_hooks.graph.query.embedded import EmbeddedGraph
-from ix_hooks.graph.query.symbols import Symbol
+from ix_hooks.graph.query.outgoing import Outgoing
+from ix_hooks.graph.query.symbols import CONTAINERS, Symbol
 from ix_hooks.graph.ranking.paths import is_aside
 from ix_hooks.graph.ranking.task import is_specific
 from ix_hooks.graph.ranking.terms import STOP_WORDS
 
 Lookup = Callable[[str], list[Symbol]]
 
-# A text of more words is a description, in which a name may be a mere example.
-MAX_WORDS = 24
 # How many definitions of one name are shown. An everyday word with more is taken as a word.
 MAX_NAMESAKES = 3
-MAX_TESTS = 2
+MAX_TESTS, MAX_DELEGATES = 2, 2
+# The most lines of a handler that only passes a request on, and the most files that use what it passes it to.
+THIN_HANDLER, UTILITY = 20, 6
 _REQUEST = re.compile(r"(?i)(?<!\S)(?:(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ANY) +)?((?:https?:/)?/\S*)")
 # What a question puts around the names that it is about.
 _ASKING = """
@@ -32,11 +35,10 @@ _FILLERS = STOP_WORDS | frozenset(_ASKING.split())
 
 def plan_for(graph: EmbeddedGraph, text: str, lookup: Lookup) -> Plan:
     """`lookup` finds what a TARGET means, as it does for the other commands."""
-    is_short = len(text.split()) <= MAX_WORDS
     frames = traces.frames_in(graph, text)
     if frames and traces.is_only_a_trace(text):
         return traces.plan_for(frames, text)
-    if frames or not is_short:
+    if frames or not words.is_short(text):
         plan = Plan("words", words=text)
         words.add_matches(graph, plan, text, frames)
         return plan
@@ -48,20 +50,24 @@ def plan_for(graph: EmbeddedGraph, text: str, lookup: Lookup) -> Plan:
 
 def _short_plan(graph: EmbeddedGraph, text: str, lookup: Lookup) -> Plan:
     plan = Plan("names")
-    if found := lookup_source(graph, text, lookup):  # a path may hold spaces, and a name may be a filler
+    if found := _likeliest_first(graph, lookup(text)):  # a path may hold spaces, and a name may be a filler
         _add_named(plan, text, found)
         return plan
+    if note := _other_path(graph, text):
+        return Plan("path", notes=[note])
     rest = _add_routes(graph, plan, text, lookup)
     tokens = [token for token in dict.fromkeys(map(_bare, rest.split())) if token]
     telling = [token for token in tokens if token.lower() not in _FILLERS]
     code = [token for token in telling if _is_code(token) or f"`{token}`" in text or f"{token}(" in text]
     plain = [token for token in telling if token not in code]
     # Everyday words are names in a bare list of them, and in a sentence only if they have a capital.
-    named = {token: found for token in plain if (found := _as_name(graph, token, lookup))}
+    places = [symbol for token in telling for symbol in lookup(token)[:1] if symbol.kind in CONTAINERS]
+    named = {token: found for token in plain if (found := _as_name(graph, token, lookup, places))}
     if len(named) < len(plain) or (len(telling) < len(tokens) and len(plain) > 2):
         opening = tokens[:1] if len(telling) < len(tokens) else []  # which has a capital anyway
         named = {word: found for word, found in named.items() if word[0].isupper() and word not in opening}
-    for token in telling:
+    # Files come first, since they say which of a name's definitions is meant.
+    for token in sorted(telling, key=lambda token: not languages.source_language(token)):
         if token in named:
             _add_named(plan, token, named[token])
         elif token in code:
@@ -80,14 +86,27 @@ def _short_plan(graph: EmbeddedGraph, text: str, lookup: Lookup) -> Plan:
     return plan
 
 
-def lookup_source(graph: EmbeddedGraph, target: str, lookup: Lookup) -> list[Symbol]:
-    """Find a target's definitions, the likeliest first: generated code, tests and examples come last."""
-    from ix_hooks.graph.query.names import user_files
+def _other_path(graph: EmbeddedGraph, text: str) -> str:
+    """Name the command for a folder, or for a file that is no source. A bare word is still a question."""
+    path = graph.project.relative(text, graph.project.root) if "/" in text or "." in text else None
+    if not path:
+        return ""
+    if graph.covers(path):
+        return (
+            f"{path} is a folder. `{shell_line('ix-hooks', 'overview', *operand(path))}` shows what it holds."
+        )
+    if os.path.isfile(os.path.join(graph.project.root, path)):
+        return f"{path} is not indexed as source, so open it with another tool."
+    return ""
+
+
+def _likeliest_first(graph: EmbeddedGraph, found: list[Symbol]) -> list[Symbol]:
+    """Order a name's definitions by their use. Generated code, tests and examples come last."""
 
     def order(symbol: Symbol) -> tuple[int, int]:
-        return _remoteness(symbol), -user_files(graph, symbol.path, symbol.key)
+        return _remoteness(symbol), -names.user_files(graph, symbol.path, symbol.key)
 
-    return sorted(lookup(target), key=order)
+    return sorted(found, key=order)
 
 
 def _remoteness(symbol: Symbol) -> int:
@@ -106,31 +125,44 @@ def _is_code(token: str) -> bool:
     return bool(is_joined or is_specific(token) or languages.source_language(token))
 
 
-def _as_name(graph: EmbeddedGraph, word: str, lookup: Lookup) -> list[Symbol]:
-    found = [s for s in lookup_source(graph, word, lookup) if not _remoteness(s) and s.role != "local"]
+def _as_name(graph: EmbeddedGraph, word: str, lookup: Lookup, places: list[Symbol]) -> list[Symbol]:
+    """Take an everyday word for a name if it has few definitions, or one inside any of some `places`."""
+    found = lookup(word)
+    if inside := [symbol for symbol in found if any(encloses(place, symbol) for place in places)]:
+        return inside
+    found = [s for s in _likeliest_first(graph, found) if not _remoteness(s) and s.role != "local"]
     found = [s for s in found if s.kind not in ("field", "variable") and not languages.is_declarative(s.path)]
     return found if len(found) <= MAX_NAMESAKES else []
 
 
 def _add_named(plan: Plan, token: str, found: list[Symbol]) -> None:
+    found = _within_named(plan, found) or found
     shown = [symbol for symbol in found if _remoteness(symbol) == _remoteness(found[0])][:MAX_NAMESAKES]
     if len(found) > 1:
         plan.notes.append(f"{shorten(token, 80)} has {len(found)} definitions.")
     line = re.search(r"\.\w+:(\d{1,9})$", token, re.ASCII)
     for symbol in shown:
         marks = {int(line[1])} if line else set()
-        plan.add(Focus(symbol, "name", 1 if symbol is shown[0] else 0.5, marks))
+        plan.add(Focus(symbol, "name", 1 if symbol is shown[0] else 0.5, marks, has_namesakes=len(found) > 1))
     plan.others += [symbol for symbol in found if symbol not in shown]
+
+
+def _within_named(plan: Plan, found: list[Symbol]) -> list[Symbol]:
+    """Keep the definitions inside what is named already. A file that only says where they are gives way."""
+    inside = [symbol for symbol in found if any(encloses(focus.symbol, symbol) for focus in plan.foci)]
+    files = {(symbol.path, "") for symbol in inside}
+    plan.foci = [focus for focus in plan.foci if focus.place not in files]
+    return inside
 
 
 def _add_code(graph: EmbeddedGraph, plan: Plan, token: str, lookup: Lookup) -> None:
     """Add what is written as a name. If nothing has that name, say so, and add the nearest that there is."""
-    if found := lookup_source(graph, token, lookup):
+    if found := _likeliest_first(graph, lookup(token)):
         _add_named(plan, token, found)
         return
     missing = f"No definition or source file is called {shorten(token, 80)}"
     for near in _near(graph, token):
-        if found := lookup_source(graph, near, lookup):
+        if found := _likeliest_first(graph, lookup(near)):
             plan.notes.append(f"{missing}; the nearest is {near}.")
             plan.is_weak = True
             _add_named(plan, near, found)
@@ -140,8 +172,6 @@ def _add_code(graph: EmbeddedGraph, plan: Plan, token: str, lookup: Lookup) -> N
 
 def _near(graph: EmbeddedGraph, token: str) -> list[str]:
     """List the names or paths of which a token may be a misspelling, or else a part."""
-    from ix_hooks.graph.query import names
-
     if "/" in token or languages.source_language(token):
         depth = token.count("/") + 1
         endings = {"/".join(path.split("/")[-depth:]) for path in graph.files_under("")}
@@ -154,7 +184,8 @@ def _add_routes(graph: EmbeddedGraph, plan: Plan, text: str, lookup: Lookup) -> 
     """Add the handlers of the URLs in a text, and return the rest of it."""
     for match in _REQUEST.finditer(text):
         method, url = (match[1] or "").upper(), match[2].rstrip("`'\".,;?!")
-        if not lookup(url):  # which finds a file by its absolute path
+        is_file = not method and url.startswith("/") and (lookup(url) or languages.is_program(url))
+        if not is_file:
             _add_route(graph, plan, method, url)
             text = text.replace(match[0], " ", 1)
     return text
@@ -183,8 +214,21 @@ def _add_route(graph: EmbeddedGraph, plan: Plan, method: str, url: str) -> None:
         plan.notes.append(f"{titles} is handled by {route.handler_name or 'its declaration'} ({place}).")
         plan.add(Focus(handler, "route"))
         plan.kind = "route"
-        plan.words += f" {method}"
     plan.others += list(by_handler)[MAX_NAMESAKES:]
+    if len(by_handler) == 1:
+        _add_delegates(graph, plan, routes[0].handler)
+
+
+def _add_delegates(graph: EmbeddedGraph, plan: Plan, handler: Symbol) -> None:
+    """Add what a thin handler calls, since the work that a request asks for is done there."""
+    if handler.kind in CONTAINERS or handler.end - handler.start > THIN_HANDLER:
+        return
+    calls = [use for use in Outgoing(graph).uses(handler, guesses=False) if use.relation == "call"]
+    called = [symbol for use in calls if (symbol := graph.symbol(use.path, use.key))]
+    for symbol in dict.fromkeys(symbol for symbol in called if symbol.kind in ("function", "method")):
+        is_utility = names.user_files(graph, symbol.path, symbol.key) > UTILITY
+        if not is_utility and sum(focus.reason == "path" for focus in plan.foci) < MAX_DELEGATES:
+            plan.add(Focus(symbol, "path", 0.3))
 
 
 def _add_tests(graph: EmbeddedGraph, plan: Plan) -> None:

@@ -7,7 +7,8 @@ from ix_hooks.graph.query.embedded import EmbeddedGraph
 from ix_hooks.graph.query.outgoing import CALLS, Outgoing
 from ix_hooks.graph.query.reach import tests_reaching
 from ix_hooks.graph.query.rows import Row, is_within
-from ix_hooks.graph.query.symbols import Symbol, grounds
+from ix_hooks.graph.query.symbols import Site, Symbol, grounds
+from ix_hooks.graph.ranking.paths import is_aside
 
 # The most rows of each kind, and of tests.
 MAX_ROWS, MAX_TESTS = 8, 3
@@ -24,7 +25,7 @@ class Relations:
         outside = [s for s in sites if s.path != symbol.path or not is_within(s.caller, symbol.key)]
         self.test_uses = sum(site.is_test and site.is_trusted for site in outside)
         callers: dict[tuple[str, str], Row] = {}
-        for site in outside:
+        for site in sorted(outside, key=_telling_first):
             if site.is_test and not symbol.is_test:
                 continue
             if (site.path, site.caller) not in callers:
@@ -57,7 +58,7 @@ class Relations:
             if use.relation in (*CALLS, "inherits") or target.kind in ("function", "method", "file"):
                 row = {**self._named((use.path, use.key)), "path": target.path, "line": target.line}
                 found[target] = row | grounds(use.certain, use.likely, use.via) | {"relation": use.relation}
-        return list(found.values())
+        return [found[target] for target in sorted(found, key=lambda target: target.kind == "field")]
 
     def _tests(self, effort: int) -> list[Row]:
         reached = tests_reaching(self._graph, [self._symbol], MAX_TESTS, proven=True, effort=effort)
@@ -69,7 +70,8 @@ class Relations:
         callers = self._listed(self.callers[:rows], self.caller_count) or "none known"
         lines = [f"Callers ({self.caller_count}{in_tests}): {callers}"]
         if self.unseen:
-            lines[0] += f". Incomplete: {shorten(self.unseen, 40 * rows)}"
+            reasons = self.unseen if rows == MAX_ROWS else self.unseen.partition("; ")[0]
+            lines[0] += f". Incomplete: {shorten(reasons, 200)}"
         if self.callees:
             lines.append(
                 f"Callees ({self.callee_count}): {self._listed(self.callees[:rows], self.callee_count)}"
@@ -95,6 +97,10 @@ class Relations:
         if total > len(rows):
             groups.append(f"{total - len(rows)} more")
         return "; ".join(groups)
+
+
+def _telling_first(site: Site) -> tuple[bool, ...]:
+    return not site.is_trusted, is_aside(site.path), site.relation not in CALLS
 
 
 def _entry(row: Row) -> str:

@@ -1,11 +1,12 @@
 """The definitions of a stack trace's frames. The trace may come from another version of the code."""
 
+import re
 from typing import NamedTuple
 
 from ix_hooks.graph.explore.plan import Focus, Plan, title_of
 from ix_hooks.graph.query.embedded import EmbeddedGraph
 from ix_hooks.graph.query.symbols import Symbol
-from ix_hooks.graph.ranking.frames import Place, places_in
+from ix_hooks.graph.ranking.frames import places_in
 from ix_hooks.graph.ranking.mentions import Mentions
 
 MAX_FRAMES = 6
@@ -13,6 +14,10 @@ MAX_FRAMES = 6
 MAX_LINES = 300
 # With more words than this in sentences, a text is a report that quotes a trace.
 MAX_PROSE = 40
+# A call may span lines, so a frame that is this near to one has not moved.
+CALL_LINES = 2
+# Go and Rust print a frame's function on the line before its place: `shop.(*Cart).Add(0x1)`, `3: shop::add`.
+_FUNCTION_ABOVE = re.compile(r"(?:\.|::)(?!func\d)(\w+)(?:\([^()]*\)| in goroutine \d+)?$")
 
 
 class Frame(NamedTuple):
@@ -27,26 +32,49 @@ def frames_in(graph: EmbeddedGraph, text: str) -> list[Frame]:
     del lines[MAX_LINES:-MAX_LINES]
     mentions = Mentions(graph, [])
     found = []
-    for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True)):
+    for number, line in enumerate(lines):
         for place in places_in(line[:1000], number):
-            if place.depth is not None and (file := mentions.file(place.path)):
-                # Python quotes each frame's line below it.
-                quoted = following.strip() if 'File "' in line and 'File "' not in following else ""
-                found.append((place.depth, _frame(graph, place, file, quoted)))
-    found.sort(key=lambda pair: pair[0])
-    return list(dict.fromkeys(frame for _, frame in found))
+            if place.depth is not None:
+                found.append((place.depth, number, place))
+    frames = []
+    inner = None  # the frame that the next one has called, if that is the project's
+    for _, number, place in sorted(found, key=lambda each: each[0]):
+        if file := mentions.file(place.path):
+            function = place.function or _function_above(lines, number)
+            frames.append(_frame(graph, file, function, place.line, _quoted_below(lines, number), inner))
+        inner = frames[-1].symbol if file else None
+    return list(dict.fromkeys(frames))
 
 
-def _frame(graph: EmbeddedGraph, place: Place, file: Symbol, quoted: str) -> Frame:
-    """Find a frame's place. The function's name and the quoted line both beat the line's number."""
-    named = [s for s in graph.symbols_in(file.path) if s.name == place.function and s.kind != "field"]
-    spans = [range(symbol.start, symbol.end + 1) for symbol in named or [file]]
-    line = place.line
-    if quoted and (same := [n for span in spans for n in span if graph.snippet(file.path, n) == quoted]):
-        line = min(same, key=lambda number: abs(number - place.line))
+def _function_above(lines: list[str], number: int) -> str:
+    if not number or not re.search(r"\.(?:go|rs):\d", lines[number]):
+        return ""
+    match = _FUNCTION_ABOVE.search(lines[number - 1][:500].rstrip())
+    return match[1] if match else ""
+
+
+def _quoted_below(lines: list[str], number: int) -> str:
+    """Give the frame's own line of source, which Python prints below it."""
+    below = "".join(lines[number + 1 : number + 2]).strip()
+    return below if 'File "' in lines[number] and 'File "' not in below else ""
+
+
+def _frame(
+    graph: EmbeddedGraph, file: Symbol, function: str, given: int, quoted: str, inner: Symbol | None
+) -> Frame:
+    """Find a frame's place. Its function, its quoted line and its call of the `inner` frame beat its number."""
+    named = [s for s in graph.symbols_in(file.path) if s.name == function and s.kind != "field"]
+    numbers = {number for each in named or [file] for number in range(each.start, each.end + 1)}
+    better = [number for number in numbers if quoted and graph.snippet(file.path, number) == quoted]
+    if not better and inner and named:
+        sites = [site for site in graph.runners(inner) if site.path == file.path and site.is_trusted]
+        calls = [site.line for site in sites if site.line in numbers and site.relation == "call"]
+        if not any(abs(line - given) <= CALL_LINES for line in calls):
+            better = calls
+    line = min(better, key=lambda number: (abs(number - given), number), default=given)
     symbol = min(named, key=lambda s: max(s.start - line, line - s.end, 0), default=None)
     symbol = symbol or around(graph, file.path, line) or file
-    return Frame(symbol, place.line, line if symbol.start <= line <= symbol.end else 0)
+    return Frame(symbol, given, line if symbol.start <= line <= symbol.end else 0)
 
 
 def around(graph: EmbeddedGraph, path: str, line: int) -> Symbol | None:
@@ -63,7 +91,8 @@ def is_only_a_trace(text: str) -> bool:
 
 
 def plan_for(frames: list[Frame], text: str) -> Plan:
-    plan = Plan("trace", words=text[-2000:])
+    message = [line[:300] for line in text.split("\n") if not line[:1].isspace()]
+    plan = Plan("trace", words=" ".join(message[:MAX_FRAMES]))
     chain = " ← ".join(title_of(frame.symbol) for frame in frames[: 2 * MAX_FRAMES])
     plan.notes.append(f"The project's frames, innermost first, with > at each one's line: {chain}")
     for frame in sorted(frames, key=lambda frame: frame.symbol.is_test or frame.symbol.is_generated):

@@ -14,8 +14,16 @@ from ix_hooks.graph.ranking.terms import terms_of
 # How many definitions are shown of the best file, of the second, and so on.
 DEFINITIONS = (3, 2, 1, 1, 1)
 MAX_FILES = 8
+# An issue often names where a fault shows and not where it lies, so the best file alone never answers it.
+FILES_FOR_AN_ISSUE = 3
+# A text of more words is a description, in which a name may be a mere example.
+MAX_WORDS = 24
+# The share of the budget for a weak match of a short question.
+WEAK_SHARE = 0.15
 # A file with less than this share of the best one's chance is only named, and with less still not even that.
 LEAST_SHOWN, LEAST_NAMED = 0.015, 0.002
+# Few words match much by chance, so for a short question the least share is higher.
+LEAST_FOR_A_QUESTION = 0.1
 # Beside a definition that the question names, a match of its other words must be this likely.
 LEAST_BESIDE_NAMES = 0.15
 MAX_TEXT = 16_000
@@ -43,6 +51,10 @@ def _files_with(graph: EmbeddedGraph, term: str) -> int:
     return int(graph.database.execute("SELECT count(*) FROM postings WHERE term = ?", (term,)).fetchone()[0])
 
 
+def is_short(text: str) -> bool:
+    return len(text.split(maxsplit=MAX_WORDS)) <= MAX_WORDS
+
+
 def is_known(graph: EmbeddedGraph, word: str) -> bool:
     return any(_files_with(graph, term) for term in terms_of(word))
 
@@ -56,12 +68,15 @@ def add_matches(graph: EmbeddedGraph, plan: Plan, text: str, frames: list[Frame]
     if plan.foci:
         _add_beside_names(graph, plan, files)
         return
+    least, least_share = FILES_FOR_AN_ISSUE, LEAST_SHOWN
+    if is_short(text):
+        least, least_share = 1, LEAST_FOR_A_QUESTION
     best = max(file.chance for file in files) or 1
     for place, file in enumerate(files):
         share = file.chance / best
         symbols = _definitions(graph, file)
         shown = 0
-        if place < len(DEFINITIONS) and (share >= LEAST_SHOWN or not place):
+        if place < len(DEFINITIONS) and (share >= least_share or place < least):
             shown = DEFINITIONS[place] if share > 0.2 else 1
         for number, symbol in enumerate(symbols[:shown]):
             weight = max(0.25, share**0.5) * (0.5 if number else 1)
@@ -113,15 +128,20 @@ def _judge(graph: EmbeddedGraph, plan: Plan, text: str, doubt: str) -> None:
     wanted = set(terms_of(text[:MAX_TEXT]))
     wanted = wanted - SHOP_TERMS or wanted
     held = max((len(wanted & _terms_in(graph, focus.symbol)) for focus in plan.foci), default=0)
-    if plan.is_weak or (doubt and held < 0.7 * len(wanted)):
-        plan.is_weak = True
-        absent = [w for w in text.split()[:24] if w.isalpha() and terms_of(w) and not is_known(graph, w)]
-        why = "these only share some words with the query"
-        if absent:
-            why += f", and the indexed code never says {', '.join(absent[:4])}"
-        plan.notes.append(f"Weak match: {why}.")
-        plan.others[:0] = [focus.symbol for focus in plan.foci[3:]]
-        del plan.foci[3:]
+    plan.is_weak = plan.is_weak or bool(doubt and held < 0.7 * len(wanted))
+    if not plan.is_weak:
+        return
+    if not is_short(text):
+        plan.notes.append(f"Weak match: {doubt}.")
+        return
+    why = "these only share some words with the query"
+    words = [word.strip(".,?!") for word in text.split()]
+    if absent := [word for word in words if word.isalpha() and terms_of(word) and not is_known(graph, word)]:
+        why += f", and the indexed code never says {', '.join(absent[:4])}"
+    plan.notes.append(f"Weak match: {why}.")
+    plan.share = WEAK_SHARE
+    plan.others[:0] = [focus.symbol for focus in plan.foci[3:]]
+    del plan.foci[3:]
 
 
 def _terms_in(graph: EmbeddedGraph, symbol: Symbol) -> set[str]:
