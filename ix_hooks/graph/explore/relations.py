@@ -9,13 +9,42 @@ from ix_hooks.graph.query.reach import tests_reaching
 from ix_hooks.graph.query.rows import Row, is_within
 from ix_hooks.graph.query.symbols import Site, Symbol, grounds
 from ix_hooks.graph.ranking.paths import is_aside
+from ix_hooks.graph.ranking.terms import terms_of
 
 # The most rows of each kind, and of tests.
 MAX_ROWS, MAX_TESTS = 8, 3
 # How many definitions the search for tests may visit, for the main subject and for another.
-EFFORT, SLIGHT_EFFORT = 80, 4
+EFFORT, SLIGHT_EFFORT = 30, 2
+# And how many users of each, in tests and outside them.
+BREADTH = 8
 # A longer path is cut to its last parts, where those are enough to tell the file.
 LONG_PATH = 48
+
+
+class _Narrowed(EmbeddedGraph):
+    """The graph with only a few users of each definition, since a search for tests would visit thousands."""
+
+    def __init__(self, graph: EmbeddedGraph, subject: Symbol, sites: list[Site]) -> None:
+        vars(self).update(vars(graph))  # with its caches
+        self._subject, self._its_sites = subject, sites
+        self._terms = set(terms_of(f"{subject.path} {subject.qualified}"))
+
+    def runners(self, symbol: Symbol) -> list[Site]:
+        sites = self._its_sites if symbol is self._subject and symbol.key else super().runners(symbol)
+        trusted = [site for site in sites if site.is_trusted]
+        likeness = {path: self._likeness(path) for path in {site.path for site in trusted if site.is_test}}
+        tests = sorted((site for site in trusted if site.is_test), key=lambda site: -likeness[site.path])
+        tests = sorted(
+            tests[: 10 * BREADTH], key=lambda site: -likeness[site.path] - self._likeness(site.caller)
+        )
+        return tests[:BREADTH] + [site for site in trusted if not site.is_test][:BREADTH]
+
+    def heirs(self, base: Symbol, method: str) -> list[Symbol]:
+        """Follow no constructor into subclasses, of which a framework's base class has thousands too."""
+        return []
+
+    def _likeness(self, text: str) -> int:
+        return len(self._terms.intersection(terms_of(text)))
 
 
 class Relations:
@@ -25,9 +54,8 @@ class Relations:
         outside = [s for s in sites if s.path != symbol.path or not is_within(s.caller, symbol.key)]
         self.test_uses = sum(site.is_test and site.is_trusted for site in outside)
         callers: dict[tuple[str, str], Row] = {}
-        for site in sorted(outside, key=_telling_first):
-            if site.is_test and not symbol.is_test:
-                continue
+        users = [site for site in outside if symbol.is_test or not site.is_test]
+        for site in sorted(users, key=_telling_first):
             if (site.path, site.caller) not in callers:
                 row = {"path": site.path, "line": site.line, **grounds(site.certain, site.likely, site.via)}
                 if site.through:
@@ -39,7 +67,7 @@ class Relations:
         self.callee_count, self.callees = len(callees), callees[:MAX_ROWS]
         self.tests: list[Row] = []
         if not symbol.is_test:
-            self.tests = self._tests(EFFORT if is_main else SLIGHT_EFFORT)
+            self.tests = self._tests(sites, EFFORT if is_main else SLIGHT_EFFORT)
         self.unseen = unseen_uses(graph, symbol, uses=sites).in_words()
 
     def _named(self, place: tuple[str, str]) -> Row:
@@ -60,8 +88,9 @@ class Relations:
                 found[target] = row | grounds(use.certain, use.likely, use.via) | {"relation": use.relation}
         return [found[target] for target in sorted(found, key=lambda target: target.kind == "field")]
 
-    def _tests(self, effort: int) -> list[Row]:
-        reached = tests_reaching(self._graph, [self._symbol], MAX_TESTS, proven=True, effort=effort)
+    def _tests(self, sites: list[Site], effort: int) -> list[Row]:
+        graph = _Narrowed(self._graph, self._symbol, sites)
+        reached = tests_reaching(graph, [self._symbol], MAX_TESTS, proven=True, effort=effort)
         return [{**each.test._asdict(), **grounds(each.certain, each.is_trusted)} for each in reached]
 
     def lines(self, rows: int) -> list[str]:

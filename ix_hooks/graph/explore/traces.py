@@ -62,7 +62,7 @@ def _quoted_below(lines: list[str], number: int) -> str:
 def _frame(
     graph: EmbeddedGraph, file: Symbol, function: str, given: int, quoted: str, inner: Symbol | None
 ) -> Frame:
-    """Find a frame's place. Its function, its quoted line and its call of the `inner` frame beat its number."""
+    """Find a frame's place. Its function, its quoted line and its call of `inner` all beat its number."""
     named = [s for s in graph.symbols_in(file.path) if s.name == function and s.kind != "field"]
     numbers = {number for each in named or [file] for number in range(each.start, each.end + 1)}
     better = [number for number in numbers if quoted and graph.snippet(file.path, number) == quoted]
