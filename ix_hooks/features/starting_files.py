@@ -30,6 +30,11 @@ def starting_files(request: Request, ix_budget: float) -> Reply:
         raise Silence("the prompt is too short to be a task", "See IX_ISSUE_START_MIN_CHARS")
     if request.session.is_claimed(_TRIED):
         raise Silence("this session's first task has passed", "--force tries again")
+
+    from ix_hooks.features.talk.reading import is_talk  # which a session's later prompts do not need
+
+    if is_talk(prompt):
+        raise Silence("the prompt is about the conversation, git or the agent, and is no task")
     try:
         starts = backend_for(request, ix_budget).starts(request.event.prompt, _TRIED)
     except Silence:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ix_hooks.core import disk
 from ix_hooks.graph import frameworks, languages
-from ix_hooks.graph.facts import USES, Facts, Region, pack, pack_table
+from ix_hooks.graph.facts import USES, Definition, Facts, Region, pack, pack_table
 from ix_hooks.graph.generated.signs import looks_generated
 from ix_hooks.graph.index.source import is_minified
 from ix_hooks.graph.languages import layout
@@ -15,9 +15,11 @@ from ix_hooks.graph.languages.spec import GrammarError
 from ix_hooks.graph.languages.syntax import TOO_DEEP
 from ix_hooks.graph.mentions.read import candidates
 from ix_hooks.graph.ranking.index import FileText, read_text
-from ix_hooks.graph.ranking.paths import is_vendored
+from ix_hooks.graph.ranking.paths import is_ranked, is_vendored
 
 TYPE_KINDS = ("class", "interface", "enum", "type")
+# A longer template or stylesheet is a saved page, a report or a bundle.
+MAX_MARKUP = 150_000
 # The most texts whose facts are shared. Each holds its syntax tree.
 MAX_SHARED = 1000
 _SHARED: ContextVar[dict[tuple[str, str], Facts] | None] = ContextVar("shared facts", default=None)
@@ -131,9 +133,7 @@ def extract_file(root: str, path: str) -> Extracted:
         last_line = text.removesuffix("\n").count("\n") + 1
         name = path.rpartition("/")[2]
         definitions.append(("", name, name, "file", 1, 1, last_line, ""))
-    terms = None
-    if languages.is_program(path) and not layout.is_test(path) and not is_vendored(path):
-        terms = read_text(path, text, facts.definitions)
+    terms = _text_to_rank(path, text, facts.definitions)
     provides, problem = facts.provides, facts.problem
     words = pack(candidates(path, text, facts))
     read = Extracted(path, checksum, False, problem, definitions, provides, table, references, words, terms)
@@ -143,7 +143,15 @@ def extract_file(root: str, path: str) -> Extracted:
 def _searched(path: str, checksum: str, text: str) -> Extracted:
     """Find the mentions in a file that no language reads. It has no facts."""
     words = pack(candidates(path, text))
-    return Extracted(path, checksum, False, "", [], set(), b"", pack([]), words)
+    return Extracted(path, checksum, False, "", [], set(), b"", pack([]), words, _text_to_rank(path, text, []))
+
+
+def _text_to_rank(path: str, text: str, definitions: list[Definition]) -> FileText | None:
+    if not is_ranked(path) or layout.is_test(path) or is_vendored(path):
+        return None
+    if len(text) > MAX_MARKUP and not languages.is_program(path):
+        return None
+    return read_text(path, text, definitions)
 
 
 def _packed(path: str, facts: Facts) -> tuple[bytes, bytes]:

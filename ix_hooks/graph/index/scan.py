@@ -12,6 +12,7 @@ from ix_hooks.core.threads import Future
 from ix_hooks.graph import languages
 from ix_hooks.graph.generated.attributes import Rules, read_rules
 from ix_hooks.graph.mentions import kinds
+from ix_hooks.graph.ranking.paths import is_catalogue
 
 MAX_FILES = 250_000
 # Past this many other files, configuration is data, and only source and templates are still searched.
@@ -79,7 +80,7 @@ def _is_searched(path: str, so_far: int) -> bool:
     kind = kinds.kind_of(path)
     if kind == kinds.CONFIGURATION:
         return so_far < MAX_SEARCHED
-    return kind is not None
+    return kind is not None or is_catalogue(path)
 
 
 def _add(stamps: dict[str, str], skipped: dict[str, str], prefix: str, path: str, links: Links) -> None:

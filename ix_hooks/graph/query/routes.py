@@ -30,6 +30,11 @@ def all_routes(graph: EmbeddedGraph) -> list[Route]:
     return _routes(graph, "1")
 
 
+def routes_spelt(graph: EmbeddedGraph, paths: list[str]) -> list[Route]:
+    """Find the routes outside tests that have one of some paths, such as `/shelves/{id}`."""
+    return _routes(graph, f"NOT own.is_test AND route IN ({', '.join('?' * len(paths))})", *paths)
+
+
 def routes_reaching(graph: EmbeddedGraph, starts: list[Symbol], effort: int = 300) -> list[Route]:
     """Find the routes whose handlers use some symbols, the nearest first, in at most `effort` steps."""
     query = "SELECT path, handler FROM routes JOIN files ON id = handler_file WHERE NOT is_test"

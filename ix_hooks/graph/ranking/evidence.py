@@ -4,7 +4,7 @@ from math import log
 
 from ix_hooks.graph.query.embedded import EmbeddedGraph
 from ix_hooks.graph.query.symbols import Symbol
-from ix_hooks.graph.ranking import callees, messages
+from ix_hooks.graph.ranking import callees, messages, pages
 from ix_hooks.graph.ranking.frames import Place
 from ix_hooks.graph.ranking.mentions import Mentions
 from ix_hooks.graph.ranking.paths import is_aside, module_of
@@ -51,6 +51,7 @@ class Evidence:
         # Generated files follow all others, unless the text has their path.
         self.trailing = self.words.generated - set(self.named)
         self._read_names(task)
+        self._read_pages(task)
         self.named = list(dict.fromkeys(self.named))
         for path in self.named:  # the fewer that are named, the more it means
             self._of(path).note("named", 1 / len(self.named))
@@ -120,6 +121,14 @@ class Evidence:
             for file, share in callees.called_by(self._graph, self.ids[subject.path], subject.key).items():
                 if file in self.words.paths:
                     self._of(self.words.paths[file]).note("callee", strength * share)
+
+    def _read_pages(self, task: Task) -> None:
+        for lead in pages.leads(self._graph, self.words, task.text):
+            self._of(lead.path).note(lead.signal, lead.value)
+            if lead.is_outright:
+                self.named.append(lead.path)
+            if lead.symbol:
+                self._of(lead.path).pointed.append((1 + lead.value, lead.symbol))
 
     def _strength(self, name: Name, last: str, is_qualified: bool) -> float:
         where = 0.2

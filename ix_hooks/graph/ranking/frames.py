@@ -3,6 +3,7 @@
 import re
 
 from ix_hooks.graph import languages
+from ix_hooks.graph.ranking.paths import is_ranked
 
 _PATH = re.compile(r"(?<![\w.@+/\\-])[\w.@+/\\-]+\.[a-z]{1,6}\b")
 # What follows a path in Python's frames, in those of other languages and of pytest, and in a web link.
@@ -29,7 +30,7 @@ def places_in(line: str, number: int) -> list[Place]:
     places = []
     for match in _PATH.finditer(line):
         path = match[0].replace("\\", "/").removeprefix("@")  # which is how Claude Code marks a file
-        if languages.is_program(path):
+        if is_ranked(path):
             places.append(_frame(path, match, number) or _place(path, match, number))
     return places
 

@@ -24,7 +24,13 @@ class Mentions:
 
     def file(self, path: str) -> Symbol | None:
         """Find the one file that a path can mean. Tests count here, and only here."""
-        return _meant(path, self._files_named(path.rpartition("/")[2]))
+        name = path.rpartition("/")[2]
+        return _meant(path, self._files_named(name) or self._unread_files(name))
+
+    def _unread_files(self, name: str) -> list[Symbol]:
+        """Find the ranked files that have no symbol, since no language reads them: Twig, JSP, Sass."""
+        paths = self._modules.get(module_of(name), [])
+        return [Symbol(p, "", name, name, "file", 1, 1, 1, "", False) for p in paths if f"/{p}".endswith(f"/{name}")]
 
     def at(self, place: Place, file: Symbol) -> Symbol | None:
         """Find the definition at a place. Its name beats its line, which may be from another version."""

@@ -18,6 +18,9 @@ WEIGHTS = {
     "path": 2.9,
     "frame": 2.7,
     "message": 1.5,
+    "route": 2.5,
+    "rendered": 2.5,
+    "label": 2.5,
     "name": 1.0,
     "named": 0.6,
     "callee": 3.5,
@@ -33,7 +36,7 @@ LEADING = 5
 LEAST_CHANCE = 0.002
 # A text below this many characters is a request more than a description.
 SHORT = 200
-_REASONS = {"path": "path in issue", "frame": "stack frame in issue", "message": "message in issue"}
+_REASONS = {"path": "path in issue", "frame": "stack frame in issue", "message": "message in issue", "route": "route in issue", "label": "message in issue"}
 
 
 class RankedFile:

@@ -4,6 +4,7 @@ import re
 
 from ix_hooks.core.search.writing_systems import is_unspaced
 from ix_hooks.graph import languages
+from ix_hooks.graph.ranking.commit_style import without_conventions
 from ix_hooks.graph.ranking.frames import Place, places_in
 from ix_hooks.graph.ranking.terms import terms_of
 
@@ -53,6 +54,7 @@ class Task:
         text = re.sub(r"(?s)<!--(?:(?!<!--).){0,1000}?-->", " ", text).strip()
         if not text.isascii():
             text = re.sub(_UNSPACED, r" \g<0> ", text)
+        self.text = text = without_conventions(text)
         lines = text.splitlines() or [""]
         self.title = lines[0][:MAX_TITLE]
         self.title_words = set(re.findall(r"\w+", self.title.lower()))

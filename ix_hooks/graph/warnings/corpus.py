@@ -14,7 +14,7 @@ from ix_hooks.graph.ranking.terms import terms_of
 from ix_hooks.graph.warnings.code import Code
 from ix_hooks.graph.warnings.survey import Survey, is_template
 
-# The word index has neither templates nor what is not mapped yet, so up to this many of them are read.
+# The word index lacks the longest templates and what is not mapped yet, so up to this many of them are read.
 MAX_READ = 600
 # What is in more files than this is everyday code.
 _MAX_HOLDERS = 40

@@ -39,7 +39,7 @@ class Intent:
         self.goes_on = self.has_cue = self.looks_back = False
         self.topic: list[str] = []
         before = 0  # the words so far that are more than an aside
-        for sentence in _sentences(prompt[:_HEAD]):
+        for sentence in sentences(prompt[:_HEAD]):
             opens_sentence = True
             for place, text in enumerate(sentence):
                 clause = _Clause(text)
@@ -135,13 +135,17 @@ class _Clause:
         return text
 
 
-def _sentences(text: str) -> list[list[str]]:
+def sentences(text: str) -> list[list[str]]:
     """Split a text into sentences, and those into clauses."""
     for end in _SENTENCE_ENDS:
         text = text.replace(end, "\n")
     for end in _CLAUSE_ENDS:
         text = text.replace(end, ",")
     return [line.split(",") for line in text.split("\n") if line.strip()]
+
+
+def plain_words(text: str) -> list[str]:
+    return [_plain(word) for word in text.translate(_SPACES).split()]
 
 
 def _is_listing(text: str) -> bool:

@@ -1,0 +1,101 @@
+"""Reads a prompt sentence by sentence. It compiles no pattern, since a hook waits for it.
+
+"why did you pick that approach for the cache?"    looks back
+"thanks, the importer works now"                   is thanks
+"thanks! now make the importer skip duplicates"    has a sentence that asks for work, so it is a task
+"where do we validate tags?"                       is about the code
+"""
+
+from functools import cache
+
+from ix_hooks.features.talk import phrases
+from ix_hooks.memory.handoff.cues import Intent, plain_words, sentences
+
+# A longer prompt describes something, whatever else it does.
+MAX_CHARACTERS = 600
+# So do this many words beside the sentences that are talk.
+MAX_OTHER_WORDS = 25
+_ADVERBS = ("just", "already", "have", "originally", "previously", "earlier", "also", "only")
+_CONDITIONS = ("if", "when", "once", "after", "unless", "until", "whenever")
+
+
+def is_talk(prompt: str) -> bool:
+    """Tell whether a prompt is about the conversation, git or the agent, and asks for no work on the code."""
+    if len(prompt) > MAX_CHARACTERS:
+        return False
+    if not prompt.isascii() and _holds_any(prompt, phrases.UNSPACED_TALK):
+        return not _holds_any(prompt, phrases.UNSPACED_WORK)
+    parts = [_Sentence(clauses) for clauses in sentences(_without_quotations(prompt))]
+    if any(part.asks_for_work() for part in parts):
+        return False
+    others = [part for part in parts if not part.is_talk()]
+    if sum(len(part.words) for part in others) > MAX_OTHER_WORDS:
+        return False
+    return len(others) < len(parts) or _is_thanks(_Sentence(prompt.split(","))) or _asks_to_go_on(prompt)
+
+
+class _Sentence:
+    def __init__(self, clauses: list[str]) -> None:
+        self._clauses = [plain_words(clause) for clause in clauses]
+        self.words = [word for clause in self._clauses for word in clause]
+        self._line = f" {' '.join(self.words)} "
+
+    def has(self, listed: str) -> bool:
+        return any(phrase in self._line for phrase in _spellings(listed))
+
+    def asks_for_work(self) -> bool:
+        return self._opens_with(phrases.WORK_VERBS) and not self.has(phrases.NOT_CODE)
+
+    def is_talk(self) -> bool:
+        if self._opens_with(phrases.GIT_VERBS) and self._has_git_object():
+            return True
+        rules = (*phrases.LOOKS_BACK, *phrases.ABOUT_TOOLS)
+        return self._says_you_did() or any(all(map(self.has, rule)) for rule in rules)
+
+    def _opens_with(self, verbs: str) -> bool:
+        """Say whether a clause begins with one of some verbs, after such words as "can you please"."""
+        lead_ins = phrases.LEAD_INS.split()
+        firsts = (next((word for word in clause if word not in lead_ins), "") for clause in self._clauses)
+        return not set(verbs.split()).isdisjoint(firsts)
+
+    def _has_git_object(self) -> bool:
+        """Tell "push the branch" from "push notifications are late"."""
+        verb = next(word for word in self.words if word in phrases.GIT_VERBS.split())
+        rest = _Sentence([self._line.partition(f" {verb} ")[2]])
+        return verb == "git" or rest.has(phrases.GIT_THINGS)
+
+    def _says_you_did(self) -> bool:
+        """Find "you changed" or "you just wrote". In "if you opened a feed", it means anybody."""
+        words = ["", *(word for word in self.words if word not in _ADVERBS)]
+        for before, word, verb in zip(words, words[1:], words[2:], strict=False):
+            is_past = verb in phrases.YOU_DID.split() or (verb.endswith("ed") and not verb.endswith("eed"))
+            if word == "you" and is_past and before not in (*_CONDITIONS, "can", "could", "would"):
+                return True
+        return False
+
+
+def _is_thanks(whole: _Sentence) -> bool:
+    return whole.has(phrases.THANKS) and whole.has(phrases.PRAISE) and not whole.has(phrases.COMPLAINTS)
+
+
+def _asks_to_go_on(prompt: str) -> bool:
+    """Leave out "continue parsing after a bad row" and "finish the export", which say what to do."""
+    intent = Intent(prompt)
+    return intent.looks_back or intent.goes_on or intent.is_empty()
+
+
+def _without_quotations(prompt: str) -> str:
+    """Drop what is quoted, such as a dialog's "Are you sure?"."""
+    for mark in "`“”«»":
+        prompt = prompt.replace(mark, '"')
+    return " quotation ".join(prompt.split('"')[::2])
+
+
+def _holds_any(prompt: str, listed: str) -> bool:
+    return any(phrase in prompt for phrase in listed.split())
+
+
+@cache
+def _spellings(listed: str) -> list[str]:
+    """Give the texts to look for, in a line whose words stand between single spaces."""
+    return [f" {phrase.strip()} ".replace("* ", "") for phrase in listed.split(",")]
