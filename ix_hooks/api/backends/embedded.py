@@ -115,6 +115,8 @@ class EmbeddedBackend(Backend):
 
         self._request.log.command("ix-hooks", "context", "--from-issue", "-", "--lean")
         ranking = Ranking(graph, task)
+        if not ranking.is_task:
+            self._request.session.release(stamp)
         if ranking.doubt:
             raise Silence(ranking.doubt, "`ix-hooks context --from-issue -` ranks the files all the same")
         if not all(graph.is_current(file.path) for file in ranking.starts):

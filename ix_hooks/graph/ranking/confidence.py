@@ -21,6 +21,13 @@ def doubt(task: Task, evidence: Evidence, starts: list[tuple[str, float]]) -> st
     return ""
 
 
+def is_task(task: Task, evidence: Evidence) -> bool:
+    """Tell whether a text may be about the project at all, as a request for a poem is not."""
+    terms = set(terms_of(task.title)) - SHOP_TERMS
+    known = sum(evidence.words.count(term) > 0 for term in terms)
+    return bool(evidence.named) or "\n" in task.body or (known >= 2 and 2 * known > len(terms))
+
+
 def title_terms_in(task: Task, evidence: Evidence, path: str) -> int:
     """Count the most of the title's telling terms that one passage of a file holds."""
     if path not in evidence.ids:

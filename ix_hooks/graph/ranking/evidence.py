@@ -56,6 +56,7 @@ class Evidence:
         for path in self.named:  # the fewer that are named, the more it means
             self._of(path).note("named", 1 / len(self.named))
         self._read_words(task)
+        self._read_views()
 
     def unscored(self, path: str) -> Candidate:
         """Make a candidate of a file from beyond the shortlist."""
@@ -129,6 +130,15 @@ class Evidence:
                 self.named.append(lead.path)
             if lead.symbol:
                 self._of(lead.path).pointed.append((1 + lead.value, lead.symbol))
+
+    def _read_views(self) -> None:
+        """Credit the templates of the views that match best. One that shares no word is left out."""
+        matching = [one for one in self.candidates.values() if one.passages]
+        matching.sort(key=lambda one: -one.signals["passage words"])
+        for place, view in enumerate(matching[:3], 1):
+            for path in pages.templates_of(self._graph, view.path, view.passages[0][2]):
+                if path in self.candidates:
+                    self.candidates[path].note("rendered", 0.3 / place)
 
     def _strength(self, name: Name, last: str, is_qualified: bool) -> float:
         where = 0.2

@@ -18,9 +18,9 @@ WEIGHTS = {
     "path": 2.9,
     "frame": 2.7,
     "message": 1.5,
-    "route": 2.5,
+    "route": 1.0,
     "rendered": 2.5,
-    "label": 2.5,
+    "label": 2.0,
     "name": 1.0,
     "named": 0.6,
     "callee": 3.5,
@@ -83,6 +83,7 @@ class Ranking:
                 if confidence.title_terms_in(task, evidence, file.path) < 2:
                     evidence.candidates[file.path].passages.clear()
         self.doubt = confidence.doubt(task, evidence, [(file.path, file.chance) for file in best])
+        self.is_task = not self.doubt or confidence.is_task(task, evidence)
         self.starts = [] if self.doubt else best
         self._shortlist = best + [file for file in files if file not in best]
         self._evidence = evidence
