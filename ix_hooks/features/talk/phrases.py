@@ -76,6 +76,8 @@ ABOUT_TOOLS = (
     ("last commit, previous commit, latest commit, my commit*, uncommitted, unstaged, git log, git status",),
     ("git diff, git blame, git history, commit message, pr description, force push, been pushed, the pr",),
     ("a pull request, a pr, a draft pr, new branch, a branch for, a branch called, a branch named",),
+    ("install the dependencies, run the tests, run the test suite, run the whole, the build passed, ci is",),
+    ("deploy the, deploy this, deploy it, deploy to", "staging, production, prod"),
     ("you", "which model, what model, context window, tokens left, who are, your tools, able to see"),
     ("your context, your memory, your instructions, your system prompt, your training, are you an, are you a",),
     ("you have access, are you able to remember, can you remember, will you remember, are you allowed",),

@@ -1,24 +1,69 @@
-"""Decides whether a ranking is worth telling. Every text has a best match, even a thank-you."""
+"""Decides whether a ranking is worth telling. Every text has a best match, even a thank-you.
 
-from ix_hooks.graph.ranking.evidence import Evidence
+The chance that the starts hold a file to change is a logistic function of a few signs.
+`scripts/bench/fit_confidence.py` fits their weights, and must be run again when those of `rank.py` change.
+"""
+
+from math import exp, log
+
+from ix_hooks.graph.ranking.evidence import Candidate, Evidence
 from ix_hooks.graph.ranking.task import SHOP_TERMS, Task
 from ix_hooks.graph.ranking.terms import terms_of
 
-# The least chance that the right file is among the starts.
-LEAST_CHANCE = 0.85
-# Without a name to go by, one passage must hold this many of the task's terms, and this share of its title's.
+WEIGHTS = {
+    "base": -2.62,
+    "terms together": 2.06,
+    "best passage": 0.82,
+    "path words": 0.67,
+    "lead": 0.23,
+    "length": -0.44,
+    "shop talk": -1.91,
+    "unknown terms": -0.99,
+}
+LEAST_CHANCE = 0.6
+# The best file's lead is measured over the file in this place.
+PACK = 10
+# To be about a file, a text needs this many terms in one passage, and this share of its title's.
 LEAST_TERMS, LEAST_SHARE = 3, 0.5
 
 
-def doubt(task: Task, evidence: Evidence, starts: list[tuple[str, float]]) -> str:
-    """Say why these files, each given with its chance, should not be offered. Empty if they should."""
+def doubt(task: Task, evidence: Evidence, starts: list[Candidate]) -> str:
+    """Say why these files should not be offered. Empty if they should."""
     if evidence.named:
         return ""
-    if not any(is_about(task, evidence, path) for path, _ in starts):
+    if _terms_together(task, evidence, starts) < 2 and not any("message" in one.signals for one in starts):
         return "the text names nothing in the project, and no definition matches enough of its words"
-    if sum(chance for _, chance in starts) < LEAST_CHANCE:
-        return "too many files match about equally well"
+    if chance(signs(task, evidence, starts)) < LEAST_CHANCE:
+        return "the text names nothing in the project, and no file matches it clearly enough"
     return ""
+
+
+def chance(values: dict[str, float]) -> float:
+    return 1 / (1 + exp(-sum(WEIGHTS[sign] * value for sign, value in values.items())))
+
+
+def signs(task: Task, evidence: Evidence, starts: list[Candidate]) -> dict[str, float]:
+    """Measure how well the starts match. A score cannot say, since each signal is a share of the best."""
+    title = set(terms_of(task.title))
+    scores = sorted((one.score for one in evidence.candidates.values()), reverse=True)[:PACK]
+    passages = [passage[0] for one in starts for passage in one.passages[:1]]
+    return {
+        "base": 1,
+        "terms together": log(1 + _terms_together(task, evidence, starts)),
+        "best passage": log(0.1 + max(passages, default=0)),
+        "path words": max(one.signals.get("path words", 0) for one in starts),
+        "lead": scores[0] - scores[-1],
+        "length": log(1 + len(set(terms_of(task.body)) - SHOP_TERMS)),
+        "shop talk": len(title & SHOP_TERMS) / (len(title) or 1),
+        "unknown terms": sum(evidence.words.count(term) == 0 for term in title) / (len(title) or 1),
+    }
+
+
+def _terms_together(task: Task, evidence: Evidence, starts: list[Candidate]) -> int:
+    """Count the most of the text's telling terms that one passage of the starts holds."""
+    terms = set(terms_of(task.body)) - SHOP_TERMS
+    files = [evidence.ids[one.path] for one in starts if one.path in evidence.ids]
+    return max((evidence.words.terms_together(file, terms) for file in files), default=0)
 
 
 def is_task(task: Task, evidence: Evidence) -> bool:

@@ -31,7 +31,7 @@ WEIGHTS = {
 }
 MAX_STARTS, MAX_NAMED, MAX_SYMBOLS = 6, 3, 3
 # The starts are drawn from this many of the best files, and from those that are named.
-LEADING = 5
+LEADING = 6
 # A file with less of a chance than this is not worth its tokens.
 LEAST_CHANCE = 0.002
 # A text below this many characters is a request more than a description.
@@ -61,7 +61,7 @@ class RankedFile:
 
 
 class Ranking:
-    """`starts` are the few best files, or none if there is a `doubt`."""
+    """`starts` are the few `best` files, or none if there is a `doubt`."""
 
     def __init__(self, graph: EmbeddedGraph, text: str) -> None:
         task = Task(text)
@@ -72,21 +72,17 @@ class Ranking:
         shortlist.sort(key=lambda c: (c.path in evidence.trailing, -c.score, c.path))
         total = sum(exp(candidate.score) for candidate in shortlist)
         files = [RankedFile(c, exp(c.score) / total, c.path in evidence.named) for c in shortlist]
-        # What the author names outright is always among the starts, whatever else the words suggest.
-        named = [file for file in files if file.is_named][:MAX_NAMED]
-        others = [file for file in files[:LEADING] if file not in named][: MAX_STARTS - len(named)]
-        best = [file for file in files if file in named or (file in others and file.chance >= LEAST_CHANCE)]
-        if named and len(task.body) < SHORT:
-            # In "fix the bug in cart.py", the other words match something only by chance.
-            best = [file for file in best if file in named or confidence.is_about(task, evidence, file.path)]
-            for file in named:
-                if confidence.title_terms_in(task, evidence, file.path) < 2:
-                    evidence.candidates[file.path].passages.clear()
-        self.doubt = confidence.doubt(task, evidence, [(file.path, file.chance) for file in best])
+        self.best = best = _best(task, evidence, files)
+        self.doubt = confidence.doubt(task, evidence, [evidence.candidates[file.path] for file in best])
         self.is_task = not self.doubt or confidence.is_task(task, evidence)
         self.starts = [] if self.doubt else best
         self._shortlist = best + [file for file in files if file not in best]
-        self._evidence = evidence
+        self._task, self._evidence = task, evidence
+
+    def signs(self) -> dict[str, float]:
+        """Give what the confidence in the best files rests on."""
+        best = [self._evidence.candidates[file.path] for file in self.best]
+        return confidence.signs(self._task, self._evidence, best)
 
     def files(self, limit: int) -> list[RankedFile]:
         """List the best files, beginning with the starts. A higher limit only adds to the end."""
@@ -94,3 +90,18 @@ class Ranking:
         rest = [path for path in self._evidence.rough_order if path not in self._evidence.candidates]
         unscored = map(self._evidence.unscored, rest[: limit - len(files)])
         return files + [RankedFile(candidate, 0, False) for candidate in unscored]
+
+
+def _best(task: Task, evidence: Evidence, files: list[RankedFile]) -> list[RankedFile]:
+    """Choose the files to name: up to six, and fewer if a few have nearly all the chance."""
+    # What the author names outright is always among the starts, whatever else the words suggest.
+    named = [file for file in files if file.is_named][:MAX_NAMED]
+    others = [file for file in files[:LEADING] if file not in named][: MAX_STARTS - len(named)]
+    best = [file for file in files if file in named or (file in others and file.chance >= LEAST_CHANCE)]
+    if named and len(task.body) < SHORT:
+        # In "fix the bug in cart.py", the other words match something only by chance.
+        best = [file for file in best if file in named or confidence.is_about(task, evidence, file.path)]
+        for file in named:
+            if confidence.title_terms_in(task, evidence, file.path) < 2:
+                evidence.candidates[file.path].passages.clear()
+    return best
