@@ -23,19 +23,18 @@ def is_talk(prompt: str) -> bool:
     """Tell whether a prompt is about the conversation, git or the agent, and asks for no work on the code."""
     if len(prompt) > MAX_CHARACTERS:
         return False
-    if not prompt.isascii() and _holds_any(prompt, phrases.UNSPACED_TALK):
-        return not _holds_any(prompt, phrases.UNSPACED_WORK)
     parts = [_Sentence(clauses) for clauses in sentences(_without_quotations(prompt))]
     if any(part.asks_for_work() for part in parts):
         return False
     others = [part for part in parts if not part.is_talk()]
     if sum(len(part.words) for part in others) > MAX_OTHER_WORDS:
         return False
-    return len(others) < len(parts) or _is_thanks(_Sentence(prompt.split(","))) or _asks_to_go_on(prompt)
+    return len(others) < len(parts) or _is_thanks(prompt, parts) or _asks_to_go_on(prompt)
 
 
 class _Sentence:
     def __init__(self, clauses: list[str]) -> None:
+        self._text = ",".join(clauses)
         self._clauses = [plain_words(clause) for clause in clauses]
         self.words = [word for clause in self._clauses for word in clause]
         self._line = f" {' '.join(self.words)} "
@@ -43,11 +42,18 @@ class _Sentence:
     def has(self, listed: str) -> bool:
         return any(phrase in self._line for phrase in _spellings(listed))
 
+    def holds(self, unspaced: str) -> bool:
+        return any(phrase in self._text for phrase in unspaced.split())
+
     def asks_for_work(self) -> bool:
+        if self.holds(phrases.UNSPACED_WORK):
+            return True
         return self._opens_with(phrases.WORK_VERBS) and not self.has(phrases.NOT_CODE)
 
     def is_talk(self) -> bool:
         if self._opens_with(phrases.GIT_VERBS) and self._has_git_object():
+            return True
+        if any(all(map(self.holds, rule)) for rule in phrases.UNSPACED_TALK):
             return True
         rules = (*phrases.LOOKS_BACK, *phrases.ABOUT_TOOLS)
         return self._says_you_did() or any(all(map(self.has, rule)) for rule in rules)
@@ -62,7 +68,8 @@ class _Sentence:
         """Tell "push the branch" from "push notifications are late"."""
         verb = next(word for word in self.words if word in phrases.GIT_VERBS.split())
         rest = _Sentence([self._line.partition(f" {verb} ")[2]])
-        return verb == "git" or rest.has(phrases.GIT_THINGS)
+        has_pronoun = "".join(rest.words[:1]) in phrases.GIT_PRONOUNS.split()
+        return verb == "git" or has_pronoun or rest.has(phrases.GIT_THINGS)
 
     def _says_you_did(self) -> bool:
         """Find "you changed" or "you just wrote". In "if you opened a feed", it means anybody."""
@@ -74,7 +81,10 @@ class _Sentence:
         return False
 
 
-def _is_thanks(whole: _Sentence) -> bool:
+def _is_thanks(prompt: str, parts: list[_Sentence]) -> bool:
+    if all(part.holds(phrases.UNSPACED_THANKS) for part in parts):
+        return True
+    whole = _Sentence(prompt.split(","))
     return whole.has(phrases.THANKS) and whole.has(phrases.PRAISE) and not whole.has(phrases.COMPLAINTS)
 
 
@@ -89,10 +99,6 @@ def _without_quotations(prompt: str) -> str:
     for mark in "`“”«»":
         prompt = prompt.replace(mark, '"')
     return " quotation ".join(prompt.split('"')[::2])
-
-
-def _holds_any(prompt: str, listed: str) -> bool:
-    return any(phrase in prompt for phrase in listed.split())
 
 
 @cache

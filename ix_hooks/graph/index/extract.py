@@ -143,7 +143,9 @@ def extract_file(root: str, path: str) -> Extracted:
 def _searched(path: str, checksum: str, text: str) -> Extracted:
     """Find the mentions in a file that no language reads. It has no facts."""
     words = pack(candidates(path, text))
-    return Extracted(path, checksum, False, "", [], set(), b"", pack([]), words, _text_to_rank(path, text, []))
+    return Extracted(
+        path, checksum, False, "", [], set(), b"", pack([]), words, _text_to_rank(path, text, [])
+    )
 
 
 def _text_to_rank(path: str, text: str, definitions: list[Definition]) -> FileText | None:

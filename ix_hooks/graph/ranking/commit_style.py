@@ -2,7 +2,20 @@
 
 import re
 
-_TYPES = ("build", "chore", "ci", "docs", "feat", "feature", "fix", "perf", "refactor", "style", "test", "bug")
+_TYPES = (
+    "build",
+    "chore",
+    "ci",
+    "docs",
+    "feat",
+    "feature",
+    "fix",
+    "perf",
+    "refactor",
+    "style",
+    "test",
+    "bug",
+)
 _TRAILERS = ("closes", "fixes", "resolves", "refs", "ref", "change-id", "cc", "see")
 
 

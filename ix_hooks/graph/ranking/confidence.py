@@ -45,14 +45,15 @@ def chance(values: dict[str, float]) -> float:
 def signs(task: Task, evidence: Evidence, starts: list[Candidate]) -> dict[str, float]:
     """Measure how well the starts match. A score cannot say, since each signal is a share of the best."""
     title = set(terms_of(task.title))
-    scores = sorted((one.score for one in evidence.candidates.values()), reverse=True)[:PACK]
+    scores = sorted((one.score for one in evidence.candidates.values()), reverse=True)
+    scores += [0] * PACK  # for the files that match nothing
     passages = [passage[0] for one in starts for passage in one.passages[:1]]
     return {
         "base": 1,
         "terms together": log(1 + _terms_together(task, evidence, starts)),
         "best passage": log(0.1 + max(passages, default=0)),
         "path words": max(one.signals.get("path words", 0) for one in starts),
-        "lead": scores[0] - scores[-1],
+        "lead": scores[0] - scores[PACK - 1],
         "length": log(1 + len(set(terms_of(task.body)) - SHOP_TERMS)),
         "shop talk": len(title & SHOP_TERMS) / (len(title) or 1),
         "unknown terms": sum(evidence.words.count(term) == 0 for term in title) / (len(title) or 1),

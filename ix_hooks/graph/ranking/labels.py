@@ -39,14 +39,20 @@ class _Search:
         self._catalogues = list(filter(is_catalogue, paths))[:MAX_CATALOGUES]
 
     def shown(self, label: str) -> set[str]:
-        return self._with(list(filter(is_view, self._holding(label))), label, before=">\"'`}", after="<\"'`{.:")
+        return self._with(
+            list(filter(is_view, self._holding(label))), label, before=">\"'`}", after="<\"'`{.:"
+        )
 
     def translated(self, label: str) -> set[str]:
         keys = []
         for path in self._catalogues:
             for line in self._text(path).split("\n"):
-                if label in line and line.rstrip("\"',.: \r").endswith(label) and (key := re.match(_KEY, line)):
-                    keys.append(key[1])
+                if (
+                    label in line
+                    and line.rstrip("\"',.: \r").endswith(label)
+                    and (found := re.match(_KEY, line))
+                ):
+                    keys.append(found[1])
         files: set[str] = set()
         for key in list(dict.fromkeys(keys))[:MAX_KEYS]:
             users = [path for path in self._holding(key) if not is_catalogue(path)]
@@ -56,7 +62,9 @@ class _Search:
     def _holding(self, text: str) -> list[str]:
         """List the files that have all of a text's terms."""
         query = "SELECT file FROM postings WHERE term = ?"
-        holders = [{file for (file,) in self._graph.database.execute(query, (t,))} for t in set(terms_of(text))]
+        holders = [
+            {file for (file,) in self._graph.database.execute(query, (t,))} for t in set(terms_of(text))
+        ]
         if not holders:
             return []
         return sorted(self._words.paths[file] for file in set.intersection(*holders))

@@ -30,7 +30,11 @@ class Mentions:
     def _unread_files(self, name: str) -> list[Symbol]:
         """Find the ranked files that have no symbol, since no language reads them: Twig, JSP, Sass."""
         paths = self._modules.get(module_of(name), [])
-        return [Symbol(p, "", name, name, "file", 1, 1, 1, "", False) for p in paths if f"/{p}".endswith(f"/{name}")]
+        return [
+            Symbol(p, "", name, name, "file", 1, 1, 1, "", False)
+            for p in paths
+            if f"/{p}".endswith(f"/{name}")
+        ]
 
     def at(self, place: Place, file: Symbol) -> Symbol | None:
         """Find the definition at a place. Its name beats its line, which may be from another version."""

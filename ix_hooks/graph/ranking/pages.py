@@ -18,7 +18,9 @@ _USED = """SELECT DISTINCT other.path FROM edges
 class Lead:
     """A signal for a file. One that `is_outright` counts as naming the file."""
 
-    def __init__(self, path: str, signal: str, value: float, is_outright: bool, symbol: Symbol | None) -> None:
+    def __init__(
+        self, path: str, signal: str, value: float, is_outright: bool, symbol: Symbol | None
+    ) -> None:
         self.path, self.signal, self.value = path, signal, value
         self.is_outright, self.symbol = is_outright, symbol
 

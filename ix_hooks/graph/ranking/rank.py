@@ -36,7 +36,13 @@ LEADING = 6
 LEAST_CHANCE = 0.002
 # A text below this many characters is a request more than a description.
 SHORT = 200
-_REASONS = {"path": "path in issue", "frame": "stack frame in issue", "message": "message in issue", "route": "route in issue", "label": "message in issue"}
+_REASONS = {
+    "path": "path in issue",
+    "frame": "stack frame in issue",
+    "message": "message in issue",
+    "route": "route in issue",
+    "label": "message in issue",
+}
 
 
 class RankedFile:

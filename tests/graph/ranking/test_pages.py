@@ -66,7 +66,10 @@ def test_a_url_names_its_handler_and_brings_its_template(graph):
     ("text", "kept"),
     [
         ("fix(api)!: refuse long names (#12)", "api: refuse long names"),
-        ("feat: sort shelves\n\nBy height.\nFixes #3\nSigned-off-by: A <a@example.com>", "sort shelves\n\nBy height."),
+        (
+            "feat: sort shelves\n\nBy height.\nFixes #3\nSigned-off-by: A <a@example.com>",
+            "sort shelves\n\nBy height.",
+        ),
         ("Crash: no shelf\nSee the log", "Crash: no shelf\nSee the log"),
     ],
 )
