@@ -38,10 +38,8 @@ LOOKS_BACK = (
     ("did you, didn t you, were you, weren t you, had you, haven t you, why d you, what d you, made you",),
     ("have you", "what, which, why, how, already, yet, done, finished, been"),
     ("are you sure, are you done, are you doing, are you working, are you still, you mean, do you remember",),
-    (
-        "do you recall, a recap, recap what, recap the, catch me up",),
-    ("where were we, what were we, where are we with",
-    ),
+    ("do you recall, a recap, recap what, recap the, catch me up",),
+    ("where were we, what were we, where are we with",),
     ("where do we stand, how far are we, how far did we, how far along, summarise what, summarize what",),
     ("this conversation, our conversation, our discussion, our chat, we discussed, we decided, we agreed",),
     ("we talked, we said, we settled, we chose, i asked, i told you, did i ask, did i say, did i tell",),
