@@ -7,6 +7,7 @@
 """
 
 from functools import cache
+from itertools import takewhile
 
 from ix_hooks.features.talk import phrases
 from ix_hooks.memory.handoff.cues import Intent, plain_words, sentences
@@ -15,8 +16,6 @@ from ix_hooks.memory.handoff.cues import Intent, plain_words, sentences
 MAX_CHARACTERS = 600
 # So do this many words beside the sentences that are talk.
 MAX_OTHER_WORDS = 25
-_ADVERBS = ("just", "already", "have", "originally", "previously", "earlier", "also", "only")
-_CONDITIONS = ("if", "when", "once", "after", "unless", "until", "whenever")
 
 
 def is_talk(prompt: str) -> bool:
@@ -36,7 +35,8 @@ class _Sentence:
     def __init__(self, clauses: list[str]) -> None:
         self._text = ",".join(clauses)
         self._clauses = [plain_words(clause) for clause in clauses]
-        self.words = [word for clause in self._clauses for word in clause]
+        words = (word for clause in self._clauses for word in clause)
+        self.words = list(takewhile(lambda word: word not in phrases.REPORTS.split(), words))
         self._line = f" {' '.join(self.words)} "
 
     def has(self, listed: str) -> bool:
@@ -56,7 +56,7 @@ class _Sentence:
         if any(all(map(self.holds, rule)) for rule in phrases.UNSPACED_TALK):
             return True
         rules = (*phrases.LOOKS_BACK, *phrases.ABOUT_TOOLS)
-        return self._says_you_did() or any(all(map(self.has, rule)) for rule in rules)
+        return self._is_about_you() or any(all(map(self.has, rule)) for rule in rules)
 
     def _opens_with(self, verbs: str) -> bool:
         """Say whether a clause begins with one of some verbs, after such words as "can you please"."""
@@ -66,18 +66,18 @@ class _Sentence:
 
     def _has_git_object(self) -> bool:
         """Tell "push the branch" from "push notifications are late"."""
-        verb = next(word for word in self.words if word in phrases.GIT_VERBS.split())
+        verb = next((word for word in self.words if word in phrases.GIT_VERBS.split()), "")
         rest = _Sentence([self._line.partition(f" {verb} ")[2]])
         has_pronoun = "".join(rest.words[:1]) in phrases.GIT_PRONOUNS.split()
         return verb == "git" or has_pronoun or rest.has(phrases.GIT_THINGS)
 
-    def _says_you_did(self) -> bool:
-        """Find "you changed" or "you just wrote". In "if you opened a feed", it means anybody."""
-        words = ["", *(word for word in self.words if word not in _ADVERBS)]
-        for before, word, verb in zip(words, words[1:], words[2:], strict=False):
-            is_past = verb in phrases.YOU_DID.split() or (verb.endswith("ed") and not verb.endswith("eed"))
-            if word == "you" and is_past and before not in (*_CONDITIONS, "can", "could", "would"):
-                return True
+    def _is_about_you(self) -> bool:
+        """Find a "you" that is neither asked, as in "can you", nor anybody, as in "if you log in"."""
+        words = ["", *self.words, ""]
+        before_other, after_other = phrases.BEFORE_OTHER_YOU.split(), phrases.AFTER_OTHER_YOU.split()
+        for before, word, after in zip(words, words[1:], words[2:], strict=False):
+            if word == "you" and before not in before_other and after not in after_other:
+                return not self.has(phrases.ASKS_YOU)
         return False
 
 
