@@ -240,6 +240,12 @@ def test_what_a_switched_off_hook_loads(repo, hook):
         ("ix-intercept", "PreToolUse.Grep", {}, "INJECT"),
         ("ix-intercept", "PreToolUse.Glob", {}, "INJECT"),
         ("ix-bash", "PreToolUse.Bash.grep", {}, "INJECT"),
+        (
+            "ix-bash",
+            "PreToolUse.Bash.grep",
+            {"tool_input": {"command": "rg 'class Basket' | head"}},
+            "append",
+        ),
         ("ix-pre-edit", "PreToolUse.Edit", {"tool_input": {"file_path": "shop/cart.py"}}, "INJECT"),
         ("ix-generated", "PreToolUse.Edit", {"tool_input": {"file_path": "tax_pb2.py"}}, "INJECT"),
         ("ix-generated", "PostToolUse.Bash.sed", {}, "edits no generated file"),

@@ -53,6 +53,7 @@ class Event:
         command: str = "",
         pattern: str = "",
         wants_more_than_lines: bool = False,  # a search that ignores case, or asks for context lines
+        search_options: tuple[tuple[str, str], ...] = (),  # a search tool's, by grep's letters, and `head`
         file_filter: str = "",  # a glob that limits a search
         paths: tuple[str, ...] = (),  # searched or edited, as the tool was given them
         replacements: tuple[Replacement, ...] = (),
@@ -79,7 +80,7 @@ class Event:
         self.prompt, self.is_from_user, self.is_notification = prompt, is_from_user, is_notification
         self.tool, self.action, self.call, self.command = tool, action, call, command
         self.pattern, self.wants_more_than_lines = pattern, wants_more_than_lines
-        self.file_filter, self.paths = file_filter, paths
+        self.search_options, self.file_filter, self.paths = search_options, file_filter, paths
         self.replacements, self.writes_whole_file = replacements, writes_whole_file
         self.in_background, self.in_script = in_background, in_script
         self.output, self.failed, self.was_interrupted = output, failed, was_interrupted

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ix_hooks.core.text import printable, shorten
-from ix_hooks.graph.query.symbols import Site
+from ix_hooks.graph.query.symbols import Site, Symbol
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +19,16 @@ def place(site: Site) -> str:
     if not site.line:  # Ix 0.9 knows no lines
         return harmless(f"{site.caller} in {site.path}")
     return f"{printable(site.path)}:{site.line}"
+
+
+def span(symbol: Symbol) -> str:
+    """Write where a definition is, as `shop/cart.py:5-11`."""
+    text = printable(symbol.path)
+    if symbol.line:
+        text += f":{symbol.line}"
+    if symbol.end > symbol.line > 0:
+        text += f"-{symbol.end}"
+    return text
 
 
 def cite(site: Site, code: str) -> str:

@@ -1,26 +1,41 @@
-"""The answer to a search for a name: its definition, and a few of its uses."""
+"""The answer to a search: a name's definition and a few uses, a definition's body, or a URL's handler."""
 
 from ix_hooks.api.backends import IX_BUDGET, backend_for
-from ix_hooks.api.backends.protocol import Uses
+from ix_hooks.api.backends.protocol import Backend, Uses
 from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.text import count, printable, shell_line
 from ix_hooks.events.event import Reply
 from ix_hooks.events.request import Request
-from ix_hooks.events.shell.searches import Search
-from ix_hooks.features.citing import cite, incomplete
+from ix_hooks.events.shell.definitions import Wanted, definitions_in
+from ix_hooks.events.shell.searches import Search, names_in, url_in
+from ix_hooks.features.citing import cite, incomplete, span
 from ix_hooks.graph.query.symbols import Site, Symbol
 
 SHOWN = 3
+MAX_ROUTES = 4
 MAX_DENIED = 20
 MAX_LOOKUPS = 12
 _CLOSING = "That is every resolved use. For comments, strings or other files, repeat the search."
 
 
-def answer_search(request: Request, name: str, search: Search) -> Reply:
-    """Answer a search tool. With IX_BLOCK_ON_HIGH_CONFIDENCE, a complete answer takes the search's place."""
+def answer_search(request: Request, search: Search) -> Reply:
+    """Answer a search tool."""
+    backend, pattern = backend_for(request), request.event.pattern
+    replies, settled = _bodies(request, backend, [search], request.event.call)
+    replies += _routes(request, backend, [search], request.event.call)
+    if replies:
+        return Reply.of_all(replies)
+    names = names_in(pattern)
+    if settled or len(names) != 1 or "|" in pattern:
+        raise Silence("no name has an answer")
+    return _answer_name(request, backend, names[0], search)
+
+
+def _answer_name(request: Request, backend: Backend, name: str, search: Search) -> Reply:
+    """With IX_BLOCK_ON_HIGH_CONFIDENCE, a complete answer takes the search's place."""
     event = request.event
-    uses = backend_for(request).uses_of(name, search)
+    uses = backend.uses_of(name, search)
     is_plain = event.pattern == uses.symbol.name and not event.wants_more_than_lines
     may_deny = is_plain and settings.BLOCK_ON_HIGH_CONFIDENCE.is_on()
     sites = uses.every_site(MAX_DENIED) if may_deny else None
@@ -33,12 +48,73 @@ def answer_search(request: Request, name: str, search: Search) -> Reply:
     return Reply(deny="\n".join([_heading(uses), *rows, _CLOSING]), note=_note(uses))
 
 
-def answer_shell_line(request: Request, wanted: list[tuple[str, Search]]) -> Reply:
+def answer_shell_line(request: Request, searches: list[Search]) -> Reply:
     backend = backend_for(request, min(settings.GREP_BUDGET.number() / 1000, IX_BUDGET))
+    replies, settled = _bodies(request, backend, searches, call=None)
+    named = [(name, each) for each in searches for pattern in each.patterns for name in names_in(pattern)]
+    wanted = [(name, search) for name, search in named if name.rpartition(".")[2] not in settled]
+    replies += _uses(request, backend, wanted, settings.GREP_MAX_NAMES.number() - len(replies))
+    replies += _routes(request, backend, searches, call=None)
+    if not replies:
+        raise Silence("no name has an answer")
+    return Reply.of_all(replies)
+
+
+def _bodies(
+    request: Request, backend: Backend, searches: list[Search], call: str | None
+) -> tuple[list[Reply], set[str]]:
+    """Answer the searches for a definition. Also return the names found, which need no other answer."""
+    wanted: list[tuple[Wanted, Search]] = []
+    for search in (each for each in searches if each.reads_files_as_they_are):
+        wanted += [(each, search) for pattern in search.patterns for each in definitions_in(pattern)]
+    replies: list[Reply] = []
+    settled: set[str] = set()
+    bodies = None
+    for each, search in wanted[:MAX_LOOKUPS]:
+        if len(replies) >= settings.GREP_MAX_NAMES.number():
+            break
+        try:
+            found = backend.definitions_of(each, search)
+            settled.add(each.name)
+
+            from ix_hooks.features.search_bodies import Bodies
+
+            bodies = bodies or Bodies(request, call)
+            replies.append(
+                bodies.answer(found, search, request.session.is_claimed(stamp_of(found.symbols[0])))
+            )
+        except Silence as reason:
+            request.log.note("MISS", str(reason))
+    return replies, settled
+
+
+def _routes(request: Request, backend: Backend, searches: list[Search], call: str | None) -> list[Reply]:
+    replies = []
+    urls = [(url, each) for each in searches for pattern in each.patterns if (url := url_in(pattern))]
+    for url, search in urls[:SHOWN]:
+        try:
+            routes = backend.routes_at(url, search)
+        except Silence as reason:
+            request.log.note("MISS", str(reason))
+            continue
+        if request.session.claim(f"route {routes[0][0]}", call):
+            rows = [_route_row(title, handler) for title, handler in routes[:MAX_ROUTES]]
+            if len(routes) > MAX_ROUTES:
+                rows.append(f"{len(routes) - MAX_ROUTES} more: {shell_line('ix-hooks', 'routes', url)}")
+            replies.append(Reply(context=f"[ix] {'; '.join(rows)}", note=f"located {routes[0][0]}"))
+    return replies
+
+
+def _route_row(title: str, handler: Symbol) -> str:
+    what = "declared" if handler.kind == "route" else f"handled by {handler.qualified}"
+    return printable(f"{title} is {what} at {span(handler)}")
+
+
+def _uses(request: Request, backend: Backend, wanted: list[tuple[str, Search]], most: float) -> list[Reply]:
     answers: dict[str, Uses] = {}
     names = list(dict(wanted))[: backend.most_names]
     for name, search in wanted[:MAX_LOOKUPS]:
-        if name not in names or len(answers) >= settings.GREP_MAX_NAMES.number():
+        if name not in names or len(answers) >= most:
             continue
         try:
             uses = backend.uses_of(name, search)
@@ -47,9 +123,7 @@ def answer_shell_line(request: Request, wanted: list[tuple[str, Search]]) -> Rep
                 answers[stamp_of(uses.symbol)] = uses
         except Silence as reason:
             request.log.note("MISS", str(reason))
-    if not answers:
-        raise Silence("no name has an answer")
-    return Reply.of_all([Reply(context=_hint(uses), note=_note(uses)) for uses in answers.values()])
+    return [Reply(context=_hint(uses), note=_note(uses)) for uses in answers.values()]
 
 
 def stamp_of(symbol: Symbol) -> str:
@@ -82,11 +156,7 @@ def _hint(uses: Uses) -> str:
 
 def _heading(uses: Uses) -> str:
     symbol = uses.symbol
-    text = f"[ix] {symbol.qualified}: {symbol.kind} at {symbol.path}"
-    if symbol.line:
-        text += f":{symbol.line}"
-    if symbol.end > symbol.line > 0:
-        text += f"-{symbol.end}"
+    text = f"[ix] {symbol.qualified}: {symbol.kind} at {span(symbol)}"
     if uses.namesakes:
         text += f" ({count(uses.namesakes, 'namesake')} elsewhere)"
     if uses.tallies is not None:

@@ -1,6 +1,6 @@
 """`ix-bash`: answers a grep, rg or git grep in a shell line from the graph.
 
-It speaks when the line searches the project's code for a name with one definition, once a session for each.
+It speaks when the line searches the project's code for a name, a definition or a URL, once for each.
 """
 
 from __future__ import annotations
@@ -13,24 +13,24 @@ from ix_hooks.events.hook import Hook, Trigger
 
 
 def handle(request: runner.Request) -> Reply:
-    from ix_hooks.events.shell.searches import names_in, searches_in
+    from ix_hooks.events.shell.definitions import may_have_answer
+    from ix_hooks.events.shell.searches import searches_in
 
     event = request.event
     searches = searches_in(event.command, event.cwd)
     if event.action != SHELL or not searches:
         raise Silence("the command does not search the code")
-    wanted = [(name, each) for each in searches for pattern in each.patterns for name in names_in(pattern)]
-    if not wanted:
+    if not any(may_have_answer(pattern) for search in searches for pattern in search.patterns):
         raise Silence("no pattern is a name")
 
     from ix_hooks.features.search_hints import answer_shell_line
 
-    return answer_shell_line(request, wanted)
+    return answer_shell_line(request, searches)
 
 
 HOOK = Hook(
     "ix-bash",
-    "Before a shell grep, rg or git grep for a name, gives its definition and call sites.",
+    "Before a shell grep, rg or git grep for a name, gives its call sites, or a definition's body.",
     handle,
     triggers=(Trigger(BEFORE_TOOL, SHELL, programs=("*grep", "*rg")),),
     sample='{"hook_event_name": "PreToolUse", "tool_name": "Bash", '

@@ -1,6 +1,6 @@
 """`ix-intercept`: answers a host's search tools from the graph.
 
-It speaks before a search for a name with one definition, and before a search for files that are indexed. It
+It speaks before a search for a name, a definition or a URL, and before one for files that are indexed. It
 gives each answer once in a session.
 """
 
@@ -22,21 +22,22 @@ def handle(request: runner.Request) -> Reply:
     if event.action != SEARCH:
         raise Silence("the tool is not a search")
 
-    from ix_hooks.events.shell.searches import Search, names_in
+    from ix_hooks.events.shell.definitions import may_have_answer
+    from ix_hooks.events.shell.search_options import Printing
+    from ix_hooks.events.shell.searches import Search
 
-    names = names_in(event.pattern)
-    if len(names) != 1 or "|" in event.pattern:
+    if not may_have_answer(event.pattern):
         raise Silence("the pattern is not one name")
 
     from ix_hooks.features.search_hints import answer_search
 
-    search = Search(names, [*event.paths] or [event.cwd], event.file_filter.split())
-    return answer_search(request, names[0], search)
+    paths, printing = [*event.paths] or [event.cwd], Printing([*event.search_options])
+    return answer_search(request, Search([event.pattern], paths, event.file_filter.split(), printing))
 
 
 HOOK = Hook(
     "ix-intercept",
-    "Before a Grep for one name, gives its definition and call sites. Before a Glob, the matching files.",
+    "Before a Grep for a name, gives its call sites or its body. Before a Glob, the matching files.",
     handle,
     triggers=(Trigger(BEFORE_TOOL, SEARCH, FIND_FILES),),
     sample='{"hook_event_name": "PreToolUse", "tool_name": "Grep", "tool_input": {"pattern": "cart_total"}}',

@@ -82,6 +82,10 @@ class Host:
         """Return the time of a compaction at the end of the event's transcript, or 0."""
         return 0.0
 
+    def recent_outputs(self, event: Event) -> list[str]:
+        """Return the results of the agent's last few tool calls, as far as its context still holds them."""
+        return []
+
     def turns_in(self, event: Event) -> list[Turn]:
         """Return the latest turns of an event's `messages`."""
         return []

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import accuracy
 import applications
+import bodies
 import broken_callers
 import commit_starts
 import commits
@@ -51,6 +52,7 @@ PARTS = {
     "commit-starts": commit_starts.run,
     "explore": explore.run,
     "explore-speed": explore.speed,
+    "bodies": bodies.run,
     "verify": broken_callers.seeded,
     "verify-speed": broken_callers.cost,
     "releases": broken_callers.replay,

@@ -43,6 +43,14 @@ ROWS = [
     ("silent: ix-annotate", 2.5, "ix-annotate", {"hook_event_name": "Stop"}, ""),
     ("hint: Grep", 3.5, "ix-intercept", grep("parse_etags"), "django/utils/http.py:197"),
     ("hint: shell grep", 3.5, "ix-bash", shell("cd django && grep -rn parse_etags . | head"), "5 call sites"),
+    ("hint: a body", 3.5, "ix-bash", shell("grep -rn 'def parse_etags' . | head"), "etag_matches"),
+    (
+        "hint: an outline",
+        3.5,
+        "ix-bash",
+        shell("grep -n 'class QuerySet' django/db/models/query.py"),
+        "shown",
+    ),
     ("hint: a name with over 1,000 uses", 3.5, "ix-intercept", grep("override_settings"), "call sites"),
     (
         "hint: Glob",

@@ -18,7 +18,7 @@ def run(bench):
         print("  skipped: give the data folder as an argument")
         return
     issues = [json.loads(line) for line in (bench.data / "issues/swe-bench-lite.jsonl").open()]
-    roots = {spec: _release(bench, spec) for spec in sorted({issue["sdist"] for issue in issues})}
+    roots = {spec: release(bench, spec) for spec in sorted({issue["sdist"] for issue in issues})}
     for root in roots.values():
         bench.run(["ix-hooks", "map", root, "--silent"], root)
     ranks, hints = [], []
@@ -85,7 +85,7 @@ def hook(bench, root, prompt):
     return seconds, output and json.loads(output)["hookSpecificOutput"]["additionalContext"]
 
 
-def _release(bench, spec):
+def release(bench, spec):
     """pip would run an old release's setup.py to learn its name. unearth only downloads it."""
     target = bench.sources / spec.replace("==", "-")
     if not target.exists():

@@ -47,6 +47,13 @@ def stop(repo, **env):
     repo.box.wait_for_maps()
 
 
+def test_a_search_for_a_definition_gets_its_place_and_no_body(repo):
+    StandIn(repo, "0.9")
+    hint = grep(repo, "def cart_total")
+    assert hint.startswith("[ix] cart_total: function at shop/cart.py:1-2. 2 callers")
+    assert "\n" not in hint
+
+
 @each_generation
 def test_a_search_is_answered_once_by_the_rules(repo, generation):
     ix, log = StandIn(repo, generation, noisy=True), repo.box.root / "log"

@@ -120,6 +120,15 @@ def test_hints_and_lessons_come_with_a_commands_result(space, wrapping):
     assert "[ix] total: function at cart.py:1-2" in text
 
 
+def test_a_body_comes_with_a_result_that_does_not_hold_it(space):
+    def hint(command, output):
+        ended = {"content": [], "details": {"status": "completed", "exitCode": 0, "aggregated": output}}
+        return result(space, config={"grepIntercept": True}, args={"command": command}, result=ended)
+
+    assert not hint("grep -A 5 'def total' cart.py | cut -c 1-80", FILES["cart.py"])
+    assert "\n2\t    return a - b" in hint("grep -n 'def total' cart.py", "1:def total(a, b):")
+
+
 def prompt(space, text, agent="main", session="s", config=None, trigger="user"):
     context = {"agentId": agent, "sessionId": session, "trigger": trigger}
     return answer(space, recorded(space, "before_prompt_build.local", config, context, prompt=text))

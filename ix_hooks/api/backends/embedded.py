@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ix_hooks.api.backends.protocol import Assessment, Backend, Starts, Uses
+from ix_hooks.api.backends.protocol import Assessment, Backend, Definitions, Starts, Uses
 from ix_hooks.api.maps import ready_graph, request_maps
 from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from ix_hooks.events.request import Request
+    from ix_hooks.events.shell.definitions import Wanted
     from ix_hooks.events.shell.searches import Search
     from ix_hooks.graph.query.embedded import EmbeddedGraph
     from ix_hooks.graph.query.symbols import Site, Symbol
@@ -45,7 +46,7 @@ class EmbeddedBackend(Backend):
         from ix_hooks.graph.query import targets
 
         graph, log = self._graph, self._request.log
-        place = self._searched_place(search)
+        place = os.path.commonpath(self._searched_places(search))
         log.command("ix-hooks", "locate", name)
         everywhere = targets.named(graph, name)
         found = targets.nearest(everywhere, place)
@@ -58,6 +59,27 @@ class EmbeddedBackend(Backend):
             raise Silence(f"no other file uses {uses.symbol.qualified}, so {name} may be a plain word")
         self._require_current([uses.symbol.path, *users[:_MAX_CHECKED], *self._new_users(uses.symbol.name)])
         return uses
+
+    def definitions_of(self, wanted: Wanted, search: Search) -> Definitions:
+        from ix_hooks.api.backends.embedded_definitions import EmbeddedDefinitions
+
+        places = self._searched_places(search)
+        self._request.log.command("ix-hooks", "locate", wanted.name)
+        self._require_current(place for place in places if self._graph.symbol(place))
+        found = EmbeddedDefinitions(self._graph, wanted, search, places)
+        self._require_current([*(symbol.path for symbol in found.symbols), *self._new_users(wanted.name)])
+        return found
+
+    def routes_at(self, url: str, search: Search) -> list[tuple[str, Symbol]]:
+        from ix_hooks.graph.query.route_lookup import handlers_at
+
+        self._searched_places(search)
+        routes = handlers_at(self._graph, url)
+        if not routes:
+            raise Silence("no route serves that path")
+        self._request.log.command("ix-hooks", "routes", url)
+        self._require_current(handler.path for _, handler in routes)
+        return routes
 
     def files_under(self, folder: str) -> list[str]:
         paths = self._graph.files_under(folder)
@@ -145,8 +167,8 @@ class EmbeddedBackend(Backend):
         if graph and not graph.covers(""):
             raise Silence("the project has no code in an indexed language")
 
-    def _searched_place(self, search: Search) -> str:
-        """Return the part of the project that a search covers. Raises Silence if it holds no indexed code."""
+    def _searched_places(self, search: Search) -> list[str]:
+        """List the parts of the project that a search covers. Raises Silence if they hold no indexed code."""
         if search.filters and not any(map(_may_match_source, search.filters)):
             raise Silence("the search is limited to files that are not indexed")
         places = []
@@ -160,7 +182,7 @@ class EmbeddedBackend(Backend):
                 places.append(place)
         if not places:
             raise Silence("the search is outside the project's indexed code")
-        return os.path.commonpath(places)
+        return places
 
     def _new_users(self, name: str) -> list[str]:
         """List the files that mention a name, and whose edit a map has yet to see."""

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from ix_hooks.core.errors import Silence
 from ix_hooks.core.text import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from ix_hooks.events.shell.definitions import Wanted
     from ix_hooks.events.shell.searches import Search
     from ix_hooks.graph.query.symbols import Site, Symbol
 
@@ -45,6 +47,33 @@ class Uses:
         if self.namesakes:
             words += ["--path", self.symbol.path]
         return words
+
+
+class Definitions:
+    """The definitions that a search is after. Their files are as they were when mapped."""
+
+    symbols: list[Symbol]
+    is_outside = False  # of what is searched, so that the search will not find them
+
+    def full_path(self, symbol: Symbol) -> str:
+        raise NotImplementedError
+
+    def lines(self, path: str) -> list[str]:
+        raise NotImplementedError
+
+    def printed(self, symbol: Symbol) -> set[int]:
+        """Return the lines of a definition's file that the search itself prints."""
+        raise NotImplementedError
+
+    def popularity(self, symbol: Symbol) -> tuple[int, int]:
+        """Count the subclasses of a definition's class, and the uses of both, to choose among namesakes."""
+        raise NotImplementedError
+
+    def members(self, symbol: Symbol) -> list[Symbol]:
+        raise NotImplementedError
+
+    def some_calls(self, symbol: Symbol, most: int) -> list[Site]:
+        raise NotImplementedError
 
 
 class Assessment:
@@ -100,6 +129,13 @@ class Backend:
 
     def uses_of(self, name: str, search: Search) -> Uses:
         raise NotImplementedError
+
+    def definitions_of(self, wanted: Wanted, search: Search) -> Definitions:
+        raise Silence("this backend cannot vouch that a definition's lines are still those of its file")
+
+    def routes_at(self, url: str, search: Search) -> list[tuple[str, Symbol]]:
+        """Return the routes that serve a URL's path, each with its handler."""
+        raise Silence("this backend knows no routes")
 
     def files_under(self, folder: str) -> list[str]:
         raise NotImplementedError

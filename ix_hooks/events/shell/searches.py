@@ -5,6 +5,9 @@ from itertools import pairwise
 
 from ix_hooks.core import settings
 from ix_hooks.events.shell.line import MAX_LINE, Command, Line, git_subcommand, program_of
+from ix_hooks.events.shell.search_options import Printing, viewed_by
+
+MAX_PATTERN = 500
 
 # Each with its short options that take a value.
 _GREPS = {"grep": "ABCDdefm", "egrep": "ABCDdefm", "fgrep": "ABCDdefm", "rg": "ABCEMTdefgjmrt"}
@@ -31,15 +34,28 @@ _TOKEN_BEGINNINGS = ("sk-", "sk_live_", "ghp_", "ghs_", "gho_", "github_pat_", "
 class Search:
     """One search. `paths` are absolute, and `filters` are globs on the names of the files searched."""
 
-    def __init__(self, patterns: list[str], paths: list[str], filters: list[str]) -> None:
+    def __init__(
+        self, patterns: list[str], paths: list[str], filters: list[str], printing: Printing | None = None
+    ) -> None:
         self.patterns, self.paths, self.filters = patterns, paths, filters
+        self.printing = printing or Printing([])
+        # False if it reads a diff or an old revision, or if its line may also change the files.
+        self.reads_files_as_they_are = True
+
+    def has_ending_of(self, path: str) -> bool:
+        """Say whether a glob among the filters or paths, such as `*.py`, plainly takes a file."""
+        globs = [each for each in (*self.filters, *self.paths) if "*" in each and each[0] != "!"]
+        return any(path.endswith(glob.rpartition("*")[2]) for glob in globs)
 
 
 def searches_in(line: str, cwd: str) -> list[Search]:
     found = []
     directories = [cwd]  # one for each open subshell
     piped: Search | None = None  # the files that the pipeline's first command reads or lists
-    for command in Line(line[:MAX_LINE]).commands:
+    printer: Search | None = None  # the search whose output the pipe holds
+    read = Line(line[:MAX_LINE])
+    others: list[tuple[Command, str]] = []  # the commands that are no search, each with its directory
+    for command in read.commands:
         is_piped = command.after in ("|", "|&")
         if command.after == "(":
             directories.append(directories[-1])
@@ -51,13 +67,42 @@ def searches_in(line: str, cwd: str) -> list[Search]:
             target = command.words[-1] if command.words[1:] else "~"
             directories[-1] = _absolute(directories[-1], target)
         search = _search(command, directories[-1], is_piped, piped)
+        if printer and is_piped:
+            _pipe(printer.printing, command, search)
         if search:
             found.append(search)
+        else:
+            others.append((command, directories[-1]))
+        if search or not is_piped:
+            printer = search
         if not is_piped:
             piped = search or _files_of(command, directories[-1])
         elif "xargs" in command.wrappers and search:
             piped = search
+    if found and (read.has_effects or any(command.words for command, _ in others)):
+        _note_others(found, read, others)
     return found
+
+
+def _pipe(printing: Printing, command: Command, search: Search | None) -> None:
+    """Note what the next command of a pipeline does to a search's output."""
+    if command.program not in _GREPS or command.wrappers:
+        printing.pipe_into(command.words)
+        return
+    options, operands = _read_arguments(command.words[1:], _GREPS[command.program])
+    patterns = [value for name, value in options if name in ("e", "regexp")] or operands[:1]
+    printing.sift(patterns, is_inverted=search is None)
+
+
+def _note_others(searches: list[Search], line: Line, others: list[tuple[Command, str]]) -> None:
+    """Note what a line's other commands print, and whether they may change what is searched."""
+    from ix_hooks.events.shell.effects import only_reads
+
+    only_read = not line.has_effects and all(only_reads(command) for command, _ in others if command.words)
+    viewed = viewed_by(line.commands, others)
+    for search in searches:
+        search.reads_files_as_they_are &= only_read
+        search.printing.viewed = viewed
 
 
 def _absolute(directory: str, path: str) -> str:
@@ -83,22 +128,30 @@ def _search(command: Command, directory: str, is_piped: bool, piped: Search | No
     patterns = [value for name, value in options if name in ("e", "regexp")]
     if not patterns:
         patterns, operands = operands[:1], operands[1:]
+    printing = Printing(options, program_of(words))
     if is_piped and not set(operands) - {"{}", "-"}:
         if piped:
-            return Search(patterns, piped.paths, piped.filters)
+            search = Search(patterns, piped.paths, piped.filters, printing)
+            search.reads_files_as_they_are = piped.reads_files_as_they_are
+            printing.is_numbered |= piped.printing.is_numbered
+            return search
         if "xargs" not in command.wrappers:
             return None
         operands = []
     filters = [value for name, value in options if name in ("include", "g", "glob") and value[:1] != "!"]
     filters += [f"*.{value}" for name, value in options if name in ("t", "type")]
-    return Search(patterns, [_absolute(directory, path) for path in operands] or [directory], filters)
+    return Search(
+        patterns, [_absolute(directory, path) for path in operands] or [directory], filters, printing
+    )
 
 
 def _files_of(command: Command, directory: str) -> Search | None:
     """Find the files that a command prints, or that `find` lists."""
     words = command.words[1:]
     if command.program == "git" and "".join(git_subcommand(command.words)[:1]) in _GIT_READERS:
-        return Search([], [directory], [])
+        revision = Search([], [directory], [])
+        revision.reads_files_as_they_are = False
+        return revision
     if command.program == "find":
         roots = [_absolute(directory, word) for word in words[:1] if not word.startswith("-")]
         names = [value for option, value in pairwise([*words, ""]) if option in ("-name", "-iname")]
@@ -107,7 +160,8 @@ def _files_of(command: Command, directory: str) -> Search | None:
         return Search([], roots or [directory], names)
     files = [_absolute(directory, word) for word in words if "." in word and not word.startswith("-")]
     if files and command.program in _FILE_READERS:
-        return Search([], files, [])
+        is_numbered = command.program == "nl" or command.words[:2] == ["cat", "-n"]
+        return Search([], files, [], Printing([("n", "")] if is_numbered else []))
     return None
 
 
@@ -136,18 +190,30 @@ def _read_arguments(words: list[str], short_with_value: str) -> tuple[list[tuple
 
 def names_in(pattern: str) -> list[str]:
     """List the names that a pattern asks for, one for each alternative that is a name and nothing more."""
-    if len(pattern) > 500:
+    if len(pattern) > MAX_PATTERN:
         return []
+    names = (_name(alternative) for alternative in alternatives_in(pattern))
+    return list(dict.fromkeys(name for name in names if name))
+
+
+def url_in(pattern: str) -> str:
+    """Return the path of a URL, if a pattern is one and nothing more."""
+    path = pattern.replace("\\", "").strip("^$\"'`")
+    if "/" not in path or len(path) > MAX_PATTERN or not path.isprintable() or set(path) & set(" |"):
+        return ""
+    return path if all(map(may_be_looked_up, path.split("/"))) else ""
+
+
+def may_be_looked_up(name: str) -> bool:
+    return not (_is_token_like(name) and settings.SKIP_SECRET_PATTERNS.is_on())
+
+
+def alternatives_in(pattern: str) -> list[str]:
+    """Split a pattern at its bars, without its anchors. `def (a|b)` and `a|b` both give two."""
     for mark, plain in _PLAIN_SPELLINGS.items():
         pattern = pattern.replace(mark, plain)
     for anchor in ("\\b", "\\<", "\\>"):
         pattern = pattern.replace(anchor, "")
-    names = (_name(alternative) for alternative in _alternatives(pattern))
-    return list(dict.fromkeys(name for name in names if name))
-
-
-def _alternatives(pattern: str) -> list[str]:
-    """Split a pattern at its bars. `def (a|b)` and `a|b` both give two."""
     opening, closing = "(", ")"
     if "\\)" in pattern and "|" in pattern.partition("\\)")[0]:
         opening, closing = "\\(", "\\)"
@@ -185,9 +251,7 @@ def _name(alternative: str) -> str:
         return ""
     if name in _KEYWORDS.split() or (name.lower() in _NOT_NAMES.split() and not name.istitle()):
         return ""
-    if _is_token_like(name) and settings.SKIP_SECRET_PATTERNS.is_on():
-        return ""
-    return name
+    return name if may_be_looked_up(name) else ""
 
 
 def _is_token_like(name: str) -> bool:

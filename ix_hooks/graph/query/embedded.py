@@ -66,6 +66,16 @@ class EmbeddedGraph:
         found = self._symbols(f"name IN (?, ?) AND {kinds}", name.rpartition(".")[2], name)
         return [s for s in found if s.name == name or f".{s.qualified}".endswith(f".{name}")]
 
+    def names_holding(self, text: str, place: str) -> list[Symbol]:
+        """Find a file's definitions whose names hold a text, in any case, or a folder's that begin so."""
+        kinds = "kind NOT IN ('file', 'route')"
+        if self.symbol(place):
+            return self._symbols(f"path = ? AND instr(lower(name), lower(?)) AND {kinds}", place, text)
+        # In the index's order, so that the name itself comes before the thousands that `test` begins.
+        first = f"""SELECT file, key FROM symbols JOIN files ON id = file
+            WHERE name >= ? AND name < ? AND +path > ? AND +path < ? AND {kinds} ORDER BY name LIMIT 60"""
+        return self._symbols(f"(file, key) IN ({first})", text, text + _LAST, *range_below(place))
+
     def symbol(self, path: str, key: str = "") -> Symbol | None:
         """Find a symbol by its key. The empty key is the file's."""
         if (path, key) not in self._known:
@@ -150,6 +160,18 @@ class EmbeddedGraph:
                         site.through = base.qualified
                         sites.append(site)
         return ranked(sites, symbol.path)
+
+    def proven_calls(self, symbol: Symbol, most: int) -> list[Site]:
+        """List a few certain calls outside tests, the nearest first, however many there are."""
+        condition = f"target = :key AND relation = 'call' AND certain AND NOT is_test LIMIT {most:d}"
+        return ranked(self._sites(symbol, condition), symbol.path)
+
+    def count_uses(self, path: str, key: str) -> tuple[int, int]:
+        """Count a definition's direct subclasses, and all of its uses, among the first hundred."""
+        query = f"""SELECT total(relation = 'inherits'), count(*) FROM (SELECT relation FROM edges
+            WHERE target_file = {_FILE_ID} AND target = :key AND {TRUSTED} LIMIT 100)"""
+        heirs, uses = self.database.execute(query, {"path": path, "key": key}).fetchone()
+        return int(heirs), uses
 
     def runners(self, symbol: Symbol) -> list[Site]:
         """List the sites that may run a symbol. A file's top level runs only where a framework renders it."""
@@ -278,12 +300,12 @@ class EmbeddedGraph:
         return bool(row) and (row[0] == stamp or row[1] == disk.current_checksum(self.project.root, path))
 
     def text(self, path: str) -> str:
-        return "\n".join(self._lines_of(path))
+        return "\n".join(self.lines_of(path))
 
     def snippet(self, path: str, line: int) -> str:
-        return "".join(self._lines_of(path)[line - 1 : line]).strip()
+        return "".join(self.lines_of(path)[line - 1 : line]).strip()
 
-    def _lines_of(self, path: str) -> list[str]:
+    def lines_of(self, path: str) -> list[str]:
         if path not in self._lines:
             text = disk.text_of(self.project.root, path)
             self._lines[path] = languages.code_in(path, text).split("\n")

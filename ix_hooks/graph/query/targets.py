@@ -39,7 +39,7 @@ def fields_named(graph: EmbeddedGraph, name: str) -> list[Symbol]:
     if not found and owner:
         owners = _dotted(graph, owner)
         own = [field for each in owners if (field := graph.symbol(each.path, f"{each.key}.{member}"))]
-        found = [symbol for symbol in own or _inherited(graph, owners, member) if symbol.kind == "field"]
+        found = [symbol for symbol in own or inherited(graph, owners, member) if symbol.kind == "field"]
     return [symbol for symbol in found if symbol.role != "local"] or found
 
 
@@ -75,7 +75,7 @@ def _dotted(graph: EmbeddedGraph, name: str) -> list[Symbol]:
     if not found:
         found = _in_namespace(graph, parts)
     if not found and 1 < len(parts) < 8:
-        found = _inherited(graph, _dotted(graph, name.rpartition(".")[0]), parts[-1])
+        found = inherited(graph, _dotted(graph, name.rpartition(".")[0]), parts[-1])
         found = [symbol for symbol in found if symbol.kind != "field"]
     # A Java constructor has the name of its class, and the name alone means the class.
     outer = [s for s in found if s.role != "local" and not _is_eponymous_constructor(s, name)]
@@ -115,7 +115,7 @@ def _is_inside(graph: EmbeddedGraph, symbol: Symbol, spaces: list[str]) -> bool:
     return all(space in opened or f"{space}::" in lines[-1].partition("(")[0] for space in spaces)
 
 
-def _inherited(graph: EmbeddedGraph, owners: list[Symbol], member: str) -> list[Symbol]:
+def inherited(graph: EmbeddedGraph, owners: list[Symbol], member: str) -> list[Symbol]:
     """Find a member in the nearest bases that have one by this name."""
     for _ in range(MAX_ANCESTRY):
         bases = {(base.path, base.key): base for owner in owners for base in graph.bases(owner)}

@@ -87,6 +87,11 @@ class ClaudeCode(Host):
 
         return last_compaction(event.transcript, max(0, end - _TAIL))
 
+    def recent_outputs(self, event: Event) -> list[str]:
+        from ix_hooks.hosts.claude_code.recent import recent_outputs
+
+        return recent_outputs(event)
+
     def transcript_files(self) -> TranscriptFiles:
         from ix_hooks.hosts.claude_code import transcript
 

@@ -50,6 +50,20 @@ def test_grep_and_glob_tools(host, shop):
     assert "[ix] 3 indexed files under shop matching **/*.py: shop/cart.py (cart_total, Basket" in received
 
 
+def test_a_search_for_a_definition_gets_its_body_unless_it_was_just_read(host, shop):
+    steps = [
+        use("Bash", command="grep -rn 'def add_item' ."),
+        use("Grep", pattern="def cart_total", output_mode="content"),
+        use("Read", file_path=str(shop.path / "shop/checkout.py")),
+        use("Bash", command="sleep 1"),  # the host writes its transcript a little later
+        use("Bash", command="grep -rn 'def checkout' ."),
+    ]
+    received = host.session(shop, steps, allowed=("Bash", "Grep", "Read"), env=ALL_ON).received()
+    assert "shop/checkout.py:5\n10\t        self.items.append(item)\n11\t        return self" in received
+    assert '\n2\t    return sum(item["price"] for item in items)' in received
+    assert "[ix] checkout" not in received
+
+
 @pytest.mark.parametrize("style", ["legacy", "structured"])
 def test_a_denied_search_is_answered_by_its_reason(host, shop, style):
     env = {"IX_BLOCK_ON_HIGH_CONFIDENCE": "1", "IX_HOOK_OUTPUT_STYLE": style}
