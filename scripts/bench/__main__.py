@@ -22,6 +22,7 @@ import commit_starts
 import commits
 import completeness
 import conversations
+import edit_hooks
 import embeddings
 import explore
 import growth
@@ -58,6 +59,7 @@ PARTS = {
     "releases": broken_callers.replay,
     "mistakes": mistakes.run,
     "commits": commits.run,
+    "edit-hooks": edit_hooks.run,
     "tests": tests_to_run.run,
     "task": task.run,
     "memory": memory.run,
@@ -106,7 +108,7 @@ def main():
         action="append",
         default=[],
         metavar=("OWNER/NAME", "GIT_DIR"),
-        help="a repository whose history `commits` and `commit-starts` replay; repeatable",
+        help="a repository whose history `commits`, `commit-starts` and `edit-hooks` replay; repeatable",
     )
     parser.add_argument(
         "--stories",
