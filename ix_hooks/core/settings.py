@@ -121,12 +121,15 @@ PRE_EDIT_GATE = Setting(
 )
 EDIT_DEPENDENTS = Setting("IX_EDIT_DEPENDENTS", "off", SWITCH, "`ix-dependents`")
 GENERATED_EDITS = Setting("IX_GENERATED_EDITS", "on", SWITCH, "`ix-generated`")
-VERIFY = Setting("IX_VERIFY", "on", SWITCH, "`ix-verify`")
+VERIFY = Setting("IX_VERIFY", "on", SWITCH, "The breaks and warnings of `ix-verify`")
 VERIFY_SAME_EDIT = Setting(
     "IX_VERIFY_SAME_EDIT",
     "on",
     SWITCH,
     "When the agent tests or commits, `ix-verify` names where an edit is still needed",
+)
+TESTS_TO_RUN = Setting(
+    "IX_TESTS_TO_RUN", "on", SWITCH, "After an edit, `ix-verify` gives a command that runs the nearest tests"
 )
 BASH_EDIT_CLASSIFIER = Setting(
     "IX_BASH_EDIT_CLASSIFIER", "on", SWITCH, "`off` treats every shell command as one that may write"
@@ -261,7 +264,7 @@ PRIVACY = (
     *(HOOKS, AUTO_INDEX, VERIFY, BRIEFING, AUTO_RECALL, RECALL_AGENTS, AUTO_CAPTURE, CAPTURE_AGENTS),
     *(HANDOFF, KEEP_EXCHANGES, EXCHANGE_DAYS, DEFAULT_SCOPE, AGENT_ACCESS, DOCUMENTS, DOCUMENT_PATHS),
     *(EMBEDDING_PROVIDER, RERANKER, LESSONS, LESSONS_MODE, RELAY_PRIVATE, AUTO_PUBLISH, ACTIVITY),
-    *(FILE_RULES, NOTICE_RULES),
+    *(TESTS_TO_RUN, FILE_RULES, NOTICE_RULES),
 )
 
 

@@ -115,6 +115,23 @@ def opening_lessons(request: Request) -> Reply | None:
     return _give_usages(request, recurring(request.repository, request.directory), "usage {}")
 
 
+def usage_for_tests(request: Request) -> Lesson | None:
+    """Find how the tests are really run here, if that was learnt and this session may have lessons."""
+    try:
+        _require_lessons(request)
+        _require_unasked(request)
+    except Silence:
+        return None
+
+    from ix_hooks.lessons.lesson import TESTS
+    from ix_hooks.lessons.state import is_weaned
+    from ix_hooks.lessons.upfront import for_jobs
+
+    if is_weaned(request.event.session):
+        return None
+    return next(iter(for_jobs(request.repository, request.project.root, [TESTS])), None)
+
+
 def _give_usages(request: Request, lessons: list[Lesson], stamp: str) -> Reply | None:
     from ix_hooks.lessons.block import fitting_usages, usage_block
 

@@ -1,4 +1,4 @@
-"""`ix-verify`: after a batch of tool calls, says what they have broken or left unfinished.
+"""`ix-verify`: after a batch of tool calls, says what they have broken or left unfinished, and what to test.
 
 It speaks to the agent whose call made the change, once for each site. At a prompt it only pins the base
 that the turn's edits are compared with.
@@ -26,9 +26,9 @@ def handle(request: runner.Request) -> Reply:
         raise Silence(turn_base.try_to_pin(request))
     since = turn_base.previous_call(request, HOOK.name)
     if any(map(_may_have_written, event.calls())):
-        from ix_hooks.features.edits import break_report
+        from ix_hooks.features.edits import after_batch
 
-        return break_report.report(request, since)
+        return after_batch.report(request, since)
     # An agent that arrives in another work tree finds it as somebody else left it.
     if since and not turn_base.has_base(request):
         request.log.note("SKIP", turn_base.try_to_pin(request))
@@ -45,7 +45,7 @@ def _may_have_written(call: Event) -> bool:
 
 HOOK = Hook(
     "ix-verify",
-    "After tool calls that may have written, says what this agent's edits broke or left unfinished.",
+    "After tool calls that may have written, says what this agent's edits broke, and which tests to run.",
     handle,
     triggers=(
         Trigger(AFTER_BATCH),
@@ -54,7 +54,7 @@ HOOK = Hook(
     also_accepts=(AFTER_TOOL,),
     timeout=15,
     sample='{"hook_event_name": "PostToolBatch", "tool_calls": [{"tool_name": "Edit", "tool_input": {}}]}',
-    switches=(settings.VERIFY,),
+    switches=(settings.VERIFY, settings.TESTS_TO_RUN),
     deadline=8,
     uses_store=True,
 )

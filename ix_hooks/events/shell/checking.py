@@ -26,7 +26,7 @@ def checks_or_commits(line: str) -> bool:
 def test_command(line: str) -> str:
     """Return the last command of a line that runs tests, without its pipes and redirects, or nothing."""
     commands = [command.words for command in Line(line[:MAX_LINE]).commands]
-    last: list[str] = next((words for words in reversed(commands) if _tests(without_launcher(words))), [])
+    last: list[str] = next((words for words in reversed(commands) if runs_tests(without_launcher(words))), [])
     return " ".join(map(_quoted_if_spaced, last))
 
 
@@ -41,7 +41,7 @@ def _quoted_if_spaced(word: str) -> str:
     return f"{mark}{word}{mark}"
 
 
-def _tests(words: list[str]) -> bool:
+def runs_tests(words: list[str]) -> bool:
     if "test" in words[1:3] and program_of(words) in _OTHER_TESTERS.split():
         return True
     if not _checks_or_commits(words) or program_of(words) == "git":

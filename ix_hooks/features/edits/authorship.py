@@ -36,7 +36,8 @@ class OwnChanges:
         created = {path: state.seen for path, state in files.items() if state.is_new and state.seen}
         self.base.created = set(created)
         self.with_new_files: Changes = {path: (text, text) for path, text in created.items()} | self.changes
-        self.are_doubtful = any(files[path].is_doubtful for path in self.with_new_files)
+        self.doubtful = {path for path in self.with_new_files if files[path].is_doubtful}
+        self.are_doubtful = bool(self.doubtful)
 
 
 def own_changes(

@@ -1,37 +1,35 @@
-"""What `ix-verify` does: says each break and warning once, to the agent that made it."""
+"""The breaks and warnings of `ix-verify`: says each once, to the agent that made it."""
 
 from __future__ import annotations
 
 import json
-from contextlib import closing
 
 from ix_hooks.api.maps import request_maps
 from ix_hooks.core.disk import checksum
 from ix_hooks.core.errors import Silence
-from ix_hooks.core.git import GitError
 from ix_hooks.core.text import count
 from ix_hooks.core.work_trees import work_tree_at
 from ix_hooks.events.event import EDIT, Reply
 from ix_hooks.features.citing import cite_finding, harmless
-from ix_hooks.features.edits import edit_record, turn_base
-from ix_hooks.features.edits.authorship import own_changes
+from ix_hooks.features.edits import turn_base
 from ix_hooks.features.edits.warning_report import WarningReport
 from ix_hooks.graph.languages.labels import label
 from ix_hooks.graph.languages.layout import is_test
 from ix_hooks.graph.verify.base import (
-    Base,
     Changes,
     checksum_of,
-    is_merging,
     is_source,
     is_verified,
-    is_watched,
 )
 from ix_hooks.graph.verify.findings import CONFLICT, STILL_TO_DO, WARNINGS, Finding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ix_hooks.events.request import Request
+    from ix_hooks.features.edits.authorship import OwnChanges
+    from ix_hooks.graph.verify.comparison import Comparison
 
 MAX_SITES = 10
 # Far more than an agent edits: a generator or a formatter has run, and comparing would take too long.
@@ -42,34 +40,29 @@ _TOLD, _TO_DO, _COMPARED = "broken callers", "still to do", "compared changes"
 _NOT_YOURS = "somebody else's work in progress: leave alone any that you did not cause."
 
 
-def report(request: Request, since: float) -> Reply:
-    """Report on each work tree that the calls worked in. They began after `since`."""
-    replies, reasons = [], []
-    for tree in request.work_trees():
-        request.move_to(tree)
-        try:
-            replies.append(_report_on_tree(request, since))
-        except GitError as error:
-            reasons.append(f"there is no base to compare with: {error}")
-        except Silence as reason:
-            reasons.append(str(reason))
-    if not replies:
-        raise Silence("; ".join(dict.fromkeys(reasons)))
-    context = "\n".join(reply.context for reply in replies)
-    return Reply(context=context, note=", ".join(reply.note for reply in replies))
+class BreakReport:
+    """After `report`, `is_sound` says that the changes were compared, and that nothing is broken."""
+
+    def __init__(self, request: Request, own: OwnChanges, compare: Callable[[], Comparison]) -> None:
+        self._request, self._own, self._compare = request, own, compare
+        self.is_sound = False
+
+    def report(self) -> Reply:
+        found = _findings(self._request, self._own.with_new_files, self._compare)
+        self.is_sound = all(each.kind in WARNINGS for each in found)
+        return _worded(self._request, self._own, found)
 
 
-def _report_on_tree(request: Request, since: float) -> Reply:
-    try:
-        base = _base(request, since)
-    except Silence:
-        from ix_hooks.features.edits.merges import leftover_markers  # few batches get here
+def report_on_merge(request: Request) -> Reply | None:
+    """Report the conflict markers that are left, which is all that can be said without a base."""
+    from ix_hooks.features.edits.merges import leftover_markers  # few batches get here
 
-        if markers := _news(request, leftover_markers(request)):
-            return Reply(context="\n".join(_conflicts(request, markers)), note="found conflict markers")
-        raise
-    own = own_changes(request, edit_record.VERIFY, base, since, is_watched)
-    found = _findings(request, own.base, own.with_new_files)
+    if markers := _news(request, leftover_markers(request)):
+        return Reply(context="\n".join(_conflicts(request, markers)), note="found conflict markers")
+    return None
+
+
+def _worded(request: Request, own: OwnChanges, found: list[Finding]) -> Reply:
     breaks = [each for each in found if each.kind not in WARNINGS]
     warnings = [each for each in found if each.kind in WARNINGS]
     news = _news(request, [each for each in breaks if each.kind not in STILL_TO_DO])
@@ -131,23 +124,7 @@ def _where(request: Request) -> str:
     return f" in {harmless(request.project.root)}"
 
 
-def _base(request: Request, since: float) -> Base:
-    root = request.project.root
-    if is_merging(root):
-        turn_base.pin(request)  # what it brings in, and the mending of its conflicts, belong to the base
-        raise Silence("a merge or rebase is under way")
-    if not turn_base.has_base(request):
-        base = Base.before_commits(root, since)
-        request.session.save(turn_base.file_name(request), base.packed())  # so that a commit hides nothing
-        return base
-    pinned = turn_base.pinned(request)
-    if pinned is None or pinned.was_left():
-        turn_base.pin(request)
-        raise Silence("the base was not pinned, or a merge, rebase or checkout has left it; pinned it anew")
-    return pinned
-
-
-def _findings(request: Request, base: Base, changes: Changes) -> list[Finding]:
+def _findings(request: Request, changes: Changes, compare: Callable[[], Comparison]) -> list[Finding]:
     """List all the breaks, and the warnings that are due."""
     if not changes:
         return []
@@ -159,20 +136,19 @@ def _findings(request: Request, base: Base, changes: Changes) -> list[Finding]:
     if is_repeat and not warnings.is_turning:
         raise Silence("the changed files are as they were when last compared")
 
-    from ix_hooks.graph.index.scan import scan
-    from ix_hooks.graph.verify.comparison import Comparison, NeedsMap
+    from ix_hooks.graph.verify.comparison import NeedsMap
 
-    request.log.command("ix-hooks", "verify", "--base", base.commit or "HEAD")
-    with closing(Comparison(request.project, base, changes, lambda: scan(request.project))) as comparison:
-        broken_files = comparison.broken_files()
-        try:
-            breaks = broken_files + comparison.broken_sites()
-            return breaks + warnings.news(comparison, breaks)
-        except NeedsMap as error:
-            request.session.save(_COMPARED, b"", per_agent=True)
-            request_maps(request)
-            if not broken_files:
-                raise Silence(str(error)) from None
+    comparison = compare()
+    request.log.command("ix-hooks", "verify", "--base", comparison.base.commit or "HEAD")
+    broken_files = comparison.broken_files()
+    try:
+        breaks = broken_files + comparison.broken_sites()
+        return breaks + warnings.news(comparison, breaks)
+    except NeedsMap as error:
+        request.session.save(_COMPARED, b"", per_agent=True)
+        request_maps(request)
+        if not broken_files:
+            raise Silence(str(error)) from None
     return broken_files
 
 

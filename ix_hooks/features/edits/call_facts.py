@@ -37,7 +37,8 @@ def _name(call: Event) -> str:
 
 def hand_on(request: Request) -> None:
     event = request.event
-    if event.call and event.seconds is not None and settings.VERIFY.is_on():
+    is_wanted = settings.VERIFY.is_on() or settings.TESTS_TO_RUN.is_on()
+    if event.call and event.seconds is not None and is_wanted:
         facts = _own(event)
         if facts.overwritten and not _may_be_copied(request):
             facts.overwritten = None

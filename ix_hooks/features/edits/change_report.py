@@ -184,9 +184,15 @@ def _changed(request: Request, graph: EmbeddedGraph, path: str, hunks: list[chan
             title = f"{symbol.qualified} ({path}:{symbol.line})"
             was_quoted = request.session.is_claimed(search_hints.stamp_of(symbol))
             counted = [site for site in graph.callers(symbol, through_bases=True) if site.is_trusted]
-            text = _text(graph, title, counted, uses, imports, tests, quoting=not was_quoted)
+            names_test = not (_is_runnable(tests) and _is_told_what_to_run(request))
+            text = _text(graph, title, counted, uses, imports, tests, not was_quoted, names_test)
             text += _unresolved(mentions)
-            yield Entry(symbol.qualified, subject, text, _is_runnable(tests))
+            yield Entry(symbol.qualified, subject, text, names_test and _is_runnable(tests))
+
+
+def _is_told_what_to_run(request: Request) -> bool:
+    """Say whether `ix-verify` runs in this session, and will name the tests with their command."""
+    return settings.TESTS_TO_RUN.is_on() and bool(turn_base.began(request))
 
 
 def _unresolved(mentions: list[Mention]) -> str:
@@ -230,6 +236,7 @@ def _text(
     imports: list[Site],
     tests: list[Reached],
     quoting: bool = True,
+    names_test: bool = True,
 ) -> str:
     """Word one entry. `counted` are all the uses, as `callers` has them; `uses` lacks those inside it."""
     callers = [site for site in uses if not site.is_test]
@@ -247,7 +254,7 @@ def _text(
     if importers:
         noun = "other importer" if len(importers) < len(imports) else "importer"
         lines.append(f"  {count(len(importers), noun)}: {'; '.join(map(place, importers[:IMPORTERS]))}")
-    for test in (reached.test for reached in tests):
+    for test in (reached.test for reached in tests if names_test):
         lines.append(printable(f"  nearest test: {test.path}:{test.line} {shorten(redact(test.name), 80)}"))
     return "\n".join(lines)
 

@@ -1,7 +1,7 @@
 """What verification asks of the stored graph. The graph may lag behind the files, and is never written."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from ix_hooks.core import disk
 from ix_hooks.core.project import Project
 from ix_hooks.core.work_trees import siblings
 from ix_hooks.graph import languages
-from ix_hooks.graph.facts import Reference, pack_table, unpack
+from ix_hooks.graph.facts import Definition, Reference, pack_table, unpack
 from ix_hooks.graph.index import fingerprint, source, store
 from ix_hooks.graph.index.extract import facts_of
 from ix_hooks.graph.link import lookups
@@ -30,6 +30,8 @@ class Version(NamedTuple):
     references: References | None
     # The keys of the definitions inside functions, which have no entry in the table.
     inner: frozenset[str] = frozenset()
+    # Empty when they are the ones in the graph.
+    definitions: Sequence[Definition] = ()
 
 
 def bars_judging(path: str, problem: str) -> bool:
@@ -84,9 +86,19 @@ class Index:
             local = [each for each in facts.definitions if each.role == "local"]
             inner = frozenset(each.key for each in local if each.kind != "field")  # which no bare name means
             provides = frozenset(facts.provides)
-            return Version(text, pack_table(facts), provides, facts.problem, facts.references, inner)
+            table = pack_table(facts)
+            return Version(text, table, provides, facts.problem, facts.references, inner, facts.definitions)
         except (disk.Unreadable, ValueError) as reason:
             return Version("", b"", frozenset(), str(reason), {})
+
+    def definitions(self, path: str, data: bytes) -> Sequence[Definition]:
+        """List the definitions in some content of a file."""
+        version = self.version(path, data)
+        if version.references is not None:
+            return version.definitions
+        query = f"""SELECT key, name, qualified, kind, line, start, stop, role FROM symbols
+            WHERE file = {_ID} AND key != '' """
+        return [Definition(*row) for row in self._rows(query, path)]
 
     def table(self, path: str) -> bytes:
         return b"".join(self._column(f"SELECT packed FROM tables WHERE file = {_ID}", path))
