@@ -28,6 +28,7 @@ class Setup(NamedTuple):
     confirm: Callable[[str], bool | None]  # None where there is nobody to ask
     allow_remember: bool | None = None
     allow_sandbox: bool | None = None
+    recommended: bool | None = None  # the command itself acts on this, after the host is set up
 
 
 class Installer(Protocol):

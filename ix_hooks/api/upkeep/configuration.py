@@ -28,7 +28,8 @@ def describe(name: str | None) -> list[dict[str, str]]:
 
 def change(name: str, given: str | None) -> None:
     """Set a setting in the file. None takes it out."""
-    from ix_hooks.core.config.editing import store  # tomlkit is slow to load
+    from ix_hooks.api.upkeep import recommended  # these load tomlkit, which is slow
+    from ix_hooks.core.config.editing import store
 
     setting = _named(name)
     value = None
@@ -39,6 +40,7 @@ def change(name: str, given: str | None) -> None:
         value = for_toml(setting, understood)
     track_config()  # while the file's time is still that of the last change by hand
     store(setting.key, value)
+    recommended.hand_over(setting)
     config.reload()
     track_config()
     if setting.origin() == settings.ENVIRONMENT:

@@ -1,11 +1,14 @@
 """`ix-hooks setup`."""
 
+import os
 import sys
 
 import click
 
 from ix_hooks import hosts
+from ix_hooks.api.upkeep import recommended as recommendations
 from ix_hooks.cli.render import say
+from ix_hooks.core import config
 from ix_hooks.core.platform import dirs
 from ix_hooks.hooks import all_hooks
 from ix_hooks.hosts.installing import Setup
@@ -13,8 +16,14 @@ from ix_hooks.servers.tools.table import TOOLS
 
 
 @click.command("setup")
-@click.argument("host", type=click.Choice(list(hosts.HOSTS)))
+@click.argument("host", type=click.Choice(list(hosts.HOSTS)), required=False)
 @click.option("--remove", is_flag=True, help="Take the plugin out again.")
+@click.option(
+    "--recommended/--no-recommended",
+    default=None,
+    help="Switch on the optional hooks that are worth their time and tokens, or undo that. "
+    "What you have set stays. It needs no HOST. Without either, a terminal is asked once.",
+)
 @click.option(
     "--allow-remember/--no-allow-remember",
     default=None,
@@ -26,14 +35,65 @@ from ix_hooks.servers.tools.table import TOOLS
     help="Let commands in Claude Code's sandbox write memory and lessons. Where the sandbox is on, "
     "this follows --allow-remember or --no-allow-remember, and without either a terminal is asked.",
 )
-def setup_command(host: str, remove: bool, allow_remember: bool | None, allow_sandbox: bool | None) -> None:
+def setup_command(
+    host: str | None,
+    remove: bool,
+    recommended: bool | None,
+    allow_remember: bool | None,
+    allow_sandbox: bool | None,
+) -> None:
     """Register the plugin with a host. Run it again after an upgrade."""
-    setup = Setup(all_hooks(), TOOLS, say, _confirm, allow_remember, allow_sandbox)
-    if remove:
+    needs_host = remove or recommended is None or allow_remember is not None or allow_sandbox is not None
+    if needs_host and not host:
+        raise click.UsageError(f"Name a HOST: {', '.join(hosts.HOSTS)}. Only --recommended works without one")
+    if remove and recommended:
+        raise click.UsageError("--remove takes the plugin out, so leave out --recommended")
+    setup = Setup(all_hooks(), TOOLS, say, _confirm, allow_remember, allow_sandbox, recommended)
+    if host and remove:
         hosts.load(host).installer().remove(setup)
         say(f"Your memory and lessons stay in {dirs.location('data')}. `ix-hooks purge --all` erases them.")
-    else:
+        if os.path.exists(config.path()):
+            say(f"Your settings stay in {config.path()}.")
+    elif host:
         hosts.load(host).installer().install(setup)
+    if recommended:
+        _accept()
+    elif recommended is not None:
+        _decline()
+    elif not remove and recommendations.is_open():
+        _offer()
+
+
+def _offer() -> None:
+    listed = "; ".join(f"{each.setting.key}: {each.reason}" for each in recommendations.unset())
+    is_wanted = _confirm(f"Switch on the recommended hooks ({listed})?")
+    if is_wanted:
+        _accept()
+    elif is_wanted is None:
+        say("To switch on the optional hooks that are worth their cost: ix-hooks setup --recommended")
+    else:
+        _decline()
+
+
+def _accept() -> None:
+    chosen = recommendations.accept()
+    for each in recommendations.RECOMMENDED:
+        setting = each.setting
+        if each in chosen:
+            say(f"Switched {setting.key} on: {each.reason}.")
+        elif setting.is_on():
+            say(f"{setting.key} is on already.")
+        else:
+            place = "the environment" if setting.from_environment() else config.path()
+            say(f"Left {setting.key} as you set it in {place}. `ix-hooks config {setting.key}` shows it.")
+    if chosen:
+        say(f"That is in {config.path()}. To undo it: ix-hooks setup --no-recommended")
+
+
+def _decline() -> None:
+    for each in recommendations.decline():
+        say(f"Put {each.setting.key} back to its default, {each.setting.default}.")
+    say("Your own settings stay, and setup will not ask again. `ix-hooks setup --recommended` still works.")
 
 
 def _confirm(question: str) -> bool | None:

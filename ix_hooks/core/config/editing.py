@@ -27,6 +27,11 @@ def store(key: str, value: object) -> None:
         dirs.write_whole(path, tomlkit.dumps(document).encode())
 
 
+def require_valid() -> None:
+    """Raise, with the cause, if the file is one that `store` would leave alone."""
+    _read(os.path.realpath(config.path()))
+
+
 def _places(document: tomlkit.TOMLDocument, key: str) -> list[tuple[Any, str]]:
     """List each table and spelling under which the file has the key."""
     places: list[tuple[Any, str]] = []

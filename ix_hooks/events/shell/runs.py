@@ -47,15 +47,15 @@ class Run:
         self.runner, self.folders = runner, folders
         self.paths, self.labels, self.filters = paths, labels, filters
 
-    def reach(self, file: str, name: str, language: str) -> int:
+    def reach(self, root: str, path: str, name: str, language: str) -> int:
         """Say whether it NAMED a test or its file, only INCLUDED it among many, or left it out (0)."""
         if language_of_runner(self.runner) not in ("", language.replace("kotlin", "java")):
             return 0
-        title = f"{os.path.splitext(file)[0]} {name}".lower()
+        file, title = os.path.join(root, path), f"{os.path.splitext(path)[0]} {name}".lower()
         if self.filters and not any(_passes(each, title) for each in self.filters):
             return 0
         reaches = [self._by_path(place, part, file, name) for place, part in self.paths]
-        reaches += [self._by_label(label, file, name) for label in self.labels]
+        reaches += [self._by_label(label, path, name) for label in self.labels]
         if not reaches:
             reaches = [INCLUDED for folder in self.folders if file.startswith(os.path.join(folder, ""))]
         if self.filters and any(reaches):
@@ -70,14 +70,14 @@ class Run:
             return NAMED if os.path.dirname(file) == place else 0
         return INCLUDED if file.startswith(os.path.join(place, "")) else 0
 
-    def _by_label(self, label: str, file: str, name: str) -> int:
+    def _by_label(self, label: str, path: str, name: str) -> int:
         """Match a dotted name or an import path. Some runners take any part of a name."""
         if language_of_runner(self.runner) in ("typescript", "rust"):
-            return NAMED if label.lower() in f"{file} {name}".lower() else 0
-        module = f"{_dotted(os.path.splitext(file)[0])}."
+            return NAMED if _passes(label, f"{path} {name}".lower()) else 0
+        module = f".{_dotted(os.path.splitext(path)[0])}."
         label = f".{_dotted(label.removesuffix('.py'))}."
         if self.runner == "go":
-            return NAMED if label.endswith(f".{os.path.basename(os.path.dirname(file))}.") else 0
+            return NAMED if label.endswith(f".{os.path.basename(os.path.dirname(path))}.") else 0
         if label not in f"{module}{name}.":
             return 0
         is_package = label in module and not module.endswith(label)
@@ -89,7 +89,7 @@ def _dotted(path: str) -> str:
 
 
 def _passes(expression: str, title: str) -> bool:
-    words = re.findall(r"\w+", expression.lower().partition("not ")[0])
+    words = re.findall(r"\w+", expression.lower())
     return all(word in title for word in words if word != "and")
 
 
@@ -124,7 +124,7 @@ def _read(words: list[str], step: Step) -> Run:
         if not is_joined and option in f"{_FILTERS} {_FOLDERS} {_WITH_VALUE}".split():
             value = next(remaining, "")
         if option in _FILTERS.split() or (option == "-n" and language == "ruby"):
-            run.filters += re.split(r"[|,]| or ", value)
+            run.filters += _alternatives(value)
         elif option in _FOLDERS.split():
             run.folders = [place for each in value.split(",") for place in step.places(each)]
         elif not word.startswith("-") and not is_joined and not word.isdigit():
@@ -132,6 +132,12 @@ def _read(words: list[str], step: Step) -> Run:
     if run.runner == "go" and not run.paths and not run.labels:
         _add_operand(run, ".", step)
     return run
+
+
+def _alternatives(expression: str) -> list[str]:
+    """Split a filter into the names that it lets through. What it excludes is not followed."""
+    expression = re.split(r"\bnot ", expression)[0]
+    return [each for each in re.split(r"[|,+]| or ", expression) if re.search(r"\w", each)]
 
 
 def _add_operand(run: Run, word: str, step: Step) -> None:

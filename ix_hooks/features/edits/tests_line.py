@@ -67,7 +67,10 @@ def _fitting(root: str, tests: list[Test]) -> tuple[list[Test], str]:
 
 
 def _named(subjects: list[Symbol]) -> str:
-    name = harmless(shorten(redact(unnumbered(subjects[0].qualified) or subjects[0].name), MAX_NAME))
+    name = unnumbered(subjects[0].qualified)
+    if not name or len(name) > MAX_NAME:
+        name = subjects[0].name
+    name = harmless(shorten(redact(name), MAX_NAME))
     if len(subjects) > 1:
         return f"{name} and {count(len(subjects) - 1, 'other')}"
     return name

@@ -160,8 +160,8 @@ class Reminder:
         needs = [(Run(**fields), INCLUDED if state == self._state else NAMED) for fields, state in self._runs]
 
         def was_run(test: Test) -> bool:
-            file, language = os.path.join(self._request.project.root, test.path), spec_of(test.path).name
-            return any(run.reach(file, test.name, language) >= least for run, least in needs)
+            root, language = self._request.project.root, spec_of(test.path).name
+            return any(run.reach(root, test.path, test.name, language) >= least for run, least in needs)
 
         return was_run
 
@@ -182,7 +182,7 @@ def _own_code(own: OwnChanges) -> Changes:
 
 
 def _tests_of(graph: EmbeddedGraph, symbol: Symbol) -> tuple[list[Test], list[Test]]:
-    """Find the first few tests that certainly or likely reach a definition: the nearest, and the others."""
+    """Find the first few tests that certainly or likely reach a definition: the nearest, and the next."""
     from ix_hooks.graph.languages.runners import has_runner
     from ix_hooks.graph.query.reach import tests_reaching
 
@@ -191,4 +191,4 @@ def _tests_of(graph: EmbeddedGraph, symbol: Symbol) -> tuple[list[Test], list[Te
     if not found or not found[0].distance:  # at no distance, it is itself a test in a source file
         return [], []
     nearest = [each.test for each in found if each.distance == found[0].distance]
-    return nearest, [each.test for each in found[len(nearest) :]]
+    return nearest, [each.test for each in found if each.distance == found[0].distance + 1]

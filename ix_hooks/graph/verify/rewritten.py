@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from ix_hooks.core import disk
 from ix_hooks.graph import languages
-from ix_hooks.graph.facts import Definition
+from ix_hooks.graph.facts import Definition, unnumbered
 from ix_hooks.graph.verify.index import Index
 
 _TEMPLATES = ("html", "erb")
@@ -34,13 +34,14 @@ def rewritten(index: Index, path: str, before: bytes, after: bytes) -> dict[str,
     earlier = defaultdict(list)
     if before:
         for definition, text in _own_texts(index, path, before):
-            earlier[definition.qualified].append(text)
+            earlier[unnumbered(definition.key)].append(text)
     found = {}
     for definition, text in _own_texts(index, path, after):
-        if text in earlier[definition.qualified]:
+        namesakes = earlier[unnumbered(definition.key)]
+        if text in namesakes:
             continue
         code = code_of(text, language)
-        if all(code != code_of(old, language) for old in earlier[definition.qualified]):
+        if all(code != code_of(old, language) for old in namesakes):
             found[definition.key] = _checksum(code)
     return found
 

@@ -9,21 +9,16 @@ from ix_hooks.hosts.claude_code.checks import check_host, check_sandbox, find_co
 from ix_hooks.hosts.installing import Setup
 
 CHECKS = {"host": check_host, "sandbox": check_sandbox}
-_INSTALLED = """Installed the plugin in Claude Code. It starts with your next session.
-Search hints and edit reports are off until you switch them on:
-  ix-hooks config grep_intercept on
-  ix-hooks config edit_dependents on"""
 
 
 def install(setup: Setup) -> None:
     if not plugin.is_plugins_own_command():
         plugin.install(setup.hooks)
-        for line in _INSTALLED.splitlines():
-            setup.say(line)
-    elif setup.allow_remember is None and setup.allow_sandbox is None:
+        setup.say("Installed the plugin in Claude Code. It starts with your next session.")
+    elif setup.allow_remember is None and setup.allow_sandbox is None and setup.recommended is None:
         raise IxError(
             "this copy came with the plugin, which is installed already",
-            "There is nothing to set up but --allow-remember and --allow-sandbox",
+            "There is nothing to set up but --recommended, --allow-remember and --allow-sandbox",
         )
     _offer_rule(setup)
     _offer_sandbox_access(setup)

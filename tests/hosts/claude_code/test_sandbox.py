@@ -117,7 +117,7 @@ def test_with_access_memory_and_lessons_are_written_and_nothing_else(
 
 def test_setup_offers_it_to_one_who_has_the_rule_already(host, box, repo, settings):
     permissions.allow()
-    assert "--allow-sandbox" in host.command(*SETUP)
+    assert "--allow-sandbox" in host.command(*SETUP, "--no-recommended")
     assert "allowWrite lacks" in sandbox_check(repo)[0]
     keyboard, terminal = pty.openpty()
     os.write(keyboard, b"y\n")
