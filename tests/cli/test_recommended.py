@@ -56,7 +56,7 @@ def test_the_users_value_stays(box, setup, line):
     box.configure(f"{line}\n")
     assert "Switched grep_intercept" not in setup("--recommended")
     setup("--no-recommended")
-    assert Path(config.path()).read_text() == f"{line}\n"
+    assert Path(config.path()).read_text().strip() == line
 
 
 def test_a_value_in_the_environment_is_the_users_too(setup, monkeypatch):

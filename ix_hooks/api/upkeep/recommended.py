@@ -20,6 +20,7 @@ class Recommendation(NamedTuple):
 
 RECOMMENDED = (
     Recommendation(settings.GREP_INTERCEPT, "a search for a definition gets its body, which saves a read"),
+    Recommendation(settings.EDIT_DEPENDENTS, "an edit gets its callers, so fewer files are forgotten"),
 )
 
 
