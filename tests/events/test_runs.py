@@ -30,6 +30,7 @@ CASES = {
         "python tests/runtests.py unit",
         "python -m unittest discover -s tests",
         "make test",
+        "python -m django test --settings=ci",
         "tox -e py311",
         "./bin/test",
         "docker compose run --rm web pytest",

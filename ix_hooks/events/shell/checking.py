@@ -9,9 +9,8 @@ _TESTERS_AND_BUILDERS = """
     pytest py.test unittest tox nox jest vitest mocha ava playwright cypress rspec phpunit pest ctest bats
     mypy pyright tsc vue-tsc svelte-check javac rustc gcc g++ clang ninja webpack"""
 # Each has other tasks too.
-_WITH_TASKS = (
-    f"{TASK_RUNNERS} manage.py django-admin rails artisan composer bazel vite next ng nx turbo cmake hatch"
-)
+_WITH_TASKS = f"""{TASK_RUNNERS}
+    manage.py django django-admin rails artisan composer bazel vite next ng nx turbo cmake hatch"""
 _TASK = r"""(?x) (?:[\w-]*:)* (?: t | tests? | spec | check | vet | clippy | type-?check | verify | build
     | compile | package | nextest | e2e ) (?: [:_-].* | [A-Z]\w* )?"""
 _OTHER_TESTERS = "zig dart flutter stack cabal dune lein meson forge dbt pio buck2 gleam terraform"
