@@ -34,6 +34,8 @@ def numbers(hint):
         (r"func \(.*\) Peek\(", "Peek"),
         ("func.*Peek", "Peek"),
         ("type Cart struct", "Cart"),
+        ("type Cart interface", "Cart"),
+        ("export class", ""),
         ("export default function Cart", "Cart"),
         ("export const useCart =", "useCart"),
         ("pub(crate) fn peek<T>", "peek"),

@@ -52,7 +52,7 @@ def _wanted(text: str) -> Wanted | None:
     words = [word for word in text.split() if word != _GAP]
     declaring = _DEFINING.split() + _MODIFIERS.split()
     leading = next((at for at, word in enumerate(words[:-1]) if word not in declaring), len(words) - 1)
-    if not words or words[-1] in ("class", "def", "function", "interface"):
+    if not words or words[leading] in ("class", "def", "function", "interface"):
         return None
     if set(words[:leading]) & set(_DEFINING.split()):
         name = _name_at(words[leading])

@@ -17,6 +17,8 @@ _MARGIN = 3
 _LONGEST_KEY = 120
 _MAX_MASKED_COLUMNS = 2000
 _SHORT_DOCSTRING = 4
+# More lines than this before a definition's own are overloads and their comments, or a table of cases.
+_MAX_PREAMBLE = 8
 _MAX_SIGNATURE = 60
 
 
@@ -31,6 +33,8 @@ def excerpt(
     wanted = [number for number in range(symbol.start, min(symbol.end, len(lines)) + 1) if number not in seen]
     if _fitting(lines, wanted, room) == wanted:
         return numbered(lines, wanted)
+    if symbol.line - symbol.start > _MAX_PREAMBLE:
+        wanted = [number for number in wanted if number >= symbol.line]
     folded = [number for number in docstring_of(lines, symbol) if number not in seen]
     code = sorted(set(wanted) - set(folded))
     shown = _fitting(lines, code, room)

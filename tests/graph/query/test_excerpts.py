@@ -25,6 +25,12 @@ def test_a_long_function_loses_its_docstring_and_then_its_end():
     ]
 
 
+def test_a_long_run_of_overloads_gives_way_to_the_body():
+    lines = [*["function f(a: number): void;"] * 20, "function f(a) {", "  step();", "}"]
+    overloaded = Symbol("a.ts", "f", "f", "f", "function", 21, 1, 23, "", False)
+    assert excerpt(lines, overloaded, [], 100) == ["21\tfunction f(a) {", "22\t  step();", "23\t}"]
+
+
 def test_a_long_class_is_outlined():
     lines = ["class C:", *(line for n in range(9) for line in (f"    def m{n}(self):", "        step()"))]
     owner = symbol("C", "class", 1, 19)
