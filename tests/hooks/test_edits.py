@@ -96,7 +96,7 @@ def test_what_another_hook_says_is_not_repeated(shop):
     )
     shop.hook("ix-verify", shop.payload("UserPromptSubmit"))
     replace(shop, "shop/cart.py", "return sum(", "return 1 + sum(")
-    assert "6 callers (1 in tests): shop/checkout.py:6; reports/report_0.py:5\n" in after_edit(shop)
+    assert after_edit(shop).endswith("6 callers (1 in tests): shop/checkout.py:6; reports/report_0.py:5")
     replace(shop, "shop/cart.py", "def cart_total", "def basket_total")
     assert after_edit(shop) == ""
     assert "shop/checkout.py:6" in shop.context("ix-verify", shop.payload("PostToolUse.Edit"))
