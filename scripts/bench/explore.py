@@ -22,10 +22,9 @@ def shows_source(answer, root, path):
     One rule serves both tools. A line counts if the file has that text at that number, below a heading that
     names the file. Blank lines do not count.
     """
-    source = [line.strip() for line in (root / path).read_text(errors="replace").split("\n")]
-    indents = [
-        len(line) - len(line.lstrip()) for line in (root / path).read_text(errors="replace").split("\n")
-    ]
+    written = (root / path).read_text(errors="replace").split("\n")
+    source = [line.strip() for line in written]
+    indents = [len(line) - len(line.lstrip()) for line in written]
     shown = set()
     for section in re.split(r"(?m)^(?=#{2,4} |\*\*)", answer[:ROOM]):
         if path in section.partition("\n")[0]:
@@ -81,12 +80,21 @@ def _share(issues, roots, answers):
 
 
 def _peer_answer(bench, program, env, release, text):
-    """The peer keeps its index in the tree, so it gets a copy, which later runs use again."""
+    """The peer keeps its index in the tree, so it gets a copy, which later runs use again.
+
+    Its answer begins by repeating the query. That is taken out, or a long issue would use up its room.
+    """
     tree = bench.work / "peer/trees" / release.name
     if not (tree / ".codegraph").exists():
         shutil.copytree(release, tree, symlinks=True, dirs_exist_ok=True)
         bench.run([program, "init"], tree, env=env)
-    return bench.run([program, "explore", "--", text], tree, env=env, check=False)[1]
+    answer = bench.run([program, "explore", "--", text], tree, env=env, check=False)[1]
+    return without_query(answer)
+
+
+def without_query(answer):
+    summary = re.search(r"(?m)^Found \d+ symbol", answer)
+    return answer[summary.start() :] if summary else answer
 
 
 def speed(bench):

@@ -157,6 +157,8 @@ def test_a_file_or_a_path_settles_which_definition_is_meant(ask, shop):
     assert len(ask("rate")["results"]) == 2
     assert [result["path"] for result in ask("rate in shop/post.py")["results"]] == ["shop/post.py"]
     assert names(ask("checkout rate")) == ["checkout", "total", "rate"]
+    assert names(ask("shop/cart.py:4-6")) == ["total"]
+    assert ask("shop/ledger/voucher.py")["match"] == "none"
     assert "`ix-hooks overview shop`" in ask("shop/")["text"]
 
 

@@ -86,9 +86,12 @@ class Excerpt:
     def everything(self) -> list[int]:
         return self.best(len(self._order))
 
+    def own_lines(self) -> set[int]:
+        return self._lines.keys() - self._taken
+
     def omitted(self, shown: list[int]) -> int:
         """Count the lines of the definition, other than blank ones, that the answer does not have."""
-        missing = self._lines.keys() - shown - self._taken
+        missing = self.own_lines().difference(shown)
         return sum(number >= self.symbol.start and bool(self._lines[number].strip()) for number in missing)
 
     def numbered(self, shown: list[int]) -> list[str]:

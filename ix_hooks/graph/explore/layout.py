@@ -76,6 +76,9 @@ class Layout:
         sections: list[Section] = []
         for focus in foci:
             taken = _lines_inside(focus, foci)
+            for earlier in sections:  # which may share a line or a comment with it
+                if earlier.symbol.path == focus.symbol.path:
+                    taken |= earlier.excerpt.own_lines()
             whole = int(self._room * WHOLE_CLASS * focus.weight)
             excerpt = Excerpt(self._graph, focus, relevance, taken, whole)
             heading = size_of([_heading(excerpt)])

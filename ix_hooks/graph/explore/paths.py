@@ -33,11 +33,14 @@ def connect(graph: EmbeddedGraph, plan: Plan) -> list[list[Call]]:
     # A path may settle which of a name's definitions is meant, even one that was not to be shown.
     namesakes = [other for other in plan.others if is_asked and any(end.name == other.name for end in ends)]
     effort, depth = (EFFORT, MAX_CALLS) if is_asked else (SLIGHT_EFFORT, FEW_CALLS)
-    paths = []
-    for goal in ends:
+    paths: list[list[Call]] = []
+    # A question usually names the caller first, and a search that succeeds is the cheaper one.
+    for goal in reversed(ends):
+        reached = [path[-1].callee for path in paths if _is_part(path[0].caller, goal)]
         origins = [end for end in ends + namesakes if end.name != goal.name and not _overlap(end, goal)]
+        origins = [origin for origin in origins if place_among(origin, reached) == len(reached)]
         if origins and (path := _path_to(graph, goal, origins, effort, depth)):
-            paths.append(path)
+            paths.insert(0, path)
     paths = _joined(paths)[:MAX_PATHS]
     for call in (call for path in paths for call in path):
         plan.add(Focus(call.caller, "path", LINK_WEIGHT, {call.site.line}))

@@ -24,6 +24,8 @@ MAX_TESTS, MAX_DELEGATES = 2, 2
 # The most lines of a handler that only passes a request on, and the most files that use what it passes it to.
 THIN_HANDLER, UTILITY = 20, 6
 _REQUEST = re.compile(r"(?i)(?<!\S)(?:(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ANY) +)?((?:https?:/)?/\S*)")
+# The end of a range, as an answer's own headings have it, or a compiler's column.
+_AFTER_A_LINE = re.compile(r"(\.\w+:\d+)[-:]\d+\b")
 # What a question puts around the names that it is about.
 _ASKING = """
     between call called callee callees caller callers calls chain class code connect connected defined
@@ -50,6 +52,7 @@ def plan_for(graph: EmbeddedGraph, text: str, lookup: Lookup) -> Plan:
 
 def _short_plan(graph: EmbeddedGraph, text: str, lookup: Lookup) -> Plan:
     plan = Plan("names")
+    text = _AFTER_A_LINE.sub(r"\1", text)
     if found := _likeliest_first(graph, lookup(text)):  # a path may hold spaces, and a name may be a filler
         _add_named(plan, text, found)
         return plan
@@ -75,7 +78,9 @@ def _short_plan(graph: EmbeddedGraph, text: str, lookup: Lookup) -> Plan:
     unread = [token for token in plain if token not in named]
     if len(tokens) == 1 and unread and not words.is_known(graph, unread[0]):
         _add_code(graph, plan, unread.pop(), lookup)
-    if plan.foci and not unread:
+    # A missing name may still stand in the code as a key or a message, which a missing file does not.
+    is_file = len(tokens) == 1 and languages.source_language(tokens[0].partition(":")[0])
+    if is_file or (plan.foci and not unread):
         return plan
     if plan.foci:
         plan.words = " ".join(unread)
@@ -142,7 +147,7 @@ def _add_named(plan: Plan, token: str, found: list[Symbol]) -> None:
         plan.notes.append(f"{shorten(token, 80)} has {len(found)} definitions.")
     line = re.search(r"\.\w+:(\d{1,9})$", token, re.ASCII)
     for symbol in shown:
-        marks = {int(line[1])} if line else set()
+        marks = {int(line[1])} - {symbol.line, symbol.start} if line else set()
         plan.add(Focus(symbol, "name", 1 if symbol is shown[0] else 0.5, marks, has_namesakes=len(found) > 1))
     plan.others += [symbol for symbol in found if symbol not in shown]
 
