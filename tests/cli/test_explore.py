@@ -191,6 +191,11 @@ def test_the_budget_holds_and_the_numbers_are_true(ask, shop):
                     assert source[int(number) - 1] == line
 
 
+def test_a_name_does_not_make_its_place_look_like_a_secret(ask, shop):
+    shop.write({f"gate/lock_{number}.py": "def resetPassword(): ...\n" for number in range(5)})
+    assert "resetPassword gate/lock_3.py:1; resetPassword gate/lock_4.py:1" in ask("resetPassword")["text"]
+
+
 def test_secrets_stay_out(ask, shop, tmp_path):
     text = ask("sign")["text"]
     assert TOKEN not in text

@@ -36,7 +36,7 @@ class Section:
         return self.excerpt.numbered(self.shown)
 
     def related(self) -> list[str]:
-        return list(map(_safe, self.relations.lines(self.rows))) if self.rows else []
+        return list(map(printable, self.relations.lines(self.rows))) if self.rows else []
 
     def lines(self) -> list[str]:
         return [_heading(self.excerpt), *self.source(), *self.related()]
@@ -50,7 +50,7 @@ class Layout:
 
     def __init__(self, graph: EmbeddedGraph, plan: Plan, paths: list[list[Call]], room: int) -> None:
         self._graph, self._plan, self._room = graph, plan, room
-        notes = [_safe(line) for line in (*plan.notes, *map(self._path_line, paths))]
+        notes = [printable(line) for line in (*map(redact, plan.notes), *map(self._path_line, paths))]
         head = _clipped(notes, int(room * NOTES) if plan.foci else room)
         space = room - size_of(head) - min(max(int(room * FOOTER), LEAST_FOOTER), room // 4)
         self.sections = self._admitted(space)
@@ -163,11 +163,11 @@ class Layout:
         rest = self._rest_lines()
         tries = [(others, rest) for others in range(min(len(self.left_out), MAX_OTHERS), 0, -1)]
         for others, kept in (*tries, (1, rest[:1]), (0, rest[:1]), (0, [])):
-            lines = list(map(_safe, (*self._others_line(others), *kept)))
+            lines = list(map(printable, (*self._others_line(others), *kept)))
             if size_of(lines) <= space and (lines or not rest):
                 return lines
         if not self.sections and self.left_out:
-            return _clipped([_safe(f"Over budget: {mention(self._graph, self.left_out[0])}")], space)
+            return _clipped([printable(f"{self._target(self.left_out[0])} is over budget.")], space)
         return _clipped(["Cut; raise the budget."], space)
 
     def _others_line(self, count: int) -> list[str]:
@@ -210,19 +210,15 @@ def _heading(excerpt: Excerpt) -> str:
     symbol = excerpt.symbol
     heading = f"## {symbol.path}:{symbol.start}-{excerpt.last}"
     if symbol.key:
-        heading += f" {shorten(symbol.qualified, 120)}"
+        heading += f" {shorten(title_of(symbol), 120)}"
     labels = {"outline": excerpt.is_outline, "generated": symbol.is_generated, "test": symbol.is_test}
     if true := [label for label, holds in labels.items() if holds]:
         heading += f" ({', '.join(true)})"
-    return _safe(heading)
+    return printable(heading)
 
 
 def _command(name: str, target: str) -> str:
     return f"`{shell_line('ix-hooks', name, *operand(target))}`"
-
-
-def _safe(line: str) -> str:
-    return printable(redact(line))
 
 
 def _clipped(lines: list[str], room: int) -> list[str]:

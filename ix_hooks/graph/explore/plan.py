@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ix_hooks.core.redact import redact
 from ix_hooks.graph.query.symbols import Symbol
 
 
@@ -45,7 +46,8 @@ class Plan:
 
 
 def title_of(symbol: Symbol) -> str:
-    return symbol.qualified if symbol.key else symbol.name
+    """Name a definition. Names are masked alone: in a line, what follows `resetPassword` looks secret."""
+    return redact(symbol.qualified if symbol.key else symbol.name)
 
 
 def encloses(outer: Symbol, inner: Symbol) -> bool:

@@ -1,5 +1,6 @@
 """A definition's callers, callees and tests, as rows and as three short lines."""
 
+from ix_hooks.core.redact import redact
 from ix_hooks.core.text import count, shorten
 from ix_hooks.graph.explore.plan import title_of
 from ix_hooks.graph.query.completeness import unseen_uses
@@ -37,7 +38,10 @@ class _Narrowed(EmbeddedGraph):
         tests = sorted(
             tests[: 10 * BREADTH], key=lambda site: -likeness[site.path] - self._likeness(site.caller)
         )
-        return tests[:BREADTH] + [site for site in trusted if not site.is_test][:BREADTH]
+        users = [site for site in trusted if not site.is_test]
+        if symbol.kind in ("function", "method"):  # a test of the router does not run all that it registers
+            users = [site for site in users if site.relation != "value"]
+        return tests[:BREADTH] + users[:BREADTH]
 
     def heirs(self, base: Symbol, method: str) -> list[Symbol]:
         """Follow no constructor into subclasses, of which a framework's base class has thousands too."""
@@ -72,7 +76,7 @@ class Relations:
 
     def _named(self, place: tuple[str, str]) -> Row:
         symbol = self._graph.symbol(*place)
-        return {"name": symbol.qualified if symbol and symbol.key else ""}
+        return {"name": title_of(symbol) if symbol and symbol.key else ""}
 
     def _callees(self) -> list[Row]:
         """List what it calls, inherits or renders, each at its own place. Guesses are left out."""
@@ -91,7 +95,10 @@ class Relations:
     def _tests(self, sites: list[Site], effort: int) -> list[Row]:
         graph = _Narrowed(self._graph, self._symbol, sites)
         reached = tests_reaching(graph, [self._symbol], MAX_TESTS, proven=True, effort=effort)
-        return [{**each.test._asdict(), **grounds(each.certain, each.is_trusted)} for each in reached]
+        return [
+            {**each.test._asdict(), "name": redact(each.test.name), **grounds(each.certain, each.is_trusted)}
+            for each in reached
+        ]
 
     def lines(self, rows: int) -> list[str]:
         """Word them, with at most so many `rows` of each kind."""
