@@ -10,7 +10,7 @@ from ix_hooks.graph.ranking.mentions import Mentions
 from ix_hooks.graph.ranking.paths import is_aside, module_of
 from ix_hooks.graph.ranking.task import SHOP_TERMS, Name, Task, is_specific
 from ix_hooks.graph.ranking.terms import terms_of
-from ix_hooks.graph.ranking.words import PASSAGE_LENGTH, Words
+from ix_hooks.graph.ranking.words import PASSAGE_LENGTH, Passage, Words
 
 # How many files are scored passage by passage.
 SHORTLIST = 40
@@ -32,7 +32,7 @@ class Candidate:
         self.score = 0.0
         # The definitions that the text points to, each with the strength of the pointer.
         self.pointed: list[tuple[float, Symbol]] = []
-        self.passages: list[tuple[float, float, str]] = []
+        self.passages: list[Passage] = []
 
     def note(self, signal: str, value: float) -> None:
         self.signals[signal] = max(self.signals.get(signal, 0), value)
@@ -180,6 +180,7 @@ class Evidence:
                 "passage words": sum(share * passage[0] for share, passage in best),
                 "title words": max((passage[1] for passage in candidate.passages), default=0),
                 "path words": sum(words.title.get(t, 0) + words.body.get(t, 0) / 4 for t in in_path),
+                "path covered": words.coverage(in_path),
                 "rare words": words.rare_score(file),
                 "logic": min(1, self._references(file) / (DENSE * (words.lengths[file] + PASSAGE_LENGTH))),
                 "central": log(1 + self._dependents(file)) / log(1 + CENTRAL),

@@ -14,6 +14,7 @@ WEIGHTS = {
     "passage words": 2.4,
     "title words": 2.2,
     "path words": 2.4,
+    "path covered": 1.2,
     "file words": 2.0,
     "path": 2.9,
     "frame": 2.7,
@@ -30,6 +31,8 @@ WEIGHTS = {
     "aside": -4.0,
 }
 MAX_STARTS, MAX_NAMED, MAX_SYMBOLS = 6, 3, 3
+# BM25 favours a short definition, but a long one has more lines in which the change can lie.
+LENGTH_POWER = 0.25
 # The starts are drawn from this many of the best files, and from those that are named.
 LEADING = 6
 # A file with less of a chance than this is not worth its tokens.
@@ -59,7 +62,10 @@ class RankedFile:
             return []
         pointed, passages = self._candidate.pointed, self._candidate.passages
         found = {symbol.key: symbol for _, symbol in sorted(pointed, key=lambda pair: -pair[0])}
-        matches = sorted(((body + title, key) for body, title, key in passages if key), reverse=True)
+        scores = (
+            ((body + title) * length**LENGTH_POWER, key) for body, title, key, length in passages if key
+        )
+        matches = sorted(scores, reverse=True)
         for score, key in matches[:MAX_SYMBOLS]:
             if score > 0.7 * matches[0][0] and (symbol := graph.symbol(self.path, key)):
                 found.setdefault(key, symbol)

@@ -3,7 +3,7 @@
 import marshal
 from collections import Counter
 from functools import cache
-from math import log
+from math import exp, log
 
 from ix_hooks.core.sqlite import sqlite3
 from ix_hooks.graph.ranking.task import Task
@@ -19,6 +19,9 @@ PASTED = 0.5
 RARE_POWER = 4
 # What a long text may cost: the terms that are counted, those that are scored, and their postings.
 MAX_COUNTED, MAX_TERMS, MAX_POSTINGS = 300, 60, 10_000
+
+# A passage's scores for the text and for the title, its key, and its length in terms.
+Passage = tuple[float, float, str, int]
 
 
 class Words:
@@ -38,6 +41,7 @@ class Words:
         self.count = cache(self._count)
         title, prose = set(terms_of(task.title)), set(terms_of(task.prose))
         body = Counter(terms_of(task.body))
+        self._terms = set(body)
         weights = {}
         for term in sorted(body, key=lambda term: (term not in title, term not in prose))[:MAX_COUNTED]:
             if self.count(term):
@@ -79,8 +83,12 @@ class Words:
         """Sum the author's rare words that a file holds. BM25 makes little of one mention in a long file."""
         return sum(weight for term, weight in self._rare.items() if file in self.postings[term])
 
-    def passage_scores(self, file: int) -> list[tuple[float, float, str]]:
-        """List each passage that matches, best first: its scores for the text and the title, and its key."""
+    def coverage(self, terms: list[str]) -> float:
+        """Give 1 if the text has all of a path's terms, and less the rarer those are that it lacks."""
+        return exp(-sum(self.rarity(term) for term in terms if term not in self._terms) / 2)
+
+    def passage_scores(self, file: int) -> list[Passage]:
+        """List each passage that matches, best first."""
         (packed,) = self._database.execute("SELECT packed FROM passages WHERE file = ?", (file,)).fetchone()
         keys, lengths = marshal.loads(packed)
         damping = [0.0, *(K1 * (1 - B + B * length / PASSAGE_LENGTH) for length in lengths)]
@@ -92,7 +100,8 @@ class Words:
                 share = count / (count + damping[number])
                 body[number] += weight * share
                 title[number] += in_title * share
-        return sorted((row for row in zip(body[1:], title[1:], keys, strict=True) if row[0]), reverse=True)
+        rows = zip(body[1:], title[1:], keys, lengths, strict=True)
+        return sorted((row for row in rows if row[0]), reverse=True)
 
     def terms_together(self, file: int, terms: set[str]) -> int:
         """Count the most of these terms that any one passage of a file holds."""

@@ -69,3 +69,22 @@ def test_a_message_may_follow_its_code_in_brackets(graph):
     assert signal(graph, "No heat\n(kiln.E014) the pilot flame has gone out", "message") == {
         "kiln/burner.py": 1
     }
+
+
+def test_a_path_counts_less_for_each_word_that_the_text_lacks(box):
+    repo = box.repo(dict.fromkeys(("kiln/shelf.py", "kiln/shelf_legacy.py"), "def stack(): ...\n"))
+    repo.cli("map")
+    covered = signal(open_graph(Project(str(repo.path))), "Stack the kiln shelf", "path covered")
+    assert covered["kiln/shelf.py"] == 1 > covered["kiln/shelf_legacy.py"]
+
+
+def test_the_definition_that_does_the_work_is_shown_before_a_stub_with_the_same_words(box):
+    steps = "".join(f"    batch.{step}(clay)\n" for step in ("weigh", "sieve", "wedge", "rest", "cut") * 3)
+    source = (
+        f"def ready():\n    return slip.thickens\n\n\ndef mix(batch, clay):\n    slip.thickens()\n{steps}"
+    )
+    repo = box.repo({"kiln/mixer.py": source})
+    repo.cli("map")
+    graph = open_graph(Project(str(repo.path)))
+    (file,) = Ranking(graph, "The slip thickens").files(1)
+    assert file.symbols(graph)[0].name == "mix"
