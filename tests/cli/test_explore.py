@@ -144,6 +144,13 @@ TypeError: unsupported operand""")
     assert "line 41 is now line 5" in answer["text"]
 
 
+def test_a_report_that_quotes_a_trace_is_also_read_for_its_words(ask):
+    answer = ask("""A voucher is never refunded when the ledger is settled
+It has been so since the last release, and all that we get is this:
+  File "/srv/app/shop/cart.py", line 5, in total""")
+    assert {"settle", "total"} <= set(names(answer))
+
+
 def test_a_frame_that_quotes_nothing_is_found_by_its_call(ask, shop):
     shop.write(
         {"go.mod": "module mill", "mill.go": "package mill\nfunc Grind() {}\nfunc Turn() {\n\tGrind()\n}"}

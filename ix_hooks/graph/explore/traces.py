@@ -13,7 +13,10 @@ MAX_FRAMES = 6
 # Of a longer text, so many lines at each end are read.
 MAX_LINES = 300
 # With more words than this in sentences, a text is a report that quotes a trace.
-MAX_PROSE = 40
+MAX_PROSE = 15
+MAX_TEXT = 100_000
+# An error's message, a line of source that a frame quotes, and what joins two traces.
+_RUNTIME_LINE = re.compile(r"(?:Error|Exception|error|panic)\b[^ ]{0,3}: |^    |\babove exception\b")
 # A call may span lines, so a frame that is this near to one has not moved.
 CALL_LINES = 2
 # Go and Rust print a frame's function on the line before its place: `shop.(*Cart).Add(0x1)`, `3: shop::add`.
@@ -85,9 +88,14 @@ def around(graph: EmbeddedGraph, path: str, line: int) -> Symbol | None:
 
 
 def is_only_a_trace(text: str) -> bool:
-    sentences = [line.split() for line in text.split("\n") if not line[:1].isspace()]
-    counts = [sum(map(str.isalpha, sentence)) for sentence in sentences]
-    return sum(count for count in counts if count > 4) <= MAX_PROSE
+    """Tell whether a text has few words in its author's sentences. A runtime's own do not count."""
+    words = 0
+    for line in text[:MAX_TEXT].split("\n"):
+        parts = line.split()
+        plain = sum(part.rstrip(".,:?!").isalpha() for part in parts)
+        if plain > 4 and 3 * plain > 2 * len(parts) and not _RUNTIME_LINE.search(line):
+            words += plain
+    return words <= MAX_PROSE
 
 
 def plan_for(frames: list[Frame], text: str) -> Plan:
