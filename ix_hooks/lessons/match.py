@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ix_hooks.lessons.errors import Failure
 
 MAX_TERMS, MAX_POSTINGS = 12, 1500
+_CHECKING = "test check verify spec cover"
 _SHORT_PROMPT = 15  # terms
 _FRAMES = ('File "', "File ~", "File /", "at ", "~/", "/")
 
@@ -136,6 +137,11 @@ def for_prompt(repository: str, text: str) -> list[Lesson]:
     return sorted(best.values(), key=lambda lesson: bool(lesson.operator))
 
 
+def _without_paths(text: str) -> str:
+    """Keep only the last part of each path, since any prompt may name the same folders."""
+    return " ".join(word.rpartition("/")[2] for word in text.split())
+
+
 def _is_relevant(lesson: Lesson, query: Query, floor: Floor) -> bool:
     """Say whether a prompt asks for a lesson. A learnt one must be named by its file, definition or error,
     because it is full of paths and names that any prompt about the project shares.
@@ -146,12 +152,14 @@ def _is_relevant(lesson: Lesson, query: Query, floor: Floor) -> bool:
     if lesson.source != "transcript":
         return floor.admits_note(terms_of(lesson.searchable()), least=1.5)
     if not lesson.signature:
+        if query.weights.keys().isdisjoint(terms_of(_CHECKING, ENGLISH)):
+            return False  # the tests for a change are named when it has been made
         names = ("/".join(word.strip("(),").split("/")[-2:]) for word in lesson.what.split()[1:])
         # A traceback passes through many files that nobody means to change.
         said = "\n".join(line for line in query.text.split("\n") if not line.lstrip().startswith(_FRAMES))
         return any(name in said for name in names if not name.isalpha() or not name[1:].islower())
     if len(query.weights) <= _SHORT_PROMPT:
-        return floor.admits_note(terms_of(f"{lesson.signature}\n{lesson.method}"), least=1.5)
+        return floor.admits_note(terms_of(_without_paths(f"{lesson.signature}\n{lesson.method}")), least=1.5)
     error = dict.fromkeys(terms_of(lesson.signature, ENGLISH), 1.0)
     shared = best_window([[term] for term in terms_of(query.text, ENGLISH)], error, len(error) + 5)[0]
     return shared >= 0.8 * len(error)

@@ -73,6 +73,13 @@ class Odds:
     def are_attainable(self) -> bool:
         return any(map(self._is_distinctive, self._counts))
 
+    def asks_afresh(self) -> bool:
+        """Say whether the prompt is a question that does not point at the conversation at hand."""
+        signs = self._of_prompt
+        if self._query.asks_to_recall():
+            return True
+        return bool(signs["question"] and not signs["pointing"] and not signs["reacting"])
+
     def repeats_routine(self, prompt: list[str]) -> bool:
         """Say whether both prompts are one like "what's left?", whose answer holds only at the time."""
         return max(len(self.worth), len(prompt)) <= _ROUTINE_TERMS and not self.rare
@@ -109,7 +116,7 @@ class Odds:
         in_heading = self._sum(self.worth.keys() & heading)
         if in_heading >= max(1, sum(self.worth.values()) / 4):
             return True
-        if self._of_prompt["pointing"] or self._of_prompt["reacting"] or not self._query.is_question():
+        if not self.asks_afresh():
             return False
         phrases = self._query.pairs.intersection(pairwise(body))
         return any(self._sum(set(pair)) >= 1 for pair in phrases)

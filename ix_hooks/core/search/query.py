@@ -8,6 +8,7 @@ from ix_hooks.core.search.terms import is_foreign, language_of, terms_by_word, t
 # Of a longer prompt, the beginning and the end are read: what stands between is usually pasted.
 HEAD, TAIL = 3000, 1000
 COMMON_WEIGHT, _PART_WEIGHT = 0.3, 0.5
+_LONGEST_QUESTION = 100  # in words
 _QUESTION_WORDS = ("how", "what", "when", "where", "which", "who", "why", "did", "whats", "does", "should")
 _RECALL_WORDS = frozenset(("remember", "remind", "recall", "earlier", "previous", "previously", "decided"))
 
@@ -41,16 +42,21 @@ class Query:
     def is_question(self) -> bool:
         """Say whether it asks for something to be told, and not for work to be done."""
         words = [word.lower() for word in self._words]
-        if not words or len(words) > 100:
+        if not words or len(words) > _LONGEST_QUESTION:
             return False
         is_asked = "?" in self.text or "\uff1f" in self.text or words[0] in _QUESTION_WORDS
-        if is_asked or not _RECALL_WORDS.isdisjoint(words):
+        if is_asked or self.asks_to_recall():
             return True
         if not self._may_be_foreign():
             return False
         from ix_hooks.core.search.foreign_prompts import opens_with_question_word
 
         return opens_with_question_word(self._words)
+
+    def asks_to_recall(self) -> bool:
+        return len(self._words) <= _LONGEST_QUESTION and not _RECALL_WORDS.isdisjoint(
+            map(str.lower, self._words)
+        )
 
     def _may_be_foreign(self) -> bool:
         return is_foreign(self._language) or not (self._language or self.text.isascii())
@@ -68,9 +74,9 @@ def is_slight(term: str) -> bool:
 
 
 def _without_folders(word: str) -> str:
-    """Keep only the end of an absolute path, since all of a user's paths begin alike."""
+    """Keep only the end of an absolute path or a URL, since all of a user's begin alike."""
     bare = word.lstrip("`'\"(")
-    if bare.startswith(("/", "~/")) and bare.count("/") > 2:
+    if bare.startswith(("/", "~/", "https://", "http://")) and bare.count("/") > 2:
         return bare.rstrip("/`'\").,").rpartition("/")[2]
     return word
 

@@ -18,6 +18,8 @@ _WITH_CUE, _UNFINISHED, _FINISHED = 0.55, 0.7, 0.8
 _OF_TODO, _OF_PROMPT = 0.75, 1 / 3
 # Finished work is taken up without a cue only for so long. After that, recall gives what bears on a prompt.
 _FRESH = 3 * 86400
+# With a cue, it is for this long.
+_FORGOTTEN = 45 * 86400
 _REQUEST_TERMS = 50  # what follows is usually pasted
 _HEAD = 600
 
@@ -76,6 +78,8 @@ class Topic:
         """Count all that was said, since the user may call the work by a word of the agent's."""
         said = self._shared([task.place.branch, *(each.text[:1000] for each in task.statements)])
         if not said and not task.is_unfinished():  # it only changed a file that the prompt names
+            return 0
+        if not task.is_unfinished() and self._now - task.time > _FORGOTTEN:
             return 0
         own |= said
         share = self._share(own | self._shared([item.reply[:1000] for item in task.exchanges]))

@@ -14,6 +14,8 @@ _MAX_REPLIES, _MAX_HOPS = 3, 2
 # What it adds to the terms that a later item shares, that it speaks of a change.
 _CHANGES = 0.3
 _SHARE_OF_BEST = 0.5
+# From this many characters, an exchange shares some words with nearly any other.
+_LONG = 1200
 
 
 class Threads:
@@ -35,6 +37,8 @@ class Threads:
             for each in later:
                 thread |= {found.id: found for found in self._with_neighbours(each)}
             latest = later[-1]
+            if _is_long(latest):
+                break  # it speaks of many things, so the next would drift from the subject
         return sorted(thread.values(), key=lambda each: (each.time, each.number))
 
     def _with_neighbours(self, item: Item) -> list[Item]:
@@ -46,6 +50,8 @@ class Threads:
             run[:0] = [before for before in self._beside(item, "<", 1) if cues.is_open(before.reply)]
         latest, is_passed = item, False
         for following in self._beside(item, ">", _MAX_REPLIES):
+            if len(run) > 1 and _is_long(following):
+                break  # it would crowd out the item itself
             if self._settles(following, latest, is_first=latest is item):
                 run.append(following)
                 latest = following
@@ -88,6 +94,8 @@ class Threads:
             terms = stored_terms(self._database, later.number).whole
             margin = self._subjects.margin(subject, terms)
             shared = distinctive(subject.keys() & terms)
+            if _is_long(later) and not self._has_subject(later, item):
+                continue
             if cues.changes(later.text) or cues.corrects(later.reply):
                 margin += _CHANGES
             elif later.source == MEMORY and shared.isdisjoint(self._asked) and 2 * len(shared) < len(terms):
@@ -97,8 +105,19 @@ class Threads:
         if not margins:
             return []
         best = max(margins, key=margins.__getitem__)
+        if _is_long(best):
+            return [best]
         near = [later for later in margins if margins[later] >= _SHARE_OF_BEST * margins[best]]
         return list(dict.fromkeys([best, max(near, key=lambda later: later.time)]))
+
+    def _has_subject(self, later: Item, item: Item) -> bool:
+        """Say whether the user's own words in a long exchange have a term of both the prompt and the item."""
+        subject = self._asked.keys() & stored_terms(self._database, item.number).whole
+        return bool(distinctive(subject.intersection(stored_terms(self._database, later.number).text)))
+
+
+def _is_long(item: Item) -> bool:
+    return len(item.text) + len(item.reply) > _LONG
 
 
 def _may_react(following: Item, item: Item, is_passed: bool) -> bool:
