@@ -85,6 +85,17 @@ class Setting:
         return next((choice for choice in self.accepts if choice.lower() == word), None)
 
 
+class Follower(Setting):
+    """A switch for a part of a hook. Whoever switched the hook off has asked for none of its parts."""
+
+    def __init__(self, name: str, leader: Setting, description: str) -> None:
+        super().__init__(name, leader.default, SWITCH, f"{description}. Unset, it follows `{leader.name}`")
+        self._leader = leader
+
+    def value(self) -> str:
+        return super().value() if self._given() else self._leader.value()
+
+
 HOOKS = Setting("IX_HOOKS", "on", SWITCH, "`off` silences every hook")
 DEBUG_LOG = Setting("IX_DEBUG_LOG", "", PATH, "The file that hooks append their debug log to")
 AUTO_INDEX = Setting("IX_AUTO_INDEX", "on", SWITCH, "Build a project's graph on first use")
@@ -128,8 +139,8 @@ VERIFY_SAME_EDIT = Setting(
     SWITCH,
     "When the agent tests or commits, `ix-verify` names where an edit is still needed",
 )
-TESTS_TO_RUN = Setting(
-    "IX_TESTS_TO_RUN", "on", SWITCH, "After an edit, `ix-verify` gives a command that runs the nearest tests"
+TESTS_TO_RUN = Follower(
+    "IX_TESTS_TO_RUN", VERIFY, "After an edit, `ix-verify` gives a command that runs the nearest tests"
 )
 BASH_EDIT_CLASSIFIER = Setting(
     "IX_BASH_EDIT_CLASSIFIER", "on", SWITCH, "`off` treats every shell command as one that may write"

@@ -65,7 +65,7 @@ def test_only_after_a_call_that_may_have_written(shop):
     shop.write(NEW_PARAMETER)
     assert not batch(shop, "cat shop/cart.py")
     assert not batch(shop, tool_calls=[{"tool_name": "Read", "tool_input": {}}])
-    assert not batch(shop, env={"IX_VERIFY": "off", "IX_TESTS_TO_RUN": "off"})
+    assert not batch(shop, env={"IX_VERIFY": "off"})
     assert AT_CHECKOUT in batch(shop, "python3 edit.py", "--force")
     assert AT_CHECKOUT in shop.context("ix-verify", shop.payload("PostToolUse.Edit"))
 

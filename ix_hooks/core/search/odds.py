@@ -61,6 +61,8 @@ class Odds:
         self.worth = discounted(worth)
         self.rare = {term for term in counts if self.worth.get(term, 0) >= _RARE_WORTH}
         opening = plain(query.text[:_OPENING])
+        for courtesy in ("can", "could", "would"):
+            opening = opening.replace(f" {courtesy} you ", " ")
         self._of_prompt = {
             "prior": 1,
             "question": query.is_question(),
