@@ -45,9 +45,7 @@ def run(bench):
         print("  skipped: give the data folder as an argument")
         return
     issues = _issues(bench)
-    roots = {
-        spec: starting_files._release(bench, spec) for spec in sorted({each["sdist"] for each in issues})
-    }
+    roots = {spec: starting_files.release(bench, spec) for spec in sorted({each["sdist"] for each in issues})}
     for root in roots.values():
         bench.run(["ix-hooks", "map", root, "--silent"], root)
     command = ["ix-hooks", "explore", "-"]
