@@ -62,7 +62,7 @@ def _fit(bench, issues, roots):
 def speed(bench, texts):
     root = bench.repo(DJANGO)
     bench.run(["ix-hooks", "map"], root)
-    bench.report_ratio("an issue", lambda n: hook(bench, root, texts[n % len(texts)])[0], 10)
+    bench.report_ratio("an issue", lambda n: hook(bench, root, texts[n % len(texts)])[0], 6)
     long = "\n".join(texts)
     bench.report_ratio(f"a prompt of {len(long) // 1000} kB", lambda _: hook(bench, root, long)[0], 10)
 
