@@ -32,7 +32,7 @@ def leads(graph: EmbeddedGraph, words: Words, text: str) -> Iterator[Lead]:
             is_definition = handler.kind not in ("file", "route")
             yield Lead(handler.path, "route", 1 / files, True, handler if is_definition else None)
             for template in templates_of(graph, handler.path, handler.key):
-                yield Lead(template, "rendered", 1 / files, False, None)
+                yield Lead(template, "rendered", 0.4 / files, False, None)
     for paths in labels.showing(graph, words, text):
         for path in paths:
             yield Lead(path, "label", 1 / len(paths), len(paths) == 1, None)
