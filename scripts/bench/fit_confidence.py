@@ -45,8 +45,8 @@ def fit(signs, right):
 def rows(cases):
     for case in cases:
         ranking = Ranking(graph_at(case["root"]), case["text"])
-        if ranking.best:
-            signs = [ranking.signs()[sign] for sign in confidence.WEIGHTS]
+        if ranking.best and ranking.doubt != confidence.NO_MATCH:
+            signs = list(map(ranking.signs().get, confidence.WEIGHTS))
             is_right = any(file.path in case["files"] for file in ranking.best)
             yield case["project"], signs, is_right, any(file.is_named for file in ranking.best)
 
@@ -61,7 +61,7 @@ def main():
         for project in sorted(set(projects)):
             own = projects == project
             speaks = own & (named | (held_out >= least))
-            print(f"{least} {project}: {own.sum()} cases, {speaks.sum()} hints, {right[speaks].sum()} right")
+            print(f"{least} {project}: {own.sum()} matches, {speaks.sum()} hints, {right[speaks].sum()} right")
     print(json.dumps(dict(zip(confidence.WEIGHTS, fit(signs, right).round(2).tolist(), strict=True))))
 
 

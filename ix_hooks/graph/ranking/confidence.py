@@ -25,6 +25,7 @@ LEAST_CHANCE = 0.6
 PACK = 10
 # To be about a file, a text needs this many terms in one passage, and this share of its title's.
 LEAST_TERMS, LEAST_SHARE = 3, 0.5
+NO_MATCH = "the text names nothing in the project, and no definition matches enough of its words"
 
 
 def doubt(task: Task, evidence: Evidence, starts: list[Candidate]) -> str:
@@ -32,7 +33,7 @@ def doubt(task: Task, evidence: Evidence, starts: list[Candidate]) -> str:
     if evidence.named:
         return ""
     if _terms_together(task, evidence, starts) < 2 and not any("message" in one.signals for one in starts):
-        return "the text names nothing in the project, and no definition matches enough of its words"
+        return NO_MATCH
     if chance(signs(task, evidence, starts)) < LEAST_CHANCE:
         return "the text names nothing in the project, and no file matches it clearly enough"
     return ""
