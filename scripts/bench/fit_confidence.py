@@ -45,14 +45,16 @@ def fit(signs, right):
 def rows(cases):
     for case in cases:
         ranking = Ranking(graph_at(case["root"]), case["text"])
-        if ranking.best and ranking.doubt != confidence.NO_MATCH:
+        if ranking.best:
             signs = list(map(ranking.signs().get, confidence.WEIGHTS))
             is_right = any(file.path in case["files"] for file in ranking.best)
-            yield case["project"], signs, is_right, any(file.is_named for file in ranking.best)
+            is_named = any(file.is_named for file in ranking.best)
+            yield case["project"], signs, is_right, is_named, ranking.doubt != confidence.NO_MATCH
 
 
 def main():
-    projects, signs, right, named = map(np.array, zip(*rows(map(json.loads, sys.stdin)), strict=True))
+    columns = zip(*rows(map(json.loads, sys.stdin)), strict=True)
+    projects, signs, right, named, matches = map(np.array, columns)
     held_out = np.zeros(len(right))
     for project in set(projects):
         own = projects == project
@@ -60,8 +62,8 @@ def main():
     for least in (0.5, 0.55, 0.6, 0.65, 0.7, 0.8):
         for project in sorted(set(projects)):
             own = projects == project
-            speaks = own & (named | (held_out >= least))
-            print(f"{least} {project}: {own.sum()} matches, {speaks.sum()} hints, {right[speaks].sum()} right")
+            speaks = own & matches & (named | (held_out >= least))
+            print(f"{least} {project}: {own.sum()} cases, {speaks.sum()} hints, {right[speaks].sum()} right")
     print(json.dumps(dict(zip(confidence.WEIGHTS, fit(signs, right).round(2).tolist(), strict=True))))
 
 

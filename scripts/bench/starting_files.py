@@ -11,6 +11,9 @@ from bench import CHECKOUT, DJANGO
 
 # Prompts that are not about a project's code, written by a model. The hook should answer none of them.
 CHAT = Path(__file__).with_name("chat_prompts.txt")
+CONVERSATION = CHAT.with_name("conversation_prompts.txt")
+# Tasks and questions about code that resemble those, also written by a model.
+TASKS = CHAT.with_name("task_prompts.txt")
 
 
 def run(bench):
@@ -40,7 +43,18 @@ def run(bench):
     newest = {spec.partition("==")[0]: root for spec, root in roots.items()}
     chat = [hook(bench, root, text)[1] for root in newest.values() for text in CHAT.read_text().splitlines()]
     bench.report("it speaks on chat, %", 100 * sum(map(bool, chat)) / len(chat), note=f"{len(chat)} prompts")
+    _talk(bench, newest["django"])
     speed(bench, [issue["text"] for issue in issues if issue["sdist"].startswith("django")])
+
+
+def _talk(bench, root):
+    """Questions about the conversation hold a project's words, and tasks say "you" and "we" too."""
+    hints = [hook(bench, root, text)[1] for text in CONVERSATION.read_text().splitlines()]
+    bench.report("it speaks on the conversation", sum(map(bool, hints)), most=0, note=f"of {len(hints)}")
+    count = "import sys, ix_hooks.features.talk.reading as talk; print(sum(map(talk.is_talk, sys.argv[1:])))"
+    tasks = TASKS.read_text().splitlines()
+    mistaken = int(bench.run(["python", "-c", count, *tasks], root)[1])
+    bench.report("tasks that are taken for talk", mistaken, note=f"of {len(tasks)}")
 
 
 def _report_ranks(bench, how, ranks):

@@ -11,14 +11,14 @@ from ix_hooks.graph.ranking.task import SHOP_TERMS, Task
 from ix_hooks.graph.ranking.terms import terms_of
 
 WEIGHTS = {
-    "base": -2.62,
-    "terms together": 2.06,
-    "best passage": 0.82,
-    "path words": 0.67,
-    "lead": 0.23,
-    "length": -0.44,
-    "shop talk": -1.91,
-    "unknown terms": -0.99,
+    "base": -2.3,
+    "terms together": 2.0,
+    "best passage": 0.75,
+    "path words": 0.95,
+    "lead": 0.2,
+    "length": -0.55,
+    "shop talk": -1.64,
+    "unknown terms": -0.56,
 }
 LEAST_CHANCE = 0.6
 # The best file's lead is measured over the file in this place.
