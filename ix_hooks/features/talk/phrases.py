@@ -25,7 +25,7 @@ REPORTS = "says saying shows showing reads displays prints"
 
 # "You" is the agent as a subject of talk, unless it is asked for something, or stands for anybody.
 BEFORE_OTHER_YOU = """can could would will want like need if when once after before unless until whenever
-    while where as thank lets let allows allow gives takes tells asks sends logs"""
+    while where as do thank lets let allows allow gives takes tells asks sends logs"""
 AFTER_OTHER_YOU = """can cannot could should need must might may get see know think aware to please mind
     happen click open end don won will ll want suggest recommend reckon"""
 ASKS_YOU = "have you got, have you any, do you have an, do you have any"
@@ -53,6 +53,10 @@ LOOKS_BACK = (
     ("we discussed, we decided, we agreed, we talked, we said, we settled, we chose, our decision*",),
     ("i asked, did i ask, did i say, did i tell, since we started, did we get to, steps left, left to do",),
     ("did we just, we just did, we just changed, we just made, what have we, we ve done, we have done",),
+    ("why you think, why do you think, do you mean, do you recall, do you have access, or yours",),
+    ("did we want, did we plan, did we mean, was the conclusion, was the decision, was the plan, my idea",),
+    ("from earlier, from before, from yesterday, from last time, this session s, from where it was",),
+    ("rundown, summary, summarise, summarize, status of, progress", _WHEN),
     (_WE_PAST, _SAID),
     ("did we, have we, were we, what we, everything we, things we", _DONE, _WHEN),
     ("go over, go through, explain, say that, tell me, walk me", "again, one more time, once more"),
@@ -70,12 +74,14 @@ LOOKS_BACK = (
     # Spanish, Portuguese, Italian
     ("acabas de, hiciste, cambiaste, elegiste, dijiste, usaste, modificaste, decidiste, escogiste, tocaste",),
     ("quitaste, pusiste, borraste, anadiste, has hecho, has cambiado, has elegido, recuerdame, tu ultim*",),
+    ("que has, como has, donde has",),
     ("decidimos, acordamos, hablamos, hicimos, hemos hecho, hemos decidido",),
     ("combinamos, fizemos, discutimos",),
     ("voce", "fez, mudou, alterou, escolheu, disse, usou, acabou de, removeu, decidiu"),
     ("hai, abbiamo", "fatto, cambiato, modificato, scelto, deciso, detto, usato, appena, discusso"),
     # Russian, Polish
     ("ты, вы", "только что, сделал*, изменил*, выбрал*, поменял*, решил*, сказал*, удалил*, добавил*"),
+    ("зачем ты, почему ты, что ты, как ты, где ты",),
     ("мы", "решили, обсуждали, обсудили, договорились, остановились, сделали"),
     ("напомни, zmieniłes, zrobiłes, wybrałes, ustalilismy, przypomnij",),
 )
@@ -86,7 +92,7 @@ GIT_THINGS = """branch, branches, commit, commits, main, master, origin, upstrea
     the change, the fix, my work, staged"""
 GIT_PRONOUNS = "it this that these them everything what and"
 ABOUT_TOOLS = (
-    ("branch, pr", "merged, pushed, rebased"),
+    ("branch, pr", "merged, pushed, unpushed, rebased"),
     ("which branch, what branch", "we, i, on"),
     ("last commit, previous commit, latest commit, my commit*, uncommitted, unstaged, git log, git status",),
     ("git diff, git blame, git history, commit message, pr description, force push, been pushed, the pr",),
@@ -100,10 +106,11 @@ ABOUT_TOOLS = (
 
 THANKS = """thanks, thank you, thx, cheers, great work, great job, nice work, nice job, good job, good work,
     well done, lovely, perfect, awesome, brilliant, excellent, lgtm, looks good, looks great, danke,
-    vielen dank, merci, gracias, obrigad*, grazie, bedankt, спасибо, dzieki, dziekuje"""
+    vielen dank, merci, gracias, obrigad*, grazie, bedankt, спасибо, dzieki, dziekuje, appreciated"""
 # Beside thanks, these show that the rest is praise, unless there is also a complaint or a question.
 PRAISE = """thanks for, thank you for, so much for, a lot for, work on, job on, job with, work with, done on,
     works, working, fixed, great, good, fine, better, nice*, perfectly, exactly, faster, cleaner, solved, now,
+    the help, your help, what i needed, what i wanted,
     danke fur, dank fur, funktioniert, merci pour, marche, fonctionne, gracias por, funciona, obrigado por,
     obrigado pel*, grazie per, funziona, спасибо за, работает"""
 COMPLAINTS = """but, still, not, t, however, except, should, though, only, crash*, fail*, error*, wrong,
