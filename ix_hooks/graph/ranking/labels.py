@@ -14,8 +14,10 @@ MAX_FILES = 3
 _QUOTED = r"""(?<!\w)["'`“„«]([^\W\d_][^"'`“”»\n_=(){}/]{3,80})["'`”“»](?!\w)"""
 # In JSON, YAML, properties, PHP or JavaScript. Of a nested key, this is the last part.
 _KEY = r"""\s*["']?([^"':=\n]{3,80}?)["']?\s*(?:=>|[:=])"""
+# `instr` goes first because it is several times as fast as the pattern.
 _ENGLISH = """SELECT path FROM files
-    WHERE path GLOB '*[/._-]en[/._-]*' OR path GLOB '*messages.properties' ORDER BY length(path), path"""
+    WHERE instr(path, 'messages.properties')
+    OR ((instr(path, '/en') OR instr(path, '_en') OR instr(path, '.en')) AND path GLOB '*[/._]en[/._-]*')"""
 
 
 def showing(graph: EmbeddedGraph, words: Words, text: str) -> list[set[str]]:
@@ -36,7 +38,7 @@ class _Search:
         self._graph, self._words = graph, words
         self._texts: dict[str, str] = {}
         paths = (path for (path,) in graph.database.execute(_ENGLISH))
-        self._catalogues = list(filter(is_catalogue, paths))[:MAX_CATALOGUES]
+        self._catalogues = sorted(sorted(filter(is_catalogue, paths)), key=len)[:MAX_CATALOGUES]
 
     def shown(self, label: str) -> set[str]:
         return self._with(
