@@ -21,6 +21,8 @@ WEIGHTS = {
     "unknown terms": -0.56,
 }
 LEAST_CHANCE = 0.6
+# A text this long matches something well by chance, so its starts must also hold this share of all the odds.
+LONG, LEAST_ODDS = 500, 0.8
 # The best file's lead is measured over the file in this place.
 PACK = 10
 # To be about a file, a text needs this many terms in one passage, and this share of its title's.
@@ -30,6 +32,8 @@ NO_MATCH = "the text names nothing in the project, and no definition matches eno
 
 def doubt(task: Task, evidence: Evidence, starts: list[Candidate]) -> str:
     """Say why these files should not be offered. Empty if they should."""
+    if len(task.text) >= LONG and _is_crowded(evidence, starts):
+        return "too many files match about equally well"
     if evidence.named:
         return ""
     if _terms_together(task, evidence, starts) < 2 and not any("message" in one.signals for one in starts):
@@ -59,6 +63,14 @@ def signs(task: Task, evidence: Evidence, starts: list[Candidate]) -> dict[str, 
         "shop talk": len(title & SHOP_TERMS) / (len(title) or 1),
         "unknown terms": sum(evidence.words.count(term) == 0 for term in title) / (len(title) or 1),
     }
+
+
+def _is_crowded(evidence: Evidence, starts: list[Candidate]) -> bool:
+    """Tell whether other files come too close to the starts. A path in the text settles it."""
+    if any("path" in one.signals for one in starts):
+        return False
+    total = sum(exp(one.score) for one in evidence.candidates.values())
+    return sum(exp(one.score) for one in starts) < LEAST_ODDS * total
 
 
 def _terms_together(task: Task, evidence: Evidence, starts: list[Candidate]) -> int:
