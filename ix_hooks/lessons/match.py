@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ix_hooks.lessons.errors import Failure
 
 MAX_TERMS, MAX_POSTINGS = 12, 1500
-_CHECKING = "test check verify spec cover"
+_CHECKING = "test verify"
 _SHORT_PROMPT = 15  # terms
 _FRAMES = ('File "', "File ~", "File /", "at ", "~/", "/")
 

@@ -27,9 +27,9 @@ _CANDIDATES = 8
 # A reply says much, so it shares more by chance than a prompt does.
 _REPLY_SHARE = 0.8
 # The log odds from which an item needs no passage that covers the prompt, and below which that is not enough.
-_LIKELY, _UNLIKELY = 1.0, -1.2
-# Less is needed for a question that stands by itself, and for an item of so few terms that it costs little.
-_UNLIKELY_IF_ASKED, _SHORT = -2, 80
+_LIKELY, _UNLIKELY = 1.0, -2
+# In a crowded store some passage covers nearly any prompt, so there all but a question need this too.
+_EVEN = 0
 # How far the odds change the order of what is injected, which BM25 alone would give to long texts.
 _ODDS_SHARE = 0.3
 _RERANKED = 24
@@ -172,10 +172,7 @@ def _passes(floor: Floor, odds: Odds, log_odds: float, item: Item, terms: Terms)
         return True
     if item.source == MEMORY and floor.admits_note(terms.text):
         return True
-    least = _UNLIKELY
-    if odds.asks_afresh() or len(terms.whole) < _SHORT:
-        least = _UNLIKELY_IF_ASKED
-    if log_odds < least:
+    if log_odds < _UNLIKELY or (log_odds < _EVEN and odds.is_crowded and not odds.asks_afresh()):
         return False
     if rare := odds.rare.intersection(terms.whole):
         from ix_hooks.memory.last_word.rejections import rules_out

@@ -14,7 +14,7 @@ def test_every_command_has_one_whole_line_under_its_job(box):
         assert [tuple(row.split(maxsplit=1)) for row in rows] == list(summaries.items())
     assert [cli.get_command(None, name).name for name in COMMANDS] == COMMANDS
     modules = {path.stem.replace("_", "-") for path in Path(commands.__file__).parent.glob("[a-z]*.py")}
-    assert modules - set(COMMANDS) == {"lessons-relay"}  # apart, since it loads the network code
+    assert modules - set(COMMANDS) == {"lessons-relay", "memory-handoff"}  # subcommands, kept apart
 
 
 def test_the_list_loads_no_command(box):

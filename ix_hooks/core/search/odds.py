@@ -15,7 +15,7 @@ from ix_hooks.core.search.query import COMMON_WEIGHT, Query, best_window
 ORDINARY_WEIGHT = 0.55
 # The terms within which shared ones must stand.
 WINDOW = 40
-_OPENING = 400
+_OPENING, _CROWDED = 400, 50
 _RARE_WORTH, _ROUTINE_TERMS = 0.9, 2
 
 # A prompt that points at the conversation at hand is seldom about an earlier one.
@@ -59,6 +59,7 @@ class Odds:
         """`counts` says how many of the store's `size` texts hold each of the query's terms."""
         self._query, self._counts, self._size = query, counts, size
         self.worth = discounted(worth)
+        self.is_crowded = size >= _CROWDED
         self.rare = {term for term in counts if self.worth.get(term, 0) >= _RARE_WORTH}
         opening = plain(query.text[:_OPENING])
         for courtesy in ("can", "could", "would"):
