@@ -174,6 +174,14 @@ def test_a_body_is_masked_and_stays_text(shop):
     ]
 
 
+def test_a_file_of_secrets_gives_no_body(shop):
+    shop.write(
+        {".env.sh": "load_vault() {\n  echo plum\n}\n", ".secrets.py": "def pin():\n    return 'plum'\n"}
+    )
+    shop.cli("map")
+    assert "plum" not in bash(shop, "grep -rn 'def pin' .; grep 'function load_vault' shop/cart.py")
+
+
 def test_other_languages(shop):
     shop.write(
         {

@@ -1,6 +1,5 @@
 """One answer with source, for names, a route, a stack trace or a question in words."""
 
-import re
 from functools import partial
 
 from ix_hooks.api.answers import Answer, BadArgument, Row
@@ -13,15 +12,12 @@ from ix_hooks.graph.explore.paths import Call, connect
 from ix_hooks.graph.explore.plan import Plan, title_of
 from ix_hooks.graph.explore.query import plan_for
 from ix_hooks.graph.query.embedded import EmbeddedGraph
+from ix_hooks.graph.query.secret_files import keeps_secrets
 from ix_hooks.graph.query.symbols import Symbol, grounds
 
 BUDGET = 2000
 CHARACTERS_PER_TOKEN = 4
 MAX_LEFT_OUT = 20
-# Files that keep secrets, although a language reads them. What git ignores is not in the graph at all.
-_SECRET_FILE = re.compile(
-    r"(?i)(?:^|/)(?:\.env[^/]*|\.(?:secret|credential)s?(?:\.[^/]*)?)$|\.(?:env|tfvars)$"
-)
 NOTHING = "Nothing in the indexed source matches. `ix-hooks text PATTERN` searches every file."
 
 
@@ -53,7 +49,7 @@ def explore(workspace: Workspace, query: str, budget: int = BUDGET) -> Answer:
 
 def _keep_readable(graph: EmbeddedGraph, plan: Plan) -> None:
     """Drop the files that keep secrets, and those that changed while the graph could not be updated."""
-    plan.foci = [focus for focus in plan.foci if not _SECRET_FILE.search(focus.symbol.path)]
+    plan.foci = [focus for focus in plan.foci if not keeps_secrets(focus.symbol.path)]
     for path in dict.fromkeys(focus.symbol.path for focus in plan.foci):
         if not graph.is_current(path):
             plan.notes.append(f"{path} matches, but has changed since it was mapped, so read it directly.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ix_hooks.graph import languages
 from ix_hooks.graph.query import targets
+from ix_hooks.graph.query.secret_files import keeps_secrets
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ _MAX_FILES = 12
 def candidates(graph: EmbeddedGraph, name: str, places: list[str]) -> tuple[list[Symbol], list[Symbol]]:
     """List the definitions in some files or folders that have a name, and those whose names hold it."""
     found = {(each.path, each.key): each for place in places for each in graph.names_holding(name, place)}
-    programs = [each for each in found.values() if not languages.is_declarative(each.path)]
+    programs = [each for each in found.values() if _has_body_to_show(each)]
     return [each for each in programs if each.name == name], [each for each in programs if each.name != name]
 
 
@@ -41,9 +42,13 @@ def elsewhere(graph: EmbeddedGraph, name: str, places: list[str]) -> list[Symbol
     classes = [each for place in places for each in graph.symbols_in(place) if each.kind == "class"]
     found = targets.inherited(graph, classes, name) or graph.definitions(name)
     found = [each for each in found if is_lasting(each) and not each.is_test]
-    return found if len(found) == 1 and not languages.is_declarative(found[0].path) else []
+    return found if len(found) == 1 and _has_body_to_show(found[0]) else []
 
 
 def is_lasting(symbol: Symbol) -> bool:
     """Tell a definition from a field or a local one, which is meant only if a search's words match it."""
     return symbol.kind != "field" and symbol.role != "local"
+
+
+def _has_body_to_show(symbol: Symbol) -> bool:
+    return not languages.is_declarative(symbol.path) and not keeps_secrets(symbol.path)
