@@ -10,7 +10,7 @@ from ix_hooks.core.redact.invisible import has_invisible, visible
 from ix_hooks.core.redact.logins import login_secret
 from ix_hooks.core.redact.values import is_placeholder, is_words, named_value
 
-__all__ = ["MASK", "has_invisible", "redact", "sanitise"]
+__all__ = ["MASK", "has_invisible", "redact", "redact_lines", "sanitise"]
 
 MASK = "[redacted]"
 
@@ -25,35 +25,56 @@ def redact(text: str) -> str:
     return _settled(text, strip=False)
 
 
+def redact_lines(lines: list[str]) -> list[str]:
+    """Mask and keep each line in its place: a credential of several lines leaves a `MASK` on each."""
+    return _settled("\n".join(lines), strip=False, keep_lines=True).split("\n")
+
+
 def sanitise(text: str) -> str:
     """Make text fit to store. What is invisible goes first, so that it cannot hide a credential."""
     return _settled(text, strip=True)
 
 
-def _settled(text: str, strip: bool) -> str:
+def _settled(text: str, strip: bool, keep_lines: bool = False) -> str:
     """Mask until a pass changes nothing, since a mask changes what its neighbours look like."""
     for _ in range(_PASSES):
         if strip:
             text = visible(text)
-        masked = _masked(text)
+        masked = _masked(text, keep_lines)
         if masked == text:
             return text
         text = masked
     # Text built to reveal one credential a pass would otherwise take quadratic time.
+    return _mask_for(text, keep_lines)
+
+
+def _mask_for(secret: str, keep_lines: bool) -> str:
+    if keep_lines:
+        return "\n".join(MASK if line else "" for line in secret.split("\n"))
     return MASK
 
 
-def _masked(text: str) -> str:
+def _masked(text: str, keep_lines: bool) -> str:
     # Offsets must agree with the text's, and this is the one letter that is longer in lower case.
     lower = text.replace("\u0130", "i").lower()
+    spans = _by_shape(text, lower) + _by_place(text, lower) + _by_name(text, lower) + _in_logins(text)
     pieces: list[str] = []
     done = 0
-    spans = _by_shape(text, lower) + _by_place(text, lower) + _by_name(text, lower) + _in_logins(text)
-    for start, end in sorted(spans):
-        if start > done or not pieces:
-            pieces += [text[done:start], MASK]
-        done = max(done, end)
+    for start, end in _merged(spans):
+        pieces += [text[done:start], _mask_for(text[start:end], keep_lines)]
+        done = end
     return "".join([*pieces, text[done:]])
+
+
+def _merged(spans: list[_Span]) -> list[_Span]:
+    """Join the spans that overlap or touch."""
+    merged: list[_Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(merged[-1][1], end))
+        else:
+            merged.append((start, end))
+    return merged
 
 
 def _by_shape(text: str, lower: str) -> list[_Span]:

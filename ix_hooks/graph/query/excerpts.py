@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ix_hooks.core.redact import MASK, redact
+from ix_hooks.core.redact import redact, redact_lines
 from ix_hooks.core.text import printable_source, shorten
 
 TYPE_CHECKING = False
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 MAX_COLUMNS = 200
 # A credential's name or first line may stand this far from the lines that are shown.
 _MARGIN = 3
-_LONGEST_KEY = 120
+_LONGEST_KEY = 500
 _MAX_MASKED_COLUMNS = 2000
 _SHORT_DOCSTRING = 4
 # More lines than this before a definition's own are overloads and their comments, or a table of cases.
@@ -82,7 +82,7 @@ def numbered(lines: list[str], numbers: Sequence[int]) -> list[str]:
     rows = []
     for first, last in runs_of(numbers):
         begin = _masking_start(lines, first)
-        masked = _masked(lines[begin - 1 : last + _MARGIN])
+        masked = redact_lines([line[:_MAX_MASKED_COLUMNS] for line in lines[begin - 1 : last + _MARGIN]])
         for number in range(first, last + 1):
             text = shorten(printable_source(masked[number - begin].rstrip()), MAX_COLUMNS)
             rows.append(f"{number}\t{text}".rstrip())
@@ -141,14 +141,3 @@ def _masking_start(lines: list[str], first: int) -> int:
     earlier = range(max(first - _LONGEST_KEY, 1), first)
     openings = [number for number in earlier if "-----BEGIN " in lines[number - 1]]
     return min([max(first - _MARGIN, 1), *openings[-1:]])
-
-
-def _masked(lines: list[str]) -> list[str]:
-    """Mask credentials and keep each line in its place, although one mask may stand for several lines."""
-    lines = [line[:_MAX_MASKED_COLUMNS] for line in lines]
-    masked = redact("\n".join(lines)).split("\n")
-    if len(masked) == len(lines):
-        return masked
-    marked = [at for at, line in enumerate(masked) if MASK in line]
-    before, after = masked[: marked[0] + 1], masked[marked[-1] + 1 :]
-    return before + [MASK] * (len(lines) - len(before) - len(after)) + after

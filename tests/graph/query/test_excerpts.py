@@ -48,3 +48,14 @@ def test_a_credential_of_many_lines_is_masked_and_moves_no_line():
         assert [int(row.split("\t")[0]) for row in rows] == list(numbers)
         assert "QUJD" not in "".join(rows)
     assert numbered(lines, range(1, 19))[-1] == "18\t    return pem"
+
+
+def test_the_code_between_two_credentials_stays():
+    key = ['a = """-----BEGIN ' + "PRIVATE KEY-----", "QUJDa1b2" * 8, "-----END " + 'PRIVATE KEY-----"""']
+    rows = numbered([*key, "step()", *key], range(1, 8))
+    assert rows[:4] == ['1\ta = """[redacted]', "2\t[redacted]", '3\t[redacted]"""', "4\tstep()"]
+
+
+def test_the_middle_of_a_very_long_key_is_masked():
+    lines = ["-----BEGIN PGP " + "PRIVATE KEY BLOCK-----", *["QUJDa1b2" * 8] * 200]
+    assert numbered(lines, [150]) == ["150\t[redacted]"]
