@@ -122,7 +122,8 @@ def docstring_of(lines: list[str], symbol: Symbol) -> range:
 
 def _fitting(lines: list[str], numbers: list[int], room: int) -> list[int]:
     for taken, number in enumerate(numbers):
-        room -= min(len(lines[number - 1]), MAX_COLUMNS) + len(str(number)) + 2
+        width = len(printable_source(lines[number - 1][:MAX_COLUMNS]))
+        room -= min(width, MAX_COLUMNS) + len(str(number)) + 2
         if room < 0:
             return numbers[:taken]
     return numbers

@@ -59,3 +59,8 @@ def test_the_code_between_two_credentials_stays():
 def test_the_middle_of_a_very_long_key_is_masked():
     lines = ["-----BEGIN PGP " + "PRIVATE KEY BLOCK-----", *["QUJDa1b2" * 8] * 200]
     assert numbered(lines, [150]) == ["150\t[redacted]"]
+
+
+def test_what_is_spelt_out_counts_against_the_room():
+    lines = ["def f():", *["\x01" * 40] * 50]
+    assert len("\n".join(excerpt(lines, symbol("f", "function", 1, 51), [], 3000))) <= 3000
