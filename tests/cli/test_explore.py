@@ -208,6 +208,8 @@ def test_secrets_stay_out(ask, shop, tmp_path):
     assert TOKEN not in text
     assert "MIIE" not in text
     assert "10\t    return pem" in text
+    for query in (f"{'x' * 60}/{TOKEN}", f"GET /{'x' * 95}/{TOKEN}"):
+        assert TOKEN[:10] not in ask(query)["text"]
     (tmp_path / "outside.py").write_text("def far_away(): return 'plum'\n")
     (shop.path / "link.py").symlink_to(tmp_path / "outside.py")
     for query in (

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 
+from ix_hooks.core.redact import redact
 from ix_hooks.core.text import operand, shell_line, shorten
 from ix_hooks.graph import languages
 from ix_hooks.graph.explore import traces, words
@@ -125,6 +126,11 @@ def _bare(token: str) -> str:
     return token if re.search(r"\w", token) else ""
 
 
+def _echoed(text: str, limit: int) -> str:
+    """Repeat a part of the query. It is masked first: a token that is cut short is no longer recognised."""
+    return shorten(redact(text), limit)
+
+
 def _is_code(token: str) -> bool:
     is_joined = re.search(r"\w(?:\.|::|#|:)\w\w|^_|\w:\d", token)
     return bool(is_joined or is_specific(token) or languages.source_language(token))
@@ -144,7 +150,7 @@ def _add_named(plan: Plan, token: str, found: list[Symbol]) -> None:
     found = _within_named(plan, found) or found
     shown = [symbol for symbol in found if _remoteness(symbol) == _remoteness(found[0])][:MAX_NAMESAKES]
     if len(found) > 1:
-        plan.notes.append(f"{shorten(token, 80)} has {len(found)} definitions.")
+        plan.notes.append(f"{_echoed(token, 80)} has {len(found)} definitions.")
     line = re.search(r"\.\w+:(\d{1,9})$", token, re.ASCII)
     for symbol in shown:
         marks = {int(line[1])} - {symbol.line, symbol.start} if line else set()
@@ -165,7 +171,7 @@ def _add_code(graph: EmbeddedGraph, plan: Plan, token: str, lookup: Lookup) -> N
     if found := _likeliest_first(graph, lookup(token)):
         _add_named(plan, token, found)
         return
-    missing = f"No definition or source file is called {shorten(token, 80)}"
+    missing = f"No definition or source file is called {_echoed(token, 80)}"
     for near in _near(graph, token):
         if found := _likeliest_first(graph, lookup(near)):
             plan.notes.append(f"{missing}; the nearest is {near}.")
@@ -207,7 +213,7 @@ def _add_route(graph: EmbeddedGraph, plan: Plan, method: str, url: str) -> None:
     if not routes:
         routes = serving(known, url) or matching(known, request) or matching(known, url)
         remedy = "these are the nearest" if routes else "`ix-hooks routes` lists those that are known"
-        plan.notes.append(f"No known route serves {shorten(request, 120)}; {remedy}.")
+        plan.notes.append(f"No known route serves {_echoed(request, 120)}; {remedy}.")
         plan.is_weak = True
     by_handler: dict[Symbol, list[str]] = {}
     for route in routes:
