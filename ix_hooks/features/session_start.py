@@ -13,8 +13,7 @@ from ix_hooks.events.request import Request
 
 INTRODUCTION = "[ix] This project has a code graph, which resolves what grep cannot. In Bash: "
 EXPLORE = (
-    "start with `ix-hooks explore QUERY` (names, a stack trace or a question): "
-    "source, callers and tests in one call. Also "
+    "start with `ix-hooks explore QUERY` (names, a trace or a question): source, callers and tests. Also "
 )
 LOCATE = "`ix-hooks locate NAME`, "
 COMMANDS = (
