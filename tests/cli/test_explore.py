@@ -130,6 +130,12 @@ def test_a_url_leads_to_its_handler(ask):
         assert names(ask(query)) == ["place_order", "checkout"]
 
 
+def test_what_only_tests_call_is_not_said_to_have_no_callers(ask, shop):
+    shop.write({"shop/web.py": None})
+    assert "\nCallers: none known but 1 use in tests\n" in ask("checkout")["text"]
+    assert "\nCallers: none known\n" in ask("settle", 10**4)["text"]
+
+
 def test_a_trace_from_another_version_marks_the_true_lines(ask):
     answer = ask("""Traceback (most recent call last):
   File "/srv/app/shop/orders.py", line 5, in checkout

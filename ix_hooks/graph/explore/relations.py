@@ -102,9 +102,7 @@ class Relations:
 
     def lines(self, rows: int) -> list[str]:
         """Word them, with at most so many `rows` of each kind."""
-        in_tests = f", and {count(self.test_uses, 'use')} in tests" if self.test_uses else ""
-        callers = self._listed(self.callers[:rows], self.caller_count) or "none known"
-        lines = [f"Callers ({self.caller_count}{in_tests}): {callers}"]
+        lines = [self._callers_line(rows)]
         if self.unseen:
             reasons = self.unseen if rows == MAX_ROWS else self.unseen.partition("; ")[0]
             lines[0] += f". Incomplete: {shorten(reasons, 200)}"
@@ -117,6 +115,17 @@ class Relations:
         elif rows == MAX_ROWS and not self._symbol.is_test:
             lines.append("Nearest tests: none found close by")
         return lines
+
+    def _callers_line(self, rows: int) -> str:
+        in_tests = f"{count(self.test_uses, 'use')} in tests"
+        if not self.callers and self.test_uses:
+            return f"Callers: none known but {in_tests}"
+        if not self.callers:
+            return "Callers: none known"
+        listed = self._listed(self.callers[:rows], self.caller_count)
+        if self.test_uses:
+            return f"Callers ({self.caller_count}, and {in_tests}): {listed}"
+        return f"Callers ({self.caller_count}): {listed}"
 
     def is_cut(self, rows: int) -> bool:
         return max(self.caller_count, self.callee_count) > rows
