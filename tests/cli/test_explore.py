@@ -136,6 +136,14 @@ def test_what_only_tests_call_is_not_said_to_have_no_callers(ask, shop):
     assert "\nCallers: none known\n" in ask("settle", 10**4)["text"]
 
 
+def test_a_url_may_lack_its_prefix(ask, shop):
+    shop.write({"shop/web.py": FILES["shop/web.py"].replace("/orders/", "/api/v2/orders/")})
+    answer = ask("POST /orders/12")
+    assert (names(answer)[0], answer["match"]) == ("place_order", "weak")
+    assert "{number} is handled by place_order (route declared at shop/web.py:4)" in answer["text"]
+    assert "is handled by" not in ask("POST /12")["text"]
+
+
 def test_a_trace_from_another_version_marks_the_true_lines(ask):
     answer = ask("""Traceback (most recent call last):
   File "/srv/app/shop/orders.py", line 5, in checkout

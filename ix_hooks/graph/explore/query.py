@@ -204,14 +204,15 @@ def _add_routes(graph: EmbeddedGraph, plan: Plan, text: str, lookup: Lookup) -> 
 
 def _add_route(graph: EmbeddedGraph, plan: Plan, method: str, url: str) -> None:
     from ix_hooks.graph.query.routes import all_routes
-    from ix_hooks.graph.query.routes_matching import matching, serving
+    from ix_hooks.graph.query.routes_matching import matching, serving, serving_below_a_prefix
 
     request = f"{method} {url}".strip()
     known = all_routes(graph)
     known = [route for route in known if not route.declaration.is_test] or known
     routes = serving(known, request)
     if not routes:
-        routes = serving(known, url) or matching(known, request) or matching(known, url)
+        routes = serving(known, url) or serving_below_a_prefix(known, request)
+        routes = routes or matching(known, request) or matching(known, url)
         remedy = "these are the nearest" if routes else "`ix-hooks routes` lists those that are known"
         plan.notes.append(f"No known route serves {_echoed(request, 120)}; {remedy}.")
         plan.is_weak = True
@@ -222,7 +223,8 @@ def _add_route(graph: EmbeddedGraph, plan: Plan, method: str, url: str) -> None:
         route = next(route for route in routes if route.handler is handler)
         titles = ", ".join(list(dict.fromkeys(by_handler[handler]))[:MAX_NAMESAKES])
         place = f"{route.declaration.path}:{route.declaration.line}"
-        plan.notes.append(f"{titles} is handled by {route.handler_name or 'its declaration'} ({place}).")
+        name = route.handler_name or "its declaration"
+        plan.notes.append(f"{titles} is handled by {name} (route declared at {place}).")
         plan.add(Focus(handler, "route"))
         plan.kind = "route"
     plan.others += list(by_handler)[MAX_NAMESAKES:]

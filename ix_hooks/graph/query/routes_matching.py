@@ -24,10 +24,31 @@ def serving(routes: list[Route], request: str) -> list[Route]:
         return spelt
     if not url.startswith("/") and not _ORIGIN.match(url):
         return []
-    path = list(filter(None, re.split("[?#]", _ORIGIN.sub("", url))[0].split("/")))
-    closeness = {route: kinds for route in routes if (kinds := _closeness(route, path))}
-    best = max(closeness.values(), default=None)
-    return [route for route, kinds in closeness.items() if kinds == best]
+    path = _path_of(url)
+    return _closest({route: _closeness(route, path) for route in routes})
+
+
+def serving_below_a_prefix(routes: list[Route], request: str) -> list[Route]:
+    """Keep the routes whose end fits a request best. People leave out prefixes such as `/api/v1`."""
+    routes, url = _with_method(routes, request)
+    path = _path_of(url)
+    return _closest({route: _closeness_of_end(route, path) for route in routes})
+
+
+def _path_of(url: str) -> list[str]:
+    return list(filter(None, re.split("[?#]", _ORIGIN.sub("", url))[0].split("/")))
+
+
+def _closest(closeness: dict[Route, list[int]]) -> list[Route]:
+    best = max(closeness.values(), default=[])
+    return [route for route, kinds in closeness.items() if kinds and kinds == best]
+
+
+def _closeness_of_end(route: Route, path: list[str]) -> list[int]:
+    """Say how closely an end of a route fits. It must begin with a literal, as a parameter takes anything."""
+    ends = [each.segments[start:] for each in patterns_of(route.route) for start in range(len(each.segments))]
+    fitting = [end for end in ends if end[0].kind == LITERAL and fits(end, path)]
+    return max(([kind for kind, _ in end] for end in fitting), default=[])
 
 
 def _closeness(route: Route, path: list[str]) -> list[int]:
