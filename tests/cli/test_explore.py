@@ -144,6 +144,13 @@ def test_a_url_may_lack_its_prefix(ask, shop):
     assert "is handled by" not in ask("POST /12")["text"]
 
 
+def test_a_member_named_beside_its_class_gets_the_relations(ask, shop):
+    shop.write({"shop/van.py": "from shop.depot import Depot\ndef load():\n    Depot().restock_shelf()\n"})
+    text = ask("Depot restock_shelf", 200)["text"]
+    assert text.count("Callers") == 1
+    assert "return 'crates'\nCallers (1): load:3 in shop/van.py" in text
+
+
 def test_a_trace_from_another_version_marks_the_true_lines(ask):
     answer = ask("""Traceback (most recent call last):
   File "/srv/app/shop/orders.py", line 5, in checkout

@@ -99,6 +99,9 @@ class Layout:
     def _add_relations(self, space: int) -> None:
         """Give the main subjects a few rows each, and then more to those that were asked for."""
         asked = [s for s in self.sections if s.focus.reason in ("name", "route")]
+        # A member that is named beside its class is what the question is about.
+        members = [section.symbol for section in asked]
+        asked = [s for s in asked if not any(encloses(s.symbol, member) for member in members)]
         main = asked or [s for s in self.sections if s.focus.weight >= 0.6 and not self._plan.is_weak][:2]
         for rows, sections in (
             (1, main),
