@@ -151,6 +151,14 @@ def test_a_member_named_beside_its_class_gets_the_relations(ask, shop):
     assert "return 'crates'\nCallers (1): load:3 in shop/van.py" in text
 
 
+def test_a_nested_caller_stays_inside_its_function(ask, shop):
+    source = "from shop.tax import rate\ndef quote():\n    def gross():\n        return rate()\n    return gross\n"
+    shop.write({"shop/quotes.py": source})
+    answer = ask("quote rate")
+    assert names(answer) == ["quote", "rate"]
+    assert "3\t    def gross():\n>4\t        return rate()\n5" in answer["text"]
+
+
 def test_a_trace_from_another_version_marks_the_true_lines(ask):
     answer = ask("""Traceback (most recent call last):
   File "/srv/app/shop/orders.py", line 5, in checkout

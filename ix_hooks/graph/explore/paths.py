@@ -43,7 +43,7 @@ def connect(graph: EmbeddedGraph, plan: Plan) -> list[list[Call]]:
             paths.insert(0, path)
     paths = _joined(paths)[:MAX_PATHS]
     for call in (call for path in paths for call in path):
-        plan.add(Focus(call.caller, "path", LINK_WEIGHT, {call.site.line}))
+        plan.add(Focus(_shown_with(plan, call.caller), "path", LINK_WEIGHT, {call.site.line}))
     if is_asked:
         for path in paths:  # where the goal is a class, the member that is reached
             plan.add(Focus(path[-1].callee, "path", LINK_WEIGHT))
@@ -52,6 +52,14 @@ def connect(graph: EmbeddedGraph, plan: Plan) -> list[list[Call]]:
         command = shell_line("ix-hooks", "trace", title_of(ends[0]), "--to", title_of(ends[-1]))
         plan.notes.append(f"No call path was found between them. `{command}` also follows other uses.")
     return paths
+
+
+def _shown_with(plan: Plan, caller: Symbol) -> Symbol:
+    """Give the planned function that holds a nested one, so that it is not cut out to stand alone."""
+    if any(focus.place == (caller.path, caller.key) for focus in plan.foci):
+        return caller
+    functions = [focus.symbol for focus in plan.foci if focus.symbol.kind in ("function", "method")]
+    return next((function for function in functions if encloses(function, caller)), caller)
 
 
 def _settle_namesakes(plan: Plan, paths: list[list[Call]]) -> None:
