@@ -68,5 +68,18 @@ def row(path: str, symbols: list[Symbol]) -> str:
     if not symbols:
         return path
     first, *others = (f"{symbol.line}-{symbol.end} {symbol.qualified}" for symbol in symbols)
-    kind = f"generated {symbols[0].kind}" if symbols[0].is_generated else symbols[0].kind
-    return ", ".join([f"{path}:{first} ({kind})", *others])
+    if label := _label(symbols[0]):
+        first += f" ({label})"
+    return ", ".join([f"{path}:{first}", *others])
+
+
+def _label(symbol: Symbol) -> str:
+    """Give no kind in markup, where the graph has a template as a function and a selector as a variable."""
+    from ix_hooks.graph.languages import is_program
+
+    words = []
+    if symbol.is_generated:
+        words.append("generated")
+    if is_program(symbol.path):
+        words.append(symbol.kind)
+    return " ".join(words)

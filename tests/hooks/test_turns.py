@@ -100,6 +100,13 @@ def test_an_edited_file_is_named_without_lines_and_a_deleted_one_not_at_all(shop
     assert brief(shop, TASK, session_id="third") == ""
 
 
+def test_a_selector_is_not_called_a_variable(box):
+    repo = box.repo({"site/theme.css": ".basket-badge {\n  color: red;\n}\n", "app.py": "def run(): ...\n"})
+    repo.cli("map")
+    hint = brief(repo, "The basket badge in site/theme.css should be green, not red.")
+    assert hint.split("\n")[1] == "  site/theme.css:1-3 .basket-badge"
+
+
 def test_the_hint_stays_short(box):
     folder = "/".join(["accounts_receivable"] * 7)
     body = "".join(f"def settle_overdue_invoice_{word}(): ...\n" for word in ("early", "late", "twice"))
