@@ -95,6 +95,10 @@ def test_what_makes_no_sense_changes_nothing(setup, arguments):
     assert stored() == {}
 
 
+def test_an_attempt_to_remove_them_learns_how(setup):
+    assert "--no-recommended" in setup("--recommended", "--remove", status=2)
+
+
 def test_a_file_that_does_not_parse_is_left_alone(box, repo):
     box.configure("verify = off\n")
     done = repo.cli("setup", "--recommended")

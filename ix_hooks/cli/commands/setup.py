@@ -43,11 +43,11 @@ def setup_command(
     allow_sandbox: bool | None,
 ) -> None:
     """Register the plugin with a host. Run it again after an upgrade."""
+    if remove and recommended:
+        raise click.UsageError("--remove takes the plugin out. To undo --recommended, use --no-recommended")
     needs_host = remove or recommended is None or allow_remember is not None or allow_sandbox is not None
     if needs_host and not host:
         raise click.UsageError(f"Name a HOST: {', '.join(hosts.HOSTS)}. Only --recommended works without one")
-    if remove and recommended:
-        raise click.UsageError("--remove takes the plugin out, so leave out --recommended")
     setup = Setup(all_hooks(), TOOLS, say, _confirm, allow_remember, allow_sandbox, recommended)
     if host and remove:
         hosts.load(host).installer().remove(setup)
