@@ -152,7 +152,9 @@ def test_a_member_named_beside_its_class_gets_the_relations(ask, shop):
 
 
 def test_a_nested_caller_stays_inside_its_function(ask, shop):
-    source = "from shop.tax import rate\ndef quote():\n    def gross():\n        return rate()\n    return gross\n"
+    source = (
+        "from shop.tax import rate\ndef quote():\n    def gross():\n        return rate()\n    return gross\n"
+    )
     shop.write({"shop/quotes.py": source})
     answer = ask("quote rate")
     assert names(answer) == ["quote", "rate"]
