@@ -9,6 +9,7 @@ from ix_hooks.features.talk.reading import is_talk
     "prompt",
     [
         "what did you just change in cart_total, and where?",
+        "Did the basket's tests pass when you ran them?",
         "List the functions you added to the basket module",
         "summarise what we decided about the checkout",
         "continue where we left off with the basket's totals",

@@ -46,6 +46,7 @@ LOOKS_BACK = (
     (", ".join(f"your {thing}" for thing in _OWN.split()),),
     (", ".join(f"that {thing}" for thing in _MADE.split()), "what, why, how, explain, me, was"),
     ("did you, what d you, why d you, you remember, why would you, why on earth would you",),
+    ("did", "you ran, you reran, you tested, you edited, you fixed, you refactored, you committed"),
     ("remind me", "what, why, how, which, where, me of, me about"),
     ("a recap, recap what, recap the, catch me up, summarise what, summarize what, s decisions",),
     ("where were we, what were we, where are we with, where do we stand, how far are we, how far did we",),
