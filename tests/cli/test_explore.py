@@ -125,6 +125,14 @@ def test_a_miss_is_never_passed_off_as_a_match(ask):
     assert "No known route serves GET /nowhere" in ask("GET /nowhere")["text"]
 
 
+def test_a_name_in_passing_does_not_make_an_issue_a_good_match(ask):
+    answer = ask("""The zeppelin drifts off its mooring in a crosswind
+Every evening the mast swings round, the ropes go slack and the gondola scrapes along the hangar roof.
+The ground crew looked at `restock_shelf`, but that seems to be innocent.""")
+    assert answer["match"] == "weak"
+    assert "its other words match little" in answer["text"]
+
+
 def test_a_url_leads_to_its_handler(ask):
     for query in ("POST /orders/12", "what handles http://localhost/orders/12?x=1"):
         assert names(ask(query)) == ["place_order", "checkout"]

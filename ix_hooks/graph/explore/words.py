@@ -7,6 +7,7 @@ from ix_hooks.graph.explore.plan import Focus, Plan, encloses
 from ix_hooks.graph.explore.traces import Frame, add_frame
 from ix_hooks.graph.query.embedded import EmbeddedGraph
 from ix_hooks.graph.query.symbols import Symbol
+from ix_hooks.graph.ranking.confidence import LEAST_CHANCE, chance
 from ix_hooks.graph.ranking.rank import RankedFile, Ranking
 from ix_hooks.graph.ranking.task import SHOP_TERMS
 from ix_hooks.graph.ranking.terms import terms_of
@@ -87,7 +88,7 @@ def add_matches(graph: EmbeddedGraph, plan: Plan, text: str, frames: list[Frame]
     # Each file's best definition comes before any second one, since the budget may not hold them all.
     firsts = {focus.symbol.path: focus for focus in reversed(plan.foci)}
     plan.foci.sort(key=lambda focus: focus not in firsts.values())
-    _judge(graph, plan, text, ranking.doubt)
+    _judge(graph, plan, text, _doubt(ranking, text))
 
 
 def _definitions(graph: EmbeddedGraph, file: RankedFile) -> list[Symbol]:
@@ -118,6 +119,13 @@ def _add_frames(plan: Plan, frames: list[Frame]) -> None:
     for frame in frames:
         if frame is frames[0] or (frame.symbol.path, frame.symbol.key) in places:
             add_frame(plan, frame, 0.3)
+
+
+def _doubt(ranking: Ranking, text: str) -> str:
+    """Give the ranking's doubt. It has none once a text names something, which an issue may do in passing."""
+    if ranking.doubt or is_short(text) or chance(ranking.signs()) >= LEAST_CHANCE:
+        return ranking.doubt
+    return "the text names something in the project, but its other words match little"
 
 
 def _judge(graph: EmbeddedGraph, plan: Plan, text: str, doubt: str) -> None:
