@@ -28,8 +28,8 @@ _CANDIDATES = 8
 _REPLY_SHARE = 0.8
 # The log odds from which an item needs no passage that covers the prompt, and below which that is not enough.
 _LIKELY, _UNLIKELY = 1.0, -2
-# In a crowded store some passage covers nearly any prompt, so there all but a question need this too.
-_EVEN = 0
+# In a crowded store some passage covers nearly any prompt, so there a prompt that is no question needs more.
+_UNLIKELY_IF_CROWDED = 0
 # How far the odds change the order of what is injected, which BM25 alone would give to long texts.
 _ODDS_SHARE = 0.3
 _RERANKED = 24
@@ -172,15 +172,19 @@ def _passes(floor: Floor, odds: Odds, log_odds: float, item: Item, terms: Terms)
         return True
     if item.source == MEMORY and floor.admits_note(terms.text):
         return True
-    if log_odds < _UNLIKELY or (log_odds < _EVEN and odds.is_crowded and not odds.asks_afresh()):
+    is_doubtful = log_odds < (_UNLIKELY_IF_CROWDED if odds.is_crowded else _UNLIKELY)
+    if item.source == EXCHANGE and (odds.asks_afresh() or not is_doubtful) and _covers(floor, terms):
+        return True
+    if is_doubtful:
         return False
     if rare := odds.rare.intersection(terms.whole):
         from ix_hooks.memory.last_word.rejections import rules_out
 
-        if rules_out(item, rare):
-            return True
-    if item.source == MEMORY:
-        return False
+        return rules_out(item, rare)
+    return False
+
+
+def _covers(floor: Floor, terms: Terms) -> bool:
     return floor.admits_passage(terms.text) or floor.admits_passage(terms.reply, share=_REPLY_SHARE)
 
 
