@@ -78,7 +78,7 @@ def test_what_a_prompt_names_comes_first(shop, prompt, starts):
 @pytest.mark.parametrize(
     "prompt",
     [
-        "The basket at checkout should describe itself much better.",
+        "The git checkout on this laptop takes far too much room.",
         "test_empty and `describe` are both broken since yesterday.",
         "thanks, now write a commit message for all of this",
     ],
