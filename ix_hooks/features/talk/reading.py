@@ -9,6 +9,7 @@
 from functools import cache
 from itertools import takewhile
 
+from ix_hooks.core.search.prose import sentences_of
 from ix_hooks.features.talk import phrases
 from ix_hooks.memory.handoff.cues import Intent, plain_words, sentences
 
@@ -20,7 +21,7 @@ MAX_OTHER_WORDS = 25
 
 def is_talk(prompt: str) -> bool:
     """Tell whether a prompt is about the conversation, git or the agent, and asks for no work on the code."""
-    if len(prompt) > MAX_CHARACTERS:
+    if len(prompt) > MAX_CHARACTERS or _has_sentence_on_code(prompt):
         return False
     parts = [_Sentence(clauses) for clauses in sentences(_without_quotations(prompt))]
     if any(part.asks_for_work() for part in parts):
@@ -29,6 +30,12 @@ def is_talk(prompt: str) -> bool:
     if sum(len(part.words) for part in others) > MAX_OTHER_WORDS:
         return False
     return len(others) < len(parts) or _is_thanks(prompt, parts) or _asks_to_go_on(prompt)
+
+
+def _has_sentence_on_code(prompt: str) -> bool:
+    """Find a sentence beside the talk that names a call, such as "And total() subtracts wrongly"."""
+    written = sentences_of(prompt)
+    return len(written) > 1 and any("()" in sentence and not is_talk(sentence) for sentence in written)
 
 
 class _Sentence:

@@ -21,7 +21,7 @@ _ACTIVITY = ("activity", "activity.lock", "activity.erased")
 # keys, settings, and what hooks act on. On macOS, config and state are the data directory.
 PROTECTED = {
     "data": ("claude-code-plugin", "openclaw-plugin", "relay-keys.json"),
-    "config": ("config.toml", "disabled", "lessons-paused", _RECORD),
+    "config": ("config.toml", "recommended", "disabled", "lessons-paused", _RECORD),
     "state": ("bin", "sessions", "projects", "trials", "lessons-resumed", *_ACTIVITY),
     "cache": ("config.cache", "graphs", "models"),
 }
