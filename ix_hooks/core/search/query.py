@@ -7,7 +7,7 @@ from ix_hooks.core.search.terms import is_foreign, language_of, terms_by_word, t
 
 # Of a longer prompt, the beginning and the end are read: what stands between is usually pasted.
 HEAD, TAIL = 3000, 1000
-COMMON_WEIGHT, _PART_WEIGHT = 0.3, 0.5
+COMMON_WEIGHT, PART_WEIGHT = 0.3, 0.5
 _LONGEST_QUESTION = 100  # in words
 _QUESTION_WORDS = ("how", "what", "when", "where", "which", "who", "why", "did", "whats", "does", "should")
 _RECALL_WORDS = frozenset(("remember", "remind", "recall", "earlier", "previous", "previously", "decided"))
@@ -22,7 +22,6 @@ class Query:
         self.text = text
         self._words = words_of(" ".join(map(_without_folders, text.split())))
         self._language = language_of(self._words)
-        self.weights: dict[str, float] = {}
         by_word = terms_by_word(self._words, self._language)
         common = listed_among(COMMON, {term for terms in by_word for term in terms})
         if self._may_be_foreign():
@@ -30,14 +29,7 @@ class Query:
 
             common |= request_verb_terms(self._words)
         self.pairs = set(pairwise(terms[0] for terms in by_word if terms))
-        for terms in by_word:
-            for place, term in enumerate(terms):
-                weight: float = 1
-                if term in common or is_slight(term):
-                    weight *= COMMON_WEIGHT
-                if place > 0 or (len(terms) > 1 and not term.isascii()):
-                    weight *= _PART_WEIGHT
-                self.weights[term] = max(weight, self.weights.get(term, 0))
+        self.weights = weigh(by_word, common)
 
     def is_question(self) -> bool:
         """Say whether it asks for something to be told, and not for work to be done."""
@@ -67,6 +59,20 @@ class Query:
         if len(lines) == 1:
             return []
         return [set(terms_of(line)) for line in {lines[0], lines[-1]}]
+
+
+def weigh(by_word: list[list[str]], common: set[str]) -> dict[str, float]:
+    """Weigh each term: a word of its own is worth most, then a part of a compound, then a common word."""
+    weights: dict[str, float] = {}
+    for terms in by_word:
+        for place, term in enumerate(terms):
+            weight = 1.0
+            if term in common or is_slight(term):
+                weight *= COMMON_WEIGHT
+            if place > 0 or (len(terms) > 1 and not term.isascii()):
+                weight *= PART_WEIGHT
+            weights[term] = max(weight, weights.get(term, 0))
+    return weights
 
 
 def is_slight(term: str) -> bool:

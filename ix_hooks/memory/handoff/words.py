@@ -1,26 +1,15 @@
 """The terms of a text, weighed by how much they say of its topic."""
 
 from ix_hooks.core.search.common_words import COMMON, listed_among
+from ix_hooks.core.search.query import PART_WEIGHT, weigh
 from ix_hooks.core.search.terms import terms_by_word, words_of
 
-DISTINCTIVE = 0.5
-_COMMON_WEIGHT = 0.3
+DISTINCTIVE = PART_WEIGHT
 
 
 def weights_of(text: str, language: str | None = None) -> dict[str, float]:
-    """Weigh each term: a word of its own is worth most, then a part of a compound, then a common word."""
-    weights: dict[str, float] = {}
     by_word = terms_by_word(words_of(text), language)
-    common = listed_among(COMMON, {term for terms in by_word for term in terms})
-    for terms in by_word:
-        for place, term in enumerate(terms):
-            weight = 1.0
-            if term in common or term.isdigit() or (len(term) < 2 and term.isascii()):
-                weight *= _COMMON_WEIGHT
-            if place > 0 or (len(terms) > 1 and not term.isascii()):
-                weight *= DISTINCTIVE
-            weights[term] = max(weight, weights.get(term, 0))
-    return weights
+    return weigh(by_word, listed_among(COMMON, {term for terms in by_word for term in terms}))
 
 
 def distinctive(text: str) -> set[str]:
