@@ -68,9 +68,9 @@ def _note_compactions(turns: list[Turn]) -> None:
     for turn in turns:
         if turn.compacted:
             session = Session(turn.session)
-            with suppress(OSError, ValueError):  # as in a sandbox
-                if turn.compacted > float(session.load("compacted") or 0):
-                    session.save("compacted", b"%f" % turn.compacted)
+            with suppress(OSError):  # as in a sandbox
+                if turn.compacted > session.compacted_at():
+                    session.note_compaction(turn.compacted)
 
 
 def _learn_lessons(turns: list[Turn], sieve: Sieve, access: Access) -> int:

@@ -16,6 +16,7 @@ KEPT_DAYS = 14
 # The files that hold source have names that begin so. They serve one turn, so they go after an idle day.
 # Each is a marshalled tuple that begins with the root of its work tree.
 BASE = "base"
+COMPACTED = "compacted"
 # The notes for the turn's summary, and the replies that wait for a tool's result. See activity.py.
 LEDGER, HELD = "ledger", "held-replies"
 
@@ -59,6 +60,16 @@ class Session:
 
     def keep_project(self, root: str) -> None:
         self.save("project", os.fsencode(root))
+
+    def compacted_at(self) -> float:
+        """Return the time of the last compaction, or 0. The model has lost what was said before it."""
+        try:
+            return float(self.load(COMPACTED) or 0)
+        except ValueError:
+            return 0.0
+
+    def note_compaction(self, moment: float) -> None:
+        self.save(COMPACTED, b"%f" % moment)
 
     def load(self, name: str, *, per_agent: bool = False) -> bytes | None:
         """Read what `save` kept. What is `per_agent` is forgotten with that agent's stamps."""

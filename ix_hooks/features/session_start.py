@@ -27,7 +27,7 @@ def prepare(request: Request) -> None:
     if request.event.context_was_reset:
         request.session.forget_told()
     if request.event.was_compacted:
-        request.session.save("compacted", b"%f" % time.time())
+        request.session.note_compaction(time.time())
     hosts.load(request.event.host).begin_session()
     prune_sessions()
     activity.prune()

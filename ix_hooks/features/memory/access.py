@@ -28,14 +28,6 @@ def access_of(request: Request) -> Access:
     return access
 
 
-def compacted_at(request: Request) -> float:
-    """Return the time of the session's last compaction, or 0. The model has lost what was said before it."""
-    try:
-        return float(request.session.load("compacted") or 0)
-    except ValueError:
-        return 0.0
-
-
 def require_recalling_agent(request: Request) -> None:
     if fault := describe_faults():
         raise Silence(fault)

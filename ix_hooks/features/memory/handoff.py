@@ -7,9 +7,9 @@ import time
 
 from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence
-from ix_hooks.core.session import Session
+from ix_hooks.core.session import COMPACTED, Session
 from ix_hooks.features.memory import recent_transcripts
-from ix_hooks.features.memory.access import access_of, compacted_at, require_recalling_agent
+from ix_hooks.features.memory.access import access_of, require_recalling_agent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def for_prompt(request: Request) -> Reply:
         return _own_record(request, owed.decode())
     recent_transcripts.note(request)
     opening = session.load(_OPENING) or b""
-    if opening.count(_SAID) >= _EARLY_PROMPTS or compacted_at(request):
+    if opening.count(_SAID) >= _EARLY_PROMPTS or request.session.compacted_at():
         raise Silence("the session is past its opening")
 
     from ix_hooks.core.markup import without_injected, without_private
@@ -86,10 +86,10 @@ def note_reset(request: Request) -> None:
     event = request.event
     following = Session(event.next_session or event.session, force=request.force)
     if event.was_compacted:
-        request.session.save("compacted", b"%f" % time.time())
+        request.session.note_compaction(time.time())
         following.save(_OWED, event.session.encode(errors="replace"))
         return
-    for name in (_OPENING, _OWED, "compacted"):
+    for name in (_OPENING, _OWED, COMPACTED):
         following.forget(name)
     following.save(_REUSED, b"")
 

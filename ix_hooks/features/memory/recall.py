@@ -6,7 +6,7 @@ from ix_hooks import hosts
 from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence
 from ix_hooks.events.event import Reply
-from ix_hooks.features.memory.access import access_of, compacted_at, require_store, scan_documents
+from ix_hooks.features.memory.access import access_of, require_store, scan_documents
 from ix_hooks.features.memory.telling import STANDING, block, claims_rule, is_news, stamp_of
 
 TYPE_CHECKING = False
@@ -42,9 +42,8 @@ def recalled(request: Request) -> Reply:
         raise Silence("what bears on the prompt has been given, or tells nothing")
     items = [item for passage in passages for item in passage]
     if not [item for item in (*items, *best) if is_news(request, item)]:
-        raise Silence(
-            "what bears on the prompt has been given"
-        )  # by the briefing, which runs at the same time
+        # The briefing runs at the same time, and may have claimed them since they were arranged.
+        raise Silence("what bears on the prompt has been given")
     if any(_is_rule(request, item) for item in items):
         room -= len(STANDING) + 1
     context = _block(request, passages, _lines(request, passages, search.worth, room))
@@ -53,10 +52,10 @@ def recalled(request: Request) -> Reply:
 
 def _note_unreported_compaction(request: Request) -> None:
     """Take a compaction from the transcript if `ix-session`, which is told of it, failed or did not run."""
-    if compacted_at(request):
+    if request.session.compacted_at():
         return
     if moment := hosts.load(request.event.host).recent_compaction(request.event):
-        request.session.save("compacted", b"%f" % moment)
+        request.session.note_compaction(moment)
 
 
 def _search(request: Request) -> Recall:
@@ -68,7 +67,9 @@ def _search(request: Request) -> Recall:
 
     access, event = access_of(request), request.event
     scopes = [*access.scopes, *document_scopes(access)]
-    wanted = Filter(scopes, not_session=event.session, statuses=[OPEN], compacted=compacted_at(request))
+    wanted = Filter(
+        scopes, not_session=event.session, statuses=[OPEN], compacted=request.session.compacted_at()
+    )
     return Recall(without_injected(without_private(event.prompt)), wanted)
 
 
@@ -115,7 +116,7 @@ def _untold(request: Request, item: Item, thread: list[Item]) -> list[Item]:
 
     def is_in_context(each: Item) -> bool:
         is_own = bool(each.session) and each.session == request.event.session
-        return is_own and each.time >= compacted_at(request)
+        return is_own and each.time >= request.session.compacted_at()
 
     def is_told(each: Item) -> bool:
         return is_in_context(each) or request.session.is_claimed(stamp_of(each))
@@ -126,7 +127,7 @@ def _untold(request: Request, item: Item, thread: list[Item]) -> list[Item]:
 
 
 def _block(request: Request, passages: list[Passage], lines: list[str]) -> str:
-    """Give the user's rules as theirs, since the briefing and `ix-rules` will not give them again."""
+    """Give the user's rules as theirs, since the briefing will not give them again."""
     from ix_hooks.core.markup import MEMORY_TAG
 
     rules, others = [], []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ix_hooks import hosts
 from ix_hooks.core.session import Session
-from ix_hooks.features.memory.access import access_of, compacted_at
+from ix_hooks.features.memory.access import access_of
 from ix_hooks.features.memory.telling import CAUTION, PROMPT_AGENT, STANDING, stamp_of
 from ix_hooks.memory.item import MEMORY, PROPOSED
 
@@ -100,7 +100,7 @@ def was_said_here(request: Request, item: Item) -> bool:
     event = request.event
     if event.agent or not item.session or item.session != event.session:
         return False
-    return item.time > compacted_at(request)
+    return item.time > request.session.compacted_at()
 
 
 def was_given_with_prompt(request: Request, item: Item) -> bool:
