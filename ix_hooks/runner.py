@@ -13,8 +13,8 @@ import time
 from ix_hooks.core import context, platform, settings
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.log import Log, describe_error
-from ix_hooks.events.event import AFTER_TOOL, AGENT_START, DEFAULT_HOST, Reply
-from ix_hooks.events.hook import Hook, Trigger
+from ix_hooks.events.event import AGENT_START, DEFAULT_HOST, Reply
+from ix_hooks.events.hook import Hook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,14 +36,19 @@ MAX_PAYLOAD = 64 * 1024 * 1024
 
 def program(hook: Hook) -> Callable[[], NoReturn]:
     """Make the function that a hook's launcher calls."""
+    return process(hook.name, lambda log, flags: _run_alone(hook, log, flags))
+
+
+def process(name: str, work: Callable[[Log, list[str]], None]) -> Callable[[], NoReturn]:
+    """Make the main function of a process that does the work with its flags, logs it, and exits 0."""
 
     def main() -> NoReturn:
         gc.disable()  # the process is short, and collecting during imports costs it a twentieth
         flags = sys.argv[1:]
         try:
             with context.Context(is_timed=True):
-                log = Log(hook.name, settings.DEBUG_LOG.value(), explain="--explain" in flags)
-                logged(log, lambda: _run_alone(hook, log, flags))
+                log = Log(name, settings.DEBUG_LOG.value(), explain="--explain" in flags)
+                logged(log, lambda: work(log, flags))
         finally:
             os._exit(0)  # all output is unbuffered, and the interpreter's own shutdown would add a tenth
 
@@ -71,9 +76,19 @@ def run_event(host: Host, event: Event, hooks: list[Hook], seconds: float, expla
 
 def read_event(host: Host, payload: Table, usual_kind: str = "") -> Event:
     """Read an event, and take up the settings that come with it."""
+    if borrower := host.borrower(payload):
+        _leave_to_own_hooks(borrower)
     event = host.read_event(payload, usual_kind)
     context.current().overrides = host.read_settings(payload, event)
     return event
+
+
+def _leave_to_own_hooks(host_name: str) -> None:
+    """Stay silent in a host that runs another's hooks beside its own, or each would fire twice."""
+    from ix_hooks import hosts
+
+    if host_name in hosts.HOSTS and (host := hosts.load(host_name)).is_set_up():
+        raise Silence(f"{host.title} has hooks of its own", f"For its payloads, pass --host {host_name}")
 
 
 def logged(log: Log, work: Callable[[], T]) -> T | None:
@@ -145,9 +160,9 @@ def _run_among_others(hook: Hook, host: Host, event: Event, seconds: float, expl
 
 def _run_alone(hook: Hook, log: Log, flags: list[str]) -> None:
     if "--help" in flags or "-h" in flags or os.isatty(0):
-        _write(_usage(hook))
+        write(_usage(hook))
         raise Silence("printed the usage")
-    host_name, force = _read_flags(flags, log)
+    host_name, force = read_flags(flags, log)
     # Another host may give its switches in the payload.
     if host_name == DEFAULT_HOST and not force and (off := _switched_off(hook)):
         # Read in any case, or the host would write into a closed pipe.
@@ -155,8 +170,6 @@ def _run_alone(hook: Hook, log: Log, flags: list[str]) -> None:
         if hook.witness and b'"transcript_path"' in data:
             _receive(hook, host_name, data, force)
         raise off
-
-    import json
 
     from ix_hooks.core.platform.deadlines import Deadline
 
@@ -166,16 +179,23 @@ def _run_alone(hook: Hook, log: Log, flags: list[str]) -> None:
         if not force and (off := _switched_off(hook)):
             raise off
         occasions = [each for each in (event, *host.occasions(event)) if each.kind in hook.kinds]
-        request, reply = _answer(hook, next(iter(occasions), event), log, force)
+        answers, silence = [], None
+        try:
+            answers.append(_answer(hook, next(iter(occasions), event), log, force))
+        except Silence as reason:
+            silence = reason  # what was held is delivered all the same
     held = [] if force else _take_held(host, event)
-    if output := host.write_reply(event, Reply.of_all([*(each for _, each in held), reply])):
-        _write(json.dumps(output) + "\n")
-    request.answered(reply)
+    if silence and not held:
+        raise silence
+    if output := host.write_reply(event, Reply.of_all([reply for _, reply in (*held, *answers)])):
+        write(host.encode(output))
+    for request, reply in answers:
+        request.answered(reply)
     if not force:
-        _keep(host, event, output, [(request, reply)], held)
+        _keep(host, event, output, answers, held)
 
 
-def _read_flags(flags: list[str], log: Log) -> tuple[str, bool]:
+def read_flags(flags: list[str], log: Log) -> tuple[str, bool]:
     """Return the host's name, and whether `--force` is given."""
     host_name = DEFAULT_HOST
     remaining = iter(flags)
@@ -212,12 +232,12 @@ def _witness(host: Host, event: Event) -> None:
 
 
 def _take_held(host: Host, event: Event) -> list[Held]:
-    """Take the replies that the host could not deliver before a tool call, if this is a call's result."""
-    if host.gives_context_before_tools or event.kind != AFTER_TOOL or not event.session:
+    """Take the replies that the host could not deliver with their own events, if it can with this one."""
+    if not event.session or not host.takes_held(event):
         return []
     from ix_hooks.core.session import HELD, Session
 
-    if not host.runs(Trigger(AFTER_TOOL), event) or not (data := Session(event.session).take(HELD)):
+    if not (data := Session(event.session).take(HELD)):
         return []
     from ix_hooks.features.delivery import held_replies
 
@@ -299,7 +319,7 @@ def read_stdin(timeout: float | None) -> bytes:
     return b"".join(chunks)
 
 
-def _write(text: str) -> None:
+def write(text: str) -> None:
     data = text.encode()
     while data:
         data = data[os.write(1, data) :]

@@ -10,13 +10,15 @@ from tests.support.shop import FILES
 
 # A map inside the test process raises it for good, and no test may depend on whether one has run.
 sys.setrecursionlimit(RECURSION_LIMIT)
+# The beginnings of the variables by which the developer's own settings, or host, would reach a test.
+FOREIGN = ("IX_", "XDG_", "GIT_", "CLAUDE", "CODEX_", "COPILOT_", "CURSOR_", "GEMINI_", "OPENCODE")
 
 
 @pytest.fixture
 def box(tmp_path, monkeypatch):
     """A temporary home. Code that runs inside the test process sees it too."""
     sandbox = Sandbox(tmp_path.resolve())
-    for name in [name for name in os.environ if name.startswith(("IX_", "XDG_", "CLAUDE", "GIT_"))]:
+    for name in [name for name in os.environ if name.startswith(FOREIGN)]:
         monkeypatch.delenv(name)
     for name, value in sandbox.env.items():
         monkeypatch.setenv(name, value)

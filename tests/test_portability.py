@@ -56,7 +56,7 @@ def test_on_windows_a_command_says_so(repo, args):
 
 def test_on_windows_hooks_are_silent_and_log_why(box, repo):
     log = box.root / "log"
-    hooks = SCRIPTS.keys() - {"ix-hooks", "ix-openclaw"}
+    hooks = SCRIPTS.keys() - {"ix-hooks", "ix-event", "ix-openclaw"}
     for hook in hooks:
         done = run_on(WINDOWS, repo, hook, env={"IX_DEBUG_LOG": str(log)})
         assert (done.returncode, done.stdout, done.stderr) == (0, "", "")

@@ -312,7 +312,7 @@ def test_a_hook_gives_up_before_its_host_does():
 
 def test_an_unknown_host_is_named_in_the_log(repo, env, log):
     assert repo.hook("ix-recall", repo.payload("UserPromptSubmit"), "--host", "emacs", env=env) == {}
-    assert "emacs is not a host. Give claude-code or openclaw" in log.read_text()
+    assert "emacs is not a host. Give one of claude-code, openclaw" in log.read_text()
 
 
 def test_an_event_refuses_a_misspelt_field():

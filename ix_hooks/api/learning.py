@@ -21,7 +21,7 @@ from ix_hooks.core.repository import first_seen, record_repository
 from ix_hooks.core.session import Session
 from ix_hooks.events.event import DEFAULT_HOST, MAIN_AGENT
 from ix_hooks.events.transcript import Turn
-from ix_hooks.hosts.transcripts import all_transcripts, read_turns, start_directory
+from ix_hooks.hosts.transcripts import all_transcripts, host_of, read_turns, start_directory
 from ix_hooks.lessons.learning import learn_lessons
 from ix_hooks.memory.exchanges import is_worth_keeping_unanswered, keep_exchanges
 from ix_hooks.memory.scopes import Access, access_at
@@ -115,7 +115,7 @@ def _learn_new_part(path: str, access: Access) -> str:
         if status.st_size != size:
             size = status.st_size
             turns = _ended(read_turns(path, bookmark_of(path)), bookmarks)
-            last = learn_in_session(turns, access, access.own, bookmarks)
+            last = learn_in_session(turns, access, access.own, bookmarks, host_of(path))
             bookmarks.save("offset", b"%d %d" % (status.st_ino, last[0].offset))
             session = last[-1].session
             if last[-1].reply:
@@ -173,7 +173,7 @@ def learn_transcripts(
     for done, (file, access) in enumerate(work, 1):
         since = first_seen(access.repository)
         turns = (turn for turn in read_turns(file) if turn.time >= since)
-        counts.update(learn(turns, access, access.own, journal)[0])
+        counts.update(learn(turns, access, access.own, journal, host_of(file))[0])
         if progress:
             progress("Transcripts", done, len(work))
     return counts
@@ -183,6 +183,6 @@ def _owner(file: str, here: Access) -> Access:
     """Give a transcript to the project that it was recorded in, if that is on this machine."""
     directory = start_directory(file)
     if directory is None and os.path.getsize(file):
-        raise IxError(f"{file} holds no conversation", "Give a transcript as Claude Code wrote it, in UTF-8")
+        raise IxError(f"{file} holds no conversation", "Give a transcript as its host wrote it, in UTF-8")
     there = access_at(directory, here.agent) if directory else here
     return there if there.project else here

@@ -16,8 +16,8 @@ KEPT_DAYS = 14
 # The files that hold source have names that begin so. They serve one turn, so they go after an idle day.
 # Each is a marshalled tuple that begins with the root of its work tree.
 BASE = "base"
-COMPACTED = "compacted"
-# The notes for the turn's summary, and the replies that wait for a tool's result. See activity.py.
+BEGUN, COMPACTED = "begun", "compacted"
+# The notes for the turn's summary, and the replies that wait for a later event. See activity.py.
 LEDGER, HELD = "ledger", "held-replies"
 
 

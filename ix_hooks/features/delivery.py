@@ -17,7 +17,7 @@ from ix_hooks.core.project import Project, find_project
 from ix_hooks.core.redact import redact
 from ix_hooks.core.session import HELD, LEDGER
 from ix_hooks.core.text import count, printable, shorten
-from ix_hooks.events.event import BEFORE_TOOL, Reply
+from ix_hooks.events.event import Reply
 from ix_hooks.events.request import Request
 
 TYPE_CHECKING = False
@@ -74,7 +74,7 @@ def _at_no_cost(work: Callable[..., None], *arguments: object) -> None:
 def _keep(host: Host, event: Event, output: Table, request: Request, reply: Reply) -> None:
     """Keep one hook's reply, which is part or all of the `output` that answers an event."""
     entry = entry_for(request, reply)
-    if reply.context and event.kind == BEFORE_TOOL and not host.gives_context_before_tools:
+    if reply.context and host.holds_context(event):
         activity.append(request.session.file(HELD), entry.replace(text=redact(reply.context)), request.began)
     # If the host shows no summary, nothing would empty the ledger.
     if reply.note and host.shows_messages and settings.LEDGER_MODE.is_on():
@@ -88,7 +88,7 @@ def _keep(host: Host, event: Event, output: Table, request: Request, reply: Repl
 
 
 def held_replies(data: bytes) -> list[tuple[Entry, Reply]]:
-    """Read what was held for a tool's result. Each entry is dated now, when it is delivered."""
+    """Read what was held for a later event. Each entry is dated now, when it is delivered."""
     return [(entry.replace(time=time.time()), Reply(context=entry.text)) for entry in activity.parse(data)]
 
 

@@ -15,7 +15,7 @@ FILES, MEMBERS = 3, 3
 
 def gate(request: Request) -> Reply:
     event, host = request.event, hosts.load(request.event.host)
-    asks = settings.PRE_EDIT_GATE.value() == "ask"
+    asks = settings.PRE_EDIT_GATE.value() == "ask" and host.can_ask(event)
     decision = decide(request, event.paths, once=not asks)
     files = _risky_files(decision, host.gates_whole_edits)
     if asks:

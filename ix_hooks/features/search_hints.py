@@ -1,5 +1,6 @@
 """The answer to a search: a name's definition and a few uses, a definition's body, or a URL's handler."""
 
+from ix_hooks import hosts
 from ix_hooks.api.backends import IX_BUDGET, backend_for
 from ix_hooks.api.backends.protocol import Backend, Uses
 from ix_hooks.core import settings
@@ -38,6 +39,7 @@ def _answer_name(request: Request, backend: Backend, name: str, search: Search) 
     uses = backend.uses_of(name, search)
     is_plain = event.pattern == uses.symbol.name and not event.wants_more_than_lines
     may_deny = is_plain and settings.BLOCK_ON_HIGH_CONFIDENCE.is_on()
+    may_deny = may_deny and hosts.load(event.host).can_hold_back(event)
     sites = uses.every_site(MAX_DENIED) if may_deny else None
     if sites is None:
         _claim(request, uses, event.call)

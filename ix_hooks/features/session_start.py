@@ -1,5 +1,7 @@
 """What is done and said when a session or a subagent starts."""
 
+import os
+import sys
 import time
 
 from ix_hooks import hosts
@@ -7,11 +9,13 @@ from ix_hooks.api.backends import backend_for
 from ix_hooks.api.maps import may_use_ix, request_maps
 from ix_hooks.core import activity, settings
 from ix_hooks.core.errors import Silence
-from ix_hooks.core.session import prune_sessions
+from ix_hooks.core.platform import find_program
+from ix_hooks.core.session import BEGUN, prune_sessions
+from ix_hooks.core.text import shell_line
 from ix_hooks.events.event import Reply
 from ix_hooks.events.request import Request
 
-INTRODUCTION = "[ix] This project has a code graph, which resolves what grep cannot. In Bash: "
+INTRODUCTION = "[ix] This project has a code graph, which resolves what grep cannot. In the shell: "
 EXPLORE = (
     "start with `ix-hooks explore QUERY` (names, a trace or a question): source, callers and tests. Also "
 )
@@ -28,6 +32,7 @@ def prepare(request: Request) -> None:
         request.session.forget_told()
     if request.event.was_compacted:
         request.session.note_compaction(time.time())
+    request.session.save(BEGUN, b"")
     hosts.load(request.event.host).begin_session()
     prune_sessions()
     activity.prune()
@@ -48,7 +53,17 @@ def graph_commands(request: Request) -> Reply:
     if not request.session.claim("commands"):
         raise Silence("the agent already knows the commands")
     if not backend.explores():
-        return Reply(context=INTRODUCTION + LOCATE + COMMANDS)
-    if backend.knows_routes():
-        return Reply(context=INTRODUCTION + EXPLORE + COMMANDS + ROUTES)
-    return Reply(context=INTRODUCTION + EXPLORE + COMMANDS)
+        commands = LOCATE + COMMANDS
+    elif backend.knows_routes():
+        commands = EXPLORE + COMMANDS + ROUTES
+    else:
+        commands = EXPLORE + COMMANDS
+    return Reply(context=INTRODUCTION + commands + _whereabouts(request))
+
+
+def _whereabouts(request: Request) -> str:
+    """Say where `ix-hooks` is, if the agent's shell would not find it."""
+    if hosts.load(request.event.host).puts_command_on_path or find_program("ix-hooks"):
+        return ""
+    command = os.path.join(os.path.dirname(os.path.realpath(sys.argv[0])), "ix-hooks")
+    return f" `ix-hooks` is not on PATH: run it as {shell_line(command)}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from ix_hooks.core.errors import IxError
+from ix_hooks.events.event import BEFORE_TOOL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +16,10 @@ if TYPE_CHECKING:
     from ix_hooks.hosts.installing import Installer
 
 # Each host's name, and the folder that defines it as `HOST`.
-HOSTS = {"claude-code": "claude_code", "openclaw": "openclaw"}
+HOSTS = {
+    "claude-code": "claude_code",
+    "openclaw": "openclaw",
+}
 _INSTRUCTIONS = ("claude.md", "claude.local.md", "agents.md", "gemini.md")
 
 
@@ -26,8 +30,11 @@ class Host:
     """
 
     title: str
+    program: str  # the command that starts it
 
     shell_variable = ""  # which is set for the commands that its agent runs
+    session_variable = ""  # which gives those commands the session's id
+    puts_command_on_path = False  # the agent's shell finds `ix-hooks` even if the host's own PATH lacks it
 
     # What it can deliver.
     shows_messages = True  # to the user, without passing through the model
@@ -35,6 +42,14 @@ class Host:
     keeps_prompt_context = True  # what was put before a prompt stays in the later turns' history
     # Whether an edit is held for its files' dependents together, as by `ix-decide`, and not file by file.
     gates_whole_edits = False
+
+    def home(self) -> str:
+        """Return the folder of the user's own settings for the host."""
+        raise NotImplementedError
+
+    def is_set_up(self) -> bool:
+        """Say whether `ix-hooks setup` has registered the hooks with it."""
+        raise NotImplementedError
 
     def read_event(self, payload: Table, usual_kind: str) -> Event:
         """Turn a payload into an event. One that was typed by hand may not say which event it is."""
@@ -46,6 +61,16 @@ class Host:
     def told_by(self, output: Table) -> str:
         """Return the context and the reasons in what `write_reply` wrote, without what only the user sees."""
         raise NotImplementedError
+
+    def encode(self, output: Table) -> str:
+        """Return what is printed for the output of `write_reply`."""
+        import json
+
+        return json.dumps(output) + "\n"
+
+    def borrower(self, payload: Table) -> str:
+        """Name the other host that sent a payload, if that one runs the hooks registered with this one."""
+        return ""
 
     def read_settings(self, payload: Table, event: Event) -> dict[str, str]:
         """Return the settings that the host gives with an event, by variable name."""
@@ -62,6 +87,18 @@ class Host:
     def can_hold_back(self, event: Event) -> bool:
         """Say whether a tool call that is about to be made, as hooks see it, can still be refused."""
         return True
+
+    def can_ask(self, event: Event) -> bool:
+        """Say whether the user can be asked to approve that call."""
+        return self.can_hold_back(event)
+
+    def holds_context(self, event: Event) -> bool:
+        """Say whether an event's context cannot reach the model, and must wait for a later event."""
+        return event.kind == BEFORE_TOOL and not self.gives_context_before_tools
+
+    def takes_held(self, event: Event) -> bool:
+        """Say whether an event is one with which that is delivered."""
+        return False
 
     def begin_session(self) -> None:
         """Do what the host needs at the start of a session."""
@@ -100,7 +137,7 @@ class Host:
 
 def load(name: str) -> Host:
     if name not in HOSTS:
-        raise IxError(f"{name} is not a host", f"Give {' or '.join(HOSTS)}")
+        raise IxError(f"{name} is not a host", f"Give one of {', '.join(HOSTS)}")
     host: Host = __import__(f"{__name__}.{HOSTS[name]}", fromlist=["HOST"]).HOST  # importlib loads too slowly
     return host
 
@@ -108,6 +145,12 @@ def load(name: str) -> Host:
 def is_agents_shell() -> bool:
     """Say whether this command was started inside a host, where it may be the model's and not the user's."""
     return any(os.environ.get(host.shell_variable) for host in load_all())
+
+
+def agents_session() -> str:
+    """Return the session whose agent runs this command, if its host says."""
+    sessions = (os.environ.get(host.session_variable, "") for host in load_all())
+    return next(filter(None, sessions), "")
 
 
 def load_all() -> list[Host]:

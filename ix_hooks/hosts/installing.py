@@ -1,6 +1,7 @@
 """What setting up any host needs."""
 
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 import ix_hooks
+from ix_hooks import hosts
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.findings import Finding
 from ix_hooks.events.hook import Hook
@@ -17,6 +19,8 @@ from ix_hooks.events.hook import Hook
 _TIMEOUT = 600
 # The plugins that ix-hooks replaces, by their id in a host.
 REPLACED = {"ix-memory": "the Ix plugin", "memex": "Memex", "agentxp": "AgentXP"}
+# The entry points that answer a whole event, and are no hook themselves.
+BRIDGES = ("ix-event", "ix-openclaw")
 
 
 class Setup(NamedTuple):
@@ -40,6 +44,12 @@ class Installer(Protocol):
         """Register the hooks and tools. It is safe to repeat."""
 
     def remove(self, setup: Setup) -> None: ...
+
+
+def installed_hosts() -> list[str]:
+    """Name the hosts that are on this machine: on PATH, or with a home, as an editor may have."""
+    found = {name: hosts.load(name) for name in hosts.HOSTS}
+    return [name for name, host in found.items() if shutil.which(host.program) or os.path.isdir(host.home())]
 
 
 def hook_programs() -> list[str]:

@@ -4,17 +4,29 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ix_hooks import hosts
+from ix_hooks.events.event import DEFAULT_HOST
 from ix_hooks.events.transcript import TranscriptFiles, Turn
 
 
-def _readers() -> list[TranscriptFiles]:
-    return list(filter(None, (host.transcript_files() for host in hosts.load_all())))
+def _readers() -> dict[str, TranscriptFiles]:
+    return {name: reader for name in hosts.HOSTS if (reader := hosts.load(name).transcript_files())}
+
+
+def host_of(path: str) -> str:
+    """Name the host that recognises a transcript as its own. The default gets any other.
+
+    The default is asked last, since it must read a whole file to know that it holds no conversation.
+    """
+    others = (name for name, reader in _readers().items() if name != DEFAULT_HOST and _has(reader, path))
+    return next(others, DEFAULT_HOST)
+
+
+def _has(reader: TranscriptFiles, path: str) -> bool:
+    return reader.start_directory(path) is not None
 
 
 def reader_of(path: str) -> TranscriptFiles:
-    """Return the reader that recognises a transcript. One with no conversation yet goes to the first."""
-    readers = _readers()
-    return next((reader for reader in readers if reader.start_directory(path) is not None), readers[0])
+    return _readers()[host_of(path)]
 
 
 def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
@@ -27,4 +39,4 @@ def start_directory(path: str) -> str | None:
 
 
 def all_transcripts() -> list[Path]:
-    return [file for reader in _readers() for file in reader.all_transcripts()]
+    return [file for reader in _readers().values() for file in reader.all_transcripts()]

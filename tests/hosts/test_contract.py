@@ -10,6 +10,7 @@ from ix_hooks.events import event as e
 from ix_hooks.events.event import Reply
 from ix_hooks.hooks import all_hooks
 from tests.support import openclaw
+from tests.support.hosts import MODULES
 from tests.support.sandbox import CAPTURES
 from tests.support.shop import ALL_ON
 
@@ -25,6 +26,14 @@ RECORDED = {
         [file.stem for file in CAPTURES.glob("openclaw/*.*.json")],
         {"edit": "before_tool_call.edit", "prompt": "before_prompt_build.local"},
     ),
+}
+RECORDED |= {
+    name: (
+        lambda repo, capture, replay=module.Replay: replay(repo).payload(capture),
+        module.Replay.captures(),
+        module.Replay.samples,
+    )
+    for name, module in MODULES.items()
 }
 each_host = pytest.mark.parametrize("name", hosts.HOSTS)
 
@@ -72,8 +81,12 @@ def test_a_reply_is_json_and_never_approves(repo, name):
         assert '"allow"' not in json.dumps(host.write_reply(event, Reply(context="a", message="b", ask="c")))
     assert "zebra" in json.dumps(host.write_reply(event_of(name, repo, "prompt"), Reply(context="zebra")))
     edit = event_of(name, repo, "edit")
-    assert "zebra" in json.dumps(host.write_reply(edit, Reply(ask="zebra")))
-    assert bool(host.write_reply(edit, Reply(context="zebra"))) == host.gives_context_before_tools
+    if host.can_ask(edit):
+        assert "zebra" in host.told_by(host.write_reply(edit, Reply(ask="zebra")))
+    for event in events_of(name, repo):
+        if event.kind in (e.SESSION_START, e.BEFORE_TOOL, e.AFTER_TOOL):
+            is_told = "zebra" in host.told_by(host.write_reply(event, Reply(context="zebra")))
+            assert is_told != host.holds_context(event), event.native_name
 
 
 @each_host
@@ -83,7 +96,9 @@ def test_one_entry_point_gates_an_edit_in_any_host(shop, name):
     (path,) = hosts.load(name).read_event(payload, "").paths
     payload = json.loads(json.dumps(payload).replace(json.dumps(path), '"shop/cart.py"'))
     reply = shop.hook("ix-pre-edit", payload, "--host", name, env=ALL_ON | {"IX_PRE_EDIT_GATE": "ask"})
-    assert "shop/cart.py has 6 dependent files (1 in tests): medium risk." in json.dumps(reply)
+    warning = "shop/cart.py has 6 dependent files (1 in tests): medium risk."
+    host, edit = hosts.load(name), event_of(name, shop, "edit")
+    assert (warning in json.dumps(reply)) == (host.can_ask(edit) or not host.holds_context(edit))
 
 
 @each_host

@@ -15,7 +15,7 @@ from ix_hooks.events.event import MAIN_AGENT
 @click.argument("files", metavar="[TRANSCRIPT]...", nargs=-1, type=click.Path(exists=True, dir_okay=False))
 @summarised("learn")
 def learn_command(files: tuple[str, ...]) -> Answer:
-    """Learn from Claude Code's past transcripts.
+    """Learn from the hosts' past transcripts.
 
     It reads those given, or all of this project's. Reading one twice stores nothing twice. What was erased,
     or said while learning was off, is skipped.

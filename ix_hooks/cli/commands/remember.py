@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from ix_hooks import hosts
 from ix_hooks.api.answers import Answer, Row
 from ix_hooks.api.memory import rules, storing
 from ix_hooks.cli.inputs import choice, given_text, here
@@ -55,7 +56,7 @@ def _given(fields: Row) -> Row:
 @summarised("stored")
 def remember_command(text: Words, paths: Words, supersedes: str, **fields: Any) -> Answer:
     """Store a lasting fact for this project, and who wrote it."""
-    session = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+    session = hosts.agents_session()
     item = Item(text=given_text(text), session=session, details={"paths": _globs(paths)}, **_given(fields))
     return storing.remember(here(), item, supersedes)
 

@@ -9,15 +9,16 @@ from ix_hooks import hosts
 from ix_hooks.api.upkeep import recommended as recommendations
 from ix_hooks.cli.render import say
 from ix_hooks.core import config
+from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform import dirs
 from ix_hooks.hooks import all_hooks
-from ix_hooks.hosts.installing import Setup
+from ix_hooks.hosts.installing import Setup, installed_hosts
 from ix_hooks.servers.tools.table import TOOLS
 
 
 @click.command("setup")
 @click.argument("host", type=click.Choice(list(hosts.HOSTS)), required=False)
-@click.option("--remove", is_flag=True, help="Take the plugin out again.")
+@click.option("--remove", is_flag=True, help="Take the hooks and skills out again.")
 @click.option(
     "--recommended/--no-recommended",
     default=None,
@@ -42,26 +43,65 @@ def setup_command(
     allow_remember: bool | None,
     allow_sandbox: bool | None,
 ) -> None:
-    """Register the plugin with a host. Run it again after an upgrade."""
+    """Register the hooks and skills with a host. Run it again after an upgrade.
+
+    Without a HOST, it asks about each one that is installed.
+    """
     if remove and recommended:
-        raise click.UsageError("--remove takes the plugin out. To undo --recommended, use --no-recommended")
+        raise click.UsageError("--remove takes the hooks out. To undo --recommended, use --no-recommended")
     needs_host = remove or recommended is None or allow_remember is not None or allow_sandbox is not None
-    if needs_host and not host:
-        raise click.UsageError(f"Name a HOST: {', '.join(hosts.HOSTS)}. Only --recommended works without one")
+    chosen = []
+    if host:
+        chosen = [host]
+    elif needs_host:
+        chosen = _choose_hosts(remove)
     setup = Setup(all_hooks(), TOOLS, say, _confirm, allow_remember, allow_sandbox, recommended)
-    if host and remove:
-        hosts.load(host).installer().remove(setup)
+    _set_up_each(chosen, setup, remove)
+    if chosen and remove:
         say(f"Your memory and lessons stay in {dirs.location('data')}. `ix-hooks purge --all` erases them.")
         if os.path.exists(config.path()):
             say(f"Your settings stay in {config.path()}.")
-    elif host:
-        hosts.load(host).installer().install(setup)
     if recommended:
         _accept()
     elif recommended is not None:
         _decline()
-    elif not remove and recommendations.is_open():
+    elif chosen and not remove and recommendations.is_open():
         _offer()
+
+
+def _choose_hosts(remove: bool) -> list[str]:
+    """Ask about each host that is installed or, for `--remove`, set up."""
+    if remove:
+        state, question = "set up", "Remove ix-hooks from"
+        found = [name for name in hosts.HOSTS if hosts.load(name).is_set_up()]
+    else:
+        state, question = "installed", "Set up"
+        found = installed_hosts()
+    if not found:
+        raise click.UsageError(f"No host seems to be {state} here. Name a HOST: {', '.join(hosts.HOSTS)}")
+    if not sys.stdin.isatty():
+        raise click.UsageError(
+            f"Name a HOST, as there is no terminal to ask. Those {state}: {', '.join(found)}"
+        )
+    return [name for name in found if _confirm(f"{question} {hosts.load(name).title}?")]
+
+
+def _set_up_each(names: list[str], setup: Setup, remove: bool) -> None:
+    """Install or remove. A host that fails does not keep the others from their turn."""
+    failures = []
+    for name in names:
+        installer = hosts.load(name).installer()
+        try:
+            if remove:
+                installer.remove(setup)
+            else:
+                installer.install(setup)
+        except IxError as error:
+            failures.append(error)
+    for failure in failures[:-1]:
+        say(f"Error: {failure}")
+    if failures:
+        raise failures[-1]
 
 
 def _offer() -> None:

@@ -10,7 +10,7 @@ import time
 from ix_hooks.core import settings
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.session import BASE, unpack
-from ix_hooks.events.event import AFTER_BATCH, Event
+from ix_hooks.events.event import Event
 from ix_hooks.events.request import Request
 
 # The host does not wait for `ix-ingest`, so it may still be starting.
@@ -65,7 +65,7 @@ def _may_be_copied(request: Request) -> bool:
 def facts_of(request: Request, call: Event, may_wait: bool) -> CallFacts:
     if request.session.is_forgetful:
         return CallFacts()  # a payload that is piped by hand did not just happen
-    if request.event.kind != AFTER_BATCH or call.seconds is not None:
+    if not request.event.batch or call.seconds is not None:
         return _own(call)
     if may_wait and call.call and request.session.project_root():
         deadline = time.monotonic() + _WAIT

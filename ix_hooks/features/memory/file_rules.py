@@ -56,7 +56,7 @@ def file_rules(request: Request) -> Reply:
 def _confirms_a_rule(request: Request) -> bool:
     """Tell whether the agent is about to confirm a rule, which is the user's to do."""
     event = request.event
-    if "confirm" not in event.command or not hosts.load(event.host).can_hold_back(event):
+    if "confirm" not in event.command or not hosts.load(event.host).can_ask(event):
         return False
     from ix_hooks.events.shell.line import MAX_LINE, Line
     from ix_hooks.events.shell.programs import without_launcher

@@ -9,11 +9,12 @@ import sys
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.text import shell_line
 from ix_hooks.hosts import Host
-from ix_hooks.hosts.claude_code import payloads
+from ix_hooks.hosts.claude_code import borrowers, payloads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ix_hooks.events.event import Event
+    from ix_hooks.events.payload import Table
     from ix_hooks.events.transcript import TranscriptFiles
     from ix_hooks.hosts.installing import Installer
 
@@ -23,10 +24,23 @@ _TAIL = 256 * 1024
 
 class ClaudeCode(Host):
     title = "Claude Code"
-    shell_variable = "CLAUDE_CODE_SESSION_ID"
+    program = "claude"
+    shell_variable = session_variable = "CLAUDE_CODE_SESSION_ID"
+    puts_command_on_path = True
     read_event = staticmethod(payloads.read_event)
     write_reply = staticmethod(payloads.write_reply)
     told_by = staticmethod(payloads.told_by)
+
+    def home(self) -> str:
+        return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+
+    def is_set_up(self) -> bool:
+        from ix_hooks.hosts.claude_code.plugin import plugin_directory
+
+        return plugin_directory().is_dir()
+
+    def borrower(self, payload: Table) -> str:
+        return borrowers.borrower(payload)
 
     def begin_session(self) -> None:
         """Put `ix-hooks` on the PATH, by CLAUDE_ENV_FILE, which the Bash tool runs before each command.

@@ -8,24 +8,27 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ix_hooks import __version__
+from ix_hooks import __version__, hosts
 from ix_hooks.core import causes
 from ix_hooks.core.findings import FAIL, OK, WARN, Finding
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.text import shell_line
 from ix_hooks.hosts.claude_code import sandbox, settings_files
 from ix_hooks.hosts.claude_code.plugin import PLUGIN, installed_plugins, is_ours
-from ix_hooks.hosts.installing import REPLACED, hook_programs, starts
+from ix_hooks.hosts.installing import BRIDGES, REPLACED, hook_programs, starts
 
 _SET_UP = "Run: ix-hooks setup claude-code"
 
 
 def check_host() -> Iterator[Finding]:
     plugins = []
+    is_only_choice = not any(host.is_set_up() for host in hosts.load_all() if host.program != "claude")
     if shutil.which("claude"):
         plugins = installed_plugins()
-        yield _registration(sorted(filter(is_ours, plugins), key=_preference))
-    else:
+        ours = sorted(filter(is_ours, plugins), key=_preference)
+        if ours or is_only_choice:
+            yield _registration(ours)
+    elif is_only_choice:
         yield Finding(WARN, "`claude` is not on PATH", "To use Claude Code, install it and run setup")
     for file in settings_files.paths():
         if settings_files.read(file).get("disableAllHooks") is True:
@@ -68,7 +71,7 @@ def _unregistered(registration: str | None) -> list[str]:
     """List the hooks that a `hooks.json` lacks. An upgrade from a checkout need not change the version."""
     if not registration:
         return []
-    return [name for name in hook_programs() if name != "ix-openclaw" and name not in registration]
+    return [name for name in hook_programs() if name not in BRIDGES and name not in registration]
 
 
 def find_conflicts(plugins: list[dict[str, Any]]) -> Iterator[Finding]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from ix_hooks.events import event as e
 from ix_hooks.events.payload import table_of
 from ix_hooks.hosts import Host
@@ -24,6 +26,7 @@ _RECENT_TURNS = 5
 
 class OpenClaw(Host):
     title = "OpenClaw"
+    program = "openclaw"
     shell_variable = "OPENCLAW_SHELL"
     shows_messages = False
     gives_context_before_tools = False
@@ -32,6 +35,12 @@ class OpenClaw(Host):
     read_event = staticmethod(payloads.read_event)
     write_reply = staticmethod(payloads.write_reply)
     told_by = staticmethod(payloads.told_by)
+
+    def home(self) -> str:
+        return os.environ.get("OPENCLAW_STATE_DIR") or os.path.expanduser("~/.openclaw")
+
+    def is_set_up(self) -> bool:
+        return os.path.isdir(os.path.join(self.home(), "extensions", "ix-hooks"))
 
     def read_settings(self, payload: Table, event: Event) -> dict[str, str]:
         from ix_hooks.hosts.openclaw import options
@@ -67,6 +76,9 @@ class OpenClaw(Host):
 
     def can_hold_back(self, event: Event) -> bool:
         return event.native_name == "before_tool_call"
+
+    def takes_held(self, event: Event) -> bool:
+        return event.native_name == payloads.RESULT
 
     def loads_document(self, directory: str, path: str) -> bool:
         return super().loads_document(directory, path) or path.lower() in _WORKSPACE_FILES.split()

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from ix_hooks import __version__
+from ix_hooks import __version__, hosts
 from ix_hooks.core.findings import FAIL, Finding
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.text import decode_strictly
@@ -33,7 +33,7 @@ openclaw config set plugins.entries.{ID}.config.preEditGate warn"""
 
 
 def state_directory() -> Path:
-    return Path(os.environ.get("OPENCLAW_STATE_DIR") or Path.home() / ".openclaw")
+    return Path(hosts.load("openclaw").home())
 
 
 def install(setup: Setup) -> None:

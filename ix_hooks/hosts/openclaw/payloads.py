@@ -8,6 +8,7 @@ from ix_hooks.core.text import shorten
 from ix_hooks.events import event as e
 from ix_hooks.events.event import Event, Replacement, Reply
 from ix_hooks.events.payload import Table, string_of, table_of, tables_of, text_in, text_of
+from ix_hooks.hosts.patches import patched_paths, replacements_in
 from ix_hooks.hosts.prompts import is_from_user
 
 RESULT = "tool_result_middleware"
@@ -21,7 +22,6 @@ KINDS = {
     "agent_end": e.STOP,
     "session_end": e.SESSION_END,
 }
-_PATCHED = r"(?m)^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$"
 _COMMAND_IN_CODE = r"""command["']?\s*:\s*(["'`])((?:\\.|(?!\1)[^\\]){1,2000})\1"""
 _EDIT_IN_CODE = r"""\b(?:write|edit|apply_patch)\s*\(\s*(?:\{\s*["']?path["']?\s*:\s*["']([^"'\\]+)["'])?"""
 _STILL_RUNNING = r"(?m)^Command still running \(session ([\w-]+)"
@@ -119,8 +119,7 @@ def read_call(event: Event, tool: str, parameters: Table, result: Table) -> Even
         _read_late_ending(event, details, result)
     elif tool in (*EDITING_TOOLS, "read"):
         event.action = e.READ if tool == "read" else e.EDIT
-        patched = re.findall(_PATCHED, string_of(parameters, "input"))
-        paths = filter(None, (string_of(parameters, "path"), *map(str.strip, patched)))
+        paths = filter(None, (string_of(parameters, "path"), *patched_paths(string_of(parameters, "input"))))
         event.paths = tuple(_as_meant(path, event.cwd) for path in paths)
         event.failed = details.get("status") in ("error", "blocked")
         event.replacements = tuple(_replacements(event, parameters))
@@ -131,14 +130,8 @@ def _replacements(event: Event, parameters: Table) -> Iterator[Replacement]:
     for edit in tables_of(parameters, "edits"):
         if event.paths and (old := string_of(edit, "oldText")):
             yield Replacement(event.paths[0], old, string_of(edit, "newText"))
-    _, *sections = re.split(_PATCHED, string_of(parameters, "input"))
-    for path, section in zip(sections[::2], sections[1::2], strict=True):
-        for hunk in re.split(r"(?m)^@@.*$", section):
-            lines = hunk.split("\n")
-            old = "\n".join(line[1:] for line in lines if line.startswith((" ", "-")))
-            new = "\n".join(line[1:] for line in lines if line.startswith((" ", "+")))
-            if old:
-                yield Replacement(_as_meant(path.strip(), event.cwd), old, new)
+    for hunk in replacements_in(string_of(parameters, "input")):
+        yield Replacement(_as_meant(hunk.path, event.cwd), hunk.old, hunk.new)
 
 
 def _as_meant(path: str, cwd: str) -> str:

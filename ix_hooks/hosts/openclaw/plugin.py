@@ -15,6 +15,7 @@ from ix_hooks.events.hook import Hook
 from ix_hooks.hosts.installing import shipped_files
 from ix_hooks.hosts.openclaw import options
 from ix_hooks.hosts.openclaw.payloads import EDITING_TOOLS, KINDS
+from ix_hooks.hosts.registering.skills import brief_with_method, read_markdown, skill_text
 
 ID = "ix-hooks"
 # The events that a plugin registers for. Each wait is below the host's own: 15 s, but 30 s at the end of a
@@ -29,10 +30,7 @@ _EVENTS: dict[str, dict[str, Any]] = {
 _TOOLS = {e.EDIT: EDITING_TOOLS, e.SHELL: ("exec",)}
 _GATE = 'metadata: {"openclaw": {"requires": {"bins": ["ix-hooks"]}}}'
 _BRIEF = r"\$\{CLAUDE_PLUGIN_ROOT\}/skills/[\w-]+/([\w-]+)-brief\.md"
-_NO_AGENTS = (
-    "\n## In OpenClaw\n\nThere is no `ix-hooks:ix-explorer` agent here. Where a step launches it, "
-    "follow the role's brief yourself, or give it to a sub-agent.\n"
-)
+_HIDDEN = "disable-model-invocation: true"
 
 
 def write_plugin(target: Path, command: Path, hooks: list[Hook], tools: dict[str, Any]) -> None:
@@ -117,28 +115,18 @@ def _skills() -> dict[str, str]:
     shipped = shipped_files()
     files: dict[str, str] = {}
     for file in sorted(shipped.glob("skills/*/SKILL.md")):
-        description, is_gated, body = _read(file)
-        if is_gated:
-            body = re.sub(_BRIEF, r"{baseDir}/../ix-\1/SKILL.md", body)
-            if "ix-explorer" in body:
-                body += _NO_AGENTS
-            files |= _skill(file.parent.name, description, body.replace("$ARGUMENTS", "what the user names"))
-    description, _, explorer = _read(shipped / "agents/ix-explorer.md")
-    files |= _skill("ix-explorer", description, explorer, is_hidden=False)
+        skill = read_markdown(file)
+        if _GATE in skill.front:
+            body = re.sub(_BRIEF, r"{baseDir}/../ix-\1/SKILL.md", skill.portable_body)
+            files |= _skill(file.parent.name, skill.description, body, _HIDDEN)
+    explorer = read_markdown(shipped / "agents/ix-explorer.md")
+    files |= _skill("ix-explorer", explorer.description, explorer.body)
     for file in sorted(shipped.glob("skills/*/*-brief.md")):
         role = file.stem.removesuffix("-brief")
         description = f"Work as the {role.replace('-', ' ')} of this codebase, from its code graph."
-        files |= _skill(f"ix-{role}", description, f"\n{file.read_text('utf-8')}\n# Method\n{explorer}")
+        files |= _skill(f"ix-{role}", description, f"\n{brief_with_method(file)}", _HIDDEN)
     return files
 
 
-def _read(file: Path) -> tuple[str, bool, str]:
-    _, front, body = file.read_text("utf-8").split("---\n", 2)
-    return front.partition("\ndescription: ")[2].partition("\n")[0], _GATE in front, body
-
-
-def _skill(name: str, description: str, body: str, is_hidden: bool = True) -> dict[str, str]:
-    front = [f"name: {name}", f"description: {json.dumps(description)}", _GATE]
-    if is_hidden:
-        front.append("disable-model-invocation: true")
-    return {f"skills/{name}/SKILL.md": "\n".join(["---", *front, "---", body])}
+def _skill(name: str, description: str, body: str, *further: str) -> dict[str, str]:
+    return {f"skills/{name}/SKILL.md": skill_text(name, description, body, _GATE, *further)}

@@ -1,0 +1,110 @@
+"""Sets a host up by writing files in its home, takes them out again, and checks them for `doctor`."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from ix_hooks import __version__
+from ix_hooks.core.findings import FAIL, OK, Finding
+from ix_hooks.hosts.bridged import BridgedHost
+from ix_hooks.hosts.installing import Setup, entry_point_directory, starts
+from ix_hooks.hosts.registering import launcher
+from ix_hooks.hosts.registering.receipt import Receipt
+from ix_hooks.hosts.registering.shared_file import SharedFile
+from ix_hooks.hosts.registering.skills import portable_skills
+
+
+class FileInstaller:
+    """A host says which files are wholly ours, and which of the user's gets our entries."""
+
+    def __init__(self, host: BridgedHost, name: str) -> None:
+        self.host, self.name = host, name
+        self.home, self.folder = Path(host.home()), Path(host.folder())
+        self.program = entry_point_directory() / "ix-event"
+        self.CHECKS = {"host": self.check}
+
+    def own_files(self) -> dict[Path, str]:
+        """Return the files that register the hooks, and that hold nothing of the user's."""
+        return {}
+
+    def shared_file(self) -> SharedFile | None:
+        return None
+
+    def launcher_files(self) -> dict[Path, str]:
+        return launcher.files(self.folder, self.program, self.name)
+
+    def skills_folder(self) -> Path:
+        """Return the host's own folder. Another host would load them a second time from `~/.agents`."""
+        return self.home / "skills"
+
+    def skill_files(self) -> dict[Path, str]:
+        folder = self.skills_folder()
+        return {folder / name: text for name, text in portable_skills(folder).items()}
+
+    def advice(self) -> Iterator[str]:
+        """Say what is left for the user to do, once the files are written."""
+        yield from ()
+
+    def problems(self) -> Iterator[Finding]:
+        """Find what keeps the host from running a registration that is itself in order."""
+        yield from ()
+
+    def install(self, setup: Setup) -> None:
+        shared = self.shared_file()
+        if shared:
+            shared.read()  # if it does not parse, nothing at all is written
+        receipt = Receipt(self.folder)
+        try:
+            receipt.program, receipt.version = str(self.program), __version__
+            kept = receipt.write(self.launcher_files() | self.own_files(), self.skill_files())
+            if shared:
+                shared.merge(receipt)
+        finally:
+            receipt.save()
+        setup.say(f"Set up {self.host.title} in {self.home}. The hooks start with your next session.")
+        for line in self.advice():
+            setup.say(line)
+        if setup.allow_remember or setup.allow_sandbox:
+            setup.say(f"--allow-remember and --allow-sandbox change nothing in {self.host.title}.")
+        for path in kept:
+            setup.say(f"Warning: {path} is your own or was edited, so it is left as it is.")
+        if not shutil.which("ix-hooks"):
+            setup.say(f"Warning: the skills run `ix-hooks`. Put {self.program.parent} on your PATH.")
+
+    def remove(self, setup: Setup) -> None:
+        receipt = Receipt(self.folder)
+        was_set_up = self.host.is_set_up()
+        if shared := self.shared_file():
+            was_set_up |= shared.withdraw(receipt)
+        for path in receipt.undo(self.launcher_files() | self.own_files(), self.skill_files()):
+            setup.say(f"Warning: {path} was edited, so it is left as it is.")
+        if was_set_up:
+            setup.say(f"Removed the hooks and the skills from {self.host.title}.")
+        else:
+            setup.say(f"ix-hooks was not set up in {self.host.title}.")
+
+    def check(self) -> Iterator[Finding]:
+        if not self.host.is_set_up():
+            return
+        if fault := self._fault():
+            yield Finding(FAIL, f"in {self.host.title}, {fault}", f"Run: ix-hooks setup {self.name}")
+        elif problems := list(self.problems()):
+            yield from problems
+        else:
+            yield Finding(OK, f"ix-hooks {__version__} is set up in {self.host.title}")
+
+    def _fault(self) -> str:
+        receipt = Receipt(self.folder)
+        if not receipt.version:
+            return f"{receipt.path} is damaged"
+        if receipt.version != __version__:
+            return f"the registration is of version {receipt.version}, and this command {__version__}"
+        if not starts(Path(receipt.program)):
+            return f"the hooks run {receipt.program}, which does not start"
+        for path in self.launcher_files() | self.own_files():
+            if not receipt.is_as_written(path):
+                return f"{path} is missing or was changed"
+        shared = self.shared_file()
+        if shared and (missing := shared.missing_events()):
+            return f"{shared.path} lacks our entries for {', '.join(missing)}"
+        return ""

@@ -1,0 +1,145 @@
+"""Merges our entries into a file of hooks that is the user's, and takes them out again."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.platform import dirs
+from ix_hooks.hosts.registering import launcher
+from ix_hooks.hosts.registering.receipt import Receipt
+
+Document = dict[str, Any]
+
+
+class SharedFile:
+    """A file of the form `{"hooks": {event: [entry]}}`, in which we have one entry for each event.
+
+    An entry has a `command`, or is a group whose `hooks` have one each. `header` holds the further keys that
+    the host needs in the file.
+    """
+
+    def __init__(self, path: Path, entries: dict[str, Document], header: Document | None = None) -> None:
+        self.path = path
+        self._entries = entries
+        self._header = header or {}
+
+    def read(self) -> Document:
+        """Read the file. One that cannot be understood raises, so that it is never overwritten."""
+        return self._parse(self._bytes())
+
+    def merge(self, receipt: Receipt) -> None:
+        """Add our entries after the user's. One that is there keeps its place: a host may trust by place."""
+        before = self._bytes()
+        document = self._header | self._parse(before)
+        events = document.setdefault("hooks", {})
+        if _without_ours(events) == events:
+            receipt.originals[str(self.path)] = None if before is None else before.hex()
+        for event in {*events} - {*self._entries}:
+            events[event] = _entries_without_ours(events[event])
+        for event, ours in self._entries.items():
+            events[event] = _with_entry(events.get(event, []), ours)
+        if document != self._parse(before):
+            receipt.make_folder(self.path.parent)
+            self._write(_formatted(document, like=before))
+
+    def withdraw(self, receipt: Receipt) -> bool:
+        """Take our entries out, and say whether there were any. If no more has changed, restore the bytes."""
+        now = self._bytes()
+        document = self._parse(now)
+        events = document.get("hooks", {})
+        if _without_ours(events) == events:
+            return False
+        document["hooks"] = _without_ours(events)
+        stored = receipt.originals.get(str(self.path))
+        original = None if stored is None else bytes.fromhex(stored)
+        if self._meaning(document) != self._meaning(self._parse(original)):
+            self._write(_formatted(document, like=now))
+        elif original is None:
+            self.path.resolve().unlink()
+        else:
+            self._write(original)
+        return True
+
+    def missing_events(self) -> list[str]:
+        events = self.read().get("hooks", {})
+        return [event for event in self._entries if not any(map(has_ours, events.get(event, [])))]
+
+    def _meaning(self, document: Document) -> Document:
+        """Leave out what a merge may have added without changing what the host does."""
+        events = {event: entries for event, entries in document.get("hooks", {}).items() if entries}
+        return self._header | document | {"hooks": events}
+
+    def _bytes(self) -> bytes | None:
+        return self.path.read_bytes() if self.path.exists() else None
+
+    def _parse(self, data: bytes | None) -> Document:
+        try:
+            text = (data or b"").decode(json.detect_encoding(data or b""))
+            document = json.loads(text) if text.strip() else {}
+        except ValueError as error:
+            raise self._refusal(f"is not valid JSON ({error})") from None
+        if not isinstance(document, dict):
+            raise self._refusal("is not a JSON object")
+        events = document.get("hooks", {})
+        if not isinstance(events, dict):
+            raise self._refusal('has a "hooks" that is not an object')
+        for event, entries in events.items():
+            if not isinstance(entries, list):
+                raise self._refusal(f'has a "{event}" that is not a list')
+        return document
+
+    def _refusal(self, fault: str) -> IxError:
+        return IxError(f"{self.path} {fault}, and is left as it is", "Correct it, and run setup again")
+
+    def _write(self, data: bytes) -> None:
+        file = self.path.resolve()  # it may be a link into the user's dotfiles
+        mode = file.stat().st_mode if file.exists() else 0o600
+        dirs.write_whole(str(file), data)
+        file.chmod(mode)
+
+
+def has_ours(entry: object) -> bool:
+    return any(map(_is_ours, (entry, *_handlers(entry))))
+
+
+def _is_ours(handler: object) -> bool:
+    return isinstance(handler, dict) and launcher.is_run_by(str(handler.get("command")))
+
+
+def _handlers(entry: object) -> list[object]:
+    handlers = entry.get("hooks") if isinstance(entry, dict) else None
+    return handlers if isinstance(handlers, list) else []
+
+
+def _with_entry(entries: list[Any], ours: Document) -> list[Any]:
+    place = next((at for at, entry in enumerate(entries) if has_ours(entry)), None)
+    if place is None:
+        return [*entries, ours]
+    return [*entries[:place], ours, *_entries_without_ours(entries[place:])]
+
+
+def _entries_without_ours(entries: list[Any]) -> list[Any]:
+    """Drop our entries, but keep a hook that the user has put in one of our groups."""
+    left = []
+    for entry in entries:
+        if not has_ours(entry):
+            left.append(entry)
+        elif theirs := [handler for handler in _handlers(entry) if not _is_ours(handler)]:
+            left.append(entry | {"hooks": theirs})
+    return left
+
+
+def _without_ours(events: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    """Drop our entries, and the events that had no others."""
+    left = {event: _entries_without_ours(entries) for event, entries in events.items()}
+    return {event: entries for event, entries in left.items() if entries or not events[event]}
+
+
+def _formatted(document: Document, like: bytes | None) -> bytes:
+    """Write JSON with the indentation and the line ends that the file had. Hosts read only plain UTF-8."""
+    indentation = re.search(rb"\n([ \t]+)", like or b"")
+    text = json.dumps(document, indent=indentation[1].decode() if indentation else 2, ensure_ascii=False)
+    line_end = "\r\n" if b"\r\n" in (like or b"") else "\n"
+    return f"{text}\n".replace("\n", line_end).encode()
