@@ -51,6 +51,7 @@ class Event:
         action: str = "",
         call: str = "",  # the identity of this tool call
         command: str = "",
+        is_powershell: bool = False,  # the command is PowerShell, and not a POSIX shell's
         pattern: str = "",
         wants_more_than_lines: bool = False,  # a search that ignores case, or asks for context lines
         search_options: tuple[tuple[str, str], ...] = (),  # a search tool's, by grep's letters, and `head`
@@ -79,6 +80,7 @@ class Event:
         self.transcript, self.messages = transcript, messages
         self.prompt, self.is_from_user, self.is_notification = prompt, is_from_user, is_notification
         self.tool, self.action, self.call, self.command = tool, action, call, command
+        self.is_powershell = is_powershell
         self.pattern, self.wants_more_than_lines = pattern, wants_more_than_lines
         self.search_options, self.file_filter, self.paths = search_options, file_filter, paths
         self.replacements, self.writes_whole_file = replacements, writes_whole_file

@@ -40,6 +40,7 @@ class Step:
     failed: bool = False
     directory: str = ""  # where the shell was, if the host says
     call: str = ""  # the host's id for it, if it has one
+    is_powershell: bool = False  # the command is PowerShell, and not a POSIX shell's
 
 
 @dataclass

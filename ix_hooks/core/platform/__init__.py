@@ -11,6 +11,11 @@ def require_supported() -> None:
         raise IxError("ix-hooks does not run on Windows", "Install it, and the agent, inside WSL")
 
 
+def shell_is_powershell() -> bool:
+    """Say whether a host that does not name its shell runs the agent's commands in PowerShell."""
+    return sys.platform == "win32"
+
+
 def has_input(timeout: float | None) -> bool:
     """Wait until stdin can be read, and return False if `timeout` passes first."""
     if timeout is None and os.get_blocking(0):
