@@ -96,8 +96,8 @@ def _grammars() -> Iterator[Finding]:
 
 
 def _directories() -> Iterator[Finding]:
-    if causes.is_sandboxed():
-        detail = "not checked: this command runs in Claude Code's sandbox, and hooks run outside it"
+    if host := causes.sandbox():
+        detail = f"not checked: this command runs in {host}'s sandbox, and hooks run outside it"
         yield Finding(WARN, detail, "Run doctor in a terminal")
     else:
         yield from _writable_directories()

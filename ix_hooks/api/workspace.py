@@ -12,7 +12,7 @@ from ix_hooks.core.errors import Busy, IxError
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.privacy.faults import require_sound_settings
 from ix_hooks.core.project import Project, find_project
-from ix_hooks.graph.index.update import Unwritable, update
+from ix_hooks.graph.index.update import Unwritable, update, update_in_memory
 from ix_hooks.graph.query.embedded import EmbeddedGraph
 
 if TYPE_CHECKING:
@@ -55,26 +55,28 @@ class Workspace:
         report_config_problems()
         return access_at(self.directory, agent)
 
-    def fresh_graph(self) -> EmbeddedGraph:
-        """Bring the graph up to date, and open it. If only an older one can be had, say so."""
+    def fresh_graph(self, wait: float = TIMEOUT) -> EmbeddedGraph:
+        """Bring the graph up to date, and open it. If another map takes longer, say that it is behind."""
         project = self.project
         is_mapped = os.path.exists(project.graph_path)
         if not is_mapped and (project.is_too_wide() or not settings.AUTO_INDEX.is_on()):
             message = f"{project.root} is not mapped"
             raise IxError(message, "Run `ix-hooks map`", code=_NOT_MAPPED, dir=project.root)
+        is_first_map_running = False
         with self.watch() as progress:
             try:
-                update(project, wait=TIMEOUT, progress=progress)
+                update(project, wait=wait, progress=progress)
             except Busy:
                 if behind := EmbeddedGraph.open(project):
                     notify("another map is running, so this answer may lack the latest edits")
                     return behind
-                update(project, progress=progress)
+                is_first_map_running = True
             except Unwritable as error:
-                if behind := EmbeddedGraph.open(project):
-                    notify(f"this answer may lack the latest edits: {error}")
-                    return behind
-                raise
+                update_in_memory(project, progress)
+                if not is_mapped:
+                    notify(f"the project was mapped for this answer alone: {error}")
+        if is_first_map_running:
+            return self.fresh_graph(wait=float("inf"))
         return mapped_graph(project)
 
     def discard_if_corrupt(self, error: Exception) -> bool:

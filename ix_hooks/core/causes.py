@@ -17,7 +17,10 @@ from ix_hooks.core.platform import dirs, machine
 MINIMUM_SQLITE = (3, 34)
 ALLOW_WRITE = "sandbox.filesystem.allowWrite"
 ALLOW_SANDBOX = "ix-hooks setup claude-code --allow-sandbox"
+CLAUDE_CODE, CODEX = "Claude Code", "Codex"
 
+# The variables that each sandbox sets.
+_SANDBOXES = {"SANDBOX_RUNTIME": CLAUDE_CODE, "CODEX_SANDBOX": CODEX, "CODEX_SANDBOX_NETWORK_DISABLED": CODEX}
 _EXTENSIONS = {"FTS5": "CREATE VIRTUAL TABLE probe USING fts5(text)", "JSON1": "SELECT * FROM json_each('1')"}
 # How a sandbox refuses a write, on Linux and on macOS.
 _BLOCKED = (errno.EROFS, errno.EPERM)
@@ -118,9 +121,9 @@ def write_failure(directory: str) -> OSError | None:
     return None
 
 
-def is_sandboxed() -> bool:
-    """Say whether this process runs in Claude Code's sandbox. Its Bash tool does; its hooks do not."""
-    return bool(os.environ.get("SANDBOX_RUNTIME"))
+def sandbox() -> str:
+    """Name the host in whose sandbox this process runs, if any. An agent's shell does; hooks do not."""
+    return next((host for variable, host in _SANDBOXES.items() if os.environ.get(variable)), "")
 
 
 def _diagnose_storage(error: sqlite3.Error, path: str) -> tuple[str, str]:
@@ -148,12 +151,14 @@ def _system_remedy(error: OSError, path: str, is_database: bool) -> str:
         return "Check the disk for faults"
     kind = _kind_of(path)
     directory = dirs.location(kind) if kind else path
-    if error.errno in _BLOCKED and is_sandboxed():
+    if error.errno in (*_BLOCKED, errno.EACCES) and sandbox() == CODEX and kind:
+        return _codex_remedy(directory, is_database and kind == "data")
+    if error.errno in _BLOCKED and sandbox() == CLAUDE_CODE:
         return _sandbox_remedy(directory or "that path", is_database and kind == "data")
     if error.errno in (*_BLOCKED, errno.EACCES) and kind:
         remedy = f"Check that {directory} is writable, or set IX_HOOKS_HOME"
         if error.errno in _BLOCKED or os.environ.get("CLAUDECODE"):
-            remedy += f"; in Claude Code's sandbox, {ALLOW_WRITE} must list it"
+            remedy += f"; an agent's sandbox must allow it, as Claude Code's does by {ALLOW_WRITE}"
         return remedy
     if error.errno in (errno.EEXIST, errno.ENOTDIR) and kind:
         return f"Move away the file that stands in the place of a folder of {directory}, or set IX_HOOKS_HOME"
@@ -171,6 +176,13 @@ def _sandbox_remedy(directory: str, is_offered: bool) -> str:
         f"Claude Code's sandbox blocks this write to {directory} (see {ALLOW_WRITE}): "
         "the user can run the command in a terminal"
     )
+
+
+def _codex_remedy(directory: str, is_offered: bool) -> str:
+    remedy = f"Codex's sandbox blocks this write to {directory}: ask to run the command outside it"
+    if is_offered:
+        remedy += ", or the user can list that folder in sandbox_workspace_write.writable_roots"
+    return remedy
 
 
 def _kind_of(path: str) -> str:

@@ -33,6 +33,8 @@ class Context:
         self.notices: list[str] = []
         # The process groups of the programs that the request is waiting for, on any thread.
         self.children: set[int] = set()
+        # By path: a copy in memory that stands in for a graph which is behind and cannot be written.
+        self.graph_copies: dict[str, Any] = {}
 
     def __enter__(self) -> Context:
         self._token = _CURRENT.set(self)

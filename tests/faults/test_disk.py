@@ -33,8 +33,8 @@ def obey_file_modes():
 
 
 def test_read_only_directories_still_answer(box, shop):
-    def cli(*args):
-        options = {"cwd": shop.path, "env": box.env, "capture_output": True, "text": True}
+    def cli(*args, cwd=shop.path):
+        options = {"cwd": cwd, "env": box.env, "capture_output": True, "text": True}
         return subprocess.run([BIN / "ix-hooks", *args], preexec_fn=obey_file_modes, **options)
 
     store(shop, FACTS[0])
@@ -47,9 +47,16 @@ def test_read_only_directories_still_answer(box, shop):
     assert "is writable" in cli("remember", "lost").stderr
     current = cli("callers", "cart_total")
     assert ("shop/checkout.py:6" in current.stdout, current.stderr) == (True, "")
-    shop.write({"shop/new.py": "def added(): ...\n"})
-    behind = cli("callers", "cart_total")
-    assert (behind.stdout, "may lack the latest edits" in behind.stderr) == (current.stdout, True)
+    shop.write(
+        {"shop/new.py": "from shop.cart import cart_total\ncart_total()\n", "reports/report_0.py": None}
+    )
+    fresh = cli("callers", "cart_total")
+    assert ("shop/new.py:2" in fresh.stdout, "report_0" in fresh.stdout, fresh.stderr) == (True, False, "")
+    assert "shop/new.py:2" in cli("verify").stdout
+    assert "cannot write the graph" in cli("map").stderr
+    # A project that no hook has mapped.
+    unmapped = cli("callers", "total", cwd=box.repo({"a.py": "def total(): ...\ntotal()\n"}, "other").path)
+    assert ("a.py:2" in unmapped.stdout, "for this answer alone" in unmapped.stderr) == (True, True)
     subprocess.run(["chmod", "-R", "u+w", box.state], check=True)
     assert listed(shop) == [FACTS[0]]
     assert_recovers(shop)

@@ -11,7 +11,7 @@ from ix_hooks.core.git import UnsafeRepository
 from ix_hooks.core.redact import redact
 from ix_hooks.core.text import count, shorten
 from ix_hooks.graph.index.scan import scan
-from ix_hooks.graph.index.update import pending, update
+from ix_hooks.graph.index.update import pending
 from ix_hooks.graph.languages.labels import label
 from ix_hooks.graph.query.leftovers import altered_definitions, left_behind
 from ix_hooks.graph.query.mentions import Mention, mentions_of, probable
@@ -80,10 +80,8 @@ def compare(workspace: Workspace, base: Base) -> Outcome:
     try:
         return _compare(workspace, base, changes)
     except NeedsMap:
-        workspace.fresh_graph().close()
-        update(
-            workspace.project
-        )  # an answer from a graph that is behind will not do, so wait for any other map
+        # An answer from a graph that is behind will not do, so wait for any other map.
+        workspace.fresh_graph(wait=float("inf")).close()
         return _compare(workspace, base, changes)
 
 

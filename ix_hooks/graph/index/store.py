@@ -2,6 +2,7 @@
 
 import os
 
+from ix_hooks.core import context
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.sqlite import sqlite3
 
@@ -72,6 +73,21 @@ class _Snapshot(sqlite3.Connection):
             pass  # it never opened, or belongs to another thread
 
 
+class MemoryCopy:
+    """A graph in memory, for as long as this object lives. It begins as a copy of `original`, or empty."""
+
+    def __init__(self, original: sqlite3.Connection | None) -> None:
+        self._address = f"file:{os.urandom(8).hex()}?mode=memory&cache=shared"
+        self.database = self.connect()
+        if original:
+            original.backup(self.database)
+
+    def connect(self) -> sqlite3.Connection:
+        database = sqlite3.connect(self._address, uri=True, isolation_level=None, factory=_Snapshot)
+        database.execute("PRAGMA temp_store = MEMORY")  # a sandbox may have no folder for temporary files
+        return database
+
+
 def open_snapshot(path: str) -> sqlite3.Connection | None:
     """Open a read-only view that stays as it is while a map writes. None without a finished graph."""
     try:
@@ -89,6 +105,9 @@ def open_snapshot(path: str) -> sqlite3.Connection | None:
 
 
 def connect_read_only(path: str) -> sqlite3.Connection:
+    copy: MemoryCopy | None = context.current().graph_copies.get(path)
+    if copy:
+        return copy.connect()
     # Every byte is escaped, which spares a hook from loading urllib.
     escaped = "".join(f"%{byte:02x}" for byte in os.fsencode(path))
     # In an agent's sandbox SQLite may not make its side files. Without a log, the file alone is whole.

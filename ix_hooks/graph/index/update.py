@@ -6,14 +6,15 @@ import os
 import sqlite3
 import time
 import zlib
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from ix_hooks.core import disk
+from ix_hooks.core import context, disk
 from ix_hooks.core.errors import Busy, IxError
 from ix_hooks.core.platform.locks import lock
 from ix_hooks.core.project import Project
+from ix_hooks.core.work_trees import siblings
 from ix_hooks.graph import languages
 from ix_hooks.graph.history.departures import defined_in, note_departures
 from ix_hooks.graph.index import fingerprint, store
@@ -57,21 +58,38 @@ def update(
     """
     try:
         with suppress(Busy), lock(project.write_lock, 0, _BUSY):
-            return _update_or_rebuild(project, listing or scan(project), full, progress)
+            listing = listing or scan(project)
+            return _update_or_rebuild(project, listing, full, progress)
         if not full and _is_current(project, listing):
             return Outcome()
         with lock(project.write_lock, wait, _BUSY):
             # Scan again, because the other map may have seen later changes.
-            return _update_or_rebuild(project, scan(project), full, progress)
+            listing = scan(project)
+            return _update_or_rebuild(project, listing, full, progress)
     except (OSError, sqlite3.Error) as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
             raise Busy("another program is writing to the graph", "Try again when it has finished") from None
-        if not full and _is_current(project):
+        if not full and _is_current(project, listing):
             return Outcome()
         from ix_hooks.core import causes
 
         cause, remedy = causes.diagnose(error, project.graph_path)
         raise Unwritable(f"cannot write the graph in {project.cache}: {cause}", remedy) from error
+
+
+def update_in_memory(project: Project, progress: Progress | None = None) -> None:
+    """Give this request a current graph of its own, since the stored one cannot be written.
+
+    That is how it is in an agent's sandbox. The copy begins as the stored graph, or else a sibling's.
+    """
+    snapshots = (store.open_snapshot(each.graph_path) for each in (project, *siblings(project)))
+    # Without its side files a reader is not shielded from a map, so one that is about to begin must wait.
+    with ExitStack() as held:
+        with suppress(OSError, Busy):
+            held.enter_context(lock(project.write_lock, 0, _BUSY, shared=True))
+        copy = store.MemoryCopy(next(filter(None, snapshots), None))
+    _apply(copy.database, project, scan(project), False, progress)
+    context.current().graph_copies[project.graph_path] = copy
 
 
 def preload(path: str) -> None:
@@ -127,48 +145,54 @@ def _update_or_rebuild(project: Project, listing: Listing, full: bool, progress:
 
 def _update(project: Project, listing: Listing, full: bool, progress: Progress | None) -> Outcome:
     with closing(store.open_for_writing(project.graph_path)) as database:
-        meta = dict(database.execute("SELECT * FROM meta")) if store.is_finished(database) else {}
-        full = full or not fingerprint.is_ours(meta) or _grammar_is_back(database, project)
-        changes = Changes(listing.all_stamps(), {}, []) if full else pending(database, project, listing)
-        skipped = "\0".join(f"{path}\0{reason}" for path, reason in sorted(listing.skipped.items()))
-        marks_all = full or attributes_differ(database, listing)
-        if not (marks_all or any(changes) or meta.get("skipped") != skipped.encode()):
-            return Outcome()
-        # One transaction, so that a reader sees the graph before the update or after it.
-        database.execute("BEGIN IMMEDIATE")
-        if full:
-            _empty(database)
-        linked = 0
-        edited = [] if full else [*changes.changed, *changes.removed]
-        defined = defined_in(database, edited) if edited else set()
-        if changes.changed or changes.removed:
-            from ix_hooks.graph.index.writer import Writer  # loads the parsers
+        return _apply(database, project, listing, full, progress)
 
-            writer = Writer(database, project.root, progress or (lambda *_: None))
-            linked = writer.apply(changes.changed, changes.removed)
-        marked = listing.stamps if marks_all else changes.changed
-        mark_generated(database, project.root, listing.attributes, marked)
-        if marks_all or linked or changes.removed:
-            meta |= {"revision": meta.get("revision", 0) + 1, "mapped_at": time.time()}
-        meta |= {
-            "root": os.fsencode(project.root),
-            **fingerprint.marks(meta),
-            "skipped": skipped.encode(),
-            "attributes": ascii(listing.attributes),
-        }
-        database.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())
-        stamps = [(disk.trusted(stamp), path) for path, stamp in changes.touched.items()]
-        database.executemany("UPDATE files SET stamp = ? WHERE path = ?", stamps)
-        if full:
-            for statement in store.INDEXES:
-                database.execute(statement)
-            database.execute(f"PRAGMA user_version = {store.FORMAT}")
-        if defined:
-            defined -= defined_in(database, edited)
-        database.execute("COMMIT")
-        note_departures(project, defined, changes.removed)
-        if linked > 100:
-            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+def _apply(
+    database: sqlite3.Connection, project: Project, listing: Listing, full: bool, progress: Progress | None
+) -> Outcome:
+    meta = dict(database.execute("SELECT * FROM meta")) if store.is_finished(database) else {}
+    full = full or not fingerprint.is_ours(meta) or _grammar_is_back(database, project)
+    changes = Changes(listing.all_stamps(), {}, []) if full else pending(database, project, listing)
+    skipped = "\0".join(f"{path}\0{reason}" for path, reason in sorted(listing.skipped.items()))
+    marks_all = full or attributes_differ(database, listing)
+    if not (marks_all or any(changes) or meta.get("skipped") != skipped.encode()):
+        return Outcome()
+    # One transaction, so that a reader sees the graph before the update or after it.
+    database.execute("BEGIN IMMEDIATE")
+    if full:
+        _empty(database)
+    linked = 0
+    edited = [] if full else [*changes.changed, *changes.removed]
+    defined = defined_in(database, edited) if edited else set()
+    if changes.changed or changes.removed:
+        from ix_hooks.graph.index.writer import Writer  # loads the parsers
+
+        writer = Writer(database, project.root, progress or (lambda *_: None))
+        linked = writer.apply(changes.changed, changes.removed)
+    marked = listing.stamps if marks_all else changes.changed
+    mark_generated(database, project.root, listing.attributes, marked)
+    if marks_all or linked or changes.removed:
+        meta |= {"revision": meta.get("revision", 0) + 1, "mapped_at": time.time()}
+    meta |= {
+        "root": os.fsencode(project.root),
+        **fingerprint.marks(meta),
+        "skipped": skipped.encode(),
+        "attributes": ascii(listing.attributes),
+    }
+    database.executemany("REPLACE INTO meta VALUES (?, ?)", meta.items())
+    stamps = [(disk.trusted(stamp), path) for path, stamp in changes.touched.items()]
+    database.executemany("UPDATE files SET stamp = ? WHERE path = ?", stamps)
+    if full:
+        for statement in store.INDEXES:
+            database.execute(statement)
+        database.execute(f"PRAGMA user_version = {store.FORMAT}")
+    if defined:
+        defined -= defined_in(database, edited)
+    database.execute("COMMIT")
+    note_departures(project, defined, changes.removed)
+    if linked > 100:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     return Outcome(len(changes.changed), len(changes.removed), linked)
 
 

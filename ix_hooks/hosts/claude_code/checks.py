@@ -101,7 +101,7 @@ def _registered_by_hand() -> Iterator[Finding]:
 
 def check_sandbox() -> Iterator[Finding]:
     directory = sandbox.directory()
-    if causes.is_sandboxed():
+    if causes.sandbox() == causes.CLAUDE_CODE:
         is_writable = not causes.write_failure(directory)
     elif sandbox.is_enabled():
         is_writable = sandbox.is_writable()
