@@ -45,6 +45,7 @@ def process(name: str, work: Callable[[Log, list[str]], None]) -> Callable[[], N
     def main() -> NoReturn:
         gc.disable()  # the process is short, and collecting during imports costs it a twentieth
         flags = sys.argv[1:]
+        platform.use_utf8()
         try:
             with context.Context(is_timed=True):
                 log = Log(name, settings.DEBUG_LOG.value(), explain="--explain" in flags)
@@ -159,7 +160,7 @@ def _run_among_others(hook: Hook, host: Host, event: Event, seconds: float, expl
 
 
 def _run_alone(hook: Hook, log: Log, flags: list[str]) -> None:
-    if "--help" in flags or "-h" in flags or os.isatty(0):
+    if "--help" in flags or "-h" in flags or platform.is_terminal(0):
         write(_usage(hook))
         raise Silence("printed the usage")
     host_name, force = read_flags(flags, log)
@@ -173,7 +174,6 @@ def _run_alone(hook: Hook, log: Log, flags: list[str]) -> None:
 
     from ix_hooks.core.platform.deadlines import Deadline
 
-    platform.require_supported()
     with Deadline(hook.deadline):
         host, event = _receive(hook, host_name, read_stdin(timeout=None), force)
         if not force and (off := _switched_off(hook)):
@@ -316,7 +316,7 @@ def read_stdin(timeout: float | None) -> bytes:
                 raise Silence(f"the payload is larger than {MAX_PAYLOAD >> 20} MB")
     except OSError as error:
         raise Silence(f"cannot read stdin: {error.strerror}") from None
-    return b"".join(chunks)
+    return platform.as_utf8(b"".join(chunks))
 
 
 def write(text: str) -> None:

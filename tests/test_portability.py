@@ -12,13 +12,6 @@ from tests.support.host import CHECKOUT
 from tests.support.shop import ALL_ON, FILES
 
 SCRIPTS = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["scripts"]
-# The libraries load first, since on Windows they would look for modules that only Windows has.
-WINDOWS = """
-import click, os, signal, sys
-sys.platform = "win32"
-sys.modules.update(fcntl=None, pwd=None, resource=None)
-del os.fork, os.posix_spawn, os.killpg, os.nice, os.O_NONBLOCK, signal.SIGALRM, signal.setitimer
-"""
 OLD_C_LIBRARY = """
 import os
 def posix_spawn(*args, **options):
@@ -45,24 +38,6 @@ def run_on(system, repo, program, *args, payload=None, env=None):
         capture_output=True,
         text=True,
     )
-
-
-@pytest.mark.parametrize("args", [[], ["map"], ["doctor"], ["setup", "claude-code"], ["remember", "x"]])
-def test_on_windows_a_command_says_so(repo, args):
-    done = run_on(WINDOWS, repo, "ix-hooks", *args)
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
-    assert "does not run on Windows" in done.stderr
-
-
-def test_on_windows_hooks_are_silent_and_log_why(box, repo):
-    log = box.root / "log"
-    hooks = SCRIPTS.keys() - {"ix-hooks", "ix-event", "ix-openclaw"}
-    for hook in hooks:
-        done = run_on(WINDOWS, repo, hook, env={"IX_DEBUG_LOG": str(log)})
-        assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
-    assert log.read_text().count("does not run on Windows") == len(hooks)
-    done = run_on(WINDOWS, repo, "ix-openclaw", payload={"hook": "before_prompt_build"})
-    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
 def test_on_windows_the_plugin_says_so_once_and_builds_nothing(box):
@@ -110,4 +85,4 @@ def test_the_pattern_finds_what_windows_lacks(line):
 def test_only_the_platform_package_knows_the_operating_system():
     package = CHECKOUT / "ix_hooks"
     found = {file.parent for file in package.rglob("*.py") if PARTICULAR.search(file.read_text())}
-    assert found == {package / "core/platform"}
+    assert found == {package / "core/platform", package / "core/platform/windows"}

@@ -153,13 +153,13 @@ def cli() -> None:
 
 def main() -> None:
     gc.freeze()  # what is loaded stays to the end, and scanning it again slows a quick command
+    platform.use_utf8()
     with context.Context():
         _run(may_retry=True)
 
 
 def _run(may_retry: bool) -> None:
     try:
-        platform.require_supported()
         sys.exit(cli(sys.argv[1:] or ["--help"], prog_name="ix-hooks", standalone_mode=False))
     except click.UsageError as error:
         problem = " ".join(error.format_message().split()).rstrip(".")

@@ -46,8 +46,7 @@ class Job:
         # The lock is handed over, so that two hooks in the same instant start one process.
         with lock:
             environment = os.environ | context.current().overrides
-            arguments = [*self._arguments, str(lock.descriptor)]
-            processes.detach("ix_hooks.core.jobs", arguments, environment, lock.descriptor)
+            processes.detach("ix_hooks.core.jobs", self._arguments, environment, lock.descriptor)
         return True
 
     def requested(self) -> list[str]:
@@ -132,7 +131,6 @@ class Job:
 
 
 if __name__ == "__main__":
-    directory, name, work, subject, debounce, descriptor = sys.argv[1:]
-    os.set_inheritable(int(descriptor), False)  # or a job that this one starts would hold its lock
+    directory, name, work, subject, debounce, inherited = sys.argv[1:]
     processes.lower_priority()
-    Job(directory, name, work, subject, float(debounce))._serve(Lock(int(descriptor)))
+    Job(directory, name, work, subject, float(debounce))._serve(Lock(processes.adopt(inherited)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import time
 
 from ix_hooks.core import context
@@ -13,6 +14,14 @@ if TYPE_CHECKING:
     from typing import NoReturn
 else:
     import _signal as signal  # the same functions, without the enums that take a hook 0.6 ms to build
+
+if sys.platform == "win32":
+    from ix_hooks.core.platform.windows.timers import set_timer
+
+    # Windows itself sends neither SIGTERM nor SIGABRT, so the timers may use them.
+    _LATE, _STOPPED, _COMPUTED = signal.SIGTERM, signal.SIGBREAK, signal.SIGABRT
+else:
+    _LATE, _STOPPED, _COMPUTED = signal.SIGALRM, signal.SIGTERM, signal.SIGVTALRM
 
 
 class Interrupted(BaseException):
@@ -30,13 +39,13 @@ class Deadline:
 
     def __enter__(self) -> None:
         started = time.monotonic()
-        signal.signal(signal.SIGALRM, lambda *_: _stop(f"gave up after {time.monotonic() - started:.0f} s"))
-        signal.signal(signal.SIGTERM, lambda *_: _stop("stopped by the host"))
+        signal.signal(_LATE, lambda *_: _stop(f"gave up after {time.monotonic() - started:.0f} s"))
+        signal.signal(_STOPPED, lambda *_: _stop("stopped by the host"))
         _set_deadline(self._seconds)
 
     def __exit__(self, *error: object) -> None:
-        signal.signal(signal.SIGALRM, signal.SIG_IGN)
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        signal.signal(_LATE, signal.SIG_IGN)
+        signal.signal(_STOPPED, signal.SIG_IGN)
         context.current().deadline = float("inf")
         for leader in list(context.current().children):  # of other threads, which no signal interrupts
             from ix_hooks.core.platform.processes import kill_group
@@ -48,12 +57,12 @@ class TimeLimit(Deadline):
     """A deadline for a process that goes on afterwards, so both signals get their handlers back."""
 
     def __enter__(self) -> None:
-        self._handlers = {number: signal.getsignal(number) for number in (signal.SIGALRM, signal.SIGTERM)}
+        self._handlers = {number: signal.getsignal(number) for number in (_LATE, _STOPPED)}
         super().__enter__()
 
     def __exit__(self, *error: object) -> None:
         super().__exit__()
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        _set_alarm(0)
         for number, handler in self._handlers.items():
             signal.signal(number, handler)
 
@@ -70,7 +79,14 @@ def postpone(seconds: float) -> None:
 
 def _set_deadline(seconds: float) -> None:
     context.current().deadline = time.monotonic() + seconds
-    signal.setitimer(signal.ITIMER_REAL, seconds)
+    _set_alarm(seconds)
+
+
+def _set_alarm(seconds: float) -> None:
+    if sys.platform == "win32":
+        set_timer(_LATE, seconds)
+    else:
+        signal.setitimer(signal.ITIMER_REAL, seconds)
 
 
 def _stop(cause: str) -> NoReturn:
@@ -79,5 +95,17 @@ def _stop(cause: str) -> NoReturn:
 
 def limit_computing(seconds: float, give_up: Callable[[], None]) -> None:
     """Call `give_up` after this much processor time. Zero lifts the limit."""
-    signal.signal(signal.SIGVTALRM, lambda *_: give_up())
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    if sys.platform == "win32":
+        end = time.process_time() + seconds
+
+        def look(*_: object) -> None:
+            """Read the processor's clock, on which Windows has no timer."""
+            if seconds and time.process_time() >= end:
+                set_timer(_COMPUTED, 0)
+                give_up()
+
+        signal.signal(_COMPUTED, look)
+        set_timer(_COMPUTED, seconds / 20, repeats=True)
+    else:
+        signal.signal(_COMPUTED, lambda *_: give_up())
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)

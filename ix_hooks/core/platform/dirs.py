@@ -1,11 +1,23 @@
 """Where ix-hooks keeps its files, and how it creates them."""
 
+from __future__ import annotations
+
 import os
 import sys
+import time
 
 from ix_hooks.core import context
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    T = TypeVar("T")
+
 APP = "ix-hooks"
+# Seconds to wait on Windows for another process, such as a virus scanner, to close a file.
+_IN_USE_SECONDS = 2
 
 _LINUX = {"cache": ".cache", "config": ".config", "data": ".local/share", "state": ".local/state"}
 
@@ -17,11 +29,15 @@ def location(kind: str) -> str:
     xdg = os.environ.get(f"XDG_{kind.upper()}_HOME", "")
     if os.path.isabs(xdg):
         return os.path.join(xdg, APP)
-    if xdg or context.current().is_timed:  # platformdirs would follow a relative path into the project
+    if sys.platform == "win32":
+        # Hooks and commands must agree, and a host may keep the variable from its hooks.
+        if os.path.isabs(local := os.environ.get("LOCALAPPDATA", "")):
+            return os.path.normpath(os.path.join(local, APP, "Cache" if kind == "cache" else ""))
+    elif xdg or context.current().is_timed:  # platformdirs would follow a relative path into the project
         return _default_location(kind)
     import platformdirs
 
-    return str(getattr(platformdirs, f"user_{kind}_dir")(APP))
+    return str(getattr(platformdirs, f"user_{kind}_dir")(APP, appauthor=False))
 
 
 def _default_location(kind: str) -> str:
@@ -37,6 +53,10 @@ def _default_location(kind: str) -> str:
 
 def open_without_waiting(path: str) -> int:
     """Open a file for reading. A link is refused, and a named pipe in its place does not block."""
+    if sys.platform == "win32":
+        from ix_hooks.core.platform.windows import files
+
+        return files.open_to_read(path)
     return os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
 
 
@@ -56,10 +76,36 @@ def make_private(directory: str) -> None:
 def open_private(path: str, flags: int) -> int:
     """Open a file, creating it with mode 0600 and its directory if needed."""
     try:
-        return os.open(path, flags | os.O_CREAT, 0o600)
+        return _create(path, flags)
     except FileNotFoundError:
         make_private(os.path.dirname(path))
-        return os.open(path, flags | os.O_CREAT, 0o600)
+        return _create(path, flags)
+
+
+def _create(path: str, flags: int) -> int:
+    if sys.platform == "win32":
+        if flags & os.O_APPEND:
+            from ix_hooks.core.platform.windows import files
+
+            return files.open_to_append(path)
+        flags |= os.O_BINARY
+    return os.open(path, flags | os.O_CREAT, 0o600)
+
+
+def when_free(change: Callable[..., T], path: str, *arguments: str) -> T:
+    """Rename, delete or open a file. Windows refuses while it is open elsewhere, so wait a little."""
+    if sys.platform == "win32":
+        end = min(time.monotonic() + _IN_USE_SECONDS, context.current().deadline)
+        while time.monotonic() < end:
+            try:
+                return change(path, *arguments)
+            except PermissionError:
+                time.sleep(0.01)
+    return change(path, *arguments)
+
+
+def replace(source: str, target: str) -> None:
+    when_free(os.replace, source, target)
 
 
 def write_whole(path: str, data: bytes) -> None:
@@ -69,7 +115,7 @@ def write_whole(path: str, data: bytes) -> None:
     try:
         with open(descriptor, "wb") as file:
             file.write(data)
-        os.replace(draft, path)
+        replace(draft, path)
     except BaseException:
         remove(draft)  # or each hook would leave one on a full disk
         raise
@@ -87,7 +133,7 @@ def append(path: str, data: bytes) -> None:
 def read_text(path: str) -> str | None:
     """Return the content of one of our own small files, or None when it does not exist."""
     try:
-        with open(path, "rb") as file:
+        with when_free(open, path, "rb") as file:
             return os.fsdecode(file.read())
     except (FileNotFoundError, NotADirectoryError):
         return None
@@ -96,7 +142,7 @@ def read_text(path: str) -> str | None:
 def remove(path: str) -> bool:
     """Delete a file, and say whether it was there."""
     try:
-        os.unlink(path)
+        when_free(os.unlink, path)
     except FileNotFoundError:
         return False
     except OSError:

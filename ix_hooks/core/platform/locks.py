@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 
 from ix_hooks.core.errors import Busy
@@ -34,6 +35,20 @@ def lock(path: str, wait: float, busy: str, shared: bool = False) -> Lock:
 
 def try_lock(path: str, wait: float = 0, shared: bool = False) -> Lock | None:
     """Take a lock, or return None after `wait` seconds."""
+    deadline = time.monotonic() + wait
+    while (descriptor := _open_locked(path, shared)) is None:
+        if time.monotonic() >= deadline:
+            return None
+        time.sleep(0.02)
+    return Lock(descriptor)
+
+
+def _open_locked(path: str, shared: bool) -> int | None:
+    if sys.platform == "win32":
+        from ix_hooks.core.platform.windows import files
+
+        dirs.make_private(os.path.dirname(path))
+        return files.open_locked(path, shared)
     import fcntl
 
     try:
@@ -42,15 +57,9 @@ def try_lock(path: str, wait: float = 0, shared: bool = False) -> Lock | None:
         if not os.path.isfile(path):
             raise
         descriptor = os.open(path, os.O_RDONLY)
-    mode = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
-    deadline = time.monotonic() + wait
-    while True:
-        try:
-            fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
-        except BlockingIOError:
-            if time.monotonic() >= deadline:
-                os.close(descriptor)
-                return None
-            time.sleep(0.02)
-        else:
-            return Lock(descriptor)
+    try:
+        fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        return None
+    return descriptor

@@ -15,6 +15,10 @@ _NETWORK_FILE_SYSTEMS = (
 
 def account() -> tuple[str, str] | None:
     """Return the user's name and home directory, whatever the environment says."""
+    if sys.platform == "win32":
+        from ix_hooks.core.platform.windows import api
+
+        return api.account()
     import pwd
 
     try:
@@ -27,6 +31,10 @@ def account() -> tuple[str, str] | None:
 def network_file_system(path: str) -> str:
     """Name the file system that holds a path, such as `nfs4`, if it is a remote one."""
     real = os.path.join(os.path.realpath(path), "")
+    if sys.platform == "win32":
+        from ix_hooks.core.platform.windows import api
+
+        return "smb" if api.is_remote(os.path.splitdrive(real)[0]) else ""
     holder, kind = "", ""
     for mount_point, mounted in _mounts():
         prefix = os.path.join(mount_point, "")

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 # Seconds for which the pipes of a program that has ended may stay open.
 _DRAIN = 0.05
 _LARGEST_PIPE = 1 << 20
+# A pool on Windows can wait for no more.
+_MOST_WORKERS = 61
 
 
 def run(
@@ -24,6 +26,10 @@ def run(
 
     Raises TimeoutError when time is up, and another OSError when the program cannot be started.
     """
+    if sys.platform == "win32":
+        from ix_hooks.core.platform.windows import programs
+
+        return programs.run(argv, seconds, environment, feed, cwd)
     import subprocess  # slow to load, for a hook that only detaches a job
     import threading
 
@@ -66,7 +72,7 @@ def _is_open(pipe: IO[bytes] | None) -> TypeGuard[IO[bytes]]:
 
 def _unread(pipe: IO[bytes] | None) -> bytes:
     """Take what a pipe holds now, without waiting for more."""
-    if not _is_open(pipe):
+    if sys.platform == "win32" or not _is_open(pipe):
         return b""
     os.set_blocking(pipe.fileno(), False)
     try:
@@ -76,6 +82,12 @@ def _unread(pipe: IO[bytes] | None) -> bytes:
 
 
 def kill_group(leader: int) -> None:
+    """End one of the request's `children`, with all that it started."""
+    if sys.platform == "win32":
+        from ix_hooks.core.platform.windows import programs
+
+        programs.kill(leader)
+        return
     import signal
 
     try:
@@ -85,12 +97,17 @@ def kill_group(leader: int) -> None:
 
 
 def detach(module: str, arguments: list[str], environment: dict[str, str], inherited: int) -> None:
-    """Run one of our modules in its own session, and leave it one open descriptor.
+    """Run one of our modules in its own session, and leave it one open descriptor, for `adopt`.
 
     The host kills a hook's ordinary children, and blocks the tool call while one holds the hook's pipes.
     `-P` keeps the user's project, where a file may be called `json.py`, off the import path.
     """
-    argv = [sys.executable, "-P", "-m", module, *arguments]
+    if sys.platform == "win32":
+        from ix_hooks.core.platform.windows import programs
+
+        programs.detach(["-P", "-m", module, *arguments], environment, inherited)
+        return
+    argv = [sys.executable, "-P", "-m", module, *arguments, str(inherited)]
     os.set_inheritable(inherited, True)
     streams = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
     try:
@@ -102,7 +119,23 @@ def detach(module: str, arguments: list[str], environment: dict[str, str], inher
         Popen(argv, env=environment, pass_fds=[inherited], start_new_session=True, **nowhere)
 
 
+def adopt(last_argument: str) -> int:
+    """Return the descriptor that `detach` left to this process. Its own children will not inherit it."""
+    descriptor = int(last_argument)
+    if sys.platform == "win32":
+        import msvcrt
+
+        descriptor = msvcrt.open_osfhandle(descriptor, os.O_NOINHERIT)
+    os.set_inheritable(descriptor, False)
+    return descriptor
+
+
 def lower_priority() -> None:
+    if sys.platform == "win32":
+        from ix_hooks.core.platform.windows import programs
+
+        programs.lower_priority()
+        return
     try:
         os.nice(5)
     except PermissionError:
@@ -118,11 +151,11 @@ def ignore_ctrl_c() -> None:
 def cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return min(os.cpu_count() or 1, _MOST_WORKERS)
 
 
 def start_method() -> str:
-    """Say how worker processes start. Forking is cheapest, but unsafe on macOS."""
+    """Say how worker processes start. Forking is cheapest, but unsafe on macOS, and Windows has none."""
     if sys.platform == "linux":
         return "fork"
     # A spawned worker would import from the current directory, which is the user's project.

@@ -5,7 +5,7 @@ import os
 import sys
 
 from ix_hooks import hosts, runner
-from ix_hooks.core import context, platform, settings
+from ix_hooks.core import context, settings
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.log import Log
 from ix_hooks.core.session import Session, prune_sessions
@@ -37,7 +37,6 @@ def main() -> None:
 
 
 def _answer(log: Log) -> Table:
-    platform.require_supported()
     host = hosts.load("openclaw")
     payload = parse(runner.read_stdin(timeout=None))
     event = runner.read_event(host, payload)
