@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ix_hooks.core.platform import dirs
+from ix_hooks.core.platform.paths import path_below, real_path
 from ix_hooks.core.project import Project, find_project
 from ix_hooks.core.session import Session
 from ix_hooks.hosts.transcripts import all_transcripts, reader_of, start_directory
@@ -48,7 +49,7 @@ def transcripts_of(here: Access, files: Iterable[Path]) -> Iterator[tuple[str, s
             if _repository_at(directory) == repository:
                 yield str(file), directory
         elif reader_of(str(file)).is_filed_under(file, here.directory) or (
-            here.project and directory.startswith((here.directory + os.sep, repository + os.sep))
+            here.project and (path_below(here.directory, directory) or path_below(repository, directory))
         ):
             yield str(file), here.directory
 
@@ -56,5 +57,5 @@ def transcripts_of(here: Access, files: Iterable[Path]) -> Iterator[tuple[str, s
 def _repository_at(directory: str) -> str:
     project = find_project(directory)
     if project is None or project.is_too_wide():
-        return os.path.realpath(directory)
+        return real_path(directory)
     return project.repository()

@@ -1,11 +1,13 @@
 """Finds the one definition or file that a TARGET means."""
 
 import os
+import posixpath
 import re
 
 from ix_hooks.api.answers import BadArgument, Miss
 from ix_hooks.api.workspace import Workspace
 from ix_hooks.core.context import notify
+from ix_hooks.core.platform.paths import IGNORES_CASE, fold_case, forward_slashes, is_absolute
 from ix_hooks.core.text import count, operand, shell_line, shorten
 from ix_hooks.graph import languages
 from ix_hooks.graph.mentions import kinds
@@ -113,13 +115,23 @@ def matches(workspace: Workspace, target: str) -> list[Symbol]:
 
 
 def _files(workspace: Workspace, target: str) -> list[Symbol]:
-    if not languages.source_language(target):
+    target = forward_slashes(target)
+    if not (languages.source_language(target) or languages.source_language(fold_case(target))):
         return []
     for path in workspace.paths_meant(target):
         if file := workspace.graph.symbol(path):
             return [file]
-    namesakes = workspace.graph.files_named(os.path.basename(target))
-    return [file for file in namesakes if file.path.endswith(f"/{target}")]
+    namesakes = workspace.graph.files_named(posixpath.basename(target))
+    found = [file for file in namesakes if file.path.endswith(f"/{target}")]
+    if not found and IGNORES_CASE:
+        return _files_in_any_case(workspace.graph, target)
+    return found
+
+
+def _files_in_any_case(graph: EmbeddedGraph, target: str) -> list[Symbol]:
+    ending = fold_case(f"/{target}")
+    paths = [path for path in graph.files_under("") if fold_case(path).endswith(ending)]
+    return [file for path in paths if (file := graph.symbol(path))]
 
 
 def _miss(workspace: Workspace, target: str, is_narrowed: bool, widen: tuple[str, str]) -> Miss:
@@ -134,7 +146,7 @@ def _miss(workspace: Workspace, target: str, is_narrowed: bool, widen: tuple[str
             return Miss(message, *widen, suggestions=[])
         overview = shell_line("ix-hooks", "overview", *operand(parts[1]))
         return Miss(message, f"`{overview}` shows what the file holds", suggestions=[])
-    is_path = "/" in target or languages.source_language(target) or workspace.exists(target)
+    is_path = _has_folder(target) or languages.source_language(target) or workspace.exists(target)
     if is_path and not (is_narrowed and _files(workspace, target)):
         return _missing_file(workspace, target)
     message, close = f"no definition of {target}", close_names(workspace.graph, target)
@@ -142,6 +154,11 @@ def _miss(workspace: Workspace, target: str, is_narrowed: bool, widen: tuple[str
         return Miss(message, *widen, suggestions=close)
     remedy = _did_you_mean(close) or "Check the spelling, or try `ix-hooks search`; case matters"
     return Miss(message, remedy, suggestions=close)
+
+
+def _has_folder(target: str) -> bool:
+    """`App\\Models\\User` is a name on every system, so only a slash, a root or a leading dot counts."""
+    return "/" in target or is_absolute(target) or forward_slashes(target).startswith(("./", "../"))
 
 
 def _missing_file(workspace: Workspace, target: str) -> Miss:
@@ -158,9 +175,10 @@ def _missing_file(workspace: Workspace, target: str) -> Miss:
         problem, remedy = "leads out of the project", "Give a path inside it"
     else:
         files = workspace.graph.files_under("")
-        if "/" not in target:
-            files = sorted(set(map(os.path.basename, files)))
-        close = nearest_texts(target, files, cutoff=85)
+        typed = forward_slashes(target)
+        if "/" not in typed:
+            files = sorted(set(map(posixpath.basename, files)))
+        close = nearest_texts(typed, files, cutoff=85)
         remedy = _did_you_mean(close) or "Check the path"
         return Miss(f"{target} does not exist", remedy, reason="file_not_found", suggestions=close)
     return Miss(f"{target} {problem}", remedy, reason="file_not_in_graph", suggestions=[])

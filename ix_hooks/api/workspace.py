@@ -10,6 +10,14 @@ from ix_hooks.core import git, settings
 from ix_hooks.core.context import notify
 from ix_hooks.core.errors import Busy, IxError
 from ix_hooks.core.platform import dirs
+from ix_hooks.core.platform.paths import (
+    IGNORES_CASE,
+    fold_case,
+    forward_slashes,
+    is_absolute,
+    native_path,
+    real_path,
+)
 from ix_hooks.core.privacy.faults import require_sound_settings
 from ix_hooks.core.project import Project, find_project
 from ix_hooks.graph.index.update import Unwritable, update, update_in_memory
@@ -91,16 +99,19 @@ class Workspace:
             return False  # the cache is read-only, and the first error is the one to report
 
     def exists(self, given: str) -> bool:
-        return os.path.exists(os.path.join(self.directory, given))
+        return os.path.exists(self._place(given))
+
+    def _place(self, given: str) -> str:
+        return os.path.join(self.directory, native_path(given))
 
     def save(self, given: str, chunks: Iterable[bytes]) -> None:
         """Write a file whole, for only the user to read. A device or a pipe is written to, not replaced."""
-        path = os.path.join(self.directory, given)
+        path = self._place(given)
         if os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as device:
                 device.writelines(chunks)
         else:
-            dirs.write_whole(os.path.realpath(path), b"".join(chunks))
+            dirs.write_whole(real_path(path), b"".join(chunks))
 
     def paths_meant(self, given: str) -> list[str]:
         """Read a path from the directory, and then from the root. One that leads outside is left out."""
@@ -109,23 +120,35 @@ class Workspace:
 
     def path_filter(self, given: str) -> str:
         """Return a part of a path as the graph spells it, even if it was given as a real path."""
-        is_real = given in (".", "..") or given.startswith(("/", "./", "../"))
+        given = forward_slashes(given)
+        is_real = given in (".", "..") or given.startswith(("./", "../")) or is_absolute(given)
         if is_real and self.exists(given):
             path = self.project.relative(given, self.directory)
             if path and os.path.isdir(os.path.join(self.project.root, path)):
                 return f"{path}/"
             if path is not None:
                 return path
-        return given.removeprefix("./")
+        part = given.removeprefix("./")
+        if IGNORES_CASE:
+            return self._in_its_own_case(part)
+        return part
+
+    def _in_its_own_case(self, part: str) -> str:
+        """Spell a path from the root as the disk does."""
+        typed = part.rstrip("/")
+        on_disk = self.project.relative(typed)
+        if on_disk and fold_case(on_disk) == fold_case(typed):
+            return on_disk + part[len(typed) :]
+        return part
 
     def project_at(self, given: str | None) -> Project:
         """Return the repository that a folder is in, or the folder itself if git does not know it."""
-        folder = os.path.join(self.directory, given or "")
+        folder = self._place(given or "")
         if not os.path.isdir(folder):
             raise IxError(f"{given or self.directory} is not a directory", "Give the folder of a project")
         project = find_project(folder)
         if project is None or project.is_too_wide() or _is_ignored(project, folder):
-            project = Project(os.path.realpath(folder))
+            project = Project(real_path(folder))
         if project.is_too_wide():
             raise IxError(f"{project.root} holds your home directory", "Give the folder of a project")
         return project

@@ -8,6 +8,7 @@ import zlib
 
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform.dirs import open_without_waiting
+from ix_hooks.core.platform.paths import changed_ns, is_link, long_path
 from ix_hooks.core.text import unix_lines
 
 MAX_BYTES = 2 * 1024 * 1024
@@ -33,7 +34,8 @@ def stamp(status: os.stat_result) -> str:
 
 def trusted(stamp: str) -> str:
     """Return the stamp, or nothing if the file could change again within the same tick of its clock."""
-    changed_at = int(stamp.split(":")[1])
+    modified, ctime, _ = stamp.split(":")
+    changed_at = changed_ns(int(modified), int(ctime))
     tick = 20_000_000 if changed_at % 1_000_000_000 else 2_000_000_000
     return "" if 0 <= time.time_ns() - changed_at < tick else stamp
 
@@ -50,7 +52,7 @@ def current_checksum(root: str, path: str) -> str | None:
 
 
 def read(root: str, path: str) -> bytes:
-    full = os.path.join(root, path)
+    full = long_path(os.path.join(root, path))
     if _is_behind_link(root, path):
         raise Unreadable("symbolic link")  # it may lead out of the project, or to a file indexed already
     limit = MAX_NOTEBOOK_BYTES if path.endswith(".ipynb") else MAX_BYTES
@@ -72,7 +74,7 @@ def text_of(root: str, path: str) -> str:
 
 
 def _is_behind_link(root: str, path: str) -> bool:
-    while path and not os.path.islink(f"{root}/{path}"):
+    while path and not is_link(f"{root}/{path}"):
         path = path.rpartition("/")[0]
     return bool(path)
 

@@ -16,6 +16,8 @@ _LONG_WAIT = 3
 # For this many seconds afterwards, only a caller who can wait twice as long asks git again.
 _SPARED_FOR = 120
 _STALL = "git-stall"
+# A whole command line has 32,767 characters at most on Windows.
+_MAX_ARGUMENT_CHARACTERS = 24_000
 # Set while git runs a hook of its own; they would point us at another repository or index.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
@@ -42,6 +44,20 @@ def command(root: str, *arguments: str) -> list[str]:
     # A repository's own config could name a file-system monitor, which is a program to run.
     safe = ("--no-optional-locks", "-c", "core.fsmonitor=false")
     return ["git", "-C", root, *safe, *arguments]
+
+
+def batches(arguments: list[str]) -> list[list[str]]:
+    """Divide arguments among as many command lines as they need."""
+    found: list[list[str]] = []
+    room = 0
+    for argument in arguments:
+        length = len(argument) + len(' ""')
+        if length > room:
+            found.append([])
+            room = _MAX_ARGUMENT_CHARACTERS
+        found[-1].append(argument)
+        room -= length
+    return found
 
 
 def stall(root: str) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from ix_hooks.core import config, disk, git
 from ix_hooks.core.context import notify
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.platform.paths import is_link, long_path, real_path
 from ix_hooks.core.privacy.faults import require_sound_patterns
 from ix_hooks.core.project import Project
 
@@ -54,7 +55,7 @@ def _known_to_git(root: str, prefix: str, skipped: dict[str, str]) -> Iterator[s
 
 
 def _is_checkout(directory: str) -> bool:
-    return os.path.exists(os.path.join(directory, ".git")) and not os.path.islink(directory)
+    return os.path.exists(os.path.join(directory, ".git")) and not is_link(directory)
 
 
 # An ignore file's directory, and a test that says True (ignored), False (taken back) or None (no opinion).
@@ -66,7 +67,7 @@ def _walk(root: str, skipped: dict[str, str]) -> Iterator[str]:
     while pending:
         prefix, rules = pending.pop()
         try:
-            entries = {entry.name: entry for entry in os.scandir(os.path.join(root, prefix))}
+            entries = {entry.name: entry for entry in os.scandir(long_path(os.path.join(root, prefix)))}
         except OSError as error:
             skipped[storable(prefix) or "."] = f"unreadable: {error.strerror}"
             continue
@@ -74,7 +75,7 @@ def _walk(root: str, skipped: dict[str, str]) -> Iterator[str]:
             rules = [*rules, _read_rules(root, f"{prefix}.gitignore")]
         for name, entry in entries.items():
             path = prefix + name
-            if not entry.is_dir(follow_symlinks=False):
+            if not entry.is_dir(follow_symlinks=False) or is_link(entry.path):
                 if not _is_ignored(rules, path):
                     yield path
             elif name not in _NOT_SOURCE and not _is_ignored(rules, f"{path}/"):
@@ -132,7 +133,7 @@ def _configured(project: Project, key: str) -> list[str]:
     own: list[str] = []
     shared: list[str] = []
     for directory, table in config.values().get("projects", {}).items():
-        configured = Project(os.path.realpath(os.path.expanduser(directory)))
+        configured = Project(real_path(os.path.expanduser(directory)))
         patterns = {name.lower(): value for name, value in table.items()}.get(key, [])
         if isinstance(patterns, str):
             patterns = [patterns]

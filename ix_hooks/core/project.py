@@ -3,6 +3,7 @@
 import os
 
 from ix_hooks.core.platform import dirs
+from ix_hooks.core.platform.paths import native_path, path_in, real_path
 
 
 class Project:
@@ -18,13 +19,7 @@ class Project:
 
     def relative(self, path: str, cwd: str | None = None) -> str | None:
         """Spell a path as the graph does: empty for the root, and None if it lies outside the project."""
-        real = os.path.realpath(os.path.join(cwd or self.root, path))
-        if real == self.root:
-            return ""
-        prefix = os.path.join(self.root, "")
-        if real.startswith(prefix):
-            return real.removeprefix(prefix)
-        return None
+        return path_in(self.root, path, cwd or self.root)
 
     def is_git(self) -> bool:
         marker = os.path.join(self.root, ".git")  # a file in a linked work tree or a submodule
@@ -36,7 +31,7 @@ class Project:
         if own == os.path.join(self.root, ".git"):
             return own
         common = dirs.read_text(os.path.join(own, "commondir")) or ""
-        return os.path.realpath(os.path.join(own, common.strip()))
+        return real_path(os.path.join(own, common.strip()))
 
     def repository(self) -> str:
         """Return the path that stands for all the work trees: the git directory, without a final `.git`."""
@@ -50,7 +45,8 @@ class Project:
             return roots
         for name in os.listdir(linked):
             if marker := dirs.read_text(os.path.join(linked, name, "gitdir")):
-                roots.append(os.path.dirname(os.path.realpath(os.path.join(linked, name, marker.strip()))))
+                pointer = os.path.join(linked, name, native_path(marker.strip()))
+                roots.append(os.path.dirname(real_path(pointer)))
         return roots
 
     def is_too_wide(self) -> bool:
@@ -82,9 +78,9 @@ class Project:
 
 def find_project(directory: str) -> Project | None:
     """Find the nearest git work tree, or folder that was mapped by hand, at or above a directory."""
-    if not os.path.isdir(directory):
+    if not os.path.isdir(native_path(directory)):
         return None
-    project = Project(os.path.realpath(directory))
+    project = Project(real_path(directory))
     while not project.is_git() and not os.path.exists(project.graph_path):
         parent = os.path.dirname(project.root)
         if parent == project.root:
@@ -99,5 +95,5 @@ def own_git_directory(root: str) -> str:
     if os.path.isfile(marker):
         pointer = dirs.read_text(marker) or ""
         if pointer.startswith("gitdir:"):
-            return os.path.join(root, pointer.removeprefix("gitdir:").strip())
+            return os.path.join(root, native_path(pointer.removeprefix("gitdir:").strip()))
     return marker

@@ -2,6 +2,7 @@
 
 import os
 
+from ix_hooks.core.platform.paths import real_path
 from ix_hooks.core.project import Project, find_project
 
 
@@ -16,7 +17,7 @@ def work_tree_at(project: Project, path: str) -> Project | None:
     if not has_siblings(project):
         return None if project.relative(path) is None else project
     repository = project.repository()
-    directory = os.path.realpath(path)
+    directory = real_path(path)
     while (parent := os.path.dirname(directory)) != directory:
         found = find_project(directory)
         if found and found.repository() == repository and not found.is_too_wide():

@@ -5,6 +5,7 @@ import time
 
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.log import Log
+from ix_hooks.core.platform.paths import native_path, real_path
 from ix_hooks.core.project import Project, find_project
 from ix_hooks.core.session import Session
 from ix_hooks.core.work_trees import has_siblings, work_tree_at
@@ -19,6 +20,15 @@ def _carry_on(error: Exception) -> None:
     pass
 
 
+def _respell_paths(event: Event) -> None:
+    """Make a host's paths ones that the system opens. On Windows it may pass on those of Git Bash."""
+    event.cwd, event.start_directory = native_path(event.cwd), native_path(event.start_directory)
+    event.transcript = native_path(event.transcript)
+    event.paths = tuple(map(native_path, event.paths))
+    for call in (*event.batch, *(event.inner_calls or ())):
+        _respell_paths(call)
+
+
 class Request:
     """`known_project` is where the session began. `project` is the work tree of it that the event is in."""
 
@@ -31,6 +41,7 @@ class Request:
         self.after_crash = _carry_on
         self.kept: dict[str, Any] = {}  # what a feature works out once for the request, by name
         self.session = Session(event.session, event.agent, force)
+        _respell_paths(event)
         try:
             event.cwd = os.path.abspath(event.cwd or event.start_directory)
         except OSError:
@@ -40,7 +51,7 @@ class Request:
         self.known_project = self._find_project()
         self._work_tree: Project | None = None
         # Where the session works, whether or not that is a project.
-        self.directory = os.path.realpath(event.start_directory or event.cwd)
+        self.directory = real_path(event.start_directory or event.cwd)
         if self.known_project:
             self.directory = self.known_project.root
         if not force and (self.known_project or Project(self.directory)).is_disabled():

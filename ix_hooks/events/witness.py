@@ -8,6 +8,7 @@ import json
 import os
 
 from ix_hooks.core.platform import dirs
+from ix_hooks.core.platform.paths import real_path
 from ix_hooks.core.privacy import journal
 from ix_hooks.core.privacy.switches import kinds_off
 from ix_hooks.core.project import Project, find_project
@@ -33,7 +34,7 @@ def kinds_off_for(event: Event) -> list[str]:
     """List what may not be learnt. All is off in a disabled repository, wherever the session began."""
     for directory in {Session(event.session).project_root(), event.start_directory, event.cwd or "."}:
         if directory:
-            folder = Project(os.path.realpath(directory))
+            folder = Project(real_path(directory))
             if folder.is_disabled() or (find_project(directory) or folder).is_disabled():
                 return list(journal.KINDS)
     return kinds_off(event.agent_name)

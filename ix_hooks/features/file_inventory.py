@@ -1,11 +1,13 @@
 """The answer to a search for files: which match, and what each defines."""
 
 import os
+import posixpath
 from itertools import islice
 
 from ix_hooks.api.backends import backend_for
 from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence
+from ix_hooks.core.platform.paths import path_below
 from ix_hooks.core.text import count, printable
 from ix_hooks.events.event import Reply
 from ix_hooks.events.globs import matching
@@ -27,7 +29,7 @@ def inventory(request: Request) -> Reply:
     if folder is None:
         raise Silence("the search is outside the project")
     backend = backend_for(request)
-    prefix = os.path.join(folder, "")
+    prefix = posixpath.join(folder, "")
     names = matching(event.pattern, [path.removeprefix(prefix) for path in backend.files_under(folder)])
     if not names:
         raise Silence("no indexed file matches")
@@ -48,7 +50,7 @@ def inventory(request: Request) -> Reply:
 
 
 def _most_telling(name: str) -> tuple[bool, int]:
-    return os.path.basename(name).startswith(("_", "test")), name.count("/")
+    return posixpath.basename(name).startswith(("_", "test")), name.count("/")
 
 
 def _row(path: str, names: list[str]) -> str:
@@ -61,5 +63,5 @@ def _row(path: str, names: list[str]) -> str:
 def _on_disk(directory: str, pattern: str) -> list[str] | None:
     """List what the tool itself would find. The graph knows only source files, and may be behind."""
     walk = (os.path.join(folder, name) for folder, _, names in os.walk(directory) for name in names)
-    paths = [path[len(os.path.join(directory, "")) :] for path in islice(walk, MAX_WALKED)]
+    paths = [path_below(directory, path) or "" for path in islice(walk, MAX_WALKED)]
     return sorted(matching(pattern, paths)) if len(paths) < MAX_WALKED else None

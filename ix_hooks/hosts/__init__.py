@@ -109,7 +109,8 @@ class Host:
 
     def loads_document(self, directory: str, path: str) -> bool:
         """Say whether the host puts a document before the model by itself, so that it is no news."""
-        return os.path.basename(path).lower() in _INSTRUCTIONS or "/.claude/" in f"/{path.lower()}"
+        spelt = path.lower().replace("\\", "/")
+        return os.path.basename(spelt) in _INSTRUCTIONS or "/.claude/" in f"/{spelt}"
 
     def instructions(self, directory: str, agent_type: str) -> list[str]:
         """Return the texts that the host gives an agent in every session, such as CLAUDE.md."""

@@ -84,7 +84,13 @@ def entry_point_directory() -> Path:
 def run_host(name: str, *command: str, cwd: str | None = None) -> str:
     try:
         done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, cwd=cwd, timeout=_TIMEOUT
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            cwd=cwd,
+            timeout=_TIMEOUT,
         )
     except FileNotFoundError:
         raise IxError(f"`{command[0]}` is not on PATH", f"Install {name} first") from None

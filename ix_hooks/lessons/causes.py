@@ -4,6 +4,7 @@ import os
 import re
 from dataclasses import dataclass, field
 
+from ix_hooks.core.platform.paths import is_absolute
 from ix_hooks.lessons import outside, remarks
 from ix_hooks.lessons.commands import Run
 from ix_hooks.lessons.episodes import Edits, Episode
@@ -43,7 +44,7 @@ def cause_of(episode: Episode, worked: Run) -> Cause | None:
 
 
 def in_project(edits: Edits) -> Edits:
-    return {path: names for path, names in edits.items() if not os.path.isabs(path)}
+    return {path: names for path, names in edits.items() if not is_absolute(path)}
 
 
 class _Inquiry:

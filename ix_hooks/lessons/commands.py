@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import dropwhile, pairwise
 
+from ix_hooks.core.platform.paths import native_path, path_below
 from ix_hooks.events.shell.effects import only_reads, sed_scripts
 from ix_hooks.events.shell.line import MAX_LINE, Command, Line, git_subcommand
 from ix_hooks.lessons.cosmetic import essential, is_cosmetic_variable, unwrapped
@@ -212,7 +213,7 @@ class Shell:
             if not command.words or self._is_about_files(command):
                 continue
             if command.program == "cd":
-                directory = os.path.normpath(os.path.join(directory, command.words[-1]))
+                directory = os.path.normpath(os.path.join(directory, native_path(command.words[-1])))
                 continue
             variables, words = unwrapped(command.words)
             is_inline = command.reads_here_document or _has_source(words)
@@ -258,8 +259,8 @@ def _has_source(words: list[str]) -> bool:
 
 def _cd_to(directory: str, root: str) -> list[Run]:
     """Return one `cd` from the root, however the agent got there. None leads outside the project."""
-    folder = directory.removeprefix(os.path.join(root, ""))
-    if folder == directory or re.search(r"[~$]|(?:^|/)(?:-|cd)$", folder):
+    folder = path_below(root, directory)
+    if not folder or re.search(r"[~$]|(?:^|/)(?:-|cd)$", folder):
         return []
     return [Run(["cd", folder], [], False)]
 

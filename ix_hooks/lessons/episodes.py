@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from ix_hooks.core.platform.paths import forward_slashes, is_absolute, path_below, real_path
 from ix_hooks.events.event import EDIT, READ
 from ix_hooks.events.shell.effects import may_write
 from ix_hooks.events.transcript import SAID, STARTED, USER_RAN, Step
@@ -108,9 +109,10 @@ class Tracker:
                 episode.changes.user_acted |= may_write(step.command)
 
     def _relative(self, path: str) -> str:
-        if os.path.isabs(path) and "\0" not in path:
-            path = os.path.realpath(path)
-        return os.path.normpath(path).removeprefix(os.path.join(self._root, ""))
+        if is_absolute(path) and "\0" not in path:
+            path = real_path(path)
+        path = os.path.normpath(path)
+        return path_below(self._root, path) or forward_slashes(path)
 
     def _edit(
         self, given: str, symbols: tuple[str, ...], creates: bool, replacement: tuple[str, str]
@@ -129,7 +131,7 @@ class Tracker:
             edits[path] = tuple(dict.fromkeys((*edits.get(path, ()), *symbols)))
 
     def _shell(self, step: Step) -> None:
-        shell = Shell(step.command, self._root, os.path.realpath(step.directory or self._root))
+        shell = Shell(step.command, self._root, real_path(step.directory or self._root))
         self._read.update(map(self._relative, shell.read))
         for path in (*shell.created, *shell.edited):
             self._edit(path, (), path in shell.created, shell.texts[path])

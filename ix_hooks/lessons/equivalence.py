@@ -1,11 +1,12 @@
 """Whether two commands attempt the same job."""
 
-import os
+import posixpath
 import re
 from itertools import pairwise
 
 from rapidfuzz.distance import DamerauLevenshtein
 
+from ix_hooks.core.platform.paths import forward_slashes
 from ix_hooks.lessons.commands import Run
 
 # What gets past an error by doing less, or by force: with any tool, and with some.
@@ -49,7 +50,7 @@ def is_same_job(failed: Run, later: Run) -> bool:
     # A further word makes `make` another job, and `cargo test` a smaller one.
     if (not failed.operands or failed.is_test()) and _ends_in_more(failed, later):
         return False
-    return set(map(os.path.normpath, failed.operands)) <= set(map(os.path.normpath, later.operands))
+    return set(map(_plain_path, failed.operands)) <= set(map(_plain_path, later.operands))
 
 
 def _evades(failed: Run, later: Run) -> bool:
@@ -65,8 +66,12 @@ def _ends_in_more(failed: Run, later: Run) -> bool:
     return ["", *later.arguments][later.arguments.index(later.operands[-1])] not in later.options - {"--"}
 
 
+def _plain_path(word: str) -> str:
+    return posixpath.normpath(forward_slashes(word))
+
+
 def _covers(wide: str, narrow: str) -> bool:
-    wide, narrow = os.path.normpath(wide), os.path.normpath(narrow)
+    wide, narrow = _plain_path(wide), _plain_path(narrow)
     return wide == "." or bool(re.match(rf"{re.escape(wide)}(?![\w-])", narrow))
 
 

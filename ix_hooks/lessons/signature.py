@@ -2,6 +2,8 @@
 
 import re
 
+from ix_hooks.core.platform.paths import as_posix_text
+
 # Of a signature, and of the error's line that a lesson shows.
 MAX_LINE = 300
 # In each table, a pattern is compiled only if its cue is in the line, as a hook cannot afford them all.
@@ -46,6 +48,7 @@ _VARIABLE = (
 
 
 def signature_of(line: str) -> str:
+    line = as_posix_text(line)
     for cue, pattern, label in _MISSING:
         if cue in line and (missing := re.search(pattern, line)):
             return label + "".join(missing.groups("")).rpartition("/")[2].rstrip(";.").lower()

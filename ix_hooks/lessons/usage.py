@@ -5,6 +5,7 @@ Such a lesson gets a *usage*: its command without the particulars of one occasio
 """
 
 import os
+import posixpath
 import re
 from itertools import pairwise
 
@@ -60,7 +61,7 @@ def _stays(run: Run) -> bool:
 
 
 def _is_throw_away(run: Run, episode: Episode) -> bool:
-    return any(run.tool == os.path.basename(path) for path in episode.scratch)
+    return any(run.tool == posixpath.basename(path) for path in episode.scratch)
 
 
 def _job_of(run: Run) -> str:
@@ -112,10 +113,10 @@ def files_needed(usage: str, root: str) -> str:
     paths: list[str] = []
     for run in _runs(usage):
         folder = "".join(before.words[1] for before in run.context if before.tool == "cd")
-        manifests = [os.path.join(folder, name) for name in _MANIFESTS.get(run.words[0], ())]
+        manifests = [posixpath.join(folder, name) for name in _MANIFESTS.get(run.words[0], ())]
         paths += [path for path in manifests if os.path.exists(os.path.join(root, path))]
         named = [word for word in run.words if re.fullmatch(r"(?![/-])[\w./-]*\w[/.]\w[\w./-]*|\./\w+", word)]
-        named = [os.path.normpath(os.path.join(folder, word)) for word in named]
+        named = [posixpath.normpath(posixpath.join(folder, word)) for word in named]
         paths += [path for path in (folder, *named) if path and _is_or_was(root, path)]
     return "\n".join(dict.fromkeys(paths))
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from itertools import islice
 
+from ix_hooks.core.platform.paths import as_posix_text
+
 # Only a word with one of these can be a citation. Plain prose is done with after one search.
 _SIGN = re.compile(r"[`_/]|\w(?:[.#]\w|::|\(|[A-Z][a-z])|[a-z][A-Z]")
 _WORD = r"[\w$@~./\\:#+…-]+"
@@ -42,6 +44,7 @@ class Citation:
 
 def citations(text: str, root: str) -> list[Citation]:
     """List them in order, once each. A path that is absolute counts only if it is under `root`."""
+    text, root = as_posix_text(text), as_posix_text(f"{root}/")
     if not _SIGN.search(text):
         return []
     found: dict[str, Citation] = {}
@@ -50,7 +53,7 @@ def citations(text: str, root: str) -> list[Citation]:
         is_code = after == "(" or before == after == "`"
         is_candidate = is_code or _SIGN.search(match[0]) or match[0].endswith("file")
         if is_candidate and "…" not in match[0]:  # which marks a word that was cut
-            for citation in _read(match[0].removeprefix(f"{root}/"), is_code):
+            for citation in _read(match[0].removeprefix(root), is_code):
                 found.setdefault(citation.word, citation)
     return list(found.values())
 
@@ -83,6 +86,7 @@ def _is_distinctive(word: str) -> bool:
 
 def is_cited_as_gone(word: str, text: str) -> bool:
     """Tell whether a text itself says that the thing was removed, or asks for that."""
+    text = as_posix_text(text)
     if re.search(rf"{_LIST_OF_REMOVED}\W*{re.escape(word)}(?!\w)", text):
         return True
     return any(re.search(_BEFORE, before) or re.match(_AFTER, after) for before, after in _around(word, text))
@@ -90,7 +94,7 @@ def is_cited_as_gone(word: str, text: str) -> bool:
 
 def is_cited_as_absent(word: str, text: str) -> bool:
     """Tell whether any sentence that names the thing speaks of a removal or a plan, however loosely."""
-    sentences = (before + after for before, after in _around(word, text))
+    sentences = (before + after for before, after in _around(word, as_posix_text(text)))
     return any(re.search(rf"{_PLANNED}|\b(?:{_ENDED}|old|was|were|had)\b", one) for one in sentences)
 
 

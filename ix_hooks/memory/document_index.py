@@ -10,6 +10,7 @@ from pathspec import GitIgnoreSpec
 from ix_hooks.core import disk
 from ix_hooks.core.context import notify
 from ix_hooks.core.listing import project_files, storable
+from ix_hooks.core.platform.paths import forward_slashes, path_below
 from ix_hooks.core.project import Project
 from ix_hooks.core.redact import sanitise
 from ix_hooks.memory.documents import document_roots, document_scopes, scope_of, stamp_of
@@ -47,18 +48,23 @@ def drop_vanished(access: Access) -> None:
     for scope in all_scopes():
         path = scope.removeprefix(DOCUMENTS)
         # With a backslash, the name may be an escaped spelling of the path.
-        if path != scope and "\\" not in path and not os.path.exists(path):
+        if path != scope and "\\" not in forward_slashes(path) and not os.path.exists(path):
             _index(access, scope, set(), full=False)
 
 
 def _files(access: Access) -> dict[str, set[str]]:
     """List the documents of each scope, spelt as they are cited."""
     found: dict[str, set[str]] = defaultdict(set)
-    prefix = os.path.join(access.directory, "") if access.project else ""
     for root, pattern in document_roots(access):
         paths = [path for path in _under(root, pattern) if storable(path) == path]
-        found[scope_of(access, root)].update(path.removeprefix(prefix) for path in paths)
+        found[scope_of(access, root)].update(_as_cited(access, path) for path in paths)
     return found
+
+
+def _as_cited(access: Access, path: str) -> str:
+    if access.project and (inside := path_below(access.directory, path)):
+        return inside
+    return os.path.normpath(path)
 
 
 def _under(root: str, pattern: str) -> list[str]:

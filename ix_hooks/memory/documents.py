@@ -5,6 +5,7 @@ import os
 from ix_hooks.core import disk, settings
 from ix_hooks.core.config import setting_values
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.platform.paths import is_absolute, real_path
 from ix_hooks.core.text import printable
 from ix_hooks.memory.item import DOCUMENT, Item
 from ix_hooks.memory.scopes import DOCUMENTS, Access
@@ -20,11 +21,11 @@ def configured_paths(access: Access) -> list[tuple[str, str]]:
         if not path or not isinstance(path, str) or not isinstance(pattern, str):
             raise IxError(f"{entry} in {settings.DOCUMENT_PATHS.name} is not a path", "Correct it")
         path = os.path.expanduser(path)
-        if os.path.isabs(path):
-            found.append((os.path.realpath(path), pattern))
+        if is_absolute(path):
+            found.append((real_path(path), pattern))
         elif access.project and (inside := access.project.relative(path)) is not None:
             # A relative path applies to every project, so a link in one must not lead it elsewhere.
-            found.append((os.path.join(access.directory, inside).rstrip(os.sep), pattern))
+            found.append((os.path.normpath(os.path.join(access.directory, inside)), pattern))
     return found
 
 

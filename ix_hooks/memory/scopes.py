@@ -5,6 +5,7 @@ import os
 from ix_hooks.core import settings
 from ix_hooks.core.config import setting_values
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.platform.paths import real_path
 from ix_hooks.core.project import Project, find_project
 from ix_hooks.core.repository import record_repository, repository_of
 from ix_hooks.core.text import printable
@@ -29,7 +30,7 @@ class Access:
 
     def __init__(self, project: Project | None, directory: str, agent: str = "", default: str = "") -> None:
         self.project, self.agent = project, agent
-        self.directory = project.root if project else os.path.realpath(directory)
+        self.directory = project.root if project else real_path(directory)
         self.repository = repository_of(project, self.directory)
         self.own = project_scope(self.repository)
         fallback = _THIS_PROJECT if project else GLOBAL

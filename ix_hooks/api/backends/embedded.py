@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 
 from ix_hooks.api.backends.protocol import Assessment, Backend, Definitions, Starts, Uses
 from ix_hooks.api.maps import ready_graph, request_maps
@@ -46,7 +47,7 @@ class EmbeddedBackend(Backend):
         from ix_hooks.graph.query import targets
 
         graph, log = self._graph, self._request.log
-        place = os.path.commonpath(self._searched_places(search))
+        place = posixpath.commonpath(self._searched_places(search))
         log.command("ix-hooks", "locate", name)
         everywhere = targets.named(graph, name)
         found = targets.nearest(everywhere, place)

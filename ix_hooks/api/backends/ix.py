@@ -2,6 +2,7 @@
 
 import json
 import os
+import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,6 +12,7 @@ from ix_hooks.core.errors import Silence
 from ix_hooks.core.ix.client import Ix, Unavailable, connect
 from ix_hooks.core.ix.replies import Record, miss, number, parsed, plain, rows, table, usage_in, word
 from ix_hooks.core.ix.targets import is_about, is_import, is_mistaken_for_another, locate
+from ix_hooks.core.platform.paths import is_absolute
 from ix_hooks.core.text import count
 from ix_hooks.events.event import SHELL
 from ix_hooks.events.request import Request
@@ -42,7 +44,7 @@ class IxBackend(Backend):
             return _IxUses(self._ix, name, places[inside[0]] or "", is_filtered=bool(search.filters))
 
     def files_under(self, folder: str) -> list[str]:
-        prefix = os.path.join(folder, "")
+        prefix = posixpath.join(folder, "")
         flags = ["--kind", "file"]
         if folder:
             flags += ["--path", prefix]
@@ -208,8 +210,8 @@ class _IxUses(Uses):
             if _exists(ix, path):
                 site = Site(path, number(given.get("line")), "call", word(row.get("name")), True, False)
                 self._snippets[site] = word(given.get("snippet")).strip()
-        folder = os.path.dirname(self.symbol.path)
-        self.sites = sorted(self._snippets, key=lambda site: os.path.dirname(site.path) != folder)
+        folder = posixpath.dirname(self.symbol.path)
+        self.sites = sorted(self._snippets, key=lambda site: posixpath.dirname(site.path) != folder)
         if self.sites:
             self.total = max(number(summary.get("total")), len(listed))
             is_whole = "truncated" in summary or len(listed) < _MAX_CALLERS
@@ -232,9 +234,9 @@ def _symbol(name: str, row: Record, start: int, end: int) -> Symbol:
 
 
 def _may_be_code(path: str) -> bool:
-    return os.path.splitext(path)[1].lower() not in _NOT_CODE.split() and "__pycache__" not in path
+    return posixpath.splitext(path)[1].lower() not in _NOT_CODE.split() and "__pycache__" not in path
 
 
 def _exists(ix: Ix, path: str) -> bool:
     """Say whether a file is still there. Ix's map may be minutes old."""
-    return bool(path) and not os.path.isabs(path) and os.path.isfile(os.path.join(ix.project.root, path))
+    return bool(path) and not is_absolute(path) and os.path.isfile(os.path.join(ix.project.root, path))

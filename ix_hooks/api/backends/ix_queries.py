@@ -1,6 +1,5 @@
 """Runs a query with Ix, and passes its output on."""
 
-import os
 from collections.abc import Callable
 
 from ix_hooks.api.answers import Miss, Output, Query
@@ -12,6 +11,7 @@ from ix_hooks.core.ix.client import FAILED, MAP_SECONDS, UNREACHABLE, Ix, Unavai
 from ix_hooks.core.ix.health import backend_health
 from ix_hooks.core.ix.targets import Flags, words_of
 from ix_hooks.core.log import Log
+from ix_hooks.core.platform.paths import forward_slashes, is_absolute, path_below, real_path
 from ix_hooks.core.project import Project, find_project
 from ix_hooks.core.text import printable_source, unix_lines
 
@@ -31,7 +31,7 @@ def answer(
         feed = read_issue(flags["--from-issue"] or "-").encode(errors="replace")
         flags["--from-issue"] = "-"
     part = flags.get("--path") or ""
-    if part.startswith(("/", "./", "../")):
+    if is_absolute(part) or forward_slashes(part).startswith(("./", "../")):
         flags["--path"] = from_root(ix.project, directory, part)
     if end := flags.get("--to"):
         located = definition(ix, from_root(ix.project, directory, end), {})
@@ -98,9 +98,9 @@ def status(workspace: Workspace) -> replies.Record:
 
 def _project(workspace: Workspace) -> Project:
     """Return the project or, outside git, the workspace of Ix's that holds the directory."""
-    real = os.path.realpath(workspace.directory)
+    real = real_path(workspace.directory)
     if find_project(real) is None:
-        around = [root for root in workspaces.all_roots() if root and f"{real}/".startswith(f"{root}/")]
+        around = [root for root in workspaces.all_roots() if root and path_below(root, real) is not None]
         if around:
             return Project(max(around, key=len))
     return workspace.project

@@ -11,6 +11,7 @@ from ix_hooks.core.ix import replies
 from ix_hooks.core.ix.client import Ix
 from ix_hooks.core.ix.replies import Record
 from ix_hooks.core.ix.targets import Flags, is_mistaken_for_another, locate, without, words_of
+from ix_hooks.core.platform.paths import forward_slashes, native_path
 from ix_hooks.core.project import Project
 
 MAX_CANDIDATES = 10
@@ -42,8 +43,8 @@ def _seconds() -> float:
 def from_root(project: Project, directory: str, target: str) -> str:
     """Respell a path that was typed in a directory, since Ix runs at the root."""
     path = re.sub(r":\d+(-\d+)?$", "", target)
-    whole = os.path.join(directory, path)
-    is_path = os.path.isfile(whole) or ("/" in path and os.path.exists(whole))
+    whole = os.path.join(directory, native_path(path))
+    is_path = os.path.isfile(whole) or ("/" in forward_slashes(path) and os.path.exists(whole))
     relative = project.relative(whole)
     if is_path and relative is not None:
         return relative + target[len(path) :]

@@ -7,6 +7,7 @@ provides it now. The checks run from cheap to dear, and most citations end at th
 from __future__ import annotations
 
 import os
+import posixpath
 import time
 
 from ix_hooks.core.errors import IxError
@@ -71,7 +72,7 @@ class Checker:
         if has_path or has_name:
             return None
         if cited.path:
-            lost = removals.of(f"/{os.path.basename(cited.path)}", has_path is False)
+            lost = removals.of(f"/{posixpath.basename(cited.path)}", has_path is False)
             if has_path is False:
                 lost += presence.unmapped_removals(path=cited.path)
             lost = [one for one in lost if f"/{one.path}".endswith(f"/{cited.path}")]

@@ -8,6 +8,7 @@ from ix_hooks.api.answers import Answer
 from ix_hooks.api.upkeep.relinking import relink
 from ix_hooks.cli.inputs import here
 from ix_hooks.cli.render import summarised
+from ix_hooks.core.platform.paths import real_path
 from ix_hooks.core.text import count
 
 
@@ -16,6 +17,6 @@ from ix_hooks.core.text import count
 @summarised("relink")
 def relink_command(old: str | None) -> Answer:
     """Bring here what was kept for this repository's old path."""
-    path, items, lessons = relink(here().access(), os.path.realpath(os.path.expanduser(old)) if old else "")
+    path, items, lessons = relink(here().access(), real_path(os.path.expanduser(old)) if old else "")
     sentence = f"Moved {count(items, 'item')} and {count(lessons, 'lesson')} from {path}."
     return Answer({"old": path, "items": items, "lessons": lessons}, sentence=sentence)

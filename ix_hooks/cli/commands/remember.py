@@ -1,6 +1,5 @@
 """`ix-hooks remember`, and the commands of `ix-hooks memory` that store or change a memory."""
 
-import os
 from typing import Any
 
 import click
@@ -10,6 +9,7 @@ from ix_hooks.api.answers import Answer, Row
 from ix_hooks.api.memory import rules, storing
 from ix_hooks.cli.inputs import choice, given_text, here
 from ix_hooks.cli.render import summarised
+from ix_hooks.core.platform.paths import real_path
 from ix_hooks.core.project import Project, find_project
 from ix_hooks.memory import memories
 from ix_hooks.memory.item import CATEGORIES, CLOSED, OPEN, Item
@@ -37,9 +37,7 @@ paths_option = click.option(
 
 def _globs(paths: Words) -> list[str]:
     directory = here().directory
-    return stored_globs(
-        list(paths), find_project(directory) or Project(os.path.realpath(directory)), directory
-    )
+    return stored_globs(list(paths), find_project(directory) or Project(real_path(directory)), directory)
 
 
 def _given(fields: Row) -> Row:

@@ -1,6 +1,6 @@
 """Finds the one definition or file that a name means to Ix, where its own first answer may be another."""
 
-import os
+import posixpath
 
 from ix_hooks.core.ix.client import Ix
 from ix_hooks.core.ix.replies import Record, miss, resolved, rows, table, word
@@ -71,8 +71,8 @@ def is_mistaken_for_another(ix: Ix, path: str, seconds: float) -> bool:
     """
     from ix_hooks.core.listing import unignored
 
-    name = os.path.basename(path)
-    if not any(other != path and os.path.basename(other) == name for other in unignored(ix.project, {})):
+    name = posixpath.basename(path)
+    if not any(other != path and posixpath.basename(other) == name for other in unignored(ix.project, {})):
         return False
     located = ix.ask("locate", target=path, seconds=seconds)
     return not miss(located, name) and resolved(located).get("path") != path

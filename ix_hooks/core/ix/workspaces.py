@@ -8,6 +8,7 @@ import os
 import re
 
 from ix_hooks.core.platform import dirs
+from ix_hooks.core.platform.paths import real_path
 
 _KEY = re.compile(r"""^(?![ \t]*#)(?:.*?[\s{,])??["']?root_path["']?[ \t]*:""", re.MULTILINE)
 _QUOTED = re.compile(r"""\s*("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')""", re.DOTALL)
@@ -31,7 +32,7 @@ def roots(config: str) -> list[str]:
     text = (dirs.read_text(config) or "").replace("\r\n", "\n")
     text = re.sub(r"""([{,])[ \t]*(?=["']?root_path["']?[ \t]*:)""", "\\1\n{", text)  # flow style: one a line
     paths = (_value(text[key.end() :], key[0]) for key in _KEY.finditer(text))
-    return [os.path.realpath(path) if os.path.isabs(path) and "\0" not in path else "" for path in paths]
+    return [real_path(path) if os.path.isabs(path) and "\0" not in path else "" for path in paths]
 
 
 def _value(text: str, key: str) -> str:

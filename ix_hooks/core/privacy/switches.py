@@ -8,6 +8,7 @@ from ix_hooks.core import config, settings
 from ix_hooks.core.config import setting_values
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform import dirs
+from ix_hooks.core.platform.paths import changed_ns
 from ix_hooks.core.privacy import journal
 from ix_hooks.core.privacy.faults import find_faults
 from ix_hooks.core.privacy.journal import EVERYWHERE, EXCHANGES, KINDS, LESSONS, Period
@@ -112,7 +113,8 @@ def _config_changed_at() -> float:
     """Return the change time. A file that is moved back into place keeps its old modification time."""
     for path in (config.path(), os.path.dirname(config.path())):
         if os.path.exists(path):
-            return os.path.getctime(path)
+            status = os.stat(path)
+            return changed_ns(status.st_mtime_ns, status.st_ctime_ns) / 1e9
     return time.time()
 
 

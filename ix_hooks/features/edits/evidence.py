@@ -169,7 +169,7 @@ class Evidence:
     def _changed_at(self, path: str) -> float:
         """Return the latest that a file can have changed. For a deleted one, its folder stands in."""
         place = os.path.join(self._request.project.root, path)
-        while not os.path.lexists(place):
+        while not os.path.lexists(place) and place != os.path.dirname(place):
             place = os.path.dirname(place)
         changed_at = os.lstat(place).st_mtime
         return changed_at + (_CLOCK_TICK if changed_at % 1 else 2)

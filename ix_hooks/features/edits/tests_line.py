@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from ix_hooks.core import disk
 from ix_hooks.core.errors import Silence
+from ix_hooks.core.platform.paths import real_path
 from ix_hooks.core.redact import redact
 from ix_hooks.core.text import count, shell_line, shorten
 from ix_hooks.events.event import SHELL, Reply
@@ -85,7 +84,7 @@ def _from_the_shell(request: Request, command: str) -> str:
     event, root = request.event, request.project.root
     lines = [call.command for call in event.calls() if call.action == SHELL]
     may_have_moved = any(word in line for line in lines for word in ("cd ", "pushd ", "popd"))
-    if os.path.realpath(event.cwd) == root and not may_have_moved:
+    if real_path(event.cwd) == root and not may_have_moved:
         return command
     return f"({shell_line('cd', root)} && {command})"
 

@@ -7,11 +7,11 @@ to a definition does not change who uses it, so no map is waited for.
 from __future__ import annotations
 
 import marshal
-import os
 
 from ix_hooks.core import disk
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.platform import dirs
+from ix_hooks.core.platform.paths import real_path
 from ix_hooks.core.session import BASE, unpack
 from ix_hooks.events.event import SHELL, Reply
 from ix_hooks.graph.languages import spec_of
@@ -72,7 +72,7 @@ class Reminder:
             return
         from ix_hooks.events.shell.runs import runs_in
 
-        lines = [(call.command, os.path.realpath(call.cwd or event.cwd)) for call in calls]
+        lines = [(call.command, real_path(call.cwd or event.cwd)) for call in calls]
         if runs := [run for line, cwd in lines for run in runs_in(line, cwd)]:
             self._runs = [*self._runs, *((vars(run), self._state) for run in runs)][-_MAX_RUNS:]
             self._save()

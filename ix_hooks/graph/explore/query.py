@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 
+from ix_hooks.core.platform.paths import forward_slashes
 from ix_hooks.core.redact import redact
 from ix_hooks.core.text import operand, shell_line, shorten
 from ix_hooks.graph import languages
@@ -94,7 +95,8 @@ def _short_plan(graph: EmbeddedGraph, text: str, lookup: Lookup) -> Plan:
 
 def _other_path(graph: EmbeddedGraph, text: str) -> str:
     """Name the command for a folder, or for a file that is no source. A bare word is still a question."""
-    path = graph.project.relative(text, graph.project.root) if "/" in text or "." in text else None
+    is_path = "/" in forward_slashes(text) or "." in text
+    path = graph.project.relative(text, graph.project.root) if is_path else None
     if not path:
         return ""
     if graph.covers(path):

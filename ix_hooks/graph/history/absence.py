@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import re
 
 from ix_hooks.core import disk
@@ -162,7 +163,7 @@ def _is_broken_use(name: str, home: str, path: str, lines: list[str], text: str)
     if path == home:
         has_wildcard = re.search(r"import \*|::\*|\.\*;|#include", text)
         return not (imports or has_wildcard or re.search(rf"[.:>'\"]{word}\b", "\n".join(lines)))
-    module = re.escape(os.path.splitext(os.path.basename(home))[0])
+    module = re.escape(posixpath.splitext(posixpath.basename(home))[0])
     return all(re.search(rf"\b{module}\b", line) for line in imports or lines)
 
 

@@ -7,7 +7,7 @@ not noted: it may only be missing because it is not merged yet.
 from __future__ import annotations
 
 import json
-import os
+import posixpath
 import time
 from contextlib import suppress
 
@@ -38,7 +38,7 @@ def note_departures(project: Project, definitions: Defined, files: list[str]) ->
     path, branch, now = Stamps(project).path(DEPARTED), _branch(project), str(int(time.time()))
     mapped_branch, *older = (dirs.read_text(path) or "\n").split("\n")[:-1] or [""]
     rows = [(name, now, "", file, "", qualified) for name, file, qualified in sorted(definitions)]
-    rows += [(f"/{os.path.basename(file)}", now, "", file, "", "") for file in files]
+    rows += [(f"/{posixpath.basename(file)}", now, "", file, "", "") for file in files]
     new = ["\t".join(row) for row in rows if "".join(row).isprintable()]
     if mapped_branch != branch:
         new = []

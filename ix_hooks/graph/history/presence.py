@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import time
 from contextlib import suppress
 
@@ -94,5 +95,5 @@ def is_owned(owner: str, qualified: str, path: str) -> bool:
         return True
     outer = qualified.split(".")[-2:-1]
     if not outer:
-        outer = os.path.splitext(path)[0].split("/")[-2:]
+        outer = posixpath.splitext(path)[0].split("/")[-2:]
     return owner.replace("_", "").lower() in [name.replace("_", "").lower() for name in outer]

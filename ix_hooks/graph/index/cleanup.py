@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ix_hooks.core.errors import Busy
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.platform.locks import lock
+from ix_hooks.core.platform.paths import is_link
 from ix_hooks.core.project import Project
 from ix_hooks.core.session import KEPT_DAYS
 from ix_hooks.core.stamps import Stamps
@@ -51,7 +52,7 @@ def remove_leftovers(dry_run: bool, idle_days: float = 0) -> Iterator[Leftover]:
         # A map that holds a lock may not have written its root yet.
         with suppress(Busy), _locked(directory, wait=0):
             root = _root(directory)
-            if not directory.is_symlink() and _is_leftover(root, directory):
+            if not is_link(str(directory)) and _is_leftover(root, directory):
                 size = sum(file.lstat().st_size for file in directory.rglob("*"))
                 if not dry_run:
                     shutil.rmtree(directory)

@@ -52,7 +52,7 @@ def covered_files() -> list[str]:
 @cache
 def _stamp() -> int:
     states = [(path, os.stat(path)) for path in covered_files()]
-    stamps = [(path, state.st_size, state.st_ctime_ns) for path, state in states]
+    stamps = [(path, state.st_size, state.st_mtime_ns, state.st_ctime_ns) for path, state in states]
     return zlib.crc32(ascii((stamps, _grammars())).encode())
 
 

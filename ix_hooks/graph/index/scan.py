@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ix_hooks.core import disk
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.listing import storable, unignored, user_filter
+from ix_hooks.core.platform.paths import is_link, long_path
 from ix_hooks.core.project import Project
 from ix_hooks.core.threads import Future
 from ix_hooks.graph import languages
@@ -41,7 +42,7 @@ class Links(dict[str, str]):
 
     def __missing__(self, folder: str) -> str:
         link = self[folder.rpartition("/")[0]]
-        if not link and os.path.islink(f"{self._root}/{folder}"):
+        if not link and is_link(f"{self._root}/{folder}"):
             link = folder
         self[folder] = link
         return link
@@ -96,7 +97,7 @@ def _add(stamps: dict[str, str], skipped: dict[str, str], prefix: str, path: str
         skipped[f"{link}/"] = "symbolic link"
         return
     try:
-        status = os.lstat(prefix + path)
+        status = os.lstat(long_path(prefix + path))
     except (FileNotFoundError, NotADirectoryError):
         return  # tracked, but deleted
     except OSError as error:
@@ -104,7 +105,7 @@ def _add(stamps: dict[str, str], skipped: dict[str, str], prefix: str, path: str
         return
     if stat.S_ISREG(status.st_mode):
         stamps[path] = disk.stamp(status)
-    elif stat.S_ISLNK(status.st_mode):
+    elif is_link(prefix + path):
         skipped[path] = "symbolic link"
     elif not stat.S_ISDIR(status.st_mode):
         skipped[path] = "not a regular file"

@@ -1,7 +1,7 @@
 """Where projects keep their tests, and the methods of a type."""
 
 import re
-from os.path import dirname, splitext
+from posixpath import dirname, splitext
 
 from ix_hooks.graph.languages import spec_of
 

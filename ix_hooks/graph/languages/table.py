@@ -126,7 +126,7 @@ LANGUAGES = (
         aliases={"c#": "csharp"},
         test_paths=r"(?:\.Test|Tests)/",  # a project such as `Shop.UnitTests`
         base_call=r"(?<![\w.])base\.{}\b",
-        stack_frame=r"(?P<function>\w*)\([^()]*\) in (?:\w:)?\0:line (?P<line>\d{1,7})",
+        stack_frame=r"(?P<function>\w*)\([^()]*\) in \0:line (?P<line>\d{1,7})",
     ),
     LanguageSpec(
         "kotlin",
@@ -189,7 +189,7 @@ LANGUAGES = (
         has_namespaces=True,
         base_call=r"\bparent::{}\b",
         # The function in PHP's frame is the one that is called at the line, and not the one around it.
-        stack_frame=r"^\s*#\d+ (?:\w:)?\0\((?P<line>\d{1,7})\)",
+        stack_frame=r"^\s*#\d+ \0\((?P<line>\d{1,7})\)",
     ),
     LanguageSpec(
         "ruby",

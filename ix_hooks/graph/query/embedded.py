@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import re
 
 from ix_hooks.core import disk
+from ix_hooks.core.platform.paths import long_path
 from ix_hooks.core.project import Project
 from ix_hooks.core.sqlite import sqlite3
 from ix_hooks.graph import languages
@@ -99,7 +101,7 @@ class EmbeddedGraph:
             return []
         from ix_hooks.graph.languages import layout  # which a search hint does not need
 
-        folder = "" if languages.spec_of(owner.path).has_scattered_methods else os.path.dirname(owner.path)
+        folder = "" if languages.spec_of(owner.path).has_scattered_methods else posixpath.dirname(owner.path)
         condition = "file IN (SELECT id FROM files WHERE path > ? AND path < ?) AND key > ? AND key < ?"
         found = self._symbols(condition, *range_below(folder), *_keys_inside(owner))
         return [
@@ -271,7 +273,7 @@ class EmbeddedGraph:
         """Count the files that have a mention of any of a file's top-level names, whatever it may mean."""
         query = f"""SELECT count(DISTINCT file) FROM mentions WHERE name = :stem
             OR name IN (SELECT name FROM symbols WHERE file = {_FILE_ID} AND NOT instr(key, '.'))"""
-        values = {"path": path, "stem": os.path.basename(path).partition(".")[0]}
+        values = {"path": path, "stem": posixpath.basename(path).partition(".")[0]}
         return int(self.database.execute(query, values).fetchone()[0])
 
     def dependent_files(self, path: str) -> list[tuple[str, bool]]:
@@ -294,7 +296,7 @@ class EmbeddedGraph:
         """Tell whether a file on disk is as it was when mapped, so that its lines may be cited."""
         row = self.database.execute("SELECT stamp, checksum FROM files WHERE path = ?", (path,)).fetchone()
         try:
-            stamp = disk.stamp(os.lstat(os.path.join(self.project.root, path)))
+            stamp = disk.stamp(os.lstat(long_path(os.path.join(self.project.root, path))))
         except OSError:
             return False
         return bool(row) and (row[0] == stamp or row[1] == disk.current_checksum(self.project.root, path))

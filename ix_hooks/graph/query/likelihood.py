@@ -6,7 +6,7 @@ definition can be used. Its file also uses or names the class or the module arou
 
 from __future__ import annotations
 
-import os
+import posixpath
 
 from ix_hooks.graph import languages
 from ix_hooks.graph.mentions import (
@@ -187,7 +187,7 @@ class Subject:
         """Weigh what may be the last word of a path, or of a module's dotted name."""
         if form not in (PATH, DOTTED, STRING):
             return UNLIKELY
-        folder = _module_name(os.path.dirname(self.symbol.path).removesuffix(f"/{self.word}"))
+        folder = _module_name(posixpath.dirname(self.symbol.path).removesuffix(f"/{self.word}"))
         if self._neighbours.is_on(folder, path, lines):
             return EVIDENT
         if form == PATH and kinds.ending_of(path) in kinds.UNREAD:
@@ -241,10 +241,10 @@ def alias_of(symbol: Symbol) -> str:
 
 def _module_name(path: str) -> str:
     """Return the last word of the name by which a file or a folder is imported."""
-    folder, name = os.path.split(path)
+    folder, name = posixpath.split(path)
     stem = name.partition(".")[0]
     if stem in _INDEXES and folder:
-        return os.path.basename(folder)
+        return posixpath.basename(folder)
     return stem
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import posixpath
 
 from ix_hooks.graph import languages
 from ix_hooks.graph.languages import spellings
@@ -69,7 +69,7 @@ def _dotted(graph: EmbeddedGraph, name: str) -> list[Symbol]:
         if not found:
             module = "/" + "/".join(parts[:split]) + "/"
             candidates = graph.definitions(".".join(parts[split:]))
-            found = [symbol for symbol in candidates if module in f"/{os.path.splitext(symbol.path)[0]}/"]
+            found = [symbol for symbol in candidates if module in f"/{posixpath.splitext(symbol.path)[0]}/"]
             # After a module, `name` is its own definition sooner than a member of one of its classes.
             found = [symbol for symbol in found if symbol.qualified == ".".join(parts[split:])] or found
     if not found:
@@ -91,7 +91,7 @@ def _is_lesser_part(symbol: Symbol, found: list[Symbol]) -> bool:
         return any(other.path == symbol.path and not other.role for other in twins)
     return any(
         other.role == "partial"
-        and os.path.dirname(other.path) == os.path.dirname(symbol.path)
+        and posixpath.dirname(other.path) == posixpath.dirname(symbol.path)
         and (len(other.path), other.path, other.line) < (len(symbol.path), symbol.path, symbol.line)
         for other in twins
     )
@@ -134,5 +134,5 @@ def nearest(symbols: list[Symbol], place: str) -> list[Symbol]:
     while place:
         if inside := [symbol for symbol in symbols if f"{symbol.path}/".startswith(f"{place}/")]:
             return inside
-        place = os.path.dirname(place)
+        place = posixpath.dirname(place)
     return symbols

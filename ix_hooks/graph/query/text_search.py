@@ -11,6 +11,7 @@ from ix_hooks.core import disk
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.listing import project_files
 from ix_hooks.core.platform.dirs import open_without_waiting
+from ix_hooks.core.platform.paths import long_path
 from ix_hooks.core.project import Project
 from ix_hooks.graph import languages
 from ix_hooks.graph.index.scan import Links
@@ -82,7 +83,7 @@ def _contents(project: Project, paths: list[str], too_large: list[str]) -> Itera
         if links[path.rpartition("/")[0]]:
             continue
         try:
-            file = open_without_waiting(f"{project.root}/{path}")
+            file = open_without_waiting(long_path(f"{project.root}/{path}"))
         except OSError:
             continue  # a link, or gone
         try:

@@ -6,9 +6,13 @@ from ix_hooks.graph import languages
 from ix_hooks.graph.ranking.paths import is_ranked
 
 _PATH = re.compile(r"(?<![\w.@+/\\-])[\w.@+/\\-]+\.[a-z]{1,6}\b")
-# What follows a path in Python's frames, in those of other languages and of pytest, and in a web link.
+# What `_PATH` leaves of a path on Windows: its drive, and the folders up to the last space.
+_DRIVE = re.compile(r"""(?:file:///)?\b[A-Za-z]:(?:[\\/][^:*?"<>|()]*(?:\([\w ]+\)[^:*?"<>|()]*)?)?$""")
+# What follows a path in Python's frames, in those of other languages and of pytest, in a web link,
+# and in the errors of Microsoft's compilers.
 _PLACE = re.compile(
     r'", line (\d{1,7})(?:, in (\w+))?|(?::|#L| on line )(\d{1,7})(?:: in (\w+))?| in (\w+)\('
+    r"|\((\d{1,7})(?:,\d+)?\) ?:"
 )
 # What comes before it in Java's and JavaScript's.
 _CALLER = re.compile(r"\bat (?:async |new )?([\w.$<>/]+) ?\((?:\w+:)?$")
@@ -29,14 +33,17 @@ def places_in(line: str, number: int) -> list[Place]:
     """Find the places in a line. `number` is that of the line in its text, from 0."""
     places = []
     for match in _PATH.finditer(line):
-        path = match[0].replace("\\", "/").removeprefix("@")  # which is how Claude Code marks a file
+        path = re.sub(r"\\+", "/", match[0]).removeprefix("@")  # which is how Claude Code marks a file
         if is_ranked(path):
             places.append(_frame(path, match, number) or _place(path, match, number))
     return places
 
 
 def _before(match: re.Match[str]) -> str:
-    return match.string[max(0, match.start() - _NEAR) : match.start()]
+    before = match.string[max(0, match.start() - _NEAR) : match.start()]
+    if "\\" in match[0] or match[0].startswith("/"):
+        return _DRIVE.sub("", before)
+    return before
 
 
 def _frame(path: str, match: re.Match[str], number: int) -> Place | None:
@@ -50,7 +57,7 @@ def _frame(path: str, match: re.Match[str], number: int) -> Place | None:
 def _place(path: str, match: re.Match[str], number: int) -> Place:
     line = match.string
     after = _PLACE.match(line, match.end())
-    given = after.groups("") if after else ("",) * 5
+    given = after.groups("") if after else ("",) * 6
     function, depth = given[1] or given[3] or given[4], None
     if caller := _CALLER.search(_before(match)):
         *owner, function = caller[1].rpartition("/")[2].split(".")
@@ -59,6 +66,6 @@ def _place(path: str, match: re.Match[str], number: int) -> Place:
         depth = number
     elif given[0] or function or (after and line.startswith(("File ", "~/"))):
         depth = -number  # Python prints the innermost frame last
-    elif after and line[: match.start()].strip() in ("", "at") and number:
+    elif after and _before(match).strip() in ("", "at") and number:
         depth = number
-    return Place(path, int(given[0] or given[2] or 0), function, depth)
+    return Place(path, int(given[0] or given[2] or given[5] or 0), function, depth)

@@ -115,7 +115,7 @@ def _meant(path: str, same_name: list[Symbol]) -> Symbol | None:
     # A stack trace has more than the project's path, and a person often types less.
     longer = [file for file in same_name if f"/{path}".endswith(f"/{file.path}")]
     installed = path.rpartition("-packages/")[2].rpartition("node_modules/")[2]
-    is_foreign = installed != path or "/lib/python" in path
+    is_foreign = installed != path or "/lib/python" in path or ("/Lib/" in path and path.endswith(".py"))
     if longer and (not is_foreign or any("/" in file.path for file in longer)):
         return max(longer, key=lambda file: len(file.path))
     # An installed copy lacks the `src` above its package, and another checkout may keep only the last folder.

@@ -1,6 +1,6 @@
 """What a file's path says about it."""
 
-import os
+import posixpath
 
 from ix_hooks.graph.languages import is_component, is_program, spec_of
 from ix_hooks.graph.mentions import kinds
@@ -65,4 +65,4 @@ def module_of(path: str) -> str:
     folder, _, file = path.rpartition("/")
     if folder and file in spec_of(path).folder_files:
         return folder
-    return os.path.splitext(path)[0].removesuffix("/__init__").removesuffix("/index")
+    return posixpath.splitext(path)[0].removesuffix("/__init__").removesuffix("/index")

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from ix_hooks.core.platform.paths import forward_slashes
 from ix_hooks.graph.structure.files import FileGraph
 from ix_hooks.graph.structure.labels import Labeller
 
@@ -143,7 +144,7 @@ def links_between(code: FileGraph, separate: list[Region]) -> list[tuple[Region,
 
 def named(tree: list[Region], name: str) -> list[Region]:
     """Find the regions that a label, a path or part of a label means. An outer one stands for its parts."""
-    everything, wanted = list(walk(tree)), name.casefold().removeprefix("./").rstrip("/")
+    everything, wanted = list(walk(tree)), forward_slashes(name).casefold().removeprefix("./").rstrip("/")
     exact = [region for region in everything if region.label.casefold() == wanted]
     holding = [region for region in everything if name.removeprefix("./") in region.files]
     partial = [region for region in everything if wanted and wanted in region.label.casefold()]

@@ -1,6 +1,6 @@
 """Compares the work tree with a base, and gathers what is needed to judge the sites that may be affected."""
 
-import os
+import posixpath
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 
@@ -163,7 +163,7 @@ def suspects(judge: Judge) -> Suspects:
             keys.update(_lost_on_the_way(index, path, delta))
         if delta.after is GONE:
             keys.update((lookups.EXISTS, gone) for gone in with_directories([path]) if gone not in now.paths)
-            names.add(os.path.splitext(os.path.basename(path))[0])
+            names.add(posixpath.splitext(posixpath.basename(path))[0])
         targets = [(path, key) for key in delta.changed_signatures]
         for key in judge.now.reconstructed(delta):
             targets += [(path, key), *((kin.path, kin.key) for kin in now.descendants(Instance(path, key)))]

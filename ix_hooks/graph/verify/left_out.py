@@ -20,8 +20,7 @@ def by_user(root: str, paths: Collection[str]) -> set[str]:
 
 
 def by_git(root: str, paths: Collection[str]) -> set[str]:
-    if not paths:
-        return set()
-    options = ("-z", "--others", "--ignored", "--exclude-standard")
-    listed = git.run(git.command(root, "ls-files", *options, "--", *(f":(literal){path}" for path in paths)))
+    command = git.command(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--")
+    pathspecs = [f":(literal){path}" for path in paths]
+    listed = b"".join(git.run([*command, *batch]) for batch in git.batches(pathspecs))
     return set(os.fsdecode(listed).split("\0")[:-1])

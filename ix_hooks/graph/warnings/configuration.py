@@ -1,6 +1,6 @@
 """Finds the code that still reads a key which is gone from its configuration file or its translation."""
 
-import os
+import posixpath
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -92,7 +92,7 @@ def _gone_from(survey: Survey, path: str) -> Iterator[_Key]:
 
 def _added_elsewhere(survey: Survey, path: str) -> set[str]:
     """Collect the keys of the new files of a kind, to one of which a key may have moved."""
-    ending = os.path.splitext(path)[1]
+    ending = posixpath.splitext(path)[1]
     new = [other for other, (before, _) in survey.changes.items() if not before and other.endswith(ending)]
     return {key for other in filter(is_watched, new) for key in keys_of(other, survey.text(other)) or ()}
 

@@ -3,7 +3,7 @@
 So it is with plug-ins, commands and components, each of which has to be imported or listed in one place.
 """
 
-import os
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -37,14 +37,14 @@ def unregistered(corpus: Corpus) -> Iterator[Suspicion]:
 
 
 def _stem(path: str) -> str:
-    return os.path.basename(path).partition(".")[0]
+    return posixpath.basename(path).partition(".")[0]
 
 
 def _siblings(corpus: Corpus, path: str) -> list[str]:
     """List some of the older files of the same kind in a folder."""
-    survey, folder, ending = corpus.survey, os.path.dirname(path), os.path.splitext(path)[1]
+    survey, folder, ending = corpus.survey, posixpath.dirname(path), posixpath.splitext(path)[1]
     stored = [other for (other,) in survey.rows(_BELOW, f"{folder}/", f"{folder}0")]  # "0" follows "/"
-    beside = [other for other in {*stored, *survey.unmapped} if os.path.dirname(other) == folder]
+    beside = [other for other in {*stored, *survey.unmapped} if posixpath.dirname(other) == folder]
     older = [other for other in beside if other not in survey.changes and other.endswith(ending)]
     return sorted(other for other in older if _stem(other) not in _INDEXES)[:_MAX_SIBLINGS]
 

@@ -1,6 +1,6 @@
 """Finds the views and pages that still name a template which was deleted or moved."""
 
-import os
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -16,11 +16,11 @@ def old_templates(survey: Survey, relinking: Relinking) -> Iterator[Suspicion]:
     if not deleted:
         return
     # Many frameworks leave out a template's ending, and Rails the underscore of a partial.
-    stems = {os.path.basename(path).partition(".")[0].lstrip("_") for path in deleted}
+    stems = {posixpath.basename(path).partition(".")[0].lstrip("_") for path in deleted}
     for site in relinking.cut_off(stems, lambda reference: any(stem in reference[0] for stem in stems)):
         if site.target[0] in deleted:
             yield _suspicion(survey, LINKED, site.path, site.line, site.target[0])
-    hits = list(survey.search(map(os.path.basename, deleted)))
+    hits = list(survey.search(map(posixpath.basename, deleted)))
     present = _present(survey) if hits else []
     for path, line, text in hits:
         for written in re.findall(r"""["'](?:\./|/)?([\w./-]+\.\w+)["']""", text):

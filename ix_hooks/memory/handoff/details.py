@@ -1,8 +1,8 @@
 """A turn's part of its session's record, which is worked out when the turn is learnt."""
 
-import os
 import re
 
+from ix_hooks.core.platform.paths import real_path
 from ix_hooks.core.privacy.journal import place_of
 from ix_hooks.core.project import Project, find_project
 from ix_hooks.events.event import EDIT, SHELL, Event
@@ -32,7 +32,7 @@ _FAILURE = re.compile(
 def details_of(turn: Turn, directory: str) -> dict[str, list[str]]:
     """List what the turn did, by kind. The texts are neither redacted nor cut yet."""
     start = turn.directory or directory
-    project = find_project(start) or Project(os.path.realpath(start))
+    project = find_project(start) or Project(real_path(start))
     details = {
         kinds.BRANCH: [turn.branch] if turn.branch else [],
         kinds.WORK_TREE: [place_of(project.root)],

@@ -3,6 +3,7 @@
 import os
 
 from ix_hooks.core.platform import dirs
+from ix_hooks.core.platform.paths import real_path
 from ix_hooks.core.privacy.journal import place_of
 from ix_hooks.core.project import find_project, own_git_directory
 
@@ -26,7 +27,7 @@ def _likeness(one: str, other: str) -> int:
 def place_at(directory: str) -> Place:
     project = find_project(directory)
     if project is None:
-        return Place("", place_of(os.path.realpath(directory)))
+        return Place("", place_of(real_path(directory)))
     head = dirs.read_text(os.path.join(own_git_directory(project.root), "HEAD")) or ""
     branch = head.partition("ref: refs/heads/")[2].strip()
     if branch == ".invalid":  # the refs are in a reftable

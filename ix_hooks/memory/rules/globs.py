@@ -5,8 +5,10 @@ at any depth, unless it begins with `./`, and a folder covers all that is in it.
 """
 
 import os
+import posixpath
 
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.platform.paths import fold_case, forward_slashes, is_absolute
 from ix_hooks.core.project import Project
 from ix_hooks.events.globs import MAX_LENGTH, MAX_STARS, matching
 
@@ -34,12 +36,12 @@ def _stored(typed: str, project: Project | None, cwd: str) -> str:
         raise IxError("a path has a control character, is too long, or has too many stars")
     if typed.startswith("!"):
         raise IxError(f"the path {typed} is a negation", "Give the files that it is for")
-    glob = os.path.expanduser(typed.replace("\\", "/"))
-    is_anchored = glob.startswith(("/", "./", "../")) or glob in (".", "..")
-    place = os.path.normpath(glob)
+    glob = forward_slashes(os.path.expanduser(typed.replace("\\", "/")))
+    is_anchored = _is_explicit(glob)
+    place = posixpath.normpath(glob)
     if project and (found := _in_project(glob, project, cwd or project.root)) is not None:
         place, is_anchored = found, True
-    elif place.startswith("..") or (project and glob.startswith("/") and not _is_in(project.root, glob)):
+    elif place.startswith("..") or (project and is_absolute(glob) and not _is_from_root(project, glob)):
         raise IxError(f"the path {typed} is outside the project", "Give it from the project's root")
     place = place.strip("/")
     if place in ("", "."):
@@ -49,10 +51,18 @@ def _stored(typed: str, project: Project | None, cwd: str) -> str:
     return f"{place}/" if glob.endswith("/") else place
 
 
+def _is_explicit(glob: str) -> bool:
+    return is_absolute(glob) or glob.startswith(("./", "../")) or glob in (".", "..")
+
+
+def _is_from_root(project: Project, glob: str) -> bool:
+    """Say whether a leading slash stands for the project's root, as it does in .gitignore."""
+    return glob.startswith("/") and _is_in(project.root, glob)
+
+
 def _in_project(glob: str, project: Project, cwd: str) -> str | None:
     """Resolve a glob that is absolute, or is meant from the folder where it was typed."""
-    is_explicit = glob.startswith(("/", "./", "../")) or glob in (".", "..")
-    if is_explicit or (project.relative(cwd) and _is_in(cwd, glob)):
+    if _is_explicit(glob) or (project.relative(cwd) and _is_in(cwd, glob)):
         return project.relative(glob, cwd)
     return None
 
@@ -68,6 +78,7 @@ def _literal_pieces(glob: str) -> list[str]:
 
 
 def covers(glob: str, path: str) -> bool:
+    glob, path = fold_case(glob), fold_case(path)
     parts = path.split("/")
     places = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
     glob = glob.rstrip("/")

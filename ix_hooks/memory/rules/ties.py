@@ -6,6 +6,7 @@ import os
 import re
 from itertools import pairwise
 
+from ix_hooks.core.platform.paths import as_posix_text
 from ix_hooks.memory.item import PREFERENCE, Item
 
 ORDERS = ("never", "always", "must", "don't", "dont", "not", "avoid", "only")
@@ -38,7 +39,8 @@ def is_tied(item: Item, path: str, root: str) -> bool:
         from ix_hooks.memory.rules.globs import covers
 
         return any(covers(glob, path) for glob in item.paths)
-    words = [_bare(word) for word in item.text.replace(f"{root}/", "./").split()]
+    text = as_posix_text(item.text).replace(as_posix_text(os.path.join(root, "")), "./")
+    words = [_bare(word) for word in text.split()]
     if any(_names(word, following, path) for word, following in pairwise([*words, ""])):
         return True
     return _is_rule(item, words) and _names_kind(item.text, path, os.path.basename(root))

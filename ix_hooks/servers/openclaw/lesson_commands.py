@@ -12,6 +12,7 @@ from ix_hooks.api.records import lessons as views
 from ix_hooks.api.workspace import Workspace
 from ix_hooks.core import causes, context
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.platform.paths import real_path
 from ix_hooks.core.privacy import switches
 from ix_hooks.core.text import printable
 from ix_hooks.events.event import Event
@@ -111,4 +112,4 @@ def _parse(verb: str, words: list[str]) -> click.Context:
 
 def _workspace(event: Event) -> Workspace:
     """Give the workspace, or the root until the host makes it at the first turn: it has no lessons yet."""
-    return Workspace(os.path.realpath(event.cwd) if os.path.isdir(event.cwd or ".") else os.sep)
+    return Workspace(real_path(event.cwd) if os.path.isdir(event.cwd or ".") else os.sep)

@@ -21,6 +21,7 @@ from ix_hooks.core import causes, context
 from ix_hooks.core.errors import IxError, Silence
 from ix_hooks.core.ix.replies import rows, usage_in
 from ix_hooks.core.platform.deadlines import Interrupted
+from ix_hooks.core.platform.paths import forward_slashes, path_below
 from ix_hooks.core.text import count, printable
 from ix_hooks.events.request import Request
 from ix_hooks.features.generated_edits import advice
@@ -280,8 +281,11 @@ def rank(request: Request, kind: str, **options: Any) -> Answer:
 
 
 def inventory(request: Request, path: str, kind: str, limit: int) -> Answer:
-    part = path.removeprefix(f"{request.directory}/").removeprefix("./")
-    if part in (".", request.directory):
+    part = path_below(request.directory, path)
+    if part is None:
+        part = forward_slashes(path)
+    part = part.removeprefix("./")
+    if part == ".":
         part = ""
     return _ask("inventory", request, kind=_kind(request, kind), path=part, limit=limit)
 

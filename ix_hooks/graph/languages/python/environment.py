@@ -28,7 +28,7 @@ def start(root: str, folder: str, program: str, *, for_pytest: bool = False) -> 
     for above in upward(folder):
         manager = _manager(root, above)
         virtual = _virtual(root, above)
-        if virtual and holds(root, virtual, program) and not (manager and shutil.which(manager)):
+        if virtual and _has_program(root, virtual, program) and not (manager and shutil.which(manager)):
             return [argument(join(virtual, program), folder)]
         if manager == "uv" and for_pytest:
             return ["uv", "run", *_uv_options(root, folder, above), program]
@@ -43,7 +43,7 @@ def lacks_pytest(root: str, folder: str) -> bool:
     """Say whether pytest is no part of the project's environment, or else is neither required nor found."""
     for above in upward(folder):
         virtual = _virtual(root, above)
-        if virtual and holds(root, virtual, "pytest"):
+        if virtual and _has_program(root, virtual, "pytest"):
             return False
         locks = [join(above, name) for name in _MANAGERS if holds(root, above, name)]
         if locks or virtual:
@@ -65,8 +65,15 @@ def _manager(root: str, folder: str) -> str:
 
 def _virtual(root: str, folder: str) -> str:
     """Find the folder of a virtual environment's programs."""
-    candidates = (join(folder, f"{name}/bin") for name in (".venv", "venv", "env"))
-    return next((each for each in candidates if holds(root, each, "python", "pytest")), "")
+    for name in (".venv", "venv", "env"):
+        for programs in (join(folder, f"{name}/bin"), join(folder, f"{name}/Scripts")):
+            if _has_program(root, programs, "python") or _has_program(root, programs, "pytest"):
+                return programs
+    return ""
+
+
+def _has_program(root: str, folder: str, program: str) -> bool:
+    return holds(root, folder, program, f"{program}.exe")
 
 
 def _uv_options(root: str, folder: str, workspace: str) -> list[str]:

@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 from ix_hooks.core.disk import text_of
+from ix_hooks.core.platform.paths import forward_slashes
 from ix_hooks.graph.folders import folders_above, join, upward
 from ix_hooks.graph.languages.python import environment
 from ix_hooks.graph.languages.runners import Test, argument, holds, nearest_folder_with, run_in
@@ -113,7 +114,7 @@ def _django_elsewhere(root: str, path: str) -> Launch | None:
                 return _python(root, home, "-m", "django", "test", f"--settings={module}")
         if folder == home:
             break
-    for script in sorted(glob.glob("*/manage.py", root_dir=os.path.join(root, home))):
+    for script in sorted(map(forward_slashes, glob.glob("*/manage.py", root_dir=os.path.join(root, home)))):
         if _is_djangos(root, join(home, script)):
             python = environment.start(root, home, "python")
             return Launch(home, ("env", "PYTHONPATH=.", *python, argument(script), "test"))

@@ -5,7 +5,7 @@ import posixpath
 import re
 import shlex
 from contextlib import suppress
-from fnmatch import fnmatch
+from fnmatch import fnmatchcase
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -162,4 +162,4 @@ def _arguments(words: list[str]) -> list[list[str]]:
 def _matches(pattern: str, file: str) -> bool:
     """Match loosely, since a pattern may be a folder, a glob or a part of a name."""
     glob = re.sub(r"\*\*/|\{.*?\}|[@+?]?\(.*?\)", "*", pattern.removeprefix("./"))
-    return fnmatch(f"/{file}", f"*/{glob}*") or pattern == "."
+    return fnmatchcase(f"/{file}", f"*/{glob}*") or pattern == "."

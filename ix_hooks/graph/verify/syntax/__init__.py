@@ -6,7 +6,7 @@ the language accepts, such as a bracket that is never closed.
 """
 
 import re
-from os.path import basename, splitext
+from posixpath import basename, splitext
 
 from ix_hooks.core import disk
 from ix_hooks.graph import languages

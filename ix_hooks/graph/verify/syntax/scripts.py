@@ -1,7 +1,7 @@
 """What no version of JavaScript or TypeScript accepts."""
 
 import re
-from os.path import splitext
+from posixpath import splitext
 
 from ix_hooks.graph.verify.syntax import pairs
 from ix_hooks.graph.verify.syntax.script_tokens import CONTROLS, ScriptLexer

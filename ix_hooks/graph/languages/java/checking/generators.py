@@ -5,6 +5,7 @@ languages, in a file that is not indexed, or in a dependency that has the same p
 """
 
 import os
+import posixpath
 import re
 from functools import cached_property
 
@@ -166,9 +167,9 @@ class Generators:
     def _may_make(self, path: str, package: str, name: str) -> bool:
         """Tell whether a build file, a schema or another language's source may account for a class."""
         ending = path.rpartition(".")[2]
-        is_in_package = f"/{os.path.dirname(path)}".endswith(f"/{package.replace('.', '/')}")
+        is_in_package = f"/{posixpath.dirname(path)}".endswith(f"/{package.replace('.', '/')}")
         if ending in _OTHER_SOURCES.split():
-            is_named = os.path.basename(path).startswith(f"{name}.")
+            is_named = posixpath.basename(path).startswith(f"{name}.")
             return is_named or (is_in_package and name in found_in(_DECLARED, self._world.text(path)))
         if ending in _DESCRIBING and not self._builds_have(_GENERATOR):
             return False

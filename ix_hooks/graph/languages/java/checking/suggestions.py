@@ -1,6 +1,6 @@
 """What to suggest for a name that is not there: the line that imports it, or names near it."""
 
-import os
+import posixpath
 import re
 from collections import Counter
 
@@ -30,7 +30,7 @@ def import_line(world: World, want: Want, own_classes: list[str]) -> str:
 
 def classes_of(world: World, package: str) -> set[str]:
     files = world.providers(table.PACKAGE + package)
-    return {os.path.basename(path).removesuffix(".java") for path in files}
+    return {posixpath.basename(path).removesuffix(".java") for path in files}
 
 
 def members_of(world: World, resolver: JavaResolver, owner: Instance, kinds: tuple[str, ...]) -> set[str]:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ix_hooks.core.disk import text_of
+from ix_hooks.core.platform.paths import forward_slashes
 
 BUILD, SETTINGS = ("build.gradle", "build.gradle.kts"), ("settings.gradle", "settings.gradle.kts")
 _STRING_OR_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|//.*|/\*(?s:.*?)\*/""")
@@ -38,7 +39,8 @@ class Scripts:
         """List those of the project's own script, and then of the root's and of the shared ones."""
         folder = posixpath.join(self.root, self._top)
         shared = [file for each in _SHARED for file in glob.glob(each, root_dir=folder, recursive=True)]
-        scripts = [script_in(self.root, self._top, (name,)) for name in (*BUILD, *sorted(shared))]
+        shared = sorted(map(forward_slashes, shared))
+        scripts = [script_in(self.root, self._top, (name,)) for name in (*BUILD, *shared)]
         return [each for script in dict.fromkeys((self.own, *scripts)) for each in statements_of(script)]
 
 

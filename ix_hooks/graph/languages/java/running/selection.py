@@ -1,6 +1,7 @@
 """What Maven and Gradle share: the names by which they select tests, and their wrappers."""
 
 import os
+import posixpath
 import re
 from typing import NamedTuple
 
@@ -38,7 +39,7 @@ def launcher(root: str, folder: str, wrapper: str, program: str) -> tuple[str, .
     home = nearest_folder_with(root, f"{folder}/.".lstrip("/"), wrapper)
     if not holds(root, home, wrapper):
         return (program,)
-    script = os.path.join(home, wrapper)
+    script = posixpath.join(home, wrapper)
     spelt = argument(script, folder)
     if "/" not in spelt:
         spelt = f"./{spelt}"

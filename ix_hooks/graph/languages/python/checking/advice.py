@@ -1,7 +1,7 @@
 """What new code may have meant: the line that imports a name, or the names that are near it."""
 
 import builtins
-import os
+import posixpath
 import re
 import sys
 from collections import Counter
@@ -78,7 +78,7 @@ def _spec(checker: Sources, path: str, home: str) -> str:
         is_script_style = start and start == len(parts) - 1 and not home.endswith("__init__.py")
         if isinstance(found, Module) and found.name == stem and not is_script_style:
             return spec
-    steps = os.path.relpath(stem, os.path.dirname(path) or ".").split("/")
+    steps = posixpath.relpath(f"/{stem}", f"/{posixpath.dirname(path)}").split("/")
     return "." * (steps.count("..") + 1) + ".".join(step for step in steps if step.strip("."))
 
 
@@ -89,7 +89,7 @@ def names_in_reach(checker: Sources, path: str, reference: Reference, meaning: V
         return set()
     if not meaning.name:
         package = name[: name.rfind(".") + 1]
-        return {package + module for module in _modules_in(checker, os.path.dirname(meaning.path))}
+        return {package + module for module in _modules_in(checker, posixpath.dirname(meaning.path))}
     names = {key for key in unpack_table(checker.world.table(meaning.path)).names if key.isidentifier()}
     if expr[0] != "global":
         return names | _modules_in(checker, meaning.path.removesuffix("/__init__.py"))
@@ -102,4 +102,6 @@ def names_in_reach(checker: Sources, path: str, reference: Reference, meaning: V
 
 def _modules_in(checker: Sources, folder: str) -> set[str]:
     files = (path.removesuffix("/__init__.py") for path in checker.world.paths if path.endswith(".py"))
-    return {os.path.basename(file).removesuffix(".py") for file in files if os.path.dirname(file) == folder}
+    return {
+        posixpath.basename(file).removesuffix(".py") for file in files if posixpath.dirname(file) == folder
+    }

@@ -1,7 +1,7 @@
 """Whether a module that is not among the project's sources may be there when the program runs."""
 
 import glob
-import os
+import posixpath
 import re
 
 from ix_hooks.core import git
@@ -25,11 +25,11 @@ def may_make(world: World, stem: str) -> bool:
     The same may hold of the package that it would be in.
     """
     while stem and f"{stem}/" not in world.paths and f"{stem}.py" not in world.paths:
-        if re.fullmatch(_GENERATED, os.path.basename(stem)) or _is_on_disk(world, stem):
+        if re.fullmatch(_GENERATED, posixpath.basename(stem)) or _is_on_disk(world, stem):
             return True
         if _is_named_by_build(world, stem) or is_ignored(world.root, stem):
             return True
-        stem = os.path.dirname(stem)
+        stem = posixpath.dirname(stem)
     return False
 
 
@@ -40,13 +40,13 @@ def _is_on_disk(world: World, stem: str) -> bool:
 
 def _is_named_by_build(world: World, stem: str) -> bool:
     """Look for an extension's or a generated file's name, in the build files of each folder above it."""
-    folder, name = os.path.split(stem)
-    package = re.escape(os.path.basename(folder))
+    folder, name = posixpath.split(stem)
+    package = re.escape(posixpath.basename(folder))
     named = re.compile(rf"""\b{package}[./]{name}(?:\.py)?["'\s]|(?:module|library)\(\s*["']?{name}\b""")
     folders = [folder]
     while folders[-1]:
-        folders.append(os.path.dirname(folders[-1]))
-    written = "\n".join(world.text(os.path.join(above, file)) for above in folders for file in _BUILD_FILES)
+        folders.append(posixpath.dirname(folders[-1]))
+    written = "\n".join(world.text(posixpath.join(above, file)) for above in folders for file in _BUILD_FILES)
     has_extensions = re.search(r"maturin|Extension\(|scikit.build|mesonpy", written)
     return bool(named.search(written) or (has_extensions and name.startswith("_")))
 

@@ -2,8 +2,10 @@
 
 import glob
 import os
+import posixpath
 import re
 
+from ix_hooks.core.platform.paths import forward_slashes
 from ix_hooks.graph.link.values import Module
 from ix_hooks.graph.verify.world import World
 
@@ -17,7 +19,7 @@ _DECLARATIONS = (
     "*requirements*.*",
     "requirements/*",
 )
-_ENVIRONMENTS = (".venv", "venv", "env")
+_PACKAGES = [f"{env}/{lib}/site-packages" for env in (".venv", "venv", "env") for lib in ("lib/*", "Lib")]
 # Settings that name the project's own modules.
 _OWN = re.compile(r"(?m)^\s*(?:name|packages|py[-_]modules|include|source)\s*=.*")
 
@@ -30,23 +32,21 @@ def may_provide(world: World, importer: str, module: str) -> bool:
     folders = importer.split("/")[:-1]
     for depth in range(len(folders) + 1):
         prefix = glob.escape("".join(f"{folder}/" for folder in folders[:depth]))
-        installed = [
-            f"{env}/lib/*/site-packages/{module}{end}" for env in _ENVIRONMENTS for end in ("", ".py")
-        ]
+        installed = [f"{packages}/{module}{end}" for packages in _PACKAGES for end in ("", ".py")]
         if any(glob.glob(prefix + pattern, root_dir=world.root) for pattern in installed):
             return True
         files = (
             path for pattern in _DECLARATIONS for path in glob.glob(prefix + pattern, root_dir=world.root)
         )
-        if any(requirement.search(_OWN.sub("", world.text(path))) for path in files):
+        if any(requirement.search(_OWN.sub("", world.text(forward_slashes(path)))) for path in files):
             return True
     return False
 
 
 def is_own_package(world: World, module: Module) -> bool:
     """Tell a package that the project ships, and may list among its own requirements, from a stray file."""
-    folder = os.path.dirname(module.name)
-    if os.path.basename(folder) == "src":
-        folder = os.path.dirname(folder)
+    folder = posixpath.dirname(module.name)
+    if posixpath.basename(folder) == "src":
+        folder = posixpath.dirname(folder)
     manifests = (os.path.join(world.root, folder, name) for name in ("pyproject.toml", "setup.py"))
     return module.path.endswith("__init__.py") and (not folder or any(map(os.path.exists, manifests)))

@@ -1,6 +1,6 @@
 """When a bare name, a module or a module's member is certainly not there."""
 
-import os
+import posixpath
 import re
 import sys
 
@@ -60,7 +60,7 @@ class Names(Sources):
         if relation != IMPORT and self._may_mean_another(path, self._spec_behind(path, expr[1]), name):
             return False
         is_package = not module.path or module.path.endswith("__init__.py")
-        if is_package and not self.is_module_gone(os.path.join(module.name, f"{name}.py")):
+        if is_package and not self.is_module_gone(posixpath.join(module.name, f"{name}.py")):
             return False
         return self.is_global_gone(meaning.path, name)
 
@@ -117,7 +117,7 @@ class Names(Sources):
         """Tell whether a file's text may be executed among another's names, as split settings are."""
         if "settings" in path and self.files_with("split_settings"):
             return True
-        namers = self.files_with(os.path.basename(path))
+        namers = self.files_with(posixpath.basename(path))
         return any(found_in(r"\b(?:exec|execfile|run_path)\(", self.world.text(each)) for each in namers)
 
     def is_global_gone(self, home: str, name: str) -> bool:
@@ -156,13 +156,13 @@ class Names(Sources):
 
     def may_conjure(self, wanted: str) -> bool:
         """Tell whether the nearest module above one that has no file may supply it."""
-        above = os.path.dirname(wanted)
+        above = posixpath.dirname(wanted)
         while above and not self._source_of(above) and f"{above}/" not in self.world.paths:
-            above = os.path.dirname(above)
+            above = posixpath.dirname(above)
         return bool(found_in(_MAKES_MODULES, self._source_of(above)))
 
     def _source_of(self, module: str) -> str:
-        return self.world.text(os.path.join(module, "__init__.py")) + self.world.text(f"{module}.py")
+        return self.world.text(posixpath.join(module, "__init__.py")) + self.world.text(f"{module}.py")
 
     def _may_mean_another(self, path: str, spec: str, name: str) -> bool:
         """Tell whether an absolute import may find something else than the file that it is linked to."""
@@ -175,7 +175,7 @@ class Names(Sources):
         # Which of several of one name is found depends on `sys.path`.
         for other in self.world.providers(f"python:{top}"):
             stem = other.removesuffix(".py").removesuffix("/__init__")
-            is_top_level = f"{os.path.dirname(stem)}/__init__.py".lstrip("/") not in self.world.paths
+            is_top_level = f"{posixpath.dirname(stem)}/__init__.py".lstrip("/") not in self.world.paths
             if stem != found.name and is_top_level and self._offers(stem, spec, name):
                 return True
         return not dependencies.is_own_package(self.world, found) and dependencies.may_provide(
@@ -202,14 +202,14 @@ class Names(Sources):
         for _, relation, expr in self.world.references(path):
             if relation == IMPORT and expr and expr[0] == "module" and expr[1].startswith(f"{parent}."):
                 found = self.resolver.op_module(path, expr[1])
-                if isinstance(found, Module) and os.path.dirname(found.path) == folder.name:
+                if isinstance(found, Module) and posixpath.dirname(found.path) == folder.name:
                     return Missing(f"{folder.name}/{name}.py", "")
         return None
 
     def may_be_installed(self, path: str, module: str) -> bool:
         """Tell whether a deleted top-level module may now come from a dependency, or from another folder."""
         providers = self.world.providers(f"python:{module}")
-        folders = (os.path.dirname(each.removesuffix("/__init__.py")) for each in providers)
+        folders = (posixpath.dirname(each.removesuffix("/__init__.py")) for each in providers)
         if any(f"{folder}/__init__.py" not in self.world.paths for folder in folders):
             return True
         return module in sys.stdlib_module_names or dependencies.may_provide(self.world, path, module)

@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 
+from ix_hooks.core.platform.paths import is_link
 from ix_hooks.graph import folders
 from ix_hooks.graph.facts import Expr, unpack_table
 from ix_hooks.graph.languages.typescript import keys, library
@@ -83,7 +84,7 @@ class Imports:
         ):
             return True
         if not os.path.isdir(folder):
-            return os.path.islink(folder)
+            return is_link(folder)
         stem = re.sub(_CODE, "", name)
         files = [entry.name for entry in os.scandir(folder) if not entry.is_dir()]
         if posixpath.splitext(stem)[1]:  # an asset may have a variant, as `logo@2x.png` or `a.d.css.ts`
