@@ -1,0 +1,40 @@
+"""The instruction files that Gemini CLI puts before the model by itself. CLAUDE.md is not one of them."""
+
+import os
+
+from ix_hooks.core.project import find_project
+from ix_hooks.events.payload import string_of, table_of
+from ix_hooks.hosts.gemini import settings_files
+from ix_hooks.hosts.gemini.payloads import home
+from ix_hooks.hosts.instruction_files import read_file, upwards, with_imports
+
+
+def instructions(directory: str) -> list[str]:
+    return [*_loaded(directory).values(), _own_memory(directory)]
+
+
+def is_loaded(directory: str, path: str) -> bool:
+    """Count also a file of a folder below, which comes with the first result from that folder."""
+    if os.path.basename(path) in _names(directory):
+        return True
+    return os.path.realpath(os.path.join(directory, path)) in map(os.path.realpath, _loaded(directory))
+
+
+def _loaded(directory: str) -> dict[str, str]:
+    project = find_project(directory)
+    root = project.root if project else directory
+    folders = [home(), *(folder for folder in upwards(directory) if len(folder) >= len(root))]
+    names = _names(directory)
+    return with_imports([os.path.join(folder, name) for folder in folders for name in names])
+
+
+def _names(directory: str) -> list[str]:
+    chosen = settings_files.section(directory, "context").get("fileName")
+    names = chosen if isinstance(chosen, list) else [chosen]
+    return ["GEMINI.md", *(name for name in names if isinstance(name, str))]
+
+
+def _own_memory(directory: str) -> str:
+    projects = table_of(settings_files.read(os.path.join(home(), "projects.json")), "projects")
+    name = string_of(projects, os.path.normcase(directory))
+    return read_file(os.path.join(home(), "tmp", name, "memory", "MEMORY.md")) if name else ""

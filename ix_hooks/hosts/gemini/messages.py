@@ -1,0 +1,58 @@
+"""Reads the messages out of a Gemini CLI transcript, which is a log of updates."""
+
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+from ix_hooks.events.payload import string_of, table_of, tables_of
+from ix_hooks.hosts.gemini.unreported import COMPACTION
+from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed
+
+Row = dict[str, Any]
+COMPACTED = "compacted"  # the type of the message that is given in place of a compaction's rows
+
+
+def messages(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Row]]:
+    """Give each message with its offset, and again when it is updated.
+
+    When the host rewrites the history, as in a compaction, it records what it keeps anew under other ids, and
+    only then removes the old. So messages wait here until the model speaks, and such copies are dropped.
+    """
+    waiting: list[tuple[int, Row]] = []
+    for start, row in _rows(file, broken):
+        removed = table_of(row, "$patch").get("removeIds")
+        if isinstance(removed, list):
+            yield from _without_copies(waiting, removed)
+            waiting = []
+        elif row.get("type") == "gemini" and isinstance(row.get("content"), str):
+            yield from waiting
+            yield start, row
+            waiting = []
+        elif row.get("type") in ("user", "gemini", COMPACTED):
+            waiting.append((start, row))
+    yield from waiting
+
+
+def _without_copies(waiting: list[tuple[int, Row]], removed: list[object]) -> list[tuple[int, Row]]:
+    """Drop the rows of a new history. It is one if the host has put words in the model's mouth there."""
+    if all(row["type"] == "user" or row.get("id") in removed for _, row in waiting):
+        return waiting
+    return [(start, row) for start, row in waiting if row.get("id") in removed or row["type"] == COMPACTED]
+
+
+def _rows(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Row]]:
+    """Give each row with its offset. `broken` gains that of each line that has ended and is not JSON."""
+    start = file.tell()
+    while line := file.readline(MAX_ROW):
+        if isinstance(row := parsed(line), dict):
+            yield start, row | {"type": COMPACTED} if COMPACTION in line else row
+        elif line.endswith(b"\n") and not line.isspace():
+            broken.append(start)
+        start += len(line)
+
+
+def text_in(row: Row, key: str = "content") -> str:
+    return string_of(row, key) or "".join(string_of(part, "text") for part in tables_of(row, key))
+
+
+def has_results(row: Row, key: str = "content") -> bool:
+    return any("functionResponse" in part for part in tables_of(row, key))
