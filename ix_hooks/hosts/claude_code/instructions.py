@@ -5,22 +5,19 @@ import os
 import re
 
 from ix_hooks.core.project import find_project
-from ix_hooks.hosts.instruction_files import read_file
+from ix_hooks.hosts.instruction_files import read_file, upwards, with_imports
 
 # The built-in subagents that get none of them.
 _UNINSTRUCTED = ("Explore", "Plan")
 _NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _MEMORY_LINES, _MEMORY_CHARS = 200, 25_000
-_IMPORT_DEPTH = 4
-_MAX_FILES = 100
-_CODE = r"(?s)```.*?```|`[^`\n]*`"
 
 
 def instructions(directory: str, agent_type: str) -> list[str]:
     if agent_type in _UNINSTRUCTED:
         return []
     home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
-    folders = _upwards(directory)
+    folders = upwards(directory)
     files = [os.path.join(folder, name) for folder in folders for name in _NAMES]
     files = [file for file in files if os.path.isfile(file) and file != os.path.join(home, "CLAUDE.md")]
     if not files:  # only then does the host fall back on these
@@ -28,38 +25,12 @@ def instructions(directory: str, agent_type: str) -> list[str]:
     files.append(os.path.join(home, "CLAUDE.md"))
     for folder in (home, *(os.path.join(folder, ".claude") for folder in folders)):
         files += _rule_files(os.path.join(folder, "rules"))
-    texts: dict[str, str] = {}
-    for file in files:
-        _load(file, texts, _IMPORT_DEPTH)
-    return [*texts.values(), _own_memory(home, directory)]
-
-
-def _upwards(directory: str) -> list[str]:
-    folders = []
-    while directory != os.path.dirname(directory):
-        folders.append(directory)
-        directory = os.path.dirname(directory)
-    return folders
+    return [*with_imports(files).values(), _own_memory(home, directory)]
 
 
 def _rule_files(folder: str) -> list[str]:
     found = (os.path.join(parent, name) for parent, _, names in os.walk(folder) for name in names)
     return [file for file in found if file.endswith(".md")]
-
-
-def _load(file: str, texts: dict[str, str], depth: int) -> None:
-    """Add a file's text, and that of the files which it names after an `@`."""
-    if file in texts or len(texts) >= _MAX_FILES or not (text := read_file(file)):
-        return
-    if text.startswith("---") and "\npaths:" in text[3:].partition("\n---")[0]:
-        return  # it is loaded only when one of those files is read
-    if "<!--" in text:
-        text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)
-    texts[file] = text
-    if depth and "@" in text:
-        for name in re.findall(r"(?<!\S)@([\w~./-]*\w)", re.sub(_CODE, "", text)):
-            named = os.path.join(os.path.dirname(file), os.path.expanduser(name))
-            _load(os.path.normpath(named), texts, depth - 1)
 
 
 def _own_memory(home: str, directory: str) -> str:

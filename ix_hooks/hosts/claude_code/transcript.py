@@ -3,14 +3,9 @@
 import os
 import re
 from collections.abc import Iterator
-from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import orjson
-
-from ix_hooks.core.context import notify
-from ix_hooks.core.text import count
 from ix_hooks.events.event import EDIT, READ, SHELL
 from ix_hooks.events.payload import blocks_of, string_of, table_of, tables_of, text_in
 from ix_hooks.events.transcript import (
@@ -27,8 +22,8 @@ from ix_hooks.events.transcript import (
     secrets_in,
 )
 from ix_hooks.hosts.prompts import is_command, is_from_user, is_notification
+from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed, report_broken, time_of
 
-MAX_ROW = 64 * 1024 * 1024
 # How the host records a slash command, a `!` command, their output, and an interruption.
 _NOT_TYPED = re.compile(r"\s*(?:<(?:command-|local-command-|bash-)|\[Request interrupted)")
 _OWN_COMMAND = re.compile(r"\s*<bash-input>(.*)</bash-input>", re.DOTALL)
@@ -53,13 +48,11 @@ def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
                 yield reader.finished(is_over=True)
                 session, directory = string_of(row, "sessionId") or Path(path).stem, string_of(row, "cwd")
                 reader.turn = Turn(
-                    prompt, "", session, string_of(row, "uuid"), directory, _time(row), offset=start
+                    prompt, "", session, string_of(row, "uuid"), directory, time_of(row), offset=start
                 )
                 reader.turn.command = _command(row)
             reader.take(row)
-    if broken:
-        rows = count(len(broken), "row")
-        notify(f"{path}: passed over {rows} of invalid or oversized JSON, from byte {broken[0]}")
+    report_broken(path, broken)
     yield reader.finished(is_over=False)
 
 
@@ -75,11 +68,11 @@ class _Reader:
 
     def take(self, row: Row) -> None:
         if row["type"] == "system" or row.get("isCompactSummary"):
-            self.turn.compacted = max(self.turn.compacted, _time(row))
+            self.turn.compacted = max(self.turn.compacted, time_of(row))
         if row["type"] == "system":
             return
         self.secrets += secrets_in(_typed(row) or _command(row))
-        self.turn.ended = max(self.turn.ended, _time(row))
+        self.turn.ended = max(self.turn.ended, time_of(row))
         if branch := string_of(row, "gitBranch"):
             self.turn.branch = "" if branch == "HEAD" else branch
         if row["type"] == "attachment":
@@ -133,7 +126,7 @@ class _Reader:
 def _secrets_before(file: BinaryIO, offset: int) -> list[str]:
     secrets = []
     while file.tell() < offset and (line := file.readline(MAX_ROW)):
-        if _PRIVATE.search(line) and (row := _conversation_row(_parsed(line))):
+        if _PRIVATE.search(line) and (row := _conversation_row(parsed(line))):
             secrets += secrets_in(_typed(row) or _command(row))
             for choice in _choices(row):
                 secrets += secrets_in(choice.answer)
@@ -252,9 +245,9 @@ def _rows(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Row]]:
             or b'"compact_boundary"' in line
             or not _is_braced(line)
         ):
-            if row := _conversation_row(parsed := _parsed(line)):
+            if row := _conversation_row(value := parsed(line)):
                 yield start, row
-            elif parsed is None and line.endswith(b"\n") and not line.isspace():
+            elif value is None and line.endswith(b"\n") and not line.isspace():
                 broken.append(start)
         start += len(line)
 
@@ -278,30 +271,10 @@ def _conversation_row(row: object) -> Row | None:
     return None
 
 
-def _parsed(line: bytes) -> object:
-    """Parse a line. None is one that is half written, or a piece of one that is too long."""
-    try:
-        return orjson.loads(line)
-    except orjson.JSONDecodeError:
-        import json  # it accepts a byte-order mark, and the half emoji of a string that was cut
-
-        try:
-            return json.loads(line.decode("utf-8-sig", "replace"))
-        except (ValueError, RecursionError):
-            return None
-
-
-def _time(row: Row) -> float:
-    try:
-        return datetime.fromisoformat(string_of(row, "timestamp")).timestamp()
-    except (ValueError, OverflowError):
-        return 0.0
-
-
 def last_compaction(path: str, offset: int) -> float:
     with open(path, "rb") as file:
         file.seek(offset)
-        return max((_time(row) for _, row in _rows(file, []) if row["type"] == "system"), default=0.0)
+        return max((time_of(row) for _, row in _rows(file, []) if row["type"] == "system"), default=0.0)
 
 
 def start_directory(path: str) -> str | None:

@@ -24,7 +24,11 @@ class Markdown(NamedTuple):
 
     @property
     def portable_body(self) -> str:
-        body = self.body.replace("$ARGUMENTS", "what the user names")
+        return self.with_arguments("what the user names")
+
+    def with_arguments(self, placeholder: str) -> str:
+        """Return the portable body, for a host that has its own way to say where the user's words go."""
+        body = self.body.replace("$ARGUMENTS", placeholder)
         if "ix-explorer" in body:
             body += _NO_AGENTS
         return body
@@ -45,6 +49,13 @@ def brief_with_method(file: Path) -> str:
     """Return a role's brief, with the method that the explorer agent would have known."""
     explorer = read_markdown(shipped_files() / "agents/ix-explorer.md")
     return f"{file.read_text('utf-8')}\n# Method\n{explorer.body}"
+
+
+def with_brief_names(body: str) -> tuple[str, list[Path]]:
+    """Make a body refer to its briefs by name alone, for a host in which they follow it. List them too."""
+    reference = rf"`{_PLUGIN_SKILLS}([\w.-]+)`"
+    briefs = [shipped_files() / "skills" / skill / name for skill, name in re.findall(reference, body)]
+    return re.sub(reference, r'the section "\2" below', body), briefs
 
 
 def portable_skills(folder: Path) -> dict[str, str]:

@@ -23,6 +23,12 @@ def setup(box, *arguments, status=0):
     return done.stdout + done.stderr
 
 
+def files_of_skill(name, skill):
+    """A skill may be a folder, or one file that is a command."""
+    files = hosts.load(name).installer().skill_files()
+    return [path for path in files if skill in (path.parent.name, path.stem)]
+
+
 def failures(name):
     return [finding.detail for finding in hosts.load(name).installer().check() if finding.status == "fail"]
 
@@ -31,9 +37,10 @@ def failures(name):
 def test_setup_is_repeatable_and_remove_leaves_no_trace(box, name):
     setup(box, name)
     written = contents(box.home)
-    skill = hosts.load(name).installer().skills_folder() / "ix-plan" / "SKILL.md"
-    assert "CLAUDE_PLUGIN_ROOT" not in skill.read_text()
-    assert skill.with_name("refactor-planner-brief.md").is_file()
+    skill = "".join(path.read_text() for path in files_of_skill(name, "ix-plan"))
+    assert "CLAUDE_PLUGIN_ROOT" not in skill
+    assert "Plan these changes" in skill
+    assert "# Method" in skill  # of its brief
     setup(box, name)
     assert contents(box.home) == written
     setup(box, name, "--remove")
@@ -55,8 +62,7 @@ def test_a_registration_that_outlives_the_package_is_silent_and_reported(shop, n
 
 
 def test_a_skill_of_the_users_is_neither_replaced_nor_removed(box):
-    skills = hosts.load(NAMES[0]).installer().skills_folder()
-    own, edited = skills / "xp" / "SKILL.md", skills / "ix-plan" / "SKILL.md"
+    own, edited = (files_of_skill(NAMES[0], skill)[0] for skill in ("xp", "ix-plan"))
     own.parent.mkdir(parents=True)
     own.write_text("mine")
     assert f"{own} is your own" in setup(box, NAMES[0])

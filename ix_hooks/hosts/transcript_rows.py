@@ -1,0 +1,37 @@
+"""The rows of a transcript that is kept as lines of JSON, whichever host wrote it."""
+
+from datetime import datetime
+
+import orjson
+
+from ix_hooks.core.context import notify
+from ix_hooks.core.text import count
+from ix_hooks.events.payload import Table, string_of
+
+MAX_ROW = 64 * 1024 * 1024
+
+
+def parsed(line: bytes) -> object:
+    """Parse a line. None is one that is half written, or a piece of one that is too long."""
+    try:
+        return orjson.loads(line)
+    except orjson.JSONDecodeError:
+        import json  # it accepts a byte-order mark, and the half emoji of a string that was cut
+
+        try:
+            return json.loads(line.decode("utf-8-sig", "replace"))
+        except (ValueError, RecursionError):
+            return None
+
+
+def time_of(row: Table) -> float:
+    try:
+        return datetime.fromisoformat(string_of(row, "timestamp")).timestamp()
+    except (ValueError, OverflowError):
+        return 0.0
+
+
+def report_broken(path: str, offsets: list[int]) -> None:
+    if offsets:
+        rows = count(len(offsets), "row")
+        notify(f"{path}: passed over {rows} of invalid or oversized JSON, from byte {offsets[0]}")
