@@ -16,7 +16,7 @@ _CREATED = re.compile(r"Created task (\S+):")
 
 
 def add(turn: Turn, call: Table) -> None:
-    """Add a call to its turn. Its status is `success` if it ran to its end, even for a command that failed."""
+    """Add a call to its turn. Its status is `success` if it ran to its end, even if a command failed."""
     tool, given = string_of(call, "name"), table_of(call, "args")
     turn.tools.add(tool)
     if call.get("status") != "success":

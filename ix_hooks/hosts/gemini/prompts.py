@@ -54,4 +54,6 @@ def _command_files(directory: str) -> list[str]:
     if os.path.isdir(extensions):
         owners += [os.path.join(extensions, name) for name in os.listdir(extensions)]
     folders = (folder for owner in owners for folder in os.walk(os.path.join(owner, "commands")))
-    return [os.path.join(path, name) for path, _, names in folders for name in names if name.endswith(".toml")]
+    return [
+        os.path.join(path, name) for path, _, names in folders for name in names if name.endswith(".toml")
+    ]

@@ -79,12 +79,12 @@ def watch_for_retry(event: Event) -> None:
         session.save(_LAST_PROMPT, _mark(event.prompt).encode())
     elif event.kind == STOP and event.prompt:
         last = (session.load(_LAST_PROMPT) or b"").decode(errors="replace")
-        if last.isalnum() and last != _mark(event.prompt):
-            session.save(f"retry-{last}", b"")
+        if last and last != _mark(event.prompt):
+            Session(event.session, _WATCHER).claim(f"retry {last}")
 
 
 def was_retry(session: str, prompt: str) -> bool:
-    return Session(session).has(f"retry-{_mark(prompt)}")
+    return Session(session, _WATCHER).is_claimed(f"retry {_mark(prompt)}")
 
 
 def _mark(prompt: str) -> str:

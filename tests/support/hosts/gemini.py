@@ -11,6 +11,12 @@ from tests.support.real_host import KEY, Step
 
 # Where a hook's context reaches the model. At SessionStart it does too, but breaks a slash command.
 DELIVERING = ("BeforeAgent", "AfterTool")
+SAMPLES = {"edit": "BeforeTool.replace", "prompt": "BeforeAgent"}
+SETTINGS = {
+    "security": {"auth": {"selectedType": "gemini-api-key"}},
+    "privacy": {"usageStatisticsEnabled": False},
+    "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+}
 
 
 def now():
@@ -56,7 +62,9 @@ class Transcript:
 
     def finish(self, row, output, status="success", shown=""):
         (call,) = row["toolCalls"]
-        parts = [{"functionResponse": {"id": call["id"], "name": call["name"], "response": {"output": output}}}]
+        parts = [
+            {"functionResponse": {"id": call["id"], "name": call["name"], "response": {"output": output}}}
+        ]
         self.write(row | {"toolCalls": [call | {"status": status, "result": parts, "resultDisplay": shown}]})
         self.message("user", parts)
 
@@ -76,7 +84,7 @@ class Transcript:
 
 class Replay(replay.Replay):
     name = "gemini"
-    samples = {"edit": "BeforeTool.replace", "prompt": "BeforeAgent"}
+    samples = SAMPLES
 
     def send(self, capture, **fields):
         """Send an event to the entries that match it. Return the context as it is wrapped, or the refusal."""
@@ -91,7 +99,9 @@ class Replay(replay.Replay):
             for hook in group["hooks"]:
                 assert hook["timeout"] >= 1000
                 variables = dict.fromkeys(("GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"), str(self.repo.path))
-                told += self.received(event, json.loads(self.run(hook["command"], payload, env=variables) or "{}"))
+                told += self.received(
+                    event, json.loads(self.run(hook["command"], payload, env=variables) or "{}")
+                )
         return told
 
     def received(self, event, reply):
@@ -143,14 +153,9 @@ class Replay(replay.Replay):
 class Real(real_host.RealHost):
     name = "gemini"
     program = ".bin/gemini"
-    settings = {
-        "security": {"auth": {"selectedType": "gemini-api-key"}},
-        "privacy": {"usageStatisticsEnabled": False},
-        "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
-    }
 
     def launch(self, url, prompt):
-        (self.box.home / ".gemini/settings.json").write_text(json.dumps(self.settings))
+        (self.box.home / ".gemini/settings.json").write_text(json.dumps(SETTINGS))
         return ["-p", prompt, "-m", "gemini-2.5-pro", "--approval-mode", "yolo"], {
             "GEMINI_API_KEY": KEY,
             "GOOGLE_GEMINI_BASE_URL": url,
@@ -174,7 +179,9 @@ class Real(real_host.RealHost):
         step = model.next_step(body)
         part = {"functionCall": {"name": step.tool, "args": step.given}} if step.tool else {"text": step.text}
         reply = {
-            "candidates": [{"index": 0, "content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
+            "candidates": [
+                {"index": 0, "content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+            ],
             "usageMetadata": {"promptTokenCount": step.tokens, "totalTokenCount": step.tokens + 1},
         }
         return [json.dumps(reply)] if ":stream" in route else reply
