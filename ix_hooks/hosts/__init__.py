@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 HOSTS = {
     "claude-code": "claude_code",
     "openclaw": "openclaw",
+    "codex": "codex",
     "gemini": "gemini",
 }
 _INSTRUCTIONS = ("claude.md", "claude.local.md", "agents.md", "gemini.md")
