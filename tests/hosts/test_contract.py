@@ -94,7 +94,7 @@ def test_one_entry_point_gates_an_edit_in_any_host(shop, name):
     payload_of, _, samples = RECORDED[name]
     payload = payload_of(shop, samples["edit"])
     (path,) = hosts.load(name).read_event(payload, "").paths
-    payload = json.loads(json.dumps(payload).replace(json.dumps(path), '"shop/cart.py"'))
+    payload = json.loads(json.dumps(payload).replace(json.dumps(path)[1:-1], "shop/cart.py"))
     reply = shop.hook("ix-pre-edit", payload, "--host", name, env=ALL_ON | {"IX_PRE_EDIT_GATE": "ask"})
     warning = "shop/cart.py has 6 dependent files (1 in tests): medium risk."
     host, edit = hosts.load(name), event_of(name, shop, "edit")
