@@ -5,15 +5,16 @@ import os
 import shutil
 import subprocess
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import IO
+from queue import Empty, SimpleQueue
 
 from ix_hooks import __version__
 from ix_hooks.core.errors import IxError
-from ix_hooks.core.platform.processes import kill_group
 from ix_hooks.events.payload import Table, table_of, tables_of
 
 SECONDS = 15
+_SECONDS_TO_END = 2
 _LISTING = 2  # the id of the request
 
 
@@ -40,28 +41,30 @@ def _ask(program: str) -> Table:
         {"method": "initialized"},
         {"id": _LISTING, "method": "hooks/list", "params": {"cwds": [os.getcwd()]}},
     ]
-    pipe = subprocess.PIPE
+    pipe, answers = subprocess.PIPE, SimpleQueue[Table]()
     server = subprocess.Popen(
-        [program, "app-server"],
-        bufsize=0,
-        stdin=pipe,
-        stdout=pipe,
-        stderr=subprocess.DEVNULL,
-        process_group=0,
+        [program, "app-server"], bufsize=0, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
     )
-    timer = threading.Timer(SECONDS, kill_group, [server.pid])
-    timer.start()
+    assert server.stdin
+    threading.Thread(target=lambda: answers.put(_answer_in(server.stdout or [])), daemon=True).start()
     try:
-        with server:
-            assert server.stdin
-            assert server.stdout
+        with server.stdin:
             server.stdin.write("".join(f"{json.dumps(request)}\n" for request in requests).encode())
-            return _answer_in(server.stdout)
+            return answers.get(timeout=SECONDS)
+    except Empty:
+        raise IxError(f"`codex app-server` did not answer within {SECONDS} s") from None
     finally:
-        timer.cancel()
+        _end(server)
 
 
-def _answer_in(output: IO[bytes]) -> Table:
+def _end(server: subprocess.Popen[bytes]) -> None:
+    try:
+        server.wait(_SECONDS_TO_END)
+    except subprocess.TimeoutExpired:
+        server.terminate()  # npm's launcher passes this on to Codex, which it could not do with a kill
+
+
+def _answer_in(output: Iterable[bytes]) -> Table:
     for line in output:
         with suppress(ValueError):  # a wrapper may print a line of its own
             message = json.loads(line)
