@@ -30,6 +30,11 @@ def _file_names(program: str) -> list[str]:
     return [program + ending for ending in endings or _STARTABLE]
 
 
+def shell_is_powershell() -> bool:
+    """Say whether a host that does not name its shell runs the agent's commands in PowerShell."""
+    return sys.platform == "win32"
+
+
 def has_input(timeout: float | None) -> bool:
     """Wait until stdin can be read, and return False if `timeout` passes first."""
     if sys.platform == "win32":
