@@ -7,23 +7,18 @@ only their tool calls are read.
 
 import os
 from collections.abc import Iterator
-from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
-import orjson
-
 from ix_hooks import hosts
-from ix_hooks.core.context import notify
 from ix_hooks.core.platform import shell_is_powershell
-from ix_hooks.core.text import count
 from ix_hooks.events.event import SHELL
 from ix_hooks.events.payload import Table, string_of, table_of, tables_of
 from ix_hooks.events.transcript import SAID, Choice, Step, Turn, secrets_in
 from ix_hooks.hosts.codex import prompts, steps
 from ix_hooks.hosts.codex.recent import output_of
+from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed, report_broken, time_of
 
-MAX_ROW = 64 * 1024 * 1024
 _MAX_FIRST_ROW = 1024 * 1024
 _BETWEEN_TASKS = ("task_started", "task_complete", "turn_aborted")
 
@@ -41,9 +36,7 @@ def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
                 reader.begin(row, start)
             else:
                 reader.take(row)
-    if broken:
-        rows = count(len(broken), "row")
-        notify(f"{path}: passed over {rows} of invalid or oversized JSON, from byte {broken[0]}")
+    report_broken(path, broken)
     yield reader.finished(is_over=False)
 
 
@@ -142,7 +135,7 @@ class _Reader:
             self._take_result(call, output_of(payload))
 
     def _take_result(self, call: Table, result: str) -> None:
-        tool, given = call.get("name"), _parsed(string_of(call, "arguments")) or {}
+        tool, given = call.get("name"), _parsed(string_of(call, "arguments").encode(errors="replace")) or {}
         if tool == "exec_command":
             step = Step(SHELL, string_of(given, "cmd"), call=string_of(call, "call_id"))
             directory = os.path.join(self._directory, string_of(given, "workdir").replace("\0", ""))
@@ -173,7 +166,7 @@ def _choices(given: Table, result: str) -> Iterator[Choice]:
 
 def _answers_in(result: str) -> dict[str, str]:
     """Return what the user picked and typed, by the id of each question."""
-    answers = table_of(_parsed(result) or {}, "answers")
+    answers = table_of(_parsed(result.encode(errors="replace")) or {}, "answers")
     picked = {question: table_of(answers, question).get("answers") for question in answers}
     return {
         question: "; ".join(map(str, each)) for question, each in picked.items() if isinstance(each, list)
@@ -226,22 +219,16 @@ def _rows(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Table]]:
         start += len(line)
 
 
-def _parsed(text: bytes | str) -> Table | None:
-    try:
-        parsed = orjson.loads(text)
-    except orjson.JSONDecodeError:
-        return None
-    return parsed if isinstance(parsed, dict) else None
+def _parsed(text: bytes) -> Table | None:
+    table = parsed(text)
+    return table if isinstance(table, dict) else None
 
 
 def _time(row: Table) -> float:
     """Prefer the item's own time, which stays the same in a fork's copy of the row."""
     if isinstance(milliseconds := table_of(row, "payload").get("completed_at_ms"), int):
         return milliseconds / 1000
-    try:
-        return datetime.fromisoformat(string_of(row, "timestamp")).timestamp()
-    except (ValueError, OverflowError):
-        return 0.0
+    return time_of(row)
 
 
 def _session_of(file: BinaryIO) -> Table:
