@@ -13,7 +13,7 @@ import time
 from ix_hooks.core import context, platform, settings
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.log import Log, describe_error
-from ix_hooks.events.event import AGENT_START, DEFAULT_HOST, Reply
+from ix_hooks.events.event import AGENT_START, DEFAULT_HOST, SESSION_END, STOP, Reply
 from ix_hooks.events.hook import Hook
 
 TYPE_CHECKING = False
@@ -233,15 +233,16 @@ def _witness(host: Host, event: Event) -> None:
 
 def _take_held(host: Host, event: Event) -> list[Held]:
     """Take the replies that the host could not deliver with their own events, if it can with this one."""
-    if not event.session or not host.takes_held(event):
+    takes_messages = event.kind in (STOP, SESSION_END) and not host.shows_messages_beside_context
+    if not event.session or not (takes_messages or host.takes_held(event)):
         return []
-    from ix_hooks.core.session import HELD, Session
+    from ix_hooks.core.session import HELD, HELD_MESSAGES, Session
 
-    if not (data := Session(event.session).take(HELD)):
+    if not (data := Session(event.session).take(HELD_MESSAGES if takes_messages else HELD)):
         return []
-    from ix_hooks.features.delivery import held_replies
+    from ix_hooks.features.delivery import held_messages, held_replies
 
-    return held_replies(data)
+    return held_messages(data) if takes_messages else held_replies(data)
 
 
 def _keep(host: Host, event: Event, output: Table, answers: list[Answered], held: list[Held]) -> None:
@@ -256,7 +257,8 @@ def _keep(host: Host, event: Event, output: Table, answers: list[Answered], held
 
 def _is_worth_keeping(host: Host, reply: Reply) -> bool:
     is_passed_on = reply.message and not host.shows_messages  # the model is asked to tell the user
-    return bool(reply.context or reply.deny or reply.ask or reply.note or is_passed_on)
+    may_wait = reply.message and not host.shows_messages_beside_context
+    return bool(reply.context or reply.deny or reply.ask or reply.note or is_passed_on or may_wait)
 
 
 def _answer(hook: Hook, event: Event, log: Log, force: bool) -> tuple[Request, Reply]:

@@ -19,6 +19,7 @@ BASE = "base"
 BEGUN, COMPACTED = "begun", "compacted"
 # The notes for the turn's summary, and the replies that wait for a later event. See activity.py.
 LEDGER, HELD = "ledger", "held-replies"
+HELD_MESSAGES = f"{HELD}-to-user"  # by this beginning, it is erased with the others
 
 
 class Session:

@@ -15,7 +15,7 @@ from ix_hooks.core.platform.deadlines import Deadline, Interrupted
 from ix_hooks.core.privacy.faults import find_faults
 from ix_hooks.core.project import Project, find_project
 from ix_hooks.core.redact import redact
-from ix_hooks.core.session import HELD, LEDGER
+from ix_hooks.core.session import HELD, HELD_MESSAGES, LEDGER
 from ix_hooks.core.text import count, printable, shorten
 from ix_hooks.events.event import Reply
 from ix_hooks.events.request import Request
@@ -76,6 +76,9 @@ def _keep(host: Host, event: Event, output: Table, request: Request, reply: Repl
     entry = entry_for(request, reply)
     if reply.context and host.holds_context(event):
         activity.append(request.session.file(HELD), entry.replace(text=redact(reply.context)), request.began)
+    if reply.message and not host.shows_messages_beside_context and host.told_by(output):
+        message = entry.replace(text=redact(reply.message))
+        activity.append(request.session.file(HELD_MESSAGES), message, request.began)
     # If the host shows no summary, nothing would empty the ledger.
     if reply.note and host.shows_messages and settings.LEDGER_MODE.is_on():
         note = entry.replace(text=_note(event, reply))
@@ -90,6 +93,11 @@ def _keep(host: Host, event: Event, output: Table, request: Request, reply: Repl
 def held_replies(data: bytes) -> list[tuple[Entry, Reply]]:
     """Read what was held for a later event. Each entry is dated now, when it is delivered."""
     return [(entry.replace(time=time.time()), Reply(context=entry.text)) for entry in activity.parse(data)]
+
+
+def held_messages(data: bytes) -> list[tuple[Entry, Reply]]:
+    """Read the messages to the user that had to give way to context."""
+    return [(entry, Reply(message=entry.text)) for entry in activity.parse(data)]
 
 
 def _keep_held(host: Host, event: Event, output: Table, entry: Entry, reply: Reply) -> None:

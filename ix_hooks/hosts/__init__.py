@@ -40,6 +40,7 @@ class Host:
 
     # What it can deliver.
     shows_messages = True  # to the user, without passing through the model
+    shows_messages_beside_context = True  # if not, such a message is held for the turn's end
     gives_context_before_tools = True  # if not, what a hook says then is held for the call's result
     keeps_prompt_context = True  # what was put before a prompt stays in the later turns' history
     # Whether an edit is held for its files' dependents together, as by `ix-decide`, and not file by file.
