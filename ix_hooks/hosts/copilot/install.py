@@ -1,0 +1,88 @@
+"""Registers the hooks in a file of our own in Copilot CLI's `hooks` folder."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ix_hooks.core.findings import FAIL, Finding
+from ix_hooks.core.text import shell_line
+from ix_hooks.events import event as e
+from ix_hooks.events.payload import Table, table_of, tables_of
+from ix_hooks.hooks import all_hooks
+from ix_hooks.hosts.copilot import payloads, tools
+from ix_hooks.hosts.installing import REPLACED
+from ix_hooks.hosts.instruction_files import read_file
+from ix_hooks.hosts.registering import launcher
+from ix_hooks.hosts.registering.installer import FileInstaller
+
+# The host's files allow comments and trailing commas. The first group keeps a string as it is.
+_NOT_JSON = r'(?s)("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[]}])'
+
+
+class CopilotInstaller(FileInstaller):
+    def registration(self) -> Path:
+        return self.home / "hooks" / "ix-hooks.json"
+
+    def own_files(self) -> dict[Path, str]:
+        entry = {"type": "command", "command": launcher.command(self.folder), "timeoutSec": launcher.TIMEOUT}
+        hooks = {name: [entry | _matcher(name)] for name in payloads.KINDS if name[0].islower()}
+        return {self.registration(): json.dumps({"version": 1, "hooks": hooks}, indent=2) + "\n"}
+
+    def problems(self) -> Iterator[Finding]:
+        project = Path.cwd() / ".github" / "copilot"
+        own_settings = [self.home / "config.json", self.home / "settings.json"]
+        settings = [*own_settings, project / "settings.json", project / "settings.local.json"]
+        for path in settings:
+            if _read(path).get("disableAllHooks") is True:
+                yield Finding(FAIL, "Copilot CLI runs no hooks", f"Remove disableAllHooks from {path}")
+        for path in (*settings, *self.home.glob("hooks/*.json"), *Path.cwd().glob(".github/hooks/*.json")):
+            if path != self.registration() and _runs_us(_read(path)):
+                yield Finding(
+                    FAIL, f"{path} runs ix-hooks too, so Copilot CLI runs it twice", "Remove those entries"
+                )
+        yield from _replaced_plugins(_read(own_settings[0]), _read(own_settings[1]))
+
+
+def _matcher(name: str) -> Table:
+    """Name the tools that some hook wants at an event."""
+    kind = payloads.KINDS[name]
+    if kind == e.BEFORE_TOOL:
+        triggers = [each for hook in all_hooks() for each in hook.triggers if each.kind == kind]
+        return {"matcher": "|".join(_tools_for({action for each in triggers for action in each.actions}))}
+    if kind == e.AFTER_TOOL:
+        writers = [*_tools_for({e.SHELL, e.EDIT}), *tools.SHELL_READERS, tools.MCP_TOOL]
+        return {"matcher": "|".join(writers)}
+    return {}
+
+
+def _tools_for(actions: set[str]) -> list[str]:
+    return [tool for tool, action in tools.ACTIONS.items() if action in actions]
+
+
+def _runs_us(document: Table) -> bool:
+    """Say whether a file's hooks include ours for this host. Those for Claude Code stay silent here."""
+    hooks = json.dumps(document.get("hooks")).replace("\\\\", "/")
+    return launcher.is_run_by(hooks) or bool(re.search(r"\bix-[a-z-]+[^,]* --host[ =]copilot", hooks))
+
+
+def _replaced_plugins(config: Table, settings: Table) -> Iterator[Finding]:
+    enabled: Table = {
+        f"{plugin.get('name')}@{plugin.get('marketplace') or ''}".rstrip("@"): plugin.get("enabled", True)
+        for plugin in tables_of(config, "installedPlugins")
+    }
+    for identity, is_enabled in (enabled | table_of(settings, "enabledPlugins")).items():
+        if is_enabled and (name := REPLACED.get(identity.partition("@")[0])):
+            yield Finding(
+                FAIL,
+                f"{name} ({identity}) is enabled in Copilot CLI, and ix-hooks replaces it",
+                "Run: " + shell_line("copilot", "plugin", "uninstall", identity),
+            )
+
+
+def _read(path: Path) -> Table:
+    try:
+        document = json.loads(re.sub(_NOT_JSON, r"\1", read_file(str(path))))
+    except ValueError:
+        return {}
+    return document if isinstance(document, dict) else {}

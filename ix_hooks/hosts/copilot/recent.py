@@ -1,0 +1,67 @@
+"""The end of the transcript. Hooks read it, so this loads nothing that learning needs.
+
+The host writes its rows some seconds late, so the very last may be missing.
+"""
+
+import json
+import os
+
+from ix_hooks.events.event import Event
+from ix_hooks.events.payload import Table, string_of, table_of
+from ix_hooks.hosts.copilot.results import ShellResult, without_guidance
+
+# Every hook's input is logged too, so a result stands in the file several times.
+_TAIL = 512 * 1024
+_RESULTS = 4
+_START, _RESULT = b'"tool.execution_start"', b'"tool.execution_complete"'
+
+
+def recent_outputs(event: Event) -> list[str]:
+    """Return the main agent's last tool results since a compaction."""
+    if event.agent:
+        return []
+    tail = _tail(event.transcript).rpartition(b'"session.compaction_complete"')[2]
+    rows = map(_parsed, _lines_with(tail, _RESULT)[-_RESULTS:])
+    return [without_guidance(_result_of(row)) for row in rows if not row.get("agentId")]
+
+
+def command_in_shell(transcript: str, shell: str) -> str:
+    """Find the command that was left running in a shell. A later read of its output does not name it."""
+    tail = _tail(transcript)
+    for line in reversed(_lines_with(tail, _RESULT)):
+        row = _parsed(line)
+        if ShellResult(_result_of(row)).shell != shell:
+            continue
+        call = string_of(table_of(row, "data"), "toolCallId").encode(errors="replace")
+        for start in _lines_with(tail, _START):
+            if call in start and (command := _command_of(_parsed(start))):
+                return command
+    return ""
+
+
+def _tail(path: str) -> bytes:
+    if not os.path.isfile(path):
+        return b""
+    with open(path, "rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL))
+        return file.read()
+
+
+def _lines_with(tail: bytes, row_type: bytes) -> list[bytes]:
+    return [line for line in tail.split(b"\n") if row_type in line[:50]]
+
+
+def _parsed(line: bytes) -> Table:
+    try:
+        row = json.loads(line)
+    except ValueError:  # the tail begins inside a row, and the last may be half written
+        return {}
+    return row if isinstance(row, dict) else {}
+
+
+def _result_of(row: Table) -> str:
+    return string_of(table_of(table_of(row, "data"), "result"), "content")
+
+
+def _command_of(row: Table) -> str:
+    return string_of(table_of(table_of(row, "data"), "arguments"), "command")

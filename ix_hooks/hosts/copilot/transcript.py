@@ -1,0 +1,67 @@
+"""Reads Copilot CLI's transcripts. Rows of a kind or shape that is not known are passed over."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from ix_hooks.events.payload import Table, string_of, table_of
+from ix_hooks.events.transcript import Turn
+from ix_hooks.hosts.copilot import places
+from ix_hooks.hosts.copilot.turns import Conversation
+from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed, report_broken
+
+# The rows that bear on later turns: where the session is, what is private, and the to-do list.
+_LASTING = re.compile(rb'(?i)"session\.(?:start|resume|context_changed)"|<private|todos')
+_FIRST_ROW = 64 * 1024
+
+
+def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
+    """Read from an offset that an earlier turn gave. The last turn may grow, so it is read again."""
+    conversation = Conversation(session=Path(path).parent.name)
+    broken: list[int] = []
+    with open(path, "rb") as file:
+        for start, row in _rows_before(file, offset):
+            conversation.take(row, start)
+        conversation.begin_at(offset)
+        file.seek(offset)
+        for start, row in _rows(file, broken):
+            if ended := conversation.take(row, start):
+                yield ended
+    report_broken(path, broken)
+    yield conversation.finished(is_over=False)
+
+
+def _rows_before(file: BinaryIO, offset: int) -> Iterator[tuple[int, Table]]:
+    while (start := file.tell()) < offset and (line := file.readline(MAX_ROW)):
+        if _LASTING.search(line) and isinstance(row := parsed(line), dict):
+            yield start, row
+
+
+def _rows(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Table]]:
+    """Give each row with its offset. `broken` gains that of each line that has ended and is not JSON."""
+    start = file.tell()
+    while line := file.readline(MAX_ROW):
+        if isinstance(row := parsed(line), dict):
+            yield start, row
+        elif row is None and line.endswith(b"\n") and not line.isspace():
+            broken.append(start)
+        start += len(line)
+
+
+def start_directory(path: str) -> str | None:
+    """Return where the session began, or None if the file is not this host's."""
+    with open(path, "rb") as file:
+        row = parsed(file.readline(_FIRST_ROW))
+    if not isinstance(row, dict) or row.get("type") != "session.start":
+        return None
+    return string_of(table_of(table_of(row, "data"), "context"), "cwd")
+
+
+def all_transcripts() -> list[Path]:
+    files = Path(places.home(), places.SESSIONS).glob(f"*/{places.TRANSCRIPT}")
+    return sorted(files, key=lambda path: path.lstat().st_mtime)
+
+
+def is_filed_under(transcript: Path, directory: str) -> bool:
+    return start_directory(str(transcript)) == directory
