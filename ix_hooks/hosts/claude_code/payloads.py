@@ -36,8 +36,6 @@ _TOOLS = {
     "NotebookEdit": (e.EDIT, "notebook_path"),
 }
 _TOOL_ERROR = "<tool_use_error>"
-# ripgrep's names for file types, where they differ from the ending.
-_TYPE_ENDINGS = {"python": "py", "typescript": "ts", "javascript": "js", "golang": "go"}
 
 
 def read_event(payload: Table, usual_kind: str) -> Event:
@@ -109,30 +107,15 @@ def _read_outcome(event: Event, call: Table) -> None:
         event.changed_files = tuple(map(str, changed))
 
 
-def _search_options(given: Table) -> tuple[tuple[str, str], ...]:
-    """Spell Grep's input as grep's options. By default it lists files, and it numbers any lines."""
-    names = {"context": "C", "-C": "C", "-A": "A", "-B": "B", "-i": "i", "head_limit": "head"}
-    options = [(name, str(given[key])) for key, name in names.items() if given.get(key)]
-    if given.get("output_mode") != "content" or given.get("offset"):
-        options.append(("l", ""))
-    if given.get("-n") is not False:
-        options.append(("n", ""))
-    return tuple(options)
-
-
 def _read_tool(event: Event, given: object) -> None:
     if not isinstance(given, dict):
         raise Silence("`tool_input` in the payload is not an object", REMEDY)
     event.action, path_key = _TOOLS[event.tool]
     event.command = text_of(given, "command")
-    event.pattern = text_of(given, "pattern")
-    event.wants_more_than_lines = any(map(given.get, ("-i", "-A", "-B", "-C", "context", "multiline")))
-    if event.action == e.SEARCH:
-        event.search_options = _search_options(given)
-    event.file_filter = text_of(given, "glob")
-    file_type = text_of(given, "type")
-    if file_type and not event.file_filter:
-        event.file_filter = f"*.{_TYPE_ENDINGS.get(file_type, file_type)}"
+    if event.action in (e.SEARCH, e.FIND_FILES):
+        from ix_hooks.hosts.searches import read_search
+
+        read_search(event, given)
     path = text_of(given, path_key)
     if path:
         event.paths = (path,)
