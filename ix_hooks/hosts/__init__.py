@@ -21,6 +21,7 @@ HOSTS = {
     "openclaw": "openclaw",
     "codex": "codex",
     "gemini": "gemini",
+    "copilot": "copilot",
 }
 _INSTRUCTIONS = ("claude.md", "claude.local.md", "agents.md", "gemini.md")
 

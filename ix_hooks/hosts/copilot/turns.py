@@ -206,7 +206,9 @@ class Conversation:
         symbols = edited_symbols(_old_side(diff) if len(call.paths) == 1 else "", old, new)
         creates = call.writes_whole_file or f"*** Add File: {path}\n" in string_of(given, "input")
         replacement = (old, new or string_of(given, "file_text"))
-        return Step(EDIT, path=self._absolute(path), symbols=symbols, creates=creates, replacement=replacement)
+        return Step(
+            EDIT, path=self._absolute(path), symbols=symbols, creates=creates, replacement=replacement
+        )
 
     def _absolute(self, path: str) -> str:
         return os.path.join(self._directory, path)

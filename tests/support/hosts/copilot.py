@@ -76,7 +76,9 @@ class Replay(replay.Replay):
         for file in self.home.glob("hooks/*.json"):
             for entry in json.loads(file.read_text())["hooks"].get(event, []):
                 if re.fullmatch(entry.get("matcher", ".*"), fields.get("toolName", "")):
-                    told += self._heard(event, json.loads(self.run(entry["command"], payload, env=env) or "{}"))
+                    told += self._heard(
+                        event, json.loads(self.run(entry["command"], payload, env=env) or "{}")
+                    )
         return told
 
     def _heard(self, event, reply):
@@ -89,7 +91,12 @@ class Replay(replay.Replay):
         return context
 
     def record(self, kind, **data):
-        row = {"type": kind, "data": data, "id": str(uuid.uuid4()), "timestamp": datetime.now(UTC).isoformat()}
+        row = {
+            "type": kind,
+            "data": data,
+            "id": str(uuid.uuid4()),
+            "timestamp": datetime.now(UTC).isoformat(),
+        }
         self.transcript.parent.mkdir(parents=True, exist_ok=True)
         with self.transcript.open("a") as file:
             file.write(json.dumps(row) + "\n")
