@@ -9,7 +9,6 @@ from ix_hooks.core.findings import FAIL, Finding
 from ix_hooks.core.text import shell_line
 from ix_hooks.events import event as e
 from ix_hooks.events.payload import Table, table_of, tables_of
-from ix_hooks.hooks import all_hooks
 from ix_hooks.hosts.copilot import payloads, tools
 from ix_hooks.hosts.installing import REPLACED
 from ix_hooks.hosts.instruction_files import read_file
@@ -48,16 +47,11 @@ def _matcher(name: str) -> Table:
     """Name the tools that some hook wants at an event."""
     kind = payloads.KINDS[name]
     if kind == e.BEFORE_TOOL:
-        triggers = [each for hook in all_hooks() for each in hook.triggers if each.kind == kind]
-        return {"matcher": "|".join(_tools_for({action for each in triggers for action in each.actions}))}
+        return {"matcher": "|".join(tools.ACTIONS)}
     if kind == e.AFTER_TOOL:
-        writers = [*_tools_for({e.SHELL, e.EDIT}), *tools.SHELL_READERS, tools.MCP_TOOL]
-        return {"matcher": "|".join(writers)}
+        writers = [tool for tool, action in tools.ACTIONS.items() if action in (e.SHELL, e.EDIT)]
+        return {"matcher": "|".join([*writers, *tools.SHELL_READERS, tools.MCP_TOOL])}
     return {}
-
-
-def _tools_for(actions: set[str]) -> list[str]:
-    return [tool for tool, action in tools.ACTIONS.items() if action in actions]
 
 
 def _runs_us(document: Table) -> bool:

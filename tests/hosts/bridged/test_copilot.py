@@ -1,4 +1,4 @@
-"""What is particular to Copilot CLI: two formats of payload, its words around a result, and its transcript."""
+"""What is particular to Copilot CLI: its two formats, its words around a result, and its transcript."""
 
 import json
 
@@ -13,7 +13,8 @@ from tests.support.hosts.copilot import Replay
 from tests.support.sandbox import CAPTURES
 
 HOST = hosts.load("copilot")
-PATCH = "*** Begin Patch\n*** Update File: a.py\n@@\n-def f():\n+def g():\n*** Add File: b.py\n+x\n*** End Patch\n"
+PATCH = "*** Begin Patch\n*** Update File: a.py\n@@\n-def f():\n+def g():\n"
+PATCH += "*** Add File: b.py\n+x\n*** End Patch\n"
 OPENING = "This project has a code graph"
 
 

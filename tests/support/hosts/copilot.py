@@ -9,12 +9,13 @@ from pathlib import Path
 from tests.support import replay
 from tests.support.real_host import KEY, RealHost, Step
 
+SAMPLES = {"edit": "camel.preToolUse.edit", "prompt": "camel.userPromptSubmitted"}
 SPEAKING = ("sessionStart", "subagentStart", "userPromptSubmitted", "preToolUse", "postToolUse")
 
 
 class Replay(replay.Replay):
     name = "copilot"
-    samples = {"edit": "camel.preToolUse.edit", "prompt": "camel.userPromptSubmitted"}
+    samples = SAMPLES
 
     def __init__(self, repo, env=None):
         super().__init__(repo, env)
