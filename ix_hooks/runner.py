@@ -233,7 +233,8 @@ def _witness(host: Host, event: Event) -> None:
 
 def _take_held(host: Host, event: Event) -> list[Held]:
     """Take the replies that the host could not deliver with their own events, if it can with this one."""
-    takes_messages = event.kind in (STOP, SESSION_END) and not host.shows_messages_beside_context
+    ends_turn = event.kind in (STOP, SESSION_END) and not event.agent
+    takes_messages = ends_turn and not host.shows_messages_beside_context
     if not event.session or not (takes_messages or host.takes_held(event)):
         return []
     from ix_hooks.core.session import HELD, HELD_MESSAGES, Session
