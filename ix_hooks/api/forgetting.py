@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ix_hooks.api.answers import Answer
-from ix_hooks.api.past_transcripts import known_transcripts, transcripts_of
+from ix_hooks.api.past_transcripts import known_transcripts, stored_sessions_of, transcripts_of
 from ix_hooks.api.withholding import withhold
 from ix_hooks.core import activity
 from ix_hooks.core.context import notify
@@ -125,11 +125,17 @@ def _withhold_past_turns(access: Access, needle: str, session: str) -> list[str]
 
 def _past_turns(access: Access, needle: str, session: str) -> Iterator[Turn]:
     """Find the turns that hold the text, learnt or not. It is known only now: the journal may not keep it."""
+    for turn in _all_turns(access):
+        if session in ("", turn.session) and needle in _text_of(turn).casefold():
+            yield turn
+
+
+def _all_turns(access: Access) -> Iterator[Turn]:
     for path, _ in transcripts_of(access, known_transcripts()):
         with suppress(OSError):
-            for turn in read_turns(path):
-                if session in ("", turn.session) and needle in _text_of(turn).casefold():
-                    yield turn
+            yield from read_turns(path)
+    for _, _, turns in stored_sessions_of(access):
+        yield from turns
 
 
 def _text_of(turn: Turn) -> str:

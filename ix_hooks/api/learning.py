@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import groupby, islice
 
 from ix_hooks.api.memory.rules import notice_rules
-from ix_hooks.api.past_transcripts import bookmark_of, note_transcript, transcripts_of
+from ix_hooks.api.past_transcripts import bookmark_of, note_transcript, stored_sessions_of, transcripts_of
 from ix_hooks.api.withholding import Sieve, withhold
 from ix_hooks.core import settings
 from ix_hooks.core.context import notify
@@ -171,12 +171,18 @@ def learn_transcripts(
     counts = Counter(transcripts=len(work), exchanges=0, lessons=0)
     journal = Journal()
     for done, (file, access) in enumerate(work, 1):
-        since = first_seen(access.repository)
-        turns = (turn for turn in read_turns(file) if turn.time >= since)
-        counts.update(learn(turns, access, access.own, journal, host_of(file))[0])
+        counts.update(_learn_past(read_turns(file), access, journal, host_of(file)))
         if progress:
             progress("Transcripts", done, len(work))
+    if not files:
+        for host, directory, turns in stored_sessions_of(here):
+            counts.update(_learn_past(turns, access_at(directory, here.agent), journal, host), transcripts=1)
     return counts
+
+
+def _learn_past(turns: Iterable[Turn], access: Access, journal: Journal, host: str) -> Counter[str]:
+    since = first_seen(access.repository)
+    return learn((turn for turn in turns if turn.time >= since), access, access.own, journal, host)[0]
 
 
 def _owner(file: str, here: Access) -> Access:

@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
+from ix_hooks import hosts
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.platform.paths import path_below, real_path
 from ix_hooks.core.project import Project, find_project
 from ix_hooks.core.session import Session
+from ix_hooks.events.transcript import Turn
 from ix_hooks.hosts.transcripts import all_transcripts, reader_of, start_directory
 from ix_hooks.memory.scopes import Access
 
@@ -45,13 +48,28 @@ def transcripts_of(here: Access, files: Iterable[Path]) -> Iterator[tuple[str, s
     for file in files:
         if not file.is_file() or (directory := start_directory(str(file))) is None:
             continue
-        if os.path.isdir(directory):
-            if _repository_at(directory) == repository:
-                yield str(file), directory
-        elif reader_of(str(file)).is_filed_under(file, here.directory) or (
-            here.project and (path_below(here.directory, directory) or path_below(repository, directory))
-        ):
+        if place := _place_in(here, repository, directory):
+            yield str(file), place
+        elif not os.path.isdir(directory) and reader_of(str(file)).is_filed_under(file, here.directory):
             yield str(file), here.directory
+
+
+def stored_sessions_of(here: Access) -> Iterator[tuple[str, str, list[Turn]]]:
+    """Give the repository's sessions that hosts keep in no file, each with its host and its directory."""
+    repository = (here.project or Project(here.directory)).repository()
+    place_of = cache(lambda directory: _place_in(here, repository, directory))
+    for name in hosts.HOSTS:
+        for directory, turns in hosts.load(name).stored_sessions(lambda each: bool(place_of(each))):
+            yield name, place_of(directory), turns
+
+
+def _place_in(here: Access, repository: str, directory: str) -> str:
+    """Return where in the repository a session counts as having begun, if it was the repository's."""
+    if os.path.isdir(directory):
+        return directory if _repository_at(directory) == repository else ""
+    if here.project and (path_below(here.directory, directory) or path_below(repository, directory)):
+        return here.directory
+    return ""
 
 
 def _repository_at(directory: str) -> str:

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from ix_hooks.api.past_transcripts import known_transcripts, transcripts_of
+from ix_hooks import hosts
+from ix_hooks.api.past_transcripts import known_transcripts, stored_sessions_of, transcripts_of
 from ix_hooks.api.withholding import settle_notes, withhold
 from ix_hooks.core import activity, repository, stamps
 from ix_hooks.core.errors import IxError
@@ -36,6 +37,8 @@ def purge_repository(access: Access) -> None:
             if scope.partition(OF_AGENT)[0] == access.own or _is_documents_of(scope, path):
                 scopes.append(scope)
         _withhold_transcripts(file for file, _ in transcripts_of(access, known_transcripts()))
+        for _, _, turns in stored_sessions_of(access):
+            withhold(turns)
         journal.add_withheld(memories.exchange_digests(scopes))
         journal.add_purge(journal.place_of(access.repository))
         journal.add_erasure(journal.place_of(path))
@@ -55,6 +58,9 @@ def purge_all() -> None:
     """Erase every project's data, by name: on macOS the settings and the plugin share these directories."""
     with journal.exclusive():
         _withhold_transcripts(map(str, known_transcripts()))
+        for host in hosts.load_all():
+            for _, turns in host.stored_sessions(lambda directory: True):
+                withhold(turns)
         with suppress(IxError, sqlite3.Error):  # a file that cannot be read must still be erased
             journal.add_withheld([*memories.exchange_digests(memories.all_scopes()), *memories.forgotten()])
         journal.add_purge(journal.EVERYWHERE)

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from ix_hooks.api.past_transcripts import bookmark_of
@@ -22,19 +22,21 @@ _MOST_BYTES, _MOST_TURNS = 48 << 20, 60
 
 def unlearnt_exchanges(paths: Sequence[str], access: Access) -> dict[str, list[Item]]:
     """Make exchanges of the turns since each bookmark, the one under way too, as far as they may be kept."""
-    if not keeps_exchanges(access.agent) or access.own not in access.scopes:
-        return {}
     journal = Journal()
+    return {path: exchanges_among(read_turns(path, _start(path)), access, journal) for path in paths}
+
+
+def exchanges_among(turns: Iterable[Turn], access: Access, journal: Journal | None = None) -> list[Item]:
+    """Make exchanges of the latest of some turns, as far as they may be kept."""
+    if not keeps_exchanges(access.agent) or access.own not in access.scopes:
+        return []
     since = first_seen(access.repository)
-    items = {}
-    for path in paths:
-        turns = list(deque(read_turns(path, _start(path)), _MOST_TURNS))
-        with exclusive():
-            sieve = Sieve(access, journal)
-            sieve.note_read(turns)
-            allowed = [turn for turn in turns if turn.time >= since and sieve.allows(turn, EXCHANGES)]
-        items[path] = unstored_exchanges(allowed, access)
-    return items
+    latest = list(deque(turns, _MOST_TURNS))
+    with exclusive():
+        sieve = Sieve(access, journal or Journal())
+        sieve.note_read(latest)
+        allowed = [turn for turn in latest if turn.time >= since and sieve.allows(turn, EXCHANGES)]
+    return unstored_exchanges(allowed, access)
 
 
 def _start(path: str) -> int:

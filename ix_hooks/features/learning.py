@@ -41,10 +41,15 @@ def learn_from_messages(request: Request) -> None:
 
     from ix_hooks.api.learning import learn_and_share, learn_in_session
     from ix_hooks.features.memory.access import access_of
+    from ix_hooks.memory.exchanges import is_worth_keeping_unanswered
     from ix_hooks.memory.handoff.place import place_at
 
     event, access = request.event, access_of(request)
-    turns = hosts.load(event.host).turns_in(event)
+    host = hosts.load(event.host)
+    turns = host.turns_in(event)
+    scope = access.conversations if host.keeps_agents_apart else access.own
+    if turns and event.kind == SESSION_END and is_worth_keeping_unanswered(turns[-1]):
+        turns[-1].is_over = True
     # Only now is it known who began the last turn, so that is noted for the times that it comes again.
     if turns and not event.is_from_user:
         request.session.save(f"automatic-{turns[-1].time}", b"1")
@@ -55,7 +60,7 @@ def learn_from_messages(request: Request) -> None:
             turn.prompt = ""
 
     def work() -> str:
-        learn_in_session(turns, access, access.conversations, request.session, event.host)
+        learn_in_session(turns, access, scope, request.session, event.host)
         return event.session
 
     learn_and_share(access, work)

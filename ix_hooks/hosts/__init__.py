@@ -9,6 +9,8 @@ from ix_hooks.events.event import BEFORE_TOOL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
     from ix_hooks.events.event import Event, Reply
     from ix_hooks.events.hook import Trigger
     from ix_hooks.events.payload import Table
@@ -22,6 +24,7 @@ HOSTS = {
     "codex": "codex",
     "gemini": "gemini",
     "copilot": "copilot",
+    "opencode": "opencode",
 }
 _INSTRUCTIONS = ("claude.md", "claude.local.md", "agents.md", "gemini.md")
 
@@ -46,6 +49,8 @@ class Host:
     keeps_prompt_context = True  # what was put before a prompt stays in the later turns' history
     # Whether an edit is held for its files' dependents together, as by `ix-decide`, and not file by file.
     gates_whole_edits = False
+    # Whether the exchanges in an event's `messages` are the agent's own, and not the whole project's.
+    keeps_agents_apart = False
 
     def home(self) -> str:
         """Return the folder of the user's own settings for the host."""
@@ -135,6 +140,10 @@ class Host:
     def transcript_files(self) -> TranscriptFiles | None:
         """Return the module that reads the host's transcripts, if it keeps them as files."""
         return None
+
+    def stored_sessions(self, is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, list[Turn]]]:
+        """Give the directory and the turns of each past session in a wanted directory that is in no file."""
+        return iter(())
 
     def installer(self) -> Installer:
         raise NotImplementedError

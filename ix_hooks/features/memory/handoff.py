@@ -8,6 +8,7 @@ import time
 from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.session import COMPACTED, Session
+from ix_hooks.events.event import SESSION_START
 from ix_hooks.features.memory import recent_transcripts
 from ix_hooks.features.memory.access import access_of, require_recalling_agent
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from ix_hooks.memory.handoff.cues import Intent
     from ix_hooks.memory.handoff.history import History
     from ix_hooks.memory.handoff.record import Task
+    from ix_hooks.memory.item import Item
 
 # The session's file that has a letter for each of its first prompts: a greeting, or one that says something.
 _OPENING, _GREETING, _SAID = "opening", b"g", b"s"
@@ -130,13 +132,23 @@ def _said_so_far(request: Request, history: History, session: str) -> int:
 def _own_record(request: Request, session: str) -> Reply:
     from ix_hooks.memory.handoff.history import History, own_scopes
 
-    paths = [path for path in [request.event.transcript] if os.path.isfile(path)]
-    unlearnt = recent_transcripts.unlearnt(request, paths)
-    history = History(own_scopes(access_of(request)), unlearnt.get(request.event.transcript, []))
+    history = History(own_scopes(access_of(request)), _own_unlearnt(request))
     record = history.record(session) if session else None
     if record is None or not record.statements:
         raise Silence("nothing of this session is kept")
     return _reply(request, history, record.latest_task(), _OWN)
+
+
+def _own_unlearnt(request: Request) -> list[Item]:
+    """Read the session's latest turns, from the messages that the host hands over or from its transcript."""
+    event = request.event
+    if event.kind == SESSION_START and event.messages:
+        from ix_hooks import hosts
+        from ix_hooks.api.unlearnt import exchanges_among
+
+        return exchanges_among(hosts.load(event.host).turns_in(event), access_of(request))
+    paths = [path for path in [event.transcript] if os.path.isfile(path)]
+    return recent_transcripts.unlearnt(request, paths).get(event.transcript, [])
 
 
 def _reply(request: Request, history: History, task: Task, origin: str) -> Reply:

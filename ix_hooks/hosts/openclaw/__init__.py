@@ -32,6 +32,7 @@ class OpenClaw(Host):
     gives_context_before_tools = False
     keeps_prompt_context = False
     gates_whole_edits = True
+    keeps_agents_apart = True
     read_event = staticmethod(payloads.read_event)
     write_reply = staticmethod(payloads.write_reply)
     told_by = staticmethod(payloads.told_by)

@@ -68,7 +68,7 @@ class FileInstaller:
             setup.say(f"--allow-remember and --allow-sandbox change nothing in {self.host.title}.")
         for path in kept:
             setup.say(f"Warning: {path} is your own or was edited, so it is left as it is.")
-        if not shutil.which("ix-hooks"):
+        if not self.host.puts_command_on_path and not shutil.which("ix-hooks"):
             setup.say(f"Warning: the skills run `ix-hooks`. Put {self.program.parent} on your PATH.")
 
     def remove(self, setup: Setup) -> None:
