@@ -11,7 +11,7 @@ import sys
 import time
 
 from ix_hooks.core import context, platform, settings
-from ix_hooks.core.errors import Silence
+from ix_hooks.core.errors import IxError, Silence
 from ix_hooks.core.log import Log, describe_error
 from ix_hooks.events.event import AGENT_START, DEFAULT_HOST, SESSION_END, STOP, Reply
 from ix_hooks.events.hook import Hook
@@ -59,6 +59,7 @@ def process(name: str, work: Callable[[Log, list[str]], None]) -> Callable[[], N
 def run_event(host: Host, event: Event, hooks: list[Hook], seconds: float, explain: bool) -> Table:
     """Run the hooks that an event triggers, within `seconds` together, and return the host's one answer."""
     end = time.monotonic() + seconds
+    _observe(host, event)
     if any(hook.witness and event.kind in hook.kinds for hook in hooks):
         _witness(host, event)
     if not settings.HOOKS.is_on():
@@ -215,9 +216,18 @@ def _receive(hook: Hook, host_name: str, data: bytes, force: bool) -> tuple[Host
 
     host = hosts.load(host_name)
     event = read_event(host, parse(data), hook.kinds[0])
+    if not force:
+        _observe(host, event)
     if hook.witness and not force and event.kind in hook.kinds:
         _witness(host, event)
     return host, event
+
+
+def _observe(host: Host, event: Event) -> None:
+    try:
+        host.observe(event)
+    except (OSError, IxError) as error:  # a full disk must not cost the hooks their say
+        context.notify(f"the event was not recorded: {describe_error(error)}")
 
 
 def _witness(host: Host, event: Event) -> None:
@@ -287,7 +297,11 @@ def _handle_if_sound(hook: Hook, request: Request) -> Reply:
 
     if not (fault := describe_faults()):
         return hook.handle(request)
-    can_tell = hook.tells_faults and request.event.kind != AGENT_START  # where nobody sees what is shown
+    from ix_hooks import hosts
+
+    event = request.event
+    is_seen = event.kind != AGENT_START and hosts.load(event.host).reaches_user(event)
+    can_tell = hook.tells_faults and is_seen
     try:
         if hook.uses_store:
             raise Silence(fault)

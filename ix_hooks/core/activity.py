@@ -1,7 +1,7 @@
 """The files that hold what hooks said: each session's activity, its ledger, and its held replies.
 
-All three are JSON Lines of `Entry`, so that one erasure reaches them all. Hooks write them, so they are plain
-files under one lock: a write to SQLite would cost a hook more than its answer does.
+They are JSON Lines of `Entry`, as is a turn that is recorded for a host, so that one erasure reaches them
+all. Hooks write them, so they are plain files under one lock: SQLite would cost a hook more than its answer.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ import time
 from ix_hooks.core import context, settings
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.platform.locks import Lock, lock
-from ix_hooks.core.session import HELD, KEPT_DAYS, LEDGER, files_of_sessions
+from ix_hooks.core.session import HELD, KEPT_DAYS, LEDGER, UNLEARNT, files_of_sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ def repositories() -> set[str]:
 
 
 def erase(is_meant: Callable[[Entry], bool]) -> None:
-    """Erase entries of all three kinds, in every repository.
+    """Erase entries of every kind, in every repository.
 
     A sandbox lets a command write the data directory and not the state. It then leaves there the times of
     the entries, for the next hook that writes.
@@ -223,7 +223,7 @@ def _last_erasure() -> float:
 
 
 def _all_paths() -> list[str]:
-    return [*_paths(), *files_of_sessions(LEDGER), *files_of_sessions(HELD)]
+    return [*_paths(), *(path for kind in (LEDGER, HELD, UNLEARNT) for path in files_of_sessions(kind))]
 
 
 def _paths(repository: str = "") -> list[str]:

@@ -20,6 +20,8 @@ BEGUN, COMPACTED = "begun", "compacted"
 # The notes for the turn's summary, and the replies that wait for a later event. See activity.py.
 LEDGER, HELD = "ledger", "held-replies"
 HELD_MESSAGES = f"{HELD}-to-user"  # by this beginning, it is erased with the others
+# The files that record a turn until it is learnt, where the host's transcript will not do, begin so.
+UNLEARNT = "unlearnt"
 
 
 class Session:

@@ -30,6 +30,11 @@ def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
+def head_and_tail(text: str, limit: int) -> str:
+    tail = limit // 4
+    return text if len(text) <= limit else f"{text[: limit - tail - 3]} … {text[-tail:]}"
+
+
 def aligned(rows: list[list[str]]) -> list[str]:
     """Lay cells out as indented lines, with each column as wide as its widest cell."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

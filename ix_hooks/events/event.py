@@ -38,6 +38,7 @@ class Event:
         turn: str = "",
         cwd: str = "",
         start_directory: str = "",  # where the session began, if the host says
+        is_in_further_root: bool = False,  # that is one of a workspace's folders, and not its first
         context_was_reset: bool = False,  # by a compaction, for one
         was_compacted: bool = False,
         was_resumed: bool = False,  # or forked: the model has the conversation so far
@@ -76,6 +77,7 @@ class Event:
         self.agent_type = agent_type
         self.default_scope, self.turn = default_scope, turn
         self.cwd, self.start_directory, self.context_was_reset = cwd, start_directory, context_was_reset
+        self.is_in_further_root = is_in_further_root
         self.was_compacted, self.was_resumed, self.next_session = was_compacted, was_resumed, next_session
         self.transcript, self.messages = transcript, messages
         self.prompt, self.is_from_user, self.is_notification = prompt, is_from_user, is_notification

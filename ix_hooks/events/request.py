@@ -105,9 +105,8 @@ class Request:
 
     def _find_project(self) -> Project | None:
         """Find the project that the session started in, which it keeps wherever the model goes."""
-        for directory in filter(
-            None, (self.session.project_root(), self.event.start_directory, self.event.cwd)
-        ):
+        kept = None if self.event.is_in_further_root else self.session.project_root()
+        for directory in filter(None, (kept, self.event.start_directory, self.event.cwd)):
             project = find_project(directory)
             if project and not project.is_too_wide():
                 return project

@@ -61,6 +61,8 @@ def learn_from_messages(request: Request) -> None:
 
     def work() -> str:
         learn_in_session(turns, access, scope, request.session, event.host)
+        if not request.force:
+            host.after_learning(event, turns)
         return event.session
 
     learn_and_share(access, work)

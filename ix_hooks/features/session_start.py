@@ -32,8 +32,10 @@ def prepare(request: Request) -> None:
         request.session.forget_told()
     if request.event.was_compacted:
         request.session.note_compaction(time.time())
-    request.session.save(BEGUN, b"")
-    hosts.load(request.event.host).begin_session()
+    host = hosts.load(request.event.host)
+    if host.reaches_user(request.event):  # if not, the first prompt stands for the start again
+        request.session.save(BEGUN, b"")
+    host.begin_session()
     prune_sessions()
     activity.prune()
 

@@ -21,11 +21,14 @@ def handle(request: runner.Request) -> Reply:
     if request.event.kind == AGENT_START:
         return runner.joined(request, graph_commands, preferences_at_start, opening_lessons)
 
+    from ix_hooks import hosts
     from ix_hooks.features.memory.access import scan_documents
     from ix_hooks.features.memory.handoff import at_start
     from ix_hooks.features.memory.proposals import new_proposals
     from ix_hooks.features.session_news import capture_nudge, notices
 
+    is_seen = request.force or hosts.load(request.event.host).reaches_user(request.event)
+    for_the_user = (notices, new_proposals, weekly_digest) if is_seen else ()
     return runner.joined(
         request,
         prepare,
@@ -36,9 +39,7 @@ def handle(request: runner.Request) -> Reply:
         opening_lessons,
         at_start,
         capture_nudge,
-        notices,
-        new_proposals,
-        weekly_digest,
+        *for_the_user,
     )
 
 

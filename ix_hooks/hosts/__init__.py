@@ -25,6 +25,7 @@ HOSTS = {
     "gemini": "gemini",
     "copilot": "copilot",
     "opencode": "opencode",
+    "cursor": "cursor",
 }
 _INSTRUCTIONS = ("claude.md", "claude.local.md", "agents.md", "gemini.md")
 
@@ -85,6 +86,9 @@ class Host:
         """Return the settings that the host gives with an event, by variable name."""
         return {}
 
+    def observe(self, event: Event) -> None:
+        """Record what is needed later of an event, before any hook has it."""
+
     def occasions(self, event: Event) -> list[Event]:
         """Return the events that one stands for, where all of its hooks are run in one process."""
         return [event]
@@ -108,6 +112,10 @@ class Host:
     def takes_held(self, event: Event) -> bool:
         """Say whether an event is one with which that is delivered."""
         return False
+
+    def reaches_user(self, event: Event) -> bool:
+        """Say whether the user is sure to get an event's message. What is said once waits for one that is."""
+        return True
 
     def begin_session(self) -> None:
         """Do what the host needs at the start of a session."""
@@ -136,6 +144,9 @@ class Host:
     def turns_in(self, event: Event) -> list[Turn]:
         """Return the latest turns of an event's `messages`."""
         return []
+
+    def after_learning(self, event: Event, turns: list[Turn]) -> None:
+        """Discard what was recorded of those turns."""
 
     def transcript_files(self) -> TranscriptFiles | None:
         """Return the module that reads the host's transcripts, if it keeps them as files."""

@@ -76,10 +76,10 @@ def _homes(directory: str) -> list[str]:
 
     claude = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
     openclaw = os.environ.get("OPENCLAW_STATE_DIR") or os.path.expanduser("~/.openclaw")
-    homes = [claude, openclaw, os.path.expanduser("~/.agents")]
+    homes = [claude, openclaw, os.path.expanduser("~/.agents"), os.path.expanduser("~/.cursor")]
     homes += glob(f"{escape(claude)}/plugins/cache/*/*/*") + glob(f"{escape(openclaw)}/workspace*")
     folder = os.path.abspath(directory)
     while folder != os.path.dirname(folder):
-        homes.append(os.path.join(folder, ".claude"))
+        homes += [os.path.join(folder, ".claude"), os.path.join(folder, ".cursor")]
         folder = os.path.dirname(folder)
     return homes

@@ -7,6 +7,7 @@ from ix_hooks.core import activity
 from ix_hooks.core.markup import without_injected, without_private
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.redact import sanitise
+from ix_hooks.core.text import head_and_tail
 from ix_hooks.events.transcript import Choice, Turn, masked, secrets_in
 from ix_hooks.memory.findings import with_findings
 from ix_hooks.memory.handoff import kinds
@@ -104,13 +105,8 @@ def _reply(turn: Turn, secrets: list[str]) -> str:
 
 def _capped(text: str, limit: int) -> str:
     """Clean a text and then cut it, since a secret that is cut in two would not be recognised."""
-    rough = _head_and_tail(without_private(text), _MAX_CLEANED)
-    return _head_and_tail(without_injected(without_private(sanitise(rough))).strip(), limit)
-
-
-def _head_and_tail(text: str, limit: int) -> str:
-    tail = limit // 4
-    return text if len(text) <= limit else f"{text[: limit - tail - 3]} … {text[-tail:]}"
+    rough = head_and_tail(without_private(text), _MAX_CLEANED)
+    return head_and_tail(without_injected(without_private(sanitise(rough))).strip(), limit)
 
 
 def _expire(writer: Writer) -> None:

@@ -16,7 +16,9 @@ _TURN = "turn"
 
 def file_name(request: Request) -> str:
     tree = request.project
-    return BASE if tree.root == request.home.root else f"{BASE}-{tree.key}"
+    if tree.root == request.home.root and not request.event.is_in_further_root:
+        return BASE
+    return f"{BASE}-{tree.key}"
 
 
 def begin_turn(request: Request) -> None:

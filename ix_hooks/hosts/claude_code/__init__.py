@@ -6,8 +6,10 @@ import json
 import os
 import sys
 
+from ix_hooks.core.errors import Silence
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.text import shell_line
+from ix_hooks.events.event import AGENT_START, BEFORE_TOOL
 from ix_hooks.hosts import Host
 from ix_hooks.hosts.claude_code import borrowers, payloads
 
@@ -27,7 +29,6 @@ class ClaudeCode(Host):
     program = "claude"
     shell_variable = session_variable = "CLAUDE_CODE_SESSION_ID"
     puts_command_on_path = True
-    read_event = staticmethod(payloads.read_event)
     write_reply = staticmethod(payloads.write_reply)
     told_by = staticmethod(payloads.told_by)
 
@@ -38,6 +39,14 @@ class ClaudeCode(Host):
         from ix_hooks.hosts.claude_code.plugin import plugin_directory
 
         return plugin_directory().is_dir()
+
+    def read_event(self, payload: Table, usual_kind: str) -> Event:
+        event = payloads.read_event(payload, usual_kind)
+        if event.kind in (BEFORE_TOOL, AGENT_START) and self.borrower(payload) == "cursor":
+            raise Silence(
+                "Cursor may block a call for what a hook says before it", "Run `ix-hooks setup cursor`"
+            )
+        return event
 
     def borrower(self, payload: Table) -> str:
         return borrowers.borrower(payload)

@@ -17,6 +17,8 @@ from ix_hooks.hosts.registering.skills import portable_skills
 class FileInstaller:
     """A host says which files are wholly ours, and which of the user's gets our entries."""
 
+    caveat = ""  # what `setup` and `doctor` must say of the support for this host
+
     def __init__(self, host: BridgedHost, name: str) -> None:
         self.host, self.name = host, name
         self.home, self.folder = Path(host.home()), Path(host.folder())
@@ -62,6 +64,8 @@ class FileInstaller:
         finally:
             receipt.save()
         setup.say(f"Set up {self.host.title} in {self.home}. The hooks start with your next session.")
+        if self.caveat:
+            setup.say(f"The support for {self.host.title} is {self.caveat}.")
         for line in self.advice():
             setup.say(line)
         if setup.allow_remember or setup.allow_sandbox:
@@ -90,6 +94,8 @@ class FileInstaller:
             yield Finding(FAIL, f"in {self.host.title}, {fault}", f"Run: ix-hooks setup {self.name}")
         elif problems := list(self.problems()):
             yield from problems
+        elif self.caveat:
+            yield Finding(OK, f"ix-hooks {__version__} is set up in {self.host.title} ({self.caveat})")
         else:
             yield Finding(OK, f"ix-hooks {__version__} is set up in {self.host.title}")
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
@@ -51,9 +52,9 @@ class SharedFile:
         events = document.get("hooks", {})
         if _without_ours(events) == events:
             return False
-        document["hooks"] = _without_ours(events)
         stored = receipt.originals.get(str(self.path))
         original = None if stored is None else bytes.fromhex(stored)
+        document["hooks"] = _without_ours(events, lasting=self._parse(original).get("hooks", {}))
         if self._meaning(document) != self._meaning(self._parse(original)):
             self._write(_formatted(document, like=now))
         elif original is None:
@@ -131,10 +132,11 @@ def _entries_without_ours(entries: list[Any]) -> list[Any]:
     return left
 
 
-def _without_ours(events: dict[str, list[Any]]) -> dict[str, list[Any]]:
-    """Drop our entries, and the events that had no others."""
+def _without_ours(events: dict[str, list[Any]], lasting: Container[str] = ()) -> dict[str, list[Any]]:
+    """Drop our entries, and the events that had no others, unless they are `lasting`."""
     left = {event: _entries_without_ours(entries) for event, entries in events.items()}
-    return {event: entries for event, entries in left.items() if entries or not events[event]}
+    emptied = {event for event in events if events[event] and not left[event] and event not in lasting}
+    return {event: entries for event, entries in left.items() if event not in emptied}
 
 
 def _formatted(document: Document, like: bytes | None) -> bytes:
