@@ -53,6 +53,10 @@ class Gemini(BridgedHost):
             return [start, *(each for each in occasions if each.kind != e.SESSION_START)]
         return occasions
 
+    def can_ask(self, event: Event) -> bool:
+        """Never ask. That silently ends a headless run, and no payload says whether a run is one."""
+        return False
+
     def loads_document(self, directory: str, path: str) -> bool:
         from ix_hooks.hosts.gemini.instructions import is_loaded
 

@@ -138,8 +138,6 @@ def write_reply(event: Event, reply: Reply) -> Table:
         output["systemMessage"] = reply.message
     if reply.deny and event.native_name == "BeforeTool":
         output |= {"decision": "deny", "reason": reply.deny}
-    elif reply.ask and event.native_name == "BeforeTool":
-        output |= {"decision": "ask", "reason": reply.ask, "systemMessage": reply.ask}
     return output
 
 
