@@ -21,4 +21,6 @@ def borrower(payload: Table) -> str:
         return "cursor"
     if os.path.basename(string_of(payload, "transcript_path")).startswith("rollout-"):
         return "codex"
+    if payload.get("transcript_path", "") is None and "model" in payload:
+        return "codex"  # in an ephemeral session
     return next((name for variable, name in _VARIABLES.items() if os.environ.get(variable)), "")
