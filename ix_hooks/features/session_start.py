@@ -25,6 +25,8 @@ COMMANDS = (
     "NAME may be Class.method."
 )
 ROUTES = " QUERY may be a URL; `ix-hooks routes` lists them."
+# What a login shell usually has on its PATH. That of an activated environment is lost.
+_LOGIN_PATH = ("~/.local/bin", "/usr/local/bin", "/usr/bin", "/opt/homebrew/bin")
 
 
 def prepare(request: Request) -> None:
@@ -65,7 +67,13 @@ def graph_commands(request: Request) -> Reply:
 
 def _whereabouts(request: Request) -> str:
     """Say where `ix-hooks` is, if the agent's shell would not find it."""
-    if hosts.load(request.event.host).puts_command_on_path or find_program("ix-hooks"):
+    host = hosts.load(request.event.host)
+    if host.puts_command_on_path:
         return ""
-    command = os.path.join(os.path.dirname(os.path.realpath(sys.argv[0])), "ix-hooks")
-    return f" `ix-hooks` is not on PATH: run it as {shell_line(command)}"
+    found = find_program("ix-hooks")
+    if not found:
+        command = os.path.join(os.path.dirname(os.path.realpath(sys.argv[0])), "ix-hooks")
+        return f" `ix-hooks` is not on PATH: run it as {shell_line(command)}"
+    if host.uses_login_shell and os.path.dirname(found) not in map(os.path.expanduser, _LOGIN_PATH):
+        return f" If the shell does not find `ix-hooks`, run it as {shell_line(found)}"
+    return ""

@@ -42,6 +42,7 @@ class Host:
     shell_variable = ""  # which is set for the commands that its agent runs
     session_variable = ""  # which gives those commands the session's id
     puts_command_on_path = False  # the agent's shell finds `ix-hooks` even if the host's own PATH lacks it
+    uses_login_shell = False  # which may set PATH anew, so that it lacks what the host's own has
 
     # What it can deliver.
     shows_messages = True  # to the user, without passing through the model

@@ -20,6 +20,7 @@ class Codex(BridgedHost):
     program = "codex"
     shell_variable = "CODEX_THREAD_ID"
     session_variable = "CODEX_SESSION_ID"
+    uses_login_shell = True
     kinds = payloads.KINDS
     speaking_events = payloads.SPEAKING_EVENTS
     write_reply = staticmethod(payloads.write_reply)

@@ -13,6 +13,7 @@ from ix_hooks.hosts.codex.app_server import list_hooks
 from tests.support.host import CHECKOUT
 from tests.support.hosts.codex import patch_of
 from tests.support.real_host import Step
+from tests.support.sandbox import BIN
 
 OPENING, MEMORY = "has a code graph", "make ship-staging"
 BUILD = '#!/bin/sh\n[ -n "$SHOP_REGION" ] && exit\necho "error: SHOP_REGION is not set"\nsleep 1\nexit 1\n'
@@ -92,10 +93,11 @@ def test_a_rule_holds_back_a_patch_in_the_shell_and_the_sandboxed_query_is_fresh
     patch = patch_of("cart.py", *BREAKING[1:])
     patching = codex.shell(f"apply_patch <<'EOF'\n{patch}EOF", workdir="shop")
     adding = "printf 'from shop.cart import unused_helper\\nunused_helper()\\n' > late.py"
-    steps = [patching, patching, codex.shell(f"{adding}; ix-hooks callers unused_helper")]
+    steps = [patching, patching, codex.shell(f"{adding}; {BIN}/ix-hooks callers unused_helper")]
     received = codex.session(shop, "Go.", steps).received()
     for news in ("blocked by PreToolUse hook", "price in floats", "report_0.py:5", "late.py:2"):
         assert received.count(news) == 1, news
+    assert f"run it as {BIN}/ix-hooks" in received  # the login shell may have lost it
 
 
 def test_a_model_that_calls_tools_from_scripts_and_its_subagent_are_told_too(codex, shop):
