@@ -24,6 +24,7 @@ from ix_hooks.events.transcript import Turn
 from ix_hooks.hosts.transcripts import all_transcripts, host_of, read_turns, start_directory
 from ix_hooks.lessons.learning import learn_lessons
 from ix_hooks.memory.exchanges import is_worth_keeping_unanswered, keep_exchanges
+from ix_hooks.memory.handoff.place import place_at
 from ix_hooks.memory.scopes import Access, access_at
 
 # Turns for one transaction, which bounds both memory and the time that other writers wait.
@@ -32,6 +33,8 @@ _BATCH = 200
 _OVERLAP = 3
 # The host writes the final reply a moment after it says that the turn has ended.
 _LAG = 2.0
+# The seconds after a turn for which the work tree is taken to be on the same branch.
+_JUST_NOW = 60
 
 
 def learn(
@@ -114,14 +117,24 @@ def _learn_new_part(path: str, access: Access) -> str:
         status = os.stat(path)
         if status.st_size != size:
             size = status.st_size
-            turns = _ended(read_turns(path, bookmark_of(path)), bookmarks)
-            last = learn_in_session(turns, access, access.own, bookmarks, host_of(path))
+            host, turns = host_of(path), read_turns(path, bookmark_of(path))
+            if host != DEFAULT_HOST:
+                turns = _with_branch(turns, access.directory)
+            last = learn_in_session(_ended(turns, bookmarks), access, access.own, bookmarks, host)
             bookmarks.save("offset", b"%d %d" % (status.st_ino, last[0].offset))
             session = last[-1].session
             if last[-1].reply:
                 break
         time.sleep(0.1)
     return session
+
+
+def _with_branch(turns: Iterable[Turn], directory: str) -> Iterator[Turn]:
+    """Give the present branch to a turn that has just ended, if its transcript names none."""
+    for turn in turns:
+        if not (turn.branch or turn.is_over) and time.time() - turn.ended < _JUST_NOW:
+            turn.branch = place_at(directory).branch
+        yield turn
 
 
 def _ended(turns: Iterable[Turn], bookmarks: Session) -> Iterator[Turn]:

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from ix_hooks import hosts
+from ix_hooks.api.learning import learn_new_part
 from ix_hooks.events.event import EDIT, SHELL, Reply
 from ix_hooks.events.transcript import SAID, STARTED, USER_RAN, Choice
 from ix_hooks.hosts import transcripts
@@ -187,6 +188,19 @@ def test_only_results_since_a_compaction_are_recent(rollout):
     rollout.row("event_msg", type="item_completed", item={"type": "ContextCompaction"}, completed_at_ms=7000)
     rollout.result("call_2", [{"type": "input_text", "text": "after"}])
     assert (HOST.recent_outputs(event), HOST.recent_compaction(event)) == (["after"], 7)
+
+
+def test_a_turn_keeps_the_branch_that_it_ended_on(repo):
+    rollout = Rollout(repo.box.home, "session", repo.path)
+    rollout.prompt("Get the nightly invoice export to build for the Lisbon warehouse.")
+    rollout.command("call_1", "git switch -c export")
+    repo.git("switch", "-c", "export")
+    rollout.answer("The nightly invoice export builds now, on a branch of its own.")
+    learn_new_part(str(rollout.path), [str(repo.path)])
+    repo.git("switch", "main")
+    rollout.prompt("Why are the invoices of that export rounded down?")
+    assert repo.cli("learn").returncode == 0
+    assert repo.json("memory", "handoff")["branch"] == "export"
 
 
 @pytest.fixture
