@@ -9,6 +9,9 @@ SEARCH, FIND_FILES, SHELL, EDIT = "search", "find files", "shell", "edit"
 READ = "read"
 OTHER_WRITER = "other writer"  # it may change files, in ways that its input does not show
 
+# The exit codes of a command that was interrupted or killed.
+KILLED = (130, 137, 143)
+
 # The agent of a host that has only one.
 MAIN_AGENT = "main"
 DEFAULT_HOST = "claude-code"

@@ -1,15 +1,15 @@
 """Reads the end of a transcript. Hooks wait for it, so it loads nothing that learning needs."""
 
 import json
-import os
 
+from ix_hooks.events.event import KILLED
 from ix_hooks.events.payload import Table, string_of, table_of, tables_of
+from ix_hooks.hosts.tails import tail_of
 
-# The exit codes of a command that was interrupted or killed.
-CUT_SHORT = (-1, 130, 137, 143)
-_TAIL = 128 * 1024
+# Codex gives -1 where a command has no exit code.
+CUT_SHORT = (-1, *KILLED)
 # A command's row holds up to 1 MB of output, and others may have followed it before it is collected.
-_LONG_TAIL = 8 * 1024 * 1024
+_TAILS = (64 * 1024, 8 * 1024 * 1024)
 _RESULTS = 4
 _COMPACTION = b'"ContextCompaction"'
 
@@ -19,8 +19,8 @@ def command_row(transcript: str, call: str) -> Table:
     if not call:
         return {}
     identity = json.dumps(call).encode()
-    for size in (_TAIL, _LONG_TAIL):
-        for row in _latest_rows(_tail(transcript, size), identity):
+    for size in _TAILS:
+        for row in _latest_rows(tail_of(transcript, size), identity):
             item = table_of(row, "item")
             if row.get("type") == "item_completed" and item.get("id") == call:
                 return row
@@ -28,7 +28,7 @@ def command_row(transcript: str, call: str) -> Table:
 
 
 def recent_compaction(transcript: str) -> float:
-    for row in _latest_rows(_tail(transcript, _TAIL), _COMPACTION):
+    for row in _latest_rows(tail_of(transcript), _COMPACTION):
         if isinstance(milliseconds := row.get("completed_at_ms"), int):
             return milliseconds / 1000
     return 0.0
@@ -36,7 +36,7 @@ def recent_compaction(transcript: str) -> float:
 
 def recent_outputs(transcript: str) -> list[str]:
     """Return the last tool results since a compaction, as the model was given them."""
-    tail = _tail(transcript, _TAIL).rpartition(_COMPACTION)[2]
+    tail = tail_of(transcript).rpartition(_COMPACTION)[2]
     return [output_of(row) for row in _latest_rows(tail, b'_call_output"')]
 
 
@@ -44,17 +44,6 @@ def output_of(result: Table) -> str:
     """Return a tool's result. That of a script is a list of texts."""
     texts = (string_of(block, "text") for block in tables_of(result, "output"))
     return string_of(result, "output") or "\n".join(texts)
-
-
-def _tail(transcript: str, size: int) -> bytes:
-    if not os.path.isfile(transcript):
-        return b""
-    try:
-        with open(transcript, "rb") as file:
-            file.seek(max(0, file.seek(0, os.SEEK_END) - size))
-            return file.read()
-    except OSError:
-        return b""
 
 
 def _latest_rows(tail: bytes, sign: bytes) -> list[Table]:

@@ -4,11 +4,11 @@ The host writes its rows some seconds late, so the very last may be missing.
 """
 
 import json
-import os
 
 from ix_hooks.events.event import Event
 from ix_hooks.events.payload import Table, string_of, table_of
 from ix_hooks.hosts.copilot.results import ShellResult, without_guidance
+from ix_hooks.hosts.tails import tail_of
 
 # Every hook's input is logged too, so a result stands in the file several times.
 _TAIL = 512 * 1024
@@ -20,14 +20,14 @@ def recent_outputs(event: Event) -> list[str]:
     """Return the main agent's last tool results since a compaction."""
     if event.agent:
         return []
-    tail = _tail(event.transcript).rpartition(b'"session.compaction_complete"')[2]
+    tail = tail_of(event.transcript, _TAIL).rpartition(b'"session.compaction_complete"')[2]
     rows = map(_parsed, _lines_with(tail, _RESULT)[-_RESULTS:])
     return [without_guidance(_result_of(row)) for row in rows if not row.get("agentId")]
 
 
 def command_in_shell(transcript: str, shell: str) -> str:
     """Find the command that was left running in a shell. A later read of its output does not name it."""
-    tail = _tail(transcript)
+    tail = tail_of(transcript, _TAIL)
     for line in reversed(_lines_with(tail, _RESULT)):
         row = _parsed(line)
         if ShellResult(_result_of(row)).shell != shell:
@@ -37,14 +37,6 @@ def command_in_shell(transcript: str, shell: str) -> str:
             if call in start and (command := _command_of(_parsed(start))):
                 return command
     return ""
-
-
-def _tail(path: str) -> bytes:
-    if not os.path.isfile(path):
-        return b""
-    with open(path, "rb") as file:
-        file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL))
-        return file.read()
 
 
 def _lines_with(tail: bytes, row_type: bytes) -> list[bytes]:

@@ -4,13 +4,12 @@ import os
 import re
 
 from ix_hooks.core import disk
+from ix_hooks.events.event import KILLED
 
 _GUIDANCE = '" succeeded. Additional guidance from postToolUse hooks:\n'
 _STATUS = r"<(?:shellId: |(?:detached )?command |exited )[^<>]*>"
 _SAVED = r"Output too large to read at once \([^)\n]*\)\. Saved to: (.+)\n.*\n\nPreview \(.*\):\n"
 _COMPACTED = " was automatically compacted. Compacted output below."
-# The statuses of a command that a signal ended.
-_KILLED = (130, 137, 143)
 
 
 class ShellResult:
@@ -34,7 +33,7 @@ class ShellResult:
 
     @property
     def was_killed(self) -> bool:
-        return self.exit_code in _KILLED
+        return self.exit_code in KILLED
 
     def output(self) -> str:
         """Return what was printed. Of a long output the host shows only the start, which has no error."""

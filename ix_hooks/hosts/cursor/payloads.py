@@ -51,7 +51,6 @@ MCP = "MCP:"
 _IMPLIED_TOOLS = {"afterShellExecution": "Shell", "afterFileEdit": "Edit"}
 _PATH_KEYS = ("file_path", "path", "target_file", "target_notebook", "target_directory")
 _EXIT_LINE = r"(?i)(?:command (?:failed|exited) with )?exit code:? (-?\d+)[.:]?\s*"
-_KILLED = (130, 137, 143)
 
 
 def read_event(payload: Table, usual_name: str) -> Event:
@@ -186,7 +185,7 @@ def _read_ending(event: Event, result: Table, error: str) -> None:
         if exit_line := re.fullmatch(_EXIT_LINE, line):
             status, event.output = int(exit_line[1]), rest
     event.failed |= isinstance(status, int) and status != 0
-    event.was_interrupted |= status in _KILLED
+    event.was_interrupted |= status in e.KILLED
 
 
 def write_reply(event: Event, reply: Reply) -> Table:

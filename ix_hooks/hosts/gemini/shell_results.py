@@ -1,10 +1,12 @@
 """Reads what the model is told of a shell command, which is all that says whether it failed."""
 
+from ix_hooks.events.event import KILLED
+
 # The lines that may follow the output, last first.
 _TRAILERS = ("Process Group PGID: ", "Background PIDs: ", "Signal: ", "Exit Code: ")
 _RUNNING = ("Command is running in background", "Command moved to background")
 _CANCELLED = ("Command was cancelled by user", "Command was automatically cancelled")
-_KILLED = ("130", "137", "143")
+_KILLED = tuple(map(str, KILLED))
 
 
 class ShellResult:

@@ -10,6 +10,7 @@ from ix_hooks.core.platform import dirs
 from ix_hooks.core.session import Session
 from ix_hooks.events.event import PROMPT, STOP, Event
 from ix_hooks.events.payload import Table, string_of, table_of, tables_of
+from ix_hooks.hosts.tails import tail_of
 
 # What the host makes the model say after the summary. Inside a string its quotes would be escaped.
 COMPACTION = b'"type":"gemini","content":[{"text":"Got it. Thanks for the additional context!"}]'
@@ -27,7 +28,7 @@ def subagent(event: Event, given: object) -> tuple[str, str]:
     """
     if not os.path.isdir(os.path.join(os.path.dirname(event.transcript), event.session or "none")):
         return "", ""  # the folder of the subagents' transcripts
-    rows = [row for row in _tail(event.transcript).split(b"\n") if b'"toolCalls"' in row]
+    rows = [row for row in tail_of(event.transcript).split(b"\n") if b'"toolCalls"' in row]
     calls = tables_of(_parsed(rows[-1]), "toolCalls") if rows else []
     waiting = [call for call in calls if call.get("status") == "scheduled"]
     if any((call.get("name"), call.get("args")) == (event.tool, given) for call in waiting):
@@ -60,7 +61,7 @@ def recent_outputs(event: Event) -> list[str]:
     """Return the last tool results since a compaction. A subagent's event names its parent's transcript."""
     if event.agent:
         return []
-    rows = _tail(event.transcript).rpartition(COMPACTION)[2].split(b"\n")
+    rows = tail_of(event.transcript).rpartition(COMPACTION)[2].split(b"\n")
     results = [row for row in rows if b'"type":"user"' in row and b'"functionResponse"' in row]
     return [output_of(part) for row in results[-_RESULTS:] for part in tables_of(_parsed(row), "content")]
 
@@ -90,10 +91,6 @@ def was_retry(session: str, prompt: str) -> bool:
 def _mark(prompt: str) -> str:
     """Make a checksum. Payload and transcript join a prompt's parts with different spaces."""
     return dirs.file_name_for(f"{''.join(prompt[:2000].split())[:500]}/")
-
-
-def _tail(path: str) -> bytes:
-    return _read_from(path, max(0, os.path.getsize(path) - _TAIL)) if os.path.isfile(path) else b""
 
 
 def _read_from(path: str, start: int) -> bytes:

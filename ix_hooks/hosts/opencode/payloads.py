@@ -41,7 +41,6 @@ COMMAND_KEY = "ixHooksCommand"
 _SKILL = "\nBase directory for this skill: "
 # `opencode run` quotes an argument that has a space, and puts what it was piped on the next line.
 _QUOTED = r'"((?:\\"|[^"])*)"(?=\n|\Z)'
-_KILLED = (130, 137, 143)
 
 
 def read_event(payload: Table, usual_kind: str) -> Event:
@@ -179,7 +178,7 @@ def read_result(event: Event, result: Table) -> None:
     output = string_of(metadata, "output") or string_of(result, "output")
     event.output = "" if output == "(no output)" else output
     status = metadata.get("exit", 0)  # null after a timeout, or when the user has stopped it
-    event.was_interrupted = status is None or status in _KILLED
+    event.was_interrupted = status is None or status in e.KILLED
     event.failed = status != 0
 
 
