@@ -155,9 +155,10 @@ def _read_arguments(event: Event, tool: str, given: Table) -> None:
     if path := path_in(given):
         event.paths = (path,)
     if event.action in (e.SEARCH, e.FIND_FILES):
-        event.pattern = _first(given, "pattern", "query", "glob_pattern")
-        event.file_filter = _first(given, "glob", "include_pattern")
-        event.wants_more_than_lines = any(map(given.get, ("-i", "-A", "-B", "-C", "multiline")))
+        from ix_hooks.hosts.searches import read_search
+
+        spelt = {"pattern": _first(given, "pattern", "query", "glob_pattern"), "output_mode": "content"}
+        read_search(event, spelt | given)
     event.replacements = tuple(
         Replacement(path, old, string_of(edit, "new_string"), edit.get("replace_all") is True)
         for edit in tables_of(given, "edits") or [given]

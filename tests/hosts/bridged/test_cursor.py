@@ -1,13 +1,21 @@
 """What is particular to Cursor. Its payloads are written from its documentation, and not recorded."""
 
 import json
+import os
+from unittest import mock
 
 import pytest
 
+from ix_hooks import runner
+from ix_hooks.core import context
 from ix_hooks.core.errors import Silence
 from ix_hooks.events.event import Reply
+from ix_hooks.hooks import all_hooks
 from ix_hooks.hosts.cursor import HOST, transcript
-from tests.support.hosts.cursor import Replay
+from ix_hooks.hosts.installing import Setup
+from ix_hooks.memory import memories
+from ix_hooks.memory.scopes import access_at
+from tests.support.hosts import cursor
 from tests.support.shop import ALL_ON
 
 ERROR = "error: SHOP_REGION is not set"
@@ -16,10 +24,33 @@ TASK = "Decide where to archive the walrus ledger."
 ANSWER = "We archive the walrus ledger in the bucket cold-storage."
 
 
+class Replay(cursor.Replay):
+    """Answers the registered events in this process. The replays of all hosts run the launcher."""
+
+    def run(self, command, payload, cwd=None, env=None):
+        with mock.patch.dict(os.environ, self.env | env), context.Context(is_timed=True):
+            return json.dumps(
+                runner.run_event(HOST, runner.read_event(HOST, payload), all_hooks(), 60, False)
+            )
+
+
+def set_up():
+    said = []
+    HOST.installer().install(Setup([], {}, said.append, lambda question: None))
+    assert "untested" in " ".join(said)
+
+
 @pytest.fixture
 def session(shop):
-    assert "untested" in shop.cli("setup", "cursor").stdout
+    set_up()
     return Replay(shop)
+
+
+@pytest.fixture
+def chat(repo):
+    """A session that needs no graph."""
+    set_up()
+    return Replay(repo, {"IX_AUTO_INDEX": "off"})
 
 
 def read(**payload):
@@ -35,9 +66,11 @@ def records(box):
     return list(box.state.glob("state/sessions/*/unlearnt*"))
 
 
-def recalled(shop, query="walrus ledger"):
-    shop.box.wait_for_maps()
-    return shop.json("memory", "recall", query)["results"]
+def recalled(repo):
+    """Return the whole text of each item that holds the task's words."""
+    repo.box.wait_for_maps()
+    scopes = access_at(str(repo.path), "main").scopes
+    return [item.whole_text() for item in memories.forget(scopes, containing="walrus", dry_run=True)]
 
 
 def write_transcript(session, *turns):
@@ -111,7 +144,7 @@ def test_a_notice_waits_for_a_prompt_and_a_compaction_for_the_next_event(session
     assert "walrus ledger" in told
     assert session.shell("ls") == ""
     session.stop(ANSWER)
-    assert ["cold-storage" in json.dumps(row) for row in recalled(session.repo)] == [True]
+    assert ["cold-storage" in text for text in recalled(session.repo)] == [True]
 
 
 def test_an_edit_is_checked_in_the_folder_that_holds_its_file(session, shop):
@@ -121,72 +154,72 @@ def test_an_edit_is_checked_in_the_folder_that_holds_its_file(session, shop):
     assert told.count("shop/checkout.py:5") == 1
 
 
-def test_the_record_is_clean_and_goes_once_it_is_learnt(session, shop):
-    session.env["IX_DEBUG_LOG"] = str(shop.box.state / "debug.log")
-    session.prompt(f"{TASK} Use {TOKEN} and <private>tango-lima</private>.")
-    session.shell("login tango-lima", f"tango-lima {TOKEN}\n" + "many lines\n" * 50_000)
-    session.send("afterAgentResponse", text=f"{ANSWER} It took tango-lima.")
-    assert 0 < sum(path.stat().st_size for path in records(shop.box)) < 5000
+def test_the_record_is_clean_and_goes_once_it_is_learnt(chat, repo):
+    chat.env["IX_DEBUG_LOG"] = str(repo.box.state / "debug.log")
+    chat.prompt(f"{TASK} Use {TOKEN} and <private>tango-lima</private>.")
+    chat.shell("login tango-lima", f"tango-lima {TOKEN}\n" + "many lines\n" * 50_000)
+    chat.send("afterAgentResponse", text=f"{ANSWER} It took tango-lima.")
+    assert 0 < sum(path.stat().st_size for path in records(repo.box)) < 5000
     for text in (TOKEN, "tango-lima", "dev@example.com"):
-        assert text.encode() not in on_disk(shop.box)
-    session.send("stop")
-    assert records(shop.box) == []
-    session.prompt("Is the walrus ledger safe there?")
-    session.stop("The walrus ledger is safe behind tango-lima.")
-    assert len(recalled(shop)) == 2
-    assert b"tango-lima" not in on_disk(shop.box)
+        assert text.encode() not in on_disk(repo.box)
+    chat.send("stop")
+    assert records(repo.box) == []
+    chat.prompt("Is the walrus ledger safe there?")
+    chat.stop("The walrus ledger is safe behind tango-lima.")
+    assert len(recalled(repo)) == 2
+    assert b"tango-lima" not in on_disk(repo.box)
 
 
-def test_an_error_waits_without_its_words_for_the_turn_that_fixes_it(session, shop):
-    session.prompt(TASK)
-    session.shell("./build", ERROR, status=1)
-    session.stop(ANSWER)
-    assert [b"walrus" in path.read_bytes() for path in records(shop.box)] == [False]
-    session.prompt("Try again.")
-    session.shell("SHOP_REGION=eu ./build", "built\n")
-    session.stop("It builds.")
-    assert records(shop.box) == []
-    assert "SHOP_REGION=eu ./build" in Replay(shop).shell("./build", ERROR, status=1)
+def test_an_error_waits_without_its_words_for_the_turn_that_fixes_it(chat, repo):
+    chat.prompt(TASK)
+    chat.shell("./build", ERROR, status=1)
+    chat.stop(ANSWER)
+    assert [b"walrus" in path.read_bytes() for path in records(repo.box)] == [False]
+    chat.prompt("Try again.")
+    chat.shell("SHOP_REGION=eu ./build", "built\n")
+    chat.stop("It builds.")
+    assert records(repo.box) == []
+    assert "SHOP_REGION=eu ./build" in Replay(repo).shell("./build", ERROR, status=1)
 
 
 @pytest.mark.parametrize(
     "command", [("purge", "--project", "--yes"), ("memory", "forget", "--containing", "walrus")]
 )
-def test_erasing_reaches_a_turn_that_is_under_way(session, shop, command):
-    session.prompt(TASK)
-    write_transcript(session, (TASK, ANSWER))
-    assert records(shop.box)
-    shop.box.wait_for_maps()
-    assert shop.cli(*command).returncode == 0
-    assert b"walrus" not in on_disk(shop.box)
-    session.send("stop")
-    assert shop.cli("learn").returncode == 0
-    assert b"walrus" not in on_disk(shop.box)
+def test_erasing_reaches_a_turn_that_is_under_way(chat, repo, command):
+    chat.prompt(TASK)
+    write_transcript(chat, (TASK, ANSWER))
+    assert records(repo.box)
+    repo.box.wait_for_maps()
+    assert repo.cli(*command).returncode == 0
+    assert b"walrus" not in on_disk(repo.box)
+    chat.send("stop")
+    assert repo.cli("learn").returncode == 0
+    assert b"walrus" not in on_disk(repo.box)
 
 
-def test_nothing_is_recorded_with_learning_off_or_in_a_disabled_project(session, shop):
-    Replay(shop, {"IX_KEEP_EXCHANGES": "off"}).prompt(TASK)
-    Replay(shop, {"IX_KEEP_EXCHANGES": "off", "IX_LESSONS": "off"}).shell("./walrus", ERROR, status=1)
-    shop.cli("disable")
-    assert session.prompt(TASK) + session.shell("./walrus", ERROR, status=1) == ""
-    assert b"walrus" not in on_disk(shop.box)
+def test_nothing_is_recorded_with_learning_off_or_in_a_disabled_project(chat, repo):
+    Replay(repo, {"IX_KEEP_EXCHANGES": "off"}).prompt(TASK)
+    Replay(repo, {"IX_KEEP_EXCHANGES": "off", "IX_LESSONS": "off"}).shell("./walrus", ERROR, status=1)
+    repo.cli("disable")
+    assert chat.prompt(TASK) + chat.shell("./walrus", ERROR, status=1) == ""
+    assert b"walrus" not in on_disk(repo.box)
 
 
 @pytest.mark.parametrize("told_of", ["nothing", "the prompt", "a call", "all"])
-def test_the_transcript_gives_what_no_event_did_and_nothing_twice(session, shop, told_of):
+def test_the_transcript_gives_what_no_event_did_and_nothing_twice(chat, repo, told_of):
     if told_of in ("the prompt", "all"):
-        session.prompt(TASK)
+        chat.prompt(TASK)
     if told_of == "a call":
-        session.shell("ls")
+        chat.shell("ls")
     if told_of == "all":
-        session.send("afterAgentResponse", text=ANSWER)
-    write_transcript(session, (TASK, f"{ANSWER}\n\n[REDACTED]"))
-    session.send("stop")
-    (learnt,) = recalled(shop)
-    assert "cold-storage" in json.dumps(learnt)
-    assert not any(text in json.dumps(learnt) for text in ("user_query", "attached_files", "REDACTED"))
-    assert shop.json("learn")["transcripts"] == 1
-    assert len(recalled(shop)) == 1
+        chat.send("afterAgentResponse", text=ANSWER)
+    write_transcript(chat, (TASK, f"{ANSWER}\n\n[REDACTED]"))
+    chat.send("stop")
+    (learnt,) = recalled(repo)
+    assert "cold-storage" in learnt
+    assert not any(text in learnt for text in ("user_query", "attached_files", "REDACTED"))
+    assert repo.json("learn")["transcripts"] == 1
+    assert len(recalled(repo)) == 1
 
 
 def test_a_transcripts_turns_have_their_edits_to_dos_and_masks_from_any_offset(repo):
@@ -213,7 +246,7 @@ def test_claude_codes_hooks_never_block_and_are_silent_once_ours_are_set_up(shop
         assert shop.hook("ix-pre-edit", payload, env=env) == {}
     start = shop.payload("SessionStart.startup", cursor_version="3")
     assert shop.hook("ix-session", start, "--force")
-    shop.cli("setup", "cursor")
+    set_up()
     assert shop.hook("ix-session", start, "--force") == {}
 
 
@@ -221,8 +254,22 @@ def test_only_results_are_registered_and_an_edit_that_is_reported_twice_is_told_
     assert not {"preToolUse", "afterFileEdit", "afterShellExecution"} & {
         *json.loads((shop.box.home / ".cursor/hooks.json").read_text())["hooks"]
     }
-    assert ["untested" in finding.detail for finding in HOST.installer().check()] == [True]
     session.prompt("Go.")
     session.replace_in_file("shop/cart.py", "def cart_total(items):", "def cart_total(items, tax):")
     assert shop.hook("ix-verify", session.event("afterFileEdit"), "--host", "cursor") == {}
     assert session.send("postToolUse.Write").count("report_0.py:5") == 1
+
+
+def test_doctor_calls_it_untested_and_names_a_file_that_cursor_would_ignore(box):
+    box.run("ix-hooks", "setup", "cursor")
+    assert ["untested" in finding.detail for finding in HOST.installer().check()] == [True]
+    file = box.home / ".cursor/hooks.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"version": "1"}))
+    assert ["no valid version" in finding.detail for finding in HOST.installer().check()] == [True]
+
+
+def test_a_search_gets_its_hint_and_a_read_its_rules_with_the_result(session, shop):
+    shop.cli("remember", "Prices in the cart are whole cents.", "--paths", "shop/cart.py")
+    session.env["IX_GREP_INTERCEPT"] = "on"
+    assert "Basket.add_item: method at" in session.send("postToolUse.Grep")
+    assert "whole cents" in session.send("postToolUse.Read")
