@@ -7,11 +7,14 @@ import subprocess
 from tests.support.sandbox import BIN
 
 
-def on_a_terminal(repo, *args, env=None):
+def on_a_terminal(repo, *args, env=None, typed=None):
+    """Return all that it showed. With `typed`, the terminal is its input too."""
     reader, terminal = pty.openpty()
+    os.write(reader, (typed or "").encode())
+    stdin = None if typed is None else terminal
     env = {**repo.box.env, "TERM": "xterm", "COLUMNS": "160", **(env or {})}
     process = subprocess.Popen(
-        [BIN / "ix-hooks", *args], cwd=repo.path, env=env, stdout=terminal, stderr=terminal
+        [BIN / "ix-hooks", *args], cwd=repo.path, env=env, stdin=stdin, stdout=terminal, stderr=terminal
     )
     os.close(terminal)
     output = b""

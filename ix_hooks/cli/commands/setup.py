@@ -8,7 +8,7 @@ import click
 from ix_hooks import hosts
 from ix_hooks.api.upkeep import recommended as recommendations
 from ix_hooks.cli.render import say
-from ix_hooks.core import config
+from ix_hooks.core import causes, config
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform import dirs
 from ix_hooks.hooks import all_hooks
@@ -83,7 +83,10 @@ def _choose_hosts(remove: bool) -> list[str]:
         raise click.UsageError(
             f"Name a HOST, as there is no terminal to ask. Those {state}: {', '.join(found)}"
         )
-    return [name for name in found if _confirm(f"{question} {hosts.load(name).title}?")]
+    chosen = [name for name in found if _confirm(f"{question} {hosts.load(name).title}?")]
+    if not chosen:
+        say("No host was changed.")
+    return chosen
 
 
 def _set_up_each(names: list[str], setup: Setup, remove: bool) -> None:
@@ -96,8 +99,8 @@ def _set_up_each(names: list[str], setup: Setup, remove: bool) -> None:
                 installer.remove(setup)
             else:
                 installer.install(setup)
-        except IxError as error:
-            failures.append(error)
+        except (IxError, OSError) as error:
+            failures.append(causes.explain(error))
     for failure in failures[:-1]:
         say(f"Error: {failure}")
     if failures:

@@ -33,12 +33,13 @@ class CodexInstaller(FileInstaller):
 
     def skill_files(self) -> dict[Path, str]:
         files = super().skill_files()
-        ours = [path for path in files if path.name == "SKILL.md" and not self._is_taken(path)]
+        ours = [path for path in files if path.name == "SKILL.md" and not self._is_taken(path, files[path])]
         return files | {skill.parent / "agents" / "openai.yaml": _HIDDEN for skill in ours}
 
-    def _is_taken(self, skill: Path) -> bool:
+    def _is_taken(self, skill: Path, text: str) -> bool:
         """Say whether the user has a skill of that name, which must not be hidden."""
-        return skill.exists() and str(skill) not in Receipt(self.folder).checksums
+        is_other = skill.is_file() and skill.read_bytes() != text.encode()
+        return is_other and str(skill) not in Receipt(self.folder).checksums
 
     def advice(self) -> Iterator[str]:
         yield (

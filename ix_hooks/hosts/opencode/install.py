@@ -47,13 +47,13 @@ class OpenCodeInstaller(FileInstaller):
 
     def install(self, setup: Setup) -> None:
         """Link the command into a folder of its own: ours also holds a `python` that is not the user's."""
+        super().install(setup)
         link, receipt = self._link, Receipt(self.folder)
         receipt.make_folder(link.parent)
         receipt.save()
         link.unlink(missing_ok=True)
         if os.name != "nt":  # where a link takes a privilege
             link.symlink_to(self.program.with_name("ix-hooks"))
-        super().install(setup)
 
     def remove(self, setup: Setup) -> None:
         with suppress(OSError):  # it is gone already

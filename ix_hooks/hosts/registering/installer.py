@@ -1,10 +1,13 @@
 """Sets a host up by writing files in its home, takes them out again, and checks them for `doctor`."""
 
+import os
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ix_hooks import __version__
+from ix_hooks.core.errors import IxError
 from ix_hooks.core.findings import FAIL, OK, Finding
 from ix_hooks.hosts.bridged import BridgedHost
 from ix_hooks.hosts.installing import Setup, entry_point_directory, starts
@@ -21,7 +24,7 @@ class FileInstaller:
 
     def __init__(self, host: BridgedHost, name: str) -> None:
         self.host, self.name = host, name
-        self.home, self.folder = Path(host.home()), Path(host.folder())
+        self.home, self.folder = Path(os.path.abspath(host.home())), Path(os.path.abspath(host.folder()))
         self.program = entry_point_directory() / "ix-event"
         self.CHECKS = {"host": self.check}
 
@@ -52,17 +55,7 @@ class FileInstaller:
         yield from ()
 
     def install(self, setup: Setup) -> None:
-        shared = self.shared_file()
-        if shared:
-            shared.read()  # if it does not parse, nothing at all is written
-        receipt = Receipt(self.folder)
-        try:
-            receipt.program, receipt.version = str(self.program), __version__
-            kept = receipt.write(self.launcher_files() | self.own_files(), self.skill_files())
-            if shared:
-                shared.merge(receipt)
-        finally:
-            receipt.save()
+        kept = self._write()
         setup.say(f"Set up {self.host.title} in {self.home}. The hooks start with your next session.")
         if self.caveat:
             setup.say(f"The support for {self.host.title} is {self.caveat}.")
@@ -75,12 +68,52 @@ class FileInstaller:
         if not self.host.puts_command_on_path and not shutil.which("ix-hooks"):
             setup.say(f"Warning: the skills run `ix-hooks`. Put {self.program.parent} on your PATH.")
 
-    def remove(self, setup: Setup) -> None:
+    def _write(self) -> list[Path]:
+        """Write all, and return the skills that are the user's. A first setup that fails leaves nothing.
+
+        A receipt without the entries would silence the hooks that the host borrows from Claude Code.
+        """
+        shared = self.shared_file()
+        if shared:
+            shared.read()  # if it does not parse, nothing at all is written
+        receipt, is_first = self._receipt(), not self._has_files()
+        try:
+            receipt.program, receipt.version = str(self.program), __version__
+            kept = receipt.write(self._registration(), self.skill_files())
+            if shared:
+                shared.merge(receipt)
+            receipt.save()
+        except BaseException:
+            with suppress(OSError, IxError):  # the first error is the one to report
+                if is_first:
+                    self._take_out(receipt)
+                else:
+                    receipt.save()
+            raise
+        return kept
+
+    def _registration(self) -> dict[Path, str]:
+        return self.launcher_files() | self.own_files()
+
+    def _has_files(self) -> bool:
+        return any(map(os.path.isfile, self._registration()))
+
+    def _receipt(self) -> Receipt:
         receipt = Receipt(self.folder)
-        was_set_up = self.host.is_set_up()
+        if not receipt.version and self._has_files():
+            receipt.recover(self._registration() | self.skill_files(), self.home)
+        return receipt
+
+    def _take_out(self, receipt: Receipt) -> list[Path]:
+        """Remove the entries and then the files. Return the skills that were edited."""
         if shared := self.shared_file():
-            was_set_up |= shared.withdraw(receipt)
-        for path in receipt.undo(self.launcher_files() | self.own_files(), self.skill_files()):
+            shared.withdraw(receipt)
+        return receipt.undo(self._registration(), self.skill_files())
+
+    def remove(self, setup: Setup) -> None:
+        shared = self.shared_file()
+        was_set_up = self.host.is_set_up() or self._has_files() or bool(shared and shared.has_entries())
+        for path in self._take_out(self._receipt()):
             setup.say(f"Warning: {path} was edited, so it is left as it is.")
         if was_set_up:
             setup.say(f"Removed the hooks and the skills from {self.host.title}.")
@@ -88,7 +121,7 @@ class FileInstaller:
             setup.say(f"ix-hooks was not set up in {self.host.title}.")
 
     def check(self) -> Iterator[Finding]:
-        if not self.host.is_set_up():
+        if not self.host.is_set_up() and not self._has_files():
             return
         if fault := self._fault():
             yield Finding(FAIL, f"in {self.host.title}, {fault}", f"Run: ix-hooks setup {self.name}")
@@ -102,15 +135,17 @@ class FileInstaller:
     def _fault(self) -> str:
         receipt = Receipt(self.folder)
         if not receipt.version:
-            return f"{receipt.path} is damaged"
+            return f"{receipt.path} is missing or damaged"
         if receipt.version != __version__:
             return f"the registration is of version {receipt.version}, and this command {__version__}"
         if not starts(Path(receipt.program)):
             return f"the hooks run {receipt.program}, which does not start"
-        for path in self.launcher_files() | self.own_files():
+        for path in self._registration():
             if not receipt.is_as_written(path):
                 return f"{path} is missing or was changed"
         shared = self.shared_file()
         if shared and (missing := shared.missing_events()):
-            return f"{shared.path} lacks our entries for {', '.join(missing)}"
+            return (
+                f"{shared.path} lacks our entries for {', '.join(missing)}, or they are doubled or outdated"
+            )
         return ""

@@ -2,9 +2,10 @@
 
 import json
 import re
+import stat
 from collections.abc import Container
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform import dirs
@@ -34,38 +35,52 @@ class SharedFile:
         """Add our entries after the user's. One that is there keeps its place: a host may trust by place."""
         before = self._bytes()
         document = self._header | self._parse(before)
-        events = document.setdefault("hooks", {})
+        events = document.get("hooks", {})
         if _without_ours(events) == events:
-            receipt.originals[str(self.path)] = None if before is None else before.hex()
-        for event in {*events} - {*self._entries}:
-            events[event] = _entries_without_ours(events[event])
+            receipt.originals[str(self.path)] = before
+        # An event that an earlier version wanted goes with its entry: a host may refuse one it does not know.
+        merged = _without_ours(events, lasting={*self._entries, *self._original_events(receipt)})
         for event, ours in self._entries.items():
-            events[event] = _with_entry(events.get(event, []), ours)
+            merged[event] = _with_entry(events.get(event, []), ours)
+        document["hooks"] = merged
         if document != self._parse(before):
             receipt.make_folder(self.path.parent)
+            receipt.save()  # first, so that the original outlasts a setup that is killed
             self._write(_formatted(document, like=before))
 
-    def withdraw(self, receipt: Receipt) -> bool:
-        """Take our entries out, and say whether there were any. If no more has changed, restore the bytes."""
+    def withdraw(self, receipt: Receipt) -> None:
+        """Take our entries out. If no more has changed, restore the bytes."""
         now = self._bytes()
         document = self._parse(now)
         events = document.get("hooks", {})
         if _without_ours(events) == events:
-            return False
-        stored = receipt.originals.get(str(self.path))
-        original = None if stored is None else bytes.fromhex(stored)
-        document["hooks"] = _without_ours(events, lasting=self._parse(original).get("hooks", {}))
-        if self._meaning(document) != self._meaning(self._parse(original)):
+            return
+        document["hooks"] = _without_ours(events, lasting=self._original_events(receipt))
+        original = receipt.originals.get(str(self.path))
+        is_known = str(self.path) in receipt.originals
+        if not is_known or self._meaning(document) != self._meaning(self._parse(original)):
             self._write(_formatted(document, like=now))
-        elif original is None:
-            self.path.resolve().unlink()
-        else:
+        elif original is not None:
             self._write(original)
-        return True
+        elif self.path.is_symlink():  # the user has made it one of their dotfiles
+            self._write(_formatted(document, like=now))
+        else:
+            self.path.unlink()
+
+    def has_entries(self) -> bool:
+        return any(map(_our_commands, self.read().get("hooks", {}).values()))
 
     def missing_events(self) -> list[str]:
+        """List the events that do not run this home's launcher just once."""
         events = self.read().get("hooks", {})
-        return [event for event in self._entries if not any(map(has_ours, events.get(event, [])))]
+        return [
+            event
+            for event, ours in self._entries.items()
+            if _our_commands(events.get(event, [])) != _our_commands([ours])
+        ]
+
+    def _original_events(self, receipt: Receipt) -> list[str]:
+        return list(self._parse(receipt.originals.get(str(self.path))).get("hooks", {}))
 
     def _meaning(self, document: Document) -> Document:
         """Leave out what a merge may have added without changing what the host does."""
@@ -79,7 +94,7 @@ class SharedFile:
         try:
             text = (data or b"").decode(json.detect_encoding(data or b""))
             document = json.loads(text) if text.strip() else {}
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise self._refusal(f"is not valid JSON ({error})") from None
         if not isinstance(document, dict):
             raise self._refusal("is not a JSON object")
@@ -97,7 +112,13 @@ class SharedFile:
     def _write(self, data: bytes) -> None:
         file = self.path.resolve()  # it may be a link into the user's dotfiles
         mode = file.stat().st_mode if file.exists() else 0o600
-        dirs.write_whole(str(file), data)
+        if not mode & stat.S_IWUSR:  # replacing it would work, against the wish of whoever made it so
+            raise IxError(f"{file} is read-only, and is left as it is", "Allow writing, and run setup again")
+        try:
+            dirs.write_whole(str(file), data)
+        except OSError as error:
+            error.filename = str(file)  # and not that of the draft
+            raise
         file.chmod(mode)
 
 
@@ -105,7 +126,12 @@ def has_ours(entry: object) -> bool:
     return any(map(_is_ours, (entry, *_handlers(entry))))
 
 
-def _is_ours(handler: object) -> bool:
+def _our_commands(entries: list[Any]) -> list[object]:
+    handlers = (handler for entry in entries for handler in (entry, *_handlers(entry)))
+    return [handler["command"] for handler in handlers if _is_ours(handler)]
+
+
+def _is_ours(handler: object) -> TypeGuard[Document]:
     return isinstance(handler, dict) and launcher.is_run_by(str(handler.get("command")))
 
 
@@ -144,4 +170,6 @@ def _formatted(document: Document, like: bytes | None) -> bytes:
     indentation = re.search(rb"\n([ \t]+)", like or b"")
     text = json.dumps(document, indent=indentation[1].decode() if indentation else 2, ensure_ascii=False)
     line_end = "\r\n" if b"\r\n" in (like or b"") else "\n"
-    return f"{text}\n".replace("\n", line_end).encode()
+    return f"{text}\n".replace("\n", line_end).encode(
+        errors="backslashreplace"
+    )  # half an emoji stays escaped

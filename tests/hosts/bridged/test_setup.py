@@ -7,8 +7,13 @@ import subprocess
 import pytest
 
 from ix_hooks import hosts
+from ix_hooks.core.errors import IxError
+from ix_hooks.hosts.installing import Setup
+from ix_hooks.hosts.registering.receipt import Receipt
+from ix_hooks.hosts.registering.shared_file import SharedFile
 from tests.support.hosts import MODULES, NAMES
 from tests.support.sandbox import BIN
+from tests.support.terminal import on_a_terminal
 
 each_host = pytest.mark.parametrize("name", NAMES)
 
@@ -129,3 +134,129 @@ def test_a_file_that_cannot_be_understood_is_left_alone_with_the_cause(box, name
     assert str(path) in said
     assert cause in said
     assert contents(box.home) == before
+
+
+def installer(name):
+    """One that runs in this process."""
+    made = hosts.load(name).installer()
+    made.program = BIN / "ix-event"
+    return made
+
+
+def install(name):
+    installer(name).install(Setup([], {}, print, lambda question: None))
+
+
+def remove(name):
+    installer(name).remove(Setup([], {}, print, lambda question: None))
+
+
+@each_shared
+def test_a_read_only_file_is_refused_and_nothing_else_is_left(box, name):
+    shared_path(name, SAVED["compact"]).chmod(0o444)
+    before = contents(box.home)
+    with pytest.raises(IxError, match="read-only"):
+        install(name)
+    assert contents(box.home) == before
+
+
+@each_host
+def test_a_first_setup_that_is_interrupted_leaves_nothing_and_a_later_one_works_on(box, monkeypatch, name):
+    write = Receipt.write
+
+    def interrupted(*arguments):
+        write(*arguments)
+        raise KeyboardInterrupt
+
+    def install_in_part():
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(Receipt, "write", interrupted)
+            install(name)
+
+    install_in_part()
+    assert contents(box.home) == {}
+    install(name)
+    written = contents(box.home)
+    install_in_part()
+    assert contents(box.home) == written
+
+
+@each_host
+@pytest.mark.parametrize("damage", [None, '{"version": 1, "checksums": [], "originals": 3}'])
+def test_a_lost_or_damaged_receipt_is_reported_and_needed_by_nothing(box, name, damage):
+    receipt = Receipt(installer(name).folder).path
+    for mend in (install, remove):
+        install(name)
+        receipt.unlink()
+        if damage is not None:
+            receipt.write_text(damage)
+        assert ["missing or damaged" in detail for detail in failures(name)] == [True]
+        mend(name)
+        assert bool(Receipt(receipt.parent).checksums) == (mend is install)
+    left = [data for data in contents(box.home).values() if data]
+    assert [json.loads(data)["hooks"] for data in left] in ([], [{}])
+
+
+@each_host
+def test_setup_in_a_copy_of_the_home_leaves_the_first_alone(box, monkeypatch, name):
+    install(name)
+    first = contents(box.home)
+    copy = shutil.copytree(box.home, box.root / "new home", symlinks=True)
+    monkeypatch.setenv("HOME", str(copy))
+    if installer(name).shared_file():
+        assert ["outdated" in detail for detail in failures(name)] == [True]
+    install(name)
+    assert not [path for path, data in contents(copy).items() if data and bytes(box.home) in data]
+    remove(name)
+    assert (contents(copy), contents(box.home)) == ({}, first)
+
+
+def test_removing_a_host_spares_the_skills_that_it_shares_with_another_by_a_link(box):
+    install("codex")
+    (box.home / ".cursor").mkdir()
+    (box.home / ".cursor/skills").symlink_to(box.home / ".codex/skills")
+    before = contents(box.home)
+    remove("cursor")
+    install("cursor")
+    remove("cursor")
+    assert contents(box.home) == before
+
+
+@pytest.mark.parametrize("order", [NAMES, NAMES[::-1]])
+def test_hosts_are_removed_in_any_order(box, order):
+    for name in NAMES:
+        install(name)
+    for at, name in enumerate(order, 1):
+        remove(name)
+        assert {each for each in NAMES if hosts.load(each).is_set_up()} == set(order[at:])
+    assert contents(box.home) == {}
+
+
+def test_an_upgrade_drops_the_events_and_skills_that_are_no_longer_wanted(box):
+    path = shared_path("cursor", b'{"hooks": {"stop": [], "theirs": [{"command": "say \\ud83d"}]}}')
+    before = contents(box.home)
+    earlier = installer("cursor")
+    ours = {"command": f"sh {earlier.folder}/launch"}
+    earlier.shared_file = lambda: SharedFile(path, {"gone": ours, "theirs": ours, "stop": ours})
+    earlier.skill_files = lambda: {earlier.skills_folder() / "ix-gone/SKILL.md": "old"}
+    earlier.install(Setup([], {}, print, lambda question: None))
+    install("cursor")
+    events = json.loads(path.read_text())["hooks"]
+    assert ("gone" in events, len(events["theirs"]), len(events["stop"])) == (False, 1, 1)
+    assert not (earlier.skills_folder() / "ix-gone").exists()
+    remove("cursor")
+    assert contents(box.home) == before
+
+
+def test_without_a_host_a_terminal_is_asked_about_each_and_a_pipe_is_told_their_names(repo):
+    box, path = repo.box, {"PATH": str(BIN)}
+    for folder in (".codex", ".cursor"):
+        (box.home / folder).mkdir()
+    assert "installed: codex, cursor" in box.run("ix-hooks", "setup", env=path).stderr
+    shown = on_a_terminal(repo, "setup", "--no-recommended", "--no-allow-remember", env=path, typed="n\ny\n")
+    assert "Set up Codex?" in shown
+    assert [name for name in NAMES if hosts.load(name).is_set_up()] == ["cursor"]
+    assert "set up: cursor" in setup(box, "--remove", status=2)
+    assert "No host was changed" in on_a_terminal(repo, "setup", "--remove", typed="n\n")
+    on_a_terminal(repo, "setup", "--remove", typed="y\n")
+    assert not any(contents(box.home).values())
