@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ix_hooks.core.findings import FAIL, Finding
+from ix_hooks.core.findings import FAIL, WARN, Finding
 from ix_hooks.core.text import shell_line
 from ix_hooks.events import event as e
 from ix_hooks.events.payload import Table, table_of, tables_of
@@ -40,7 +40,7 @@ class CopilotInstaller(FileInstaller):
                 yield Finding(
                     FAIL, f"{path} runs ix-hooks too, so Copilot CLI runs it twice", "Remove those entries"
                 )
-        yield from _replaced_plugins(_read(own_settings[0]), _read(own_settings[1]))
+        yield from _unwanted_plugins(_read(own_settings[0]), _read(own_settings[1]))
 
 
 def _matcher(name: str) -> Table:
@@ -60,18 +60,21 @@ def _runs_us(document: Table) -> bool:
     return launcher.is_run_by(hooks) or bool(re.search(r"\bix-[a-z-]+[^,]* --host[ =]copilot", hooks))
 
 
-def _replaced_plugins(config: Table, settings: Table) -> Iterator[Finding]:
+def _unwanted_plugins(config: Table, settings: Table) -> Iterator[Finding]:
     enabled: Table = {
         f"{plugin.get('name')}@{plugin.get('marketplace') or ''}".rstrip("@"): plugin.get("enabled", True)
         for plugin in tables_of(config, "installedPlugins")
     }
     for identity, is_enabled in (enabled | table_of(settings, "enabledPlugins")).items():
-        if is_enabled and (name := REPLACED.get(identity.partition("@")[0])):
-            yield Finding(
-                FAIL,
-                f"{name} ({identity}) is enabled in Copilot CLI, and ix-hooks replaces it",
-                "Run: " + shell_line("copilot", "plugin", "uninstall", identity),
-            )
+        if not is_enabled:
+            continue
+        plugin = identity.partition("@")[0]
+        found = f"{identity} is enabled in Copilot CLI"
+        remedy = "Run: " + shell_line("copilot", "plugin", "uninstall", identity)
+        if plugin in REPLACED:
+            yield Finding(FAIL, f"{found}, and ix-hooks replaces {REPLACED[plugin]}", remedy)
+        elif plugin == "ix-hooks":
+            yield Finding(WARN, f"{found}. It is Claude Code's, so its hooks only cost time there", remedy)
 
 
 def _read(path: Path) -> Table:

@@ -116,6 +116,12 @@ class Real(RealHost):
             "COPILOT_PROVIDER_API_KEY": KEY,
         }
 
+    def answer(self, route, body, model):
+        """Treat the request for a summary as a side request, although it offers tools."""
+        if "The history is being compacted" in str(body.get("messages", [""])[-1]):
+            body = body | {"tools": []}
+        return super().answer(route, body, model)
+
     def shell(self, command, **further):
         return Step("bash", {"command": command, "description": "Run a command", **further})
 
