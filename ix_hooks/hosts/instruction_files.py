@@ -25,6 +25,22 @@ def upwards(directory: str) -> list[str]:
     return folders
 
 
+def folders_down_to(directory: str) -> list[str]:
+    """List the folders from the repository's root to a directory, or it alone if it is in none."""
+    folders = [os.path.abspath(directory)]
+    while not os.path.exists(os.path.join(folders[0], ".git")):
+        parent = os.path.dirname(folders[0])
+        if parent == folders[0]:
+            return folders[-1:]
+        folders.insert(0, parent)
+    return folders
+
+
+def files_below(folder: str, ending: str) -> list[str]:
+    found = (os.path.join(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    return [file for file in found if file.endswith(ending)]
+
+
 def with_imports(files: list[str]) -> dict[str, str]:
     """Return the texts of the files and of all that they import, by path."""
     texts: dict[str, str] = {}

@@ -76,10 +76,11 @@ def _homes(directory: str) -> list[str]:
 
     claude = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
     openclaw = os.environ.get("OPENCLAW_STATE_DIR") or os.path.expanduser("~/.openclaw")
-    homes = [claude, openclaw, os.path.expanduser("~/.agents"), os.path.expanduser("~/.cursor")]
+    copilot = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
+    homes = [claude, openclaw, copilot, os.path.expanduser("~/.agents"), os.path.expanduser("~/.cursor")]
     homes += glob(f"{escape(claude)}/plugins/cache/*/*/*") + glob(f"{escape(openclaw)}/workspace*")
     folder = os.path.abspath(directory)
     while folder != os.path.dirname(folder):
-        homes += [os.path.join(folder, ".claude"), os.path.join(folder, ".cursor")]
+        homes += [os.path.join(folder, name) for name in (".claude", ".cursor", ".github", ".agents")]
         folder = os.path.dirname(folder)
     return homes

@@ -1,6 +1,8 @@
 """The rows of a transcript that is kept as lines of JSON, whichever host wrote it."""
 
+from collections.abc import Iterator
 from datetime import datetime
+from typing import BinaryIO
 
 import orjson
 
@@ -9,6 +11,17 @@ from ix_hooks.core.text import count
 from ix_hooks.events.payload import Table, string_of
 
 MAX_ROW = 64 * 1024 * 1024
+
+
+def rows(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Table]]:
+    """Give each row with its offset. `broken` gains that of each whole line that is no JSON object."""
+    start = file.tell()
+    while line := file.readline(MAX_ROW):
+        if isinstance(row := parsed(line), dict):
+            yield start, row
+        elif line.endswith(b"\n") and not line.isspace():
+            broken.append(start)
+        start += len(line)
 
 
 def parsed(line: bytes) -> object:

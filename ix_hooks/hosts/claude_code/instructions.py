@@ -5,7 +5,7 @@ import os
 import re
 
 from ix_hooks.core.project import find_project
-from ix_hooks.hosts.instruction_files import read_file, upwards, with_imports
+from ix_hooks.hosts.instruction_files import files_below, read_file, upwards, with_imports
 
 # The built-in subagents that get none of them.
 _UNINSTRUCTED = ("Explore", "Plan")
@@ -24,13 +24,8 @@ def instructions(directory: str, agent_type: str) -> list[str]:
         files = [os.path.join(folder, "AGENTS.md") for folder in folders]
     files.append(os.path.join(home, "CLAUDE.md"))
     for folder in (home, *(os.path.join(folder, ".claude") for folder in folders)):
-        files += _rule_files(os.path.join(folder, "rules"))
+        files += files_below(os.path.join(folder, "rules"), ".md")
     return [*with_imports(files).values(), _own_memory(home, directory)]
-
-
-def _rule_files(folder: str) -> list[str]:
-    found = (os.path.join(parent, name) for parent, _, names in os.walk(folder) for name in names)
-    return [file for file in found if file.endswith(".md")]
 
 
 def _own_memory(home: str, directory: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 
-from ix_hooks.hosts.instruction_files import read_file
+from ix_hooks.hosts.instruction_files import folders_down_to, read_file
 
 # In each folder, it loads the first of these that is there.
 _NAMES = ("AGENTS.override.md", "AGENTS.md")
@@ -23,17 +23,6 @@ def loads_document(directory: str, path: str) -> bool:
         return True
     linked = os.path.realpath(os.path.join(directory, "AGENTS.md"))
     return linked == os.path.realpath(os.path.join(directory, path))
-
-
-def folders_down_to(directory: str) -> list[str]:
-    """List the folders from the repository's root to a directory, or it alone if it is in none."""
-    folders = [os.path.abspath(directory)]
-    while not os.path.exists(os.path.join(folders[0], ".git")):
-        parent = os.path.dirname(folders[0])
-        if parent == folders[0]:
-            return folders[-1:]
-        folders.insert(0, parent)
-    return folders
 
 
 def _text_in(folder: str) -> str:

@@ -4,7 +4,7 @@ import os
 
 from ix_hooks import hosts
 from ix_hooks.hosts import prompts
-from ix_hooks.hosts.codex.instructions import folders_down_to
+from ix_hooks.hosts.instruction_files import folders_down_to
 
 # The editor's extension puts the open files and the selection above this line.
 _REQUEST = "## My request for Codex:"

@@ -17,7 +17,7 @@ from ix_hooks.events.payload import Table, string_of, table_of, tables_of
 from ix_hooks.events.transcript import SAID, Choice, Step, Turn, secrets_in
 from ix_hooks.hosts.codex import prompts, steps
 from ix_hooks.hosts.codex.recent import output_of
-from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed, report_broken, time_of
+from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed, report_broken, rows, time_of
 
 _MAX_FIRST_ROW = 1024 * 1024
 _BETWEEN_TASKS = ("task_started", "task_complete", "turn_aborted")
@@ -30,7 +30,7 @@ def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
         reader = _Reader(_session_of(file), offset)
         reader.secrets = _secrets_before(file, offset)
         file.seek(offset)
-        for start, row in _rows(file, broken):
+        for start, row in rows(file, broken):
             if reader.begins_turn(row):
                 yield reader.finished(is_over=True)
                 reader.begin(row, start)
@@ -206,17 +206,6 @@ def _secrets_before(file: BinaryIO, offset: int) -> list[str]:
             for text in (_prompt(row) or "", *answers.values()):
                 secrets += secrets_in(text)
     return secrets
-
-
-def _rows(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Table]]:
-    """Give each row with its offset. `broken` gains that of each line that has ended and is not JSON."""
-    start = file.tell()
-    while line := file.readline(MAX_ROW):
-        if (row := _parsed(line)) is not None:
-            yield start, row
-        elif line.endswith(b"\n") and not line.isspace():
-            broken.append(start)
-        start += len(line)
 
 
 def _parsed(text: bytes) -> Table | None:

@@ -9,14 +9,11 @@ from ix_hooks.core.findings import FAIL, WARN, Finding
 from ix_hooks.core.text import shell_line
 from ix_hooks.events import event as e
 from ix_hooks.events.payload import Table, table_of, tables_of
+from ix_hooks.hosts.commented_json import read_settings
 from ix_hooks.hosts.copilot import payloads, tools
 from ix_hooks.hosts.installing import REPLACED
-from ix_hooks.hosts.instruction_files import read_file
 from ix_hooks.hosts.registering import launcher
 from ix_hooks.hosts.registering.installer import FileInstaller
-
-# The host's files allow comments and trailing commas. The first group keeps a string as it is.
-_NOT_JSON = r'(?s)("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[]}])'
 
 
 class CopilotInstaller(FileInstaller):
@@ -33,14 +30,14 @@ class CopilotInstaller(FileInstaller):
         own_settings = [self.home / "config.json", self.home / "settings.json"]
         settings = [*own_settings, project / "settings.json", project / "settings.local.json"]
         for path in settings:
-            if _read(path).get("disableAllHooks") is True:
+            if read_settings(str(path)).get("disableAllHooks") is True:
                 yield Finding(FAIL, "Copilot CLI runs no hooks", f"Remove disableAllHooks from {path}")
         for path in (*settings, *self.home.glob("hooks/*.json"), *Path.cwd().glob(".github/hooks/*.json")):
-            if path != self.registration() and _runs_us(_read(path)):
+            if path != self.registration() and _runs_us(read_settings(str(path))):
                 yield Finding(
                     FAIL, f"{path} runs ix-hooks too, so Copilot CLI runs it twice", "Remove those entries"
                 )
-        yield from _unwanted_plugins(_read(own_settings[0]), _read(own_settings[1]))
+        yield from _unwanted_plugins(*(read_settings(str(path)) for path in own_settings))
 
 
 def _matcher(name: str) -> Table:
@@ -75,11 +72,3 @@ def _unwanted_plugins(config: Table, settings: Table) -> Iterator[Finding]:
             yield Finding(FAIL, f"{found}, and ix-hooks replaces {REPLACED[plugin]}", remedy)
         elif plugin == "ix-hooks":
             yield Finding(WARN, f"{found}. It is Claude Code's, so its hooks only cost time there", remedy)
-
-
-def _read(path: Path) -> Table:
-    try:
-        document = json.loads(re.sub(_NOT_JSON, r"\1", read_file(str(path))))
-    except ValueError:
-        return {}
-    return document if isinstance(document, dict) else {}

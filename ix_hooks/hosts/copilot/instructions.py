@@ -2,13 +2,13 @@
 
 import os
 
-from ix_hooks.core.project import find_project
 from ix_hooks.hosts.copilot.places import home
-from ix_hooks.hosts.instruction_files import upwards, with_imports
+from ix_hooks.hosts.instruction_files import files_below, folders_down_to, with_imports
 
 # The built-in subagents that get none of them.
 _UNINSTRUCTED = ("explore",)
 _NAMES = (".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md")
+_OF_SKILLS = (".github/skills/", ".github/agents/", ".agents/", ".claude/")
 # The folders of further files, each with their ending.
 _FOLDERS = {".github/instructions": ".instructions.md", ".claude/rules": ".md"}
 
@@ -20,29 +20,24 @@ def instructions(directory: str, agent_type: str) -> list[str]:
 
 
 def loads_document(directory: str, path: str) -> bool:
-    """Count also a file of a folder below, and one that another imports or is a link to."""
+    """Count also skills, a file of a folder below, and one that another imports or is a link to."""
     if f"/{path}".endswith(tuple(f"/{name}" for name in _NAMES)):
+        return True
+    if path.startswith(_OF_SKILLS):
         return True
     return os.path.realpath(os.path.join(directory, path)) in map(os.path.realpath, _loaded(directory))
 
 
 def _loaded(directory: str) -> dict[str, str]:
-    project = find_project(directory)
-    root = project.root if project else directory
-    folders = [folder for folder in upwards(directory) if len(folder) >= len(root)]
+    folders = folders_down_to(directory)
     folders += filter(None, map(str.strip, os.environ.get("COPILOT_CUSTOM_INSTRUCTIONS_DIRS", "").split(",")))
     files = [os.path.join(home(), "copilot-instructions.md")]
-    files += _files_below(os.path.join(home(), "instructions"), ".instructions.md")
+    files += files_below(os.path.join(home(), "instructions"), ".instructions.md")
     for folder in folders:
         files += [os.path.join(folder, name) for name in _NAMES]
         for below, ending in _FOLDERS.items():
-            files += _files_below(os.path.join(folder, below), ending)
+            files += files_below(os.path.join(folder, below), ending)
     return with_imports(files)
-
-
-def _files_below(folder: str, ending: str) -> list[str]:
-    found = (os.path.join(parent, name) for parent, _, names in os.walk(folder) for name in names)
-    return [file for file in found if file.endswith(ending)]
 
 
 def _applies_everywhere(text: str) -> bool:

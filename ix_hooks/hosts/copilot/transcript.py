@@ -9,7 +9,7 @@ from ix_hooks.events.payload import Table, string_of, table_of
 from ix_hooks.events.transcript import Turn
 from ix_hooks.hosts.copilot import places
 from ix_hooks.hosts.copilot.turns import Conversation
-from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed, report_broken
+from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed, report_broken, rows
 
 # The rows that bear on later turns: where the session is, what is private, and the to-do list.
 _LASTING = re.compile(rb'(?i)"session\.(?:start|resume|context_changed)"|<private|todos')
@@ -25,7 +25,7 @@ def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
             conversation.take(row, start)
         conversation.begin_at(offset)
         file.seek(offset)
-        for start, row in _rows(file, broken):
+        for start, row in rows(file, broken):
             if ended := conversation.take(row, start):
                 yield ended
     report_broken(path, broken)
@@ -36,17 +36,6 @@ def _rows_before(file: BinaryIO, offset: int) -> Iterator[tuple[int, Table]]:
     while (start := file.tell()) < offset and (line := file.readline(MAX_ROW)):
         if _LASTING.search(line) and isinstance(row := parsed(line), dict):
             yield start, row
-
-
-def _rows(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Table]]:
-    """Give each row with its offset. `broken` gains that of each line that has ended and is not JSON."""
-    start = file.tell()
-    while line := file.readline(MAX_ROW):
-        if isinstance(row := parsed(line), dict):
-            yield start, row
-        elif row is None and line.endswith(b"\n") and not line.isspace():
-            broken.append(start)
-        start += len(line)
 
 
 def start_directory(path: str) -> str | None:

@@ -12,6 +12,7 @@ from ix_hooks import __version__
 from ix_hooks.core.findings import FAIL, WARN, Finding
 from ix_hooks.events.event import EDIT
 from ix_hooks.events.payload import table_of, tables_of
+from ix_hooks.hosts.commented_json import read_settings
 from ix_hooks.hosts.gemini import settings_files
 from ix_hooks.hosts.gemini.payloads import ACTIONS, KINDS, MCP_PREFIX
 from ix_hooks.hosts.installing import REPLACED, shipped_files
@@ -62,7 +63,7 @@ class Extension(FileInstaller):
             remedy = f"Run: gemini extensions enable {NAME}"
             yield Finding(FAIL, "the extension is disabled here in Gemini CLI", remedy)
         for manifest in sorted(self.folder.parent.glob("*/gemini-extension.json")):
-            name = settings_files.read(str(manifest)).get("name")
+            name = read_settings(str(manifest)).get("name")
             if name == NAME and manifest.parent != self.folder:
                 yield Finding(FAIL, f"Gemini CLI has a second copy in {manifest.parent}", "Delete it")
             elif name in [*REPLACED] and not self._is_disabled_in(directory, name):
@@ -71,7 +72,7 @@ class Extension(FileInstaller):
 
     def _is_disabled_in(self, directory: str, name: str = NAME) -> bool:
         """Follow the host's rules, each a path that may begin with `!`. The last one that matches holds."""
-        listed = settings_files.read(str(self.folder.parent / "extension-enablement.json"))
+        listed = read_settings(str(self.folder.parent / "extension-enablement.json"))
         place = f"/{Path(directory).as_posix().strip('/')}/"
         rules = _strings(table_of(listed, name).get("overrides"))
         matching = [rule for rule in rules if fnmatchcase(place, rule.removeprefix("!"))]
@@ -79,7 +80,7 @@ class Extension(FileInstaller):
 
 
 def _problems_in(path: str) -> Iterator[Finding]:
-    settings = settings_files.read(path)
+    settings = read_settings(path)
     if NAME in _strings(table_of(settings, "hooksConfig").get("disabled")):
         yield Finding(FAIL, f"the hooks are disabled in {path}", f"In Gemini CLI, run: /hooks enable {NAME}")
     events = table_of(settings, "hooks")

@@ -2,11 +2,11 @@
 
 import os
 
-from ix_hooks.core.project import find_project
 from ix_hooks.events.payload import string_of, table_of
+from ix_hooks.hosts.commented_json import read_settings
 from ix_hooks.hosts.gemini import settings_files
 from ix_hooks.hosts.gemini.payloads import home
-from ix_hooks.hosts.instruction_files import read_file, upwards, with_imports
+from ix_hooks.hosts.instruction_files import folders_down_to, read_file, with_imports
 
 
 def instructions(directory: str) -> list[str]:
@@ -21,9 +21,7 @@ def is_loaded(directory: str, path: str) -> bool:
 
 
 def _loaded(directory: str) -> dict[str, str]:
-    project = find_project(directory)
-    root = project.root if project else directory
-    folders = [home(), *(folder for folder in upwards(directory) if len(folder) >= len(root))]
+    folders = [home(), *folders_down_to(directory)]
     names = _names(directory)
     return with_imports([os.path.join(folder, name) for folder in folders for name in names])
 
@@ -35,6 +33,6 @@ def _names(directory: str) -> list[str]:
 
 
 def _own_memory(directory: str) -> str:
-    projects = table_of(settings_files.read(os.path.join(home(), "projects.json")), "projects")
+    projects = table_of(read_settings(os.path.join(home(), "projects.json")), "projects")
     name = string_of(projects, os.path.normcase(directory))
     return read_file(os.path.join(home(), "tmp", name, "memory", "MEMORY.md")) if name else ""

@@ -9,7 +9,8 @@ from typing import BinaryIO
 
 from ix_hooks.events.payload import string_of, table_of, tables_of
 from ix_hooks.events.transcript import SAID, USER_RAN, Step, Turn, secrets_in
-from ix_hooks.hosts.gemini import calls, settings_files
+from ix_hooks.hosts.commented_json import read_settings
+from ix_hooks.hosts.gemini import calls
 from ix_hooks.hosts.gemini.messages import COMPACTED, Row, has_results, messages, text_in
 from ix_hooks.hosts.gemini.payloads import home
 from ix_hooks.hosts.gemini.prompts import is_hosts_own, without_additions
@@ -152,7 +153,7 @@ def start_directory(path: str) -> str | None:
         return None
     if directory := _filed_directory(Path(path)):
         return directory
-    projects = table_of(settings_files.read(os.path.join(home(), "projects.json")), "projects")
+    projects = table_of(read_settings(os.path.join(home(), "projects.json")), "projects")
     checksums = {hashlib.sha256(each.encode(errors="replace")).hexdigest(): each for each in projects}
     return checksums.get(string_of(header, "projectHash"), "")
 

@@ -213,3 +213,16 @@ def test_doctor_says_what_keeps_the_hooks_from_running_once(box, monkeypatch):
     assert "disableAllHooks" in off.remedy
     assert "copy.json" in twice.detail
     assert replaced.remedy == "Run: copilot plugin uninstall memex@m"
+
+
+def test_a_prompt_that_comes_before_the_start_has_the_one_opening_line(shop):
+    shop.cli("setup", "copilot")
+    session = Replay(shop)
+    assert OPENING in session.prompt("Tidy the report files.")
+    assert session.send("sessionStart", source="new") == ""
+
+
+def test_a_skill_or_a_notification_is_no_task(repo):
+    repo.write({".github/skills/ship/SKILL.md": "Ship it."})
+    prompts = ("/ship the new cart now", "<system_notification>\nDone.", "/invoices returns an error")
+    assert [read(prompt=each, cwd=str(repo.path)).is_from_user for each in prompts] == [False, False, True]

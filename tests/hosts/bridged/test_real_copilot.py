@@ -89,5 +89,8 @@ def test_a_lesson_comes_with_the_long_output_of_a_background_command(real, shop)
     shop.commit()
     host = real("copilot")
     host.session(shop, "Build it.", [host.shell("sh build"), host.shell("SHOP_REGION=eu sh build")])
-    steps = [host.shell("sleep 1; sh build 9000", mode="async"), Step("read_bash", {"shellId": "0", "delay": 9})]
+    steps = [
+        host.shell("sleep 1; sh build 9000", mode="async"),
+        Step("read_bash", {"shellId": "0", "delay": 9}),
+    ]
     assert host.session(shop, "Go.", steps).received().count("`SHOP_REGION=eu sh build` worked") == 1
