@@ -1,0 +1,5 @@
+"""Reads a PowerShell line as the POSIX commands that would do the same, so that one judge serves both.
+
+`gci src -r -Filter *.py | sls cart_total` is read as `find src -name *.py | grep -E -i -n -e cart_total`.
+`syntax` parses, `cmdlets` and `native` give one command's twin, and `reading` follows the line.
+"""
