@@ -82,6 +82,9 @@ def read_event(host: Host, payload: Table, usual_kind: str = "") -> Event:
         _leave_to_own_hooks(borrower)
     event = host.read_event(payload, usual_kind)
     context.current().overrides = host.read_settings(payload, event)
+    for call in event.calls():
+        if call.command:
+            context.current().is_powershell = call.is_powershell
     return event
 
 

@@ -12,7 +12,7 @@ from ix_hooks.api.workspace import Workspace
 from ix_hooks.core.context import notify
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.repository import SUCCESSOR, names_at
-from ix_hooks.core.text import shell_line
+from ix_hooks.core.text import in_folder, shell_line
 from ix_hooks.hosts.openclaw.install import state_directory
 from ix_hooks.lessons import keeping, match
 from ix_hooks.lessons.agentxp import locations
@@ -68,7 +68,7 @@ def _commands_to_see(other: str, here: str) -> list[str]:
     if other in names_at(here.partition(SUCCESSOR)[0]):  # it stood at this same path
         return [relink]
     if os.path.isdir(other):
-        return [f"({shell_line('cd', other)} && {shell_line(*_LIST_COMMAND)})"]
+        return [in_folder(other, shell_line(*_LIST_COMMAND))]
     # Another project's lessons must not come here on a guess, so only a like name is offered.
     if os.path.basename(other) == os.path.basename(here):
         return [relink]

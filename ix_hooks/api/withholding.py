@@ -118,8 +118,9 @@ def _erases(turn: Turn) -> bool:
     """Tell whether the agent erased something in this turn. The request for that says what it was."""
     if any(tool.endswith("memory_forget") for tool in turn.tools):
         return True
-    lines = [step.command for step in turn.steps if "ix-hooks" in step.command]
-    return any(_is_erasing(command.words) for line in lines for command in Line(line[:MAX_LINE]).commands)
+    steps = [step for step in turn.steps if "ix-hooks" in step.command]
+    lines = [Line(step.command[:MAX_LINE], step.is_powershell) for step in steps]
+    return any(_is_erasing(command.words) for line in lines for command in line.commands)
 
 
 def _is_erasing(words: list[str]) -> bool:

@@ -31,6 +31,8 @@ class Context:
         # On the monotonic clock.
         self.deadline = float("inf")
         self.notices: list[str] = []
+        # Whether the agent's shell is PowerShell, if the event shows.
+        self.is_powershell: bool | None = None
         # The process groups of the programs that the request is waiting for, on any thread.
         self.children: set[int] = set()
         # By path: a copy in memory that stands in for a graph which is behind and cannot be written.

@@ -2,6 +2,9 @@
 
 import json
 
+from ix_hooks.core import context
+from ix_hooks.core.platform import shell_is_powershell
+
 
 def decode_strictly(data: bytes) -> str:
     """Decode UTF-8, UTF-16 or UTF-32, with `\\n` for every kind of line end. Raises ValueError otherwise."""
@@ -46,9 +49,30 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
+def writes_powershell() -> bool:
+    """Say whether the commands that we suggest are for PowerShell."""
+    shown = context.current().is_powershell
+    return shell_is_powershell() if shown is None else shown
+
+
 def shell_line(*words: str) -> str:
-    """Join words so that a shell reads them back unchanged. Unlike `shlex.join`, it stays on one line."""
-    return " ".join(map(_shell_word, words))
+    """Join words so that the shell reads them back unchanged. Unlike `shlex.join`, it stays on one line."""
+    if not writes_powershell():
+        return " ".join(map(_shell_word, words))
+    line = " ".join(map(_powershell_word, words))
+    return f"& {line}" if line.startswith(("'", '"')) else line
+
+
+def in_turn(*lines: str) -> str:
+    """Join lines into one. Windows PowerShell has no `&&`."""
+    return ("; " if writes_powershell() else " && ").join(lines)
+
+
+def in_folder(folder: str, line: str) -> str:
+    """Run a line in a folder, and leave the shell where it was. The spelling for PowerShell suits Bash too."""
+    if writes_powershell():
+        return in_turn(shell_line("pushd", folder), line, "popd")
+    return f"({shell_line('cd', folder)} && {line})"
 
 
 def operand(word: str) -> tuple[str, ...]:
@@ -63,6 +87,17 @@ def _shell_word(word: str) -> str:
         return "'" + word.replace("'", "'\\''").replace("</", "<''/") + "'"  # or it would be a closing tag
     data = word.encode("utf-8", "surrogateescape" if _from_file_system(word) else "replace")
     return f"$'{''.join(map(_shell_byte, data))}'"
+
+
+def _powershell_word(word: str) -> str:
+    """Quote a word, in a way that Git Bash reads alike wherever there is one."""
+    is_split = word.startswith("-") and ("." in word or ":" in word)  # as PowerShell would `-Dit.test=A`
+    if word and not is_split and all(c.isalnum() or c in "%+=:./-_" for c in word):
+        return word
+    if word.isprintable() and "</" not in word and set(word).isdisjoint("'\u2018\u2019\u201a\u201b"):
+        return f"'{word}'"
+    escaped = "".join(f"`{c}" if c in '`$"\u201c\u201d\u201e' else c for c in word).replace("</", "<`/")
+    return '"' + "".join(c if c.isprintable() else f"`u{{{ord(c):x}}}" for c in escaped) + '"'
 
 
 def _shell_byte(byte: int) -> str:

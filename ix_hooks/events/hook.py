@@ -24,10 +24,11 @@ class Trigger:
         *actions: str,
         failed: bool | None = None,
         programs: tuple[str, ...] = (),
+        cmdlets: tuple[str, ...] = (),  # what PowerShell has beside those programs
         in_background: bool = False,
     ) -> None:
         self.kind, self.actions = kind, actions
-        self.failed, self.programs = failed, programs
+        self.failed, self.programs, self.cmdlets = failed, programs, cmdlets
         self.in_background = in_background
 
     def matches(self, event: Event) -> bool:

@@ -84,7 +84,8 @@ class Request:
             if call.action == SHELL:
                 from ix_hooks.events.shell.places import places_in
 
-                places += places_in(call.command, cwd, has_run=event.kind != BEFORE_TOOL)
+                has_run = event.kind != BEFORE_TOOL
+                places += places_in(call.command, cwd, has_run, call.is_powershell)
         return [*places, event.cwd]
 
     @property

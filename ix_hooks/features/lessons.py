@@ -14,6 +14,7 @@ from ix_hooks.events.event import Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ix_hooks.events.event import Event
     from ix_hooks.events.request import Request
     from ix_hooks.lessons.lesson import Lesson
 
@@ -40,7 +41,7 @@ def advice(request: Request) -> Reply:
 
     from ix_hooks.lessons.errors import find_failure, shows_failure
 
-    if not event.failed and not (_may_hide_status(event.command) and shows_failure(event.output)):
+    if not event.failed and not (_may_hide_status(event) and shows_failure(event.output)):
         raise Silence("the command did not fail")
     if not (failure := find_failure(event.output)):
         raise Silence("the output names no error")
@@ -54,12 +55,12 @@ def advice(request: Request) -> Reply:
     return _give(request, lessons[:1], failure.signature)
 
 
-def _may_hide_status(command: str) -> bool:
+def _may_hide_status(event: Event) -> bool:
     """Say whether a pipe may hide a failure. What `cat` or `grep` prints of an old log is none."""
     from ix_hooks.events.shell.effects import only_reads
     from ix_hooks.events.shell.line import Line
 
-    commands = [each for each in Line(command[:20_000]).commands if each.words]
+    commands = [each for each in Line(event.command[:20_000], event.is_powershell).commands if each.words]
     hidden = max((at for at, each in enumerate(commands) if each.after != "&&"), default=0)
     return not all(map(only_reads, commands[:hidden]))
 

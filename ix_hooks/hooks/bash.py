@@ -1,4 +1,4 @@
-"""`ix-bash`: answers a grep, rg or git grep in a shell line from the graph.
+"""`ix-bash`: answers a grep, rg, git grep, Select-String or findstr in a shell line from the graph.
 
 It speaks when the line searches the project's code for a name, a definition or a URL, once for each.
 """
@@ -17,7 +17,7 @@ def handle(request: runner.Request) -> Reply:
     from ix_hooks.events.shell.searches import searches_in
 
     event = request.event
-    searches = searches_in(event.command, event.cwd)
+    searches = searches_in(event.command, event.cwd, event.is_powershell)
     if event.action != SHELL or not searches:
         raise Silence("the command does not search the code")
     if not any(may_have_answer(pattern) for search in searches for pattern in search.patterns):
@@ -32,7 +32,7 @@ HOOK = Hook(
     "ix-bash",
     "Before a shell grep, rg or git grep for a name, gives its call sites, or a definition's body.",
     handle,
-    triggers=(Trigger(BEFORE_TOOL, SHELL, programs=("*grep", "*rg")),),
+    triggers=(Trigger(BEFORE_TOOL, SHELL, programs=("*grep", "*rg"), cmdlets=("Select-String", "*findstr")),),
     sample='{"hook_event_name": "PreToolUse", "tool_name": "Bash", '
     '"tool_input": {"command": "grep -rn cart_total ."}}',
     switches=(settings.GREP_INTERCEPT,),

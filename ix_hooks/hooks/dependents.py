@@ -26,7 +26,7 @@ def handle(request: runner.Request) -> Reply:
         raise Silence("the script is checked as a whole")
     since = previous_call(request, HOOK.name)
     follows_report = request.session.release(_JUST_REPORTED)
-    if event.action == SHELL and not follows_report and not may_write(event.command):
+    if event.action == SHELL and not follows_report and not may_write(event.command, event.is_powershell):
         raise Silence("the command can only read", "IX_BASH_EDIT_CLASSIFIER=off checks after every command")
 
     from ix_hooks.features.edits import change_report

@@ -18,7 +18,7 @@ def handle(request: runner.Request) -> Reply:
     if event.action == SHELL and event.kind == AFTER_TOOL:
         from ix_hooks.events.shell.effects import may_write
 
-        if not may_write(event.command):
+        if not may_write(event.command, event.is_powershell):
             raise Silence("the command can only read")
     elif event.action != EDIT or not event.paths:
         raise Silence("the tool edits no file")

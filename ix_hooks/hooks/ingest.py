@@ -17,7 +17,7 @@ def handle(request: runner.Request) -> Reply:
     from ix_hooks.events.shell.effects import may_write
 
     event = request.event
-    if event.action != EDIT and not (event.action == SHELL and may_write(event.command)):
+    if event.action != EDIT and not (event.action == SHELL and may_write(event.command, event.is_powershell)):
         raise Silence("the tool can only have read")
 
     from ix_hooks.api.maps import request_ix_map, request_maps

@@ -40,7 +40,7 @@ def _may_have_written(call: Event) -> bool:
         return call.action in (EDIT, OTHER_WRITER)
     from ix_hooks.events.shell.effects import may_write
 
-    return may_write(call.command)
+    return may_write(call.command, call.is_powershell)
 
 
 HOOK = Hook(

@@ -60,7 +60,7 @@ _NOISE = re.compile(r"sleep|set|exit|wait|tee|clear|for|while|do|done|if|then|el
 _UNDOES = ("checkout", "restore", "stash", "reset", "revert", "apply")
 # After these, the status of what came before is lost.
 _HIDES_STATUS = ("|", "|&", "||", ";", "\n")
-_DROPS_ERRORS = re.compile(r"[2&]> ?/dev/null|> ?/dev/null 2>&1")
+_DROPS_ERRORS = re.compile(r"[2&]> ?/dev/null|> ?/dev/null 2>&1|[2*]> ?\$null")
 _FILTERS = ("grep", "egrep", "rg", "wc")
 _HIDE, _UNHIDE = str.maketrans("() ", "\ue000\ue001\ue002"), str.maketrans("\ue000\ue001\ue002", "() ")
 
@@ -78,6 +78,9 @@ class Run:
     in_background: bool = False
     written: list[str] = field(default_factory=list)  # the files that its output went to
     output: str = ""  # of its whole line
+    # Of PowerShell, as in `Command`. A lesson gives these, and not the words of the twin.
+    typed: list[str] = field(default_factory=list)
+    spellings: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         core = [os.path.basename(self.words[0]), *self.words[1:]]
@@ -168,12 +171,25 @@ class Run:
     def text(self) -> str:
         """Write it as a shell would take it, without source code and other long arguments."""
         shown = [quoted(word) for word in (*self.assignments, *self.words[:12])]
-        if len(self.words) > 12:
+        if self.typed:
+            shown = [_short(word) for word in self.typed[:12]]
+        if len(self.typed or self.words) > 12:
             shown.append("…")
         return " ".join(shown)
 
     def whole_text(self) -> str:
-        return " && ".join(run.text() for run in (*self.context, self))
+        return self.joined([run.text() for run in (*self.context, self)])
+
+    def spelt(self, word: str) -> str:
+        return _short(self.spellings[word]) if word in self.spellings else quoted(word)
+
+    def joined(self, commands: list[str]) -> str:
+        """Put commands in turn. PowerShell would assign what follows `$env:X = 1 &&`, and 5.1 has no `&&`."""
+        return ("; " if self.typed else " && ").join(commands)
+
+
+def _short(typed: str) -> str:
+    return "'…'" if "\n" in typed or len(typed) > 150 else typed
 
 
 def quoted(word: str) -> str:
@@ -194,7 +210,7 @@ def quoted(word: str) -> str:
 class Shell:
     """A line's runs, and the files that it reads and writes. It begins in `directory`, under `root`."""
 
-    def __init__(self, line: str, root: str, directory: str) -> None:
+    def __init__(self, line: str, root: str, directory: str, is_powershell: bool = False) -> None:
         self.runs: list[Run] = []
         self.read: list[str] = []
         self.created: list[str] = []
@@ -203,12 +219,12 @@ class Shell:
         self.undoes = False  # it takes changes back, or applies some that cannot be seen
         self.hides_status = False
         context: list[Run] = []
-        # A short substitution, as in `PATH=$(pwd)/bin`, is to stay a part of its word.
-        line = re.sub(r"\$\([\w ./-]{1,40}\)", lambda match: match[0].translate(_HIDE), line)
+        if not is_powershell:  # a short substitution, as in `PATH=$(pwd)/bin`, is to stay a part of its word
+            line = re.sub(r"\$\([\w ./-]{1,40}\)", lambda match: match[0].translate(_HIDE), line)
         if len(line) > MAX_LINE:
             return
         drops_errors = bool(_DROPS_ERRORS.search(line))
-        for command, following in pairwise([*Line(line).commands, Command("")]):
+        for command, following in pairwise([*Line(line, is_powershell).commands, Command("")]):
             self.hides_status |= bool(self.runs and command.words) and command.after in _HIDES_STATUS
             if not command.words or self._is_about_files(command):
                 continue
@@ -221,6 +237,7 @@ class Shell:
             is_masked = _masks_failure(following, drops_errors)
             run = Run(words, [*command.assignments, *variables], is_inline, before, is_masked)
             run.in_background, run.written = following.after == "&", command.written
+            run.typed, run.spellings = command.typed, command.spellings
             self.runs.append(run)
             if command.program in ("export", "source", "."):
                 context.append(run)

@@ -106,7 +106,7 @@ class Tracker:
             if step.action == SAID:
                 episode.changes.said.append(step.output)
             else:
-                episode.changes.user_acted |= may_write(step.command)
+                episode.changes.user_acted |= may_write(step.command, step.is_powershell)
 
     def _relative(self, path: str) -> str:
         if is_absolute(path) and "\0" not in path:
@@ -131,7 +131,8 @@ class Tracker:
             edits[path] = tuple(dict.fromkeys((*edits.get(path, ()), *symbols)))
 
     def _shell(self, step: Step) -> None:
-        shell = Shell(step.command, self._root, real_path(step.directory or self._root))
+        directory = real_path(step.directory or self._root)
+        shell = Shell(step.command, self._root, directory, step.is_powershell)
         self._read.update(map(self._relative, shell.read))
         for path in (*shell.created, *shell.edited):
             self._edit(path, (), path in shell.created, shell.texts[path])

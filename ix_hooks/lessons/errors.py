@@ -30,6 +30,8 @@ _COMPLAINT = (
 # matches wins. A pattern is compiled only if its cue is in the output, as a hook cannot afford them all.
 _RULES = (
     ("not found", r".*command not found|(?:/\S*)?sh: \d+: \S+: not found", 0),
+    ("is not recognized as", r".*' is not recognized as ", 0),
+    ("scripts is disabled", r".*cannot be loaded because running scripts is disabled", 0),
     ("Caused by: ", r"Caused by: (?:[\w$]+\.[\w$]|\w*Error)", -1),
     ("undefined reference", r".*undefined reference to ", 0),
     ("", _EXCEPTION, -1),
@@ -51,7 +53,7 @@ _FAILED = (
     r"\b[1-9]\d* (?:failed|failing|errors? in )|^(?:\S+: )?(?:error|fatal|ERROR|panic)(?:\[\w+\])?: |"
     r"[):\d](?::| -) (?:fatal )?error\b|^(?:E +)?\w*Error(?: \[\w+\])?: |^make\S*: \*\*\*|"
     r": \d+: \S+: not found$|^npm (?:ERR!|error) |^ ?ERR_PNPM_|^FATAL ERROR|^Exception in thread|"
-    r"^\S+\.go:\d+:\d+: |-> \[Help 1\]|^Cannot connect to |"
+    r"^\S+\.go:\d+:\d+: |-> \[Help 1\]|^Cannot connect to |' is not recognized as |"
     r"^\S*sh: (?:line )?\d+: \S+ (?:Permission denied|No such file|cannot execute|unbound variable)"
 )
 _COMPARISON = r"[=!<>]=|^assert |^expected|is not |not (?:found|equal|raised|almost|less|great)|differ"
@@ -67,15 +69,16 @@ _OF_ENVIRONMENT = (
     r"externally.managed|is not set|environment variable|cannot open shared|missing script|"
     r"unbound variable|must be set|no such command|failed to spawn|unsupported url type|"
     r"package(?:-lock)?\.json|cannot load such file|must use import|outside a module|"
+    r"is not recognized as |running scripts is disabled|"
     r"KeyError: (?-i:'[A-Z][A-Z\d_]{3,}')"
 )
 _NOT_STARTED = (
     r"(?i)command not found|: not found$|missing script|no rule to make|no such command|unknown command|"
     r"failed to spawn|^\S*python[\d.]*: no module named|can't open file|sh: .*no such file|"
-    r"^\S*sh: .*permission denied"
+    r"^\S*sh: .*permission denied|is not recognized as |running scripts is disabled"
 )
 _MISSING_FILE = (
-    r"(?i)no such file|enoent|file ?not ?found|nosuchfile|cannot (?:find|open) (?:the )?file|module '\./|"
+    r"(?i)no such file|cannot find path|enoent|file ?not ?found|nosuchfile|cannot (?:find|open) (?:the )?file|module '\./|"
     r"(?:missing|cannot find|could not (?:find|open|read)|can't resolve)\W.{0,40}?[\w/]\.[a-z]{2,6}\b|"
     r"\w\.[a-z]{2,6}\W{0,2} (?:is missing|(?:was )?not found|does not exist)"
 )

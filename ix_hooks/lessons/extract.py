@@ -38,7 +38,7 @@ def _by_commands(episode: Episode, worked: Run, cause: Cause) -> Lesson:
     else:
         # As it was first run, since whatever was added to it changed nothing.
         learned = f"After {shown}, `{episode.run.whole_text()}` worked."
-    lesson = _lesson(episode, " && ".join(fix), learned, "; ".join(method), "command")
+    lesson = _lesson(episode, worked.joined(fix), learned, "; ".join(method), "command")
     add_usage(lesson, episode, worked, cause)
     return lesson
 
@@ -47,7 +47,8 @@ def _step_text(run: Run, episode: Episode) -> str:
     """Write a step, with the redirection that made the missing file, and a mark if it was left running."""
     made = [path for path in run.written if os.path.basename(path).lower() in episode.failure.line.lower()]
     text = " > ".join([run.whole_text(), *map(quoted, made[:1])])
-    return f"({text} &)" if run.in_background and not run.installs() else text
+    is_marked = run.in_background and not run.installs() and not run.typed
+    return f"({text} &)" if is_marked else text
 
 
 def _lesson(episode: Episode, fix: str, learned: str, method: str, tag: str, place: str = "") -> Lesson:

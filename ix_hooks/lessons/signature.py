@@ -13,6 +13,8 @@ _MISSING = (
         r"command not found: (\S+)|([^\s:]+): command not found$|(?:sh|\d): ([^\s:]+): not found$",
         "command not found: ",
     ),
+    # PowerShell and cmd.
+    ("not recognized", r"([^'\\]+?)(?i:\.exe|\.cmd|\.bat)?' is not recognized as ", "command not found: "),
     ("No module", r"No module named (?:'([\w.]+)|([\w.]+))", "no module named "),
 )
 # Who reports it, and where: the same fault has many of those.

@@ -45,8 +45,13 @@ def _has_its_files(lesson: Lesson, root: str) -> bool:
 def is_held(usage: str, instructions: str) -> bool:
     """Say whether the agent's instructions give every command of a usage."""
     text = _words(instructions)
-    commands = [part for part in usage.split(" && ") if not part.lstrip("(").startswith("cd ")]
+    commands = [part for part in re.split(" && |; ", usage) if not part.lstrip("(").startswith("cd ")]
     return all(_words(command.removeprefix("export ")) in text for command in commands)
+
+
+def is_in_powershell(usage: str) -> bool:
+    """Tell a usage that was learnt in PowerShell. One without any of these signs reads the same in both."""
+    return bool(re.search(r"(?i)^& |\$env:|; |[\w.]\\[\w.]|\.exe\b", re.sub(r"'[^']*'", "", usage)))
 
 
 def _words(text: str) -> str:

@@ -13,6 +13,7 @@ from ix_hooks.core import git
 from ix_hooks.lessons.causes import Cause
 from ix_hooks.lessons.commands import Run, Shell, quoted
 from ix_hooks.lessons.episodes import Attempt, Episode
+from ix_hooks.lessons.upfront import is_in_powershell
 from ix_hooks.lessons.lesson import BUILD, LINT, OTHER, TESTS, Lesson
 
 MAX_LENGTH = 160
@@ -49,8 +50,10 @@ def add_usage(lesson: Lesson, episode: Episode, worked: Run, cause: Cause) -> No
         return
     if any(run.is_inline or _is_throw_away(run, episode) for run in steps):
         return
+    if any(bool(run.typed) != bool(worked.typed) or (run.typed and run.in_background) for run in steps):
+        return  # they make no one line, in either shell
     parts = [_general_step(run) for run in steps]
-    usage, instead = " && ".join([*parts, _general(worked, episode)]), _general(episode.run, episode)
+    usage, instead = worked.joined([*parts, _general(worked, episode)]), _general(episode.run, episode)
     if usage != instead and len(usage) <= MAX_LENGTH and "…" not in usage and not worked.is_inline:
         lesson.job, lesson.usage, lesson.instead = _job_of(worked), usage, instead
 
@@ -78,7 +81,11 @@ def _general_step(run: Run) -> str:
     text = " > ".join([run.whole_text(), *map(quoted, run.written[:1])])
     if run.in_background:
         return f"({text} &)"
-    return f"({text})" if any(before.tool == "cd" for before in run.context) else text
+    if not any(before.tool == "cd" for before in run.context):
+        return text
+    if run.typed:
+        return f"pushd {text.removeprefix('cd ')}; popd"
+    return f"({text})"
 
 
 def _general(run: Run, episode: Episode) -> str:
@@ -88,7 +95,7 @@ def _general(run: Run, episode: Episode) -> str:
         words.pop()
     else:
         words += _general_arguments(run)
-    return " && ".join([*(each.text() for each in run.essential_context()), " ".join(map(quoted, words))])
+    return run.joined([*(each.text() for each in run.essential_context()), " ".join(map(run.spelt, words))])
 
 
 def _general_arguments(run: Run) -> list[str]:
@@ -131,7 +138,7 @@ def _is_or_was(root: str, path: str) -> bool:
 
 
 def _runs(line: str) -> list[Run]:
-    return Shell(line, "/project", "/project").runs
+    return Shell(line, "/project", "/project", is_in_powershell(line)).runs
 
 
 def takes_its_steps(lesson: Lesson, attempts: list[Attempt]) -> bool:

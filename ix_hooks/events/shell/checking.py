@@ -17,16 +17,17 @@ _OTHER_TESTERS = "zig dart flutter stack cabal dune lein meson forge dbt pio buc
 _TESTING = r"(?i)(?:.*(?:test|spec|e2e).*|t|tox|nox|jest|mocha|ava|cypress|phpunit|pest|bats|verify)"
 
 
-def checks_or_commits(line: str) -> bool:
-    commands = Line(line[:MAX_LINE]).commands
+def checks_or_commits(line: str, is_powershell: bool = False) -> bool:
+    commands = Line(line[:MAX_LINE], is_powershell).commands
     return any(_checks_or_commits(without_launcher(command.words)) for command in commands if command.words)
 
 
-def test_command(line: str) -> str:
+def test_command(line: str, is_powershell: bool = False) -> str:
     """Return the last command of a line that runs tests, without its pipes and redirects, or nothing."""
-    commands = [command.words for command in Line(line[:MAX_LINE]).commands]
-    last: list[str] = next((words for words in reversed(commands) if runs_tests(without_launcher(words))), [])
-    return " ".join(map(_quoted_if_spaced, last))
+    for command in reversed(Line(line[:MAX_LINE], is_powershell).commands):
+        if runs_tests(without_launcher(command.words)):
+            return " ".join(command.typed or map(_quoted_if_spaced, command.words))
+    return ""
 
 
 def _quoted_if_spaced(word: str) -> str:

@@ -29,13 +29,13 @@ _WRITING_OPTIONS = {
 }
 
 
-def may_write(line: str) -> bool:
+def may_write(line: str, is_powershell: bool = False) -> bool:
     """Say whether a line may write anything. Doubt means yes."""
     if not settings.BASH_EDIT_CLASSIFIER.is_on():
         return True
     if not line.strip() or len(line.encode(errors="replace")) > MAX_LENGTH:
         return True
-    read = Line(line)
+    read = Line(line, is_powershell)
     return read.has_effects or not all(only_reads(command) for command in read.commands if command.words)
 
 

@@ -26,6 +26,9 @@ class Command:
         self.appends = False  # to those files
         self.reads_here_document = False
         self.here_document = ""
+        # Of PowerShell, whose `words` are those of a POSIX twin: the words as they were typed, and by word.
+        self.typed: list[str] = []
+        self.spellings: dict[str, str] = {}
 
     @property
     def program(self) -> str:
@@ -60,16 +63,31 @@ class Line:
     here-document or an open quote.
     """
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, is_powershell: bool = False) -> None:
         self.commands = [Command("")]
         self.has_effects = False
         self._text = text
         self._at = 0
         self._here_documents: list[tuple[str, Command]] = []  # each with the word that ends it
-        while self._at < len(text):
-            self._step()
+        if is_powershell:
+            self._read_powershell()
+        else:
+            while self._at < len(text):
+                self._step()
         for command in self.commands:
             command.unwrap()
+
+    def _read_powershell(self) -> None:
+        from ix_hooks.events.shell.powershell.reading import twins_in
+
+        self.commands = []
+        for twin in twins_in(self._text):
+            command = Command(twin.after)
+            command.words, command.typed, command.spellings = twin.words, twin.typed, twin.spellings
+            command.written, command.appends = twin.written, twin.appends
+            command.here_document, command.reads_here_document = twin.here_document, bool(twin.here_document)
+            self.has_effects |= bool(twin.written)
+            self.commands.append(command)
 
     def _take(self, choices: tuple[str, ...]) -> str:
         found = next((choice for choice in choices if self._text.startswith(choice, self._at)), "")

@@ -15,7 +15,7 @@ _MAX_FILES = 20
 def files_read(call: Event) -> list[str]:
     """List the files whose text the line shows. A search of a whole folder opens none in particular."""
     places = []
-    for step in steps_in(call.command, call.cwd, has_run=False):
+    for step in steps_in(call.command, call.cwd, has_run=False, is_powershell=call.is_powershell):
         if _shows_text(step.command):
             words = [word for word in step.command.words[1:] if word and not word.startswith("-")]
             places += [place for word in words[:_MAX_FILES] for place in step.places(word)]
@@ -24,7 +24,7 @@ def files_read(call: Event) -> list[str]:
 
 def files_changed(call: Event) -> list[str]:
     """List what the line spells out that it writes or removes. A program's own output is not known."""
-    if not may_write(call.command):
+    if not may_write(call.command, call.is_powershell):
         return []
     from ix_hooks.events.shell.writes import NAMED, writes_of
 

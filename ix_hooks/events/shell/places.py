@@ -21,7 +21,7 @@ class Step:
         return [os.path.normpath(os.path.join(directory, word)) for directory in self.directories]
 
 
-def steps_in(line: str, cwd: str, has_run: bool) -> list[Step]:
+def steps_in(line: str, cwd: str, has_run: bool, is_powershell: bool = False) -> list[Step]:
     """List the commands, following `cd` and `git -C`, and filling in the variables that the line sets.
 
     Once a line has run, the host may report either the directory that it began in or the one it ended in.
@@ -29,7 +29,7 @@ def steps_in(line: str, cwd: str, has_run: bool) -> list[Step]:
     steps = []
     subshells = [[cwd]]
     variables: dict[str, str] = {}
-    for command in Line(line[:MAX_LINE]).commands:
+    for command in Line(line[:MAX_LINE], is_powershell).commands:
         if command.after == "(":
             subshells.append(subshells[-1])
         elif command.after == ")" and len(subshells) > 1:
@@ -53,10 +53,10 @@ def steps_in(line: str, cwd: str, has_run: bool) -> list[Step]:
     return steps
 
 
-def places_in(line: str, cwd: str, has_run: bool) -> list[str]:
+def places_in(line: str, cwd: str, has_run: bool, is_powershell: bool = False) -> list[str]:
     """List the paths that a line names and the directories that it works in, command by command."""
     places = []
-    for step in steps_in(line, cwd, has_run):
+    for step in steps_in(line, cwd, has_run, is_powershell):
         words = [*step.command.words[1:], *step.command.written]
         paths = [word for word in words if word.startswith(("/", ".", "~/")) and word.isprintable()]
         places += [place for path in paths[:_MAX_PATHS] for place in step.places(path)]

@@ -97,10 +97,10 @@ def language_of_runner(program: str) -> str:
     return next((language for language, runners in _RUNNERS.items() if program in runners.split()), "")
 
 
-def runs_in(line: str, cwd: str) -> list[Run]:
+def runs_in(line: str, cwd: str, is_powershell: bool = False) -> list[Run]:
     """List the commands of a line that run tests. The line has run, and `cwd` is as the host reports it."""
     runs = []
-    for step in steps_in(line, cwd, has_run=True):
+    for step in steps_in(line, cwd, has_run=True, is_powershell=is_powershell):
         words = _from_runner_on(step.command.words)
         if program_of(words) in SHELLS and words[1:2] in (["-c"], ["-lc"]):
             runs += runs_in(" ".join(words[2:3]), step.directories[0])

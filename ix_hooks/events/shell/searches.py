@@ -48,12 +48,12 @@ class Search:
         return any(path.endswith(glob.rpartition("*")[2]) for glob in globs)
 
 
-def searches_in(line: str, cwd: str) -> list[Search]:
+def searches_in(line: str, cwd: str, is_powershell: bool = False) -> list[Search]:
     found = []
     directories = [cwd]  # one for each open subshell
     piped: Search | None = None  # the files that the pipeline's first command reads or lists
     printer: Search | None = None  # the search whose output the pipe holds
-    read = Line(line[:MAX_LINE])
+    read = Line(line[:MAX_LINE], is_powershell)
     others: list[tuple[Command, str]] = []  # the commands that are no search, each with its directory
     for command in read.commands:
         is_piped = command.after in ("|", "|&")

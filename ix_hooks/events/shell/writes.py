@@ -69,7 +69,7 @@ def _of_line(call: Event, cwd: str) -> list[Write]:
         if call.in_background:
             return []
         return [Write(cwd, LIKELY, whole_tree=True)]
-    steps = steps_in(call.command, cwd, has_run=True)
+    steps = steps_in(call.command, cwd, has_run=True, is_powershell=call.is_powershell)
     writes = list(_of_steps(steps, depth=0))
     if any(programs.sets_work_aside(step.command.words) for step in steps):
         return [write for write in writes if write.strength == NAMED]  # git has changed the others

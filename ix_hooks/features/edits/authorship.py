@@ -72,7 +72,8 @@ def own_changes(
         room -= len(now or b"")
         if room > 0 or state.claimed_at:
             record.files[path] = state
-    started = [(call.command, evidence.cwd_of(call)) for call in request.event.calls() if call.in_background]
+    left_running = [call for call in request.event.calls() if call.in_background]
+    started = [(call.command, evidence.cwd_of(call), call.is_powershell) for call in left_running]
     record.running = list(dict.fromkeys(record.running + started))[-_MAX_RUNNING:]
     record.save()
     return OwnChanges(base, record.files)

@@ -40,7 +40,8 @@ class EditRecord:
         self._packed = request.session.load(self._name)
         self.files: dict[str, FileState] = {}
         self.looked_at = pinned_at
-        self.running: list[tuple[str, str]] = []  # commands in the background, each with its directory
+        # Commands in the background, each with its directory and whether it is PowerShell.
+        self.running: list[tuple[str, str, bool]] = []
         match unpack(self._packed):
             case (_, pin, looked_at, running, files) if pin == pinned_at:
                 self.looked_at, self.running, self.files = looked_at, running, _states(files)

@@ -56,8 +56,8 @@ class Evidence:
         self._may_wait = True
         self._leads = [lead for call in request.event.calls() for lead in self._leads_of(call)]
         self._widen_if_made_up(candidates)
-        for command, cwd in record.running:
-            self._leads += self._background_leads(command, cwd)
+        for running in record.running:
+            self._leads += self._background_leads(*running)
         self.named = {lead.place for lead in self._leads if lead.strength == NAMED}
         self.may_reach_more = any(lead.strength < NAMED or "*" in lead.place for lead in self._leads)
 
@@ -75,9 +75,8 @@ class Evidence:
                 leads[-1].strength = min(write.strength, POSSIBLE)
         return leads
 
-    def _background_leads(self, command: str, cwd: str) -> list[Lead]:
-        call = Event()
-        call.action, call.command, call.cwd, call.in_background = SHELL, command, cwd, True
+    def _background_leads(self, command: str, cwd: str, is_powershell: bool = False) -> list[Lead]:
+        call = Event(action=SHELL, command=command, is_powershell=is_powershell, cwd=cwd, in_background=True)
         leads = self._leads_of(call)
         for lead in leads:
             lead.strength, lead.is_timed = min(lead.strength, POSSIBLE), True

@@ -6,7 +6,7 @@ from ix_hooks.core import disk
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.platform.paths import real_path
 from ix_hooks.core.redact import redact
-from ix_hooks.core.text import count, shell_line, shorten
+from ix_hooks.core.text import count, in_folder, shorten, writes_powershell
 from ix_hooks.events.event import SHELL, Reply
 from ix_hooks.features.citing import harmless
 from ix_hooks.features.lessons import usage_for_tests
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 # Tests are dropped until the command is no longer than the first. One test alone may take the second.
 SHORT, MAX_COMMAND = 280, 500
 MAX_NAME = 50
+_MOVES = ("cd ", "pushd ", "popd", "-location", "chdir ", "sl ")
 
 
 def line_for(request: Request, graph: EmbeddedGraph, subjects: list[Symbol], tests: list[Test]) -> Reply:
@@ -82,11 +83,11 @@ def _listed(test: Test) -> str:
 def _from_the_shell(request: Request, command: str) -> str:
     """Go to the root, unless the shell is surely there. After a `cd`, a host may report the old place."""
     event, root = request.event, request.project.root
-    lines = [call.command for call in event.calls() if call.action == SHELL]
-    may_have_moved = any(word in line for line in lines for word in ("cd ", "pushd ", "popd"))
+    lines = [call.command.lower() for call in event.calls() if call.action == SHELL]
+    may_have_moved = any(word in line for line in lines for word in _MOVES)
     if real_path(event.cwd) == root and not may_have_moved:
         return command
-    return f"({shell_line('cd', root)} && {command})"
+    return in_folder(root, command)
 
 
 def _is_contradicted(lesson: Lesson, command: str, tests: list[Test]) -> bool:
@@ -104,9 +105,17 @@ def _is_contradicted(lesson: Lesson, command: str, tests: list[Test]) -> bool:
 
 def _amended(lesson: Lesson, command: str) -> str:
     """Put before the command what a lesson put before the very same one, such as a variable or a launcher."""
+    from ix_hooks.lessons.upfront import is_in_powershell
+
     is_prefix = lesson.usage.endswith(f" {lesson.instead}") and "cd" not in lesson.usage.split()
     if not is_prefix or not command.startswith(f"{lesson.instead} ") or "&&" in command:
         return ""
     if "`" in lesson.usage or not lesson.usage.isprintable():
+        return ""
+    if writes_powershell():  # a launcher is the same in both shells, and a variable is not
+        is_foreign = not is_in_powershell(lesson.usage) and ("=" in lesson.usage or "&&" in lesson.usage)
+    else:
+        is_foreign = is_in_powershell(lesson.usage)
+    if is_foreign:
         return ""
     return lesson.usage + command.removeprefix(lesson.instead)

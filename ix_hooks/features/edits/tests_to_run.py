@@ -72,8 +72,8 @@ class Reminder:
             return
         from ix_hooks.events.shell.runs import runs_in
 
-        lines = [(call.command, real_path(call.cwd or event.cwd)) for call in calls]
-        if runs := [run for line, cwd in lines for run in runs_in(line, cwd)]:
+        lines = [(call.command, real_path(call.cwd or event.cwd), call.is_powershell) for call in calls]
+        if runs := [run for line in lines for run in runs_in(*line)]:
             self._runs = [*self._runs, *((vars(run), self._state) for run in runs)][-_MAX_RUNS:]
             self._save()
 

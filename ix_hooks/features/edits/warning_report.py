@@ -65,12 +65,12 @@ class WarningReport:
 
 
 def _tests_or_commits(request: Request) -> bool:
-    commands = [call.command for call in request.event.calls() if call.action == SHELL]
-    if not commands:
+    calls = [call for call in request.event.calls() if call.action == SHELL]
+    if not calls:
         return False
     from ix_hooks.events.shell.checking import checks_or_commits
 
-    return any(map(checks_or_commits, commands))
+    return any(checks_or_commits(call.command, call.is_powershell) for call in calls)
 
 
 def _mark(warning: Finding) -> str:

@@ -61,7 +61,8 @@ def _confirms_a_rule(request: Request) -> bool:
     from ix_hooks.events.shell.line import MAX_LINE, Line
     from ix_hooks.events.shell.programs import without_launcher
 
-    commands = [without_launcher(command.words) for command in Line(event.command[:MAX_LINE]).commands]
+    line = Line(event.command[:MAX_LINE], event.is_powershell)
+    commands = [without_launcher(command.words) for command in line.commands]
     return any(words[1:3] == ["memory", "confirm"] and "--help" not in words for words in commands)
 
 

@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from ix_hooks.core.text import shell_line
+from ix_hooks.core.text import in_folder, shell_line
 from ix_hooks.graph.folders import folders_above
 from ix_hooks.graph.languages import spec_of
 from ix_hooks.graph.languages.spec import GrammarError
@@ -104,5 +104,5 @@ def argument(path: str, folder: str = "") -> str:
 
 def run_in(folder: str, *words: str) -> str:
     if folder:
-        return f"({shell_line('cd', argument(folder))} && {shell_line(*words)})"
+        return in_folder(argument(folder), shell_line(*words))
     return shell_line(*words)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ix_hooks.core.text import in_turn
 from ix_hooks.graph.languages import spec_of
 from ix_hooks.graph.languages.runners import Test, testing_for
 from ix_hooks.graph.query.embedded import EmbeddedGraph
@@ -78,7 +79,7 @@ def command_for(root: str, tests: list[Test]) -> str:
     for test in tests:
         by_language.setdefault(spec_of(test.path).name, []).append(test)
     lines = (line for own in by_language.values() for line in testing_for(own[0].path).commands(root, own))
-    return " && ".join(lines)
+    return in_turn(*lines)
 
 
 def _may_be_test(symbol: Symbol) -> bool:

@@ -29,6 +29,7 @@ _TOOLS = {
     "Grep": (e.SEARCH, "path"),
     "Glob": (e.FIND_FILES, "path"),
     "Bash": (e.SHELL, ""),
+    "PowerShell": (e.SHELL, ""),
     "Read": (e.READ, "file_path"),
     "Edit": (e.EDIT, "file_path"),
     "MultiEdit": (e.EDIT, "file_path"),  # in older hosts
@@ -85,7 +86,7 @@ def _read_call(event: Event, call: Table) -> Event:
     event.call = text_of(call, "tool_use_id")
     if event.tool in _TOOLS:
         _read_tool(event, call.get("tool_input"))
-    elif event.tool.startswith("mcp__") or event.tool == "PowerShell":
+    elif event.tool.startswith("mcp__"):
         event.action = e.OTHER_WRITER
     _read_outcome(event, call)
     return event
@@ -111,7 +112,7 @@ def _read_tool(event: Event, given: object) -> None:
     if not isinstance(given, dict):
         raise Silence("`tool_input` in the payload is not an object", REMEDY)
     event.action, path_key = _TOOLS[event.tool]
-    event.command = text_of(given, "command")
+    event.command, event.is_powershell = text_of(given, "command"), event.tool == "PowerShell"
     if event.action in (e.SEARCH, e.FIND_FILES):
         from ix_hooks.hosts.searches import read_search
 

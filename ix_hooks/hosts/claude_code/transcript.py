@@ -156,7 +156,8 @@ def _add_todos(turn: Turn, call: Row, result: str) -> None:
 def _step(call: Row, result: Row, row: Row) -> Step | None:
     tool, given, failed = call.get("name"), table_of(call, "input"), result.get("is_error") is True
     details = table_of(row, "toolUseResult")
-    if tool == "Bash":
+    if tool in ("Bash", "PowerShell"):
+        is_powershell = tool == "PowerShell"
         output = text_in(result)
         # A command that ran to its end and failed begins so. Any other error is a refusal or a time-out.
         has_run = not failed or (output.startswith("Exit code ") and not _CUT_SHORT.search(output))
@@ -164,7 +165,7 @@ def _step(call: Row, result: Row, row: Row) -> Step | None:
         is_running = given.get("run_in_background") or details.get("backgroundTaskId")
         command, directory = string_of(given, "command"), string_of(call, "cwd").replace("\0", "")
         if is_running and not failed:
-            return Step(STARTED, command, directory=directory)
+            return Step(STARTED, command, directory=directory, is_powershell=is_powershell)
         if has_run and not is_running and not details.get("interrupted"):
             return Step(
                 SHELL,
@@ -173,6 +174,7 @@ def _step(call: Row, result: Row, row: Row) -> Step | None:
                 failed=failed,
                 directory=directory,
                 call=string_of(call, "id"),
+                is_powershell=is_powershell,
             )
     elif not failed and (file := string_of(given, "file_path") or string_of(given, "notebook_path")):
         if tool == "Read":

@@ -44,7 +44,7 @@ def details_of(turn: Turn, directory: str) -> dict[str, list[str]]:
     tested = 0
     for step in turn.steps:
         files += _changed_by(step, project, start)
-        if step.action == SHELL and (command := test_command(step.command)):
+        if step.action == SHELL and (command := test_command(step.command, step.is_powershell)):
             result, tested = _result(command, step), len(files)
     details[kinds.FILES] = _latest(files)
     if result:
@@ -66,7 +66,8 @@ def _changed_by(step: Step, project: Project, start: str) -> list[str]:
     if step.action == EDIT:
         paths = [step.path]
     elif step.action == SHELL:
-        writes = writes_of(Event(action=SHELL, command=step.command), step.directory or start)
+        call = Event(action=SHELL, command=step.command, is_powershell=step.is_powershell)
+        writes = writes_of(call, step.directory or start)
         paths = [write.place for write in writes if write.strength == NAMED and not write.whole_tree]
     relative = (project.relative(path, start) for path in paths if path.isprintable())
     return [path for path in relative if path]
