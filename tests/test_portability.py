@@ -40,16 +40,20 @@ def run_on(system, repo, program, *args, payload=None, env=None):
     )
 
 
-def test_on_windows_the_plugin_says_so_once_and_builds_nothing(box):
+def test_on_windows_the_plugin_says_once_how_to_install_and_then_finds_the_command(box):
     (box.root / "uname").write_text("#!/bin/sh\necho MINGW64_NT-10.0\n")
     (box.root / "uname").chmod(0o755)
     data = box.root / "data"
     env = {"PATH": f"{box.root}:/usr/bin:/bin", "OS": "Windows_NT", "CLAUDE_PLUGIN_DATA": str(data)}
     argv = ["sh", CHECKOUT / "scripts/launch", "ix-session"]
     first, second = (subprocess.check_output(argv, env=env, input=b"{}") for _ in range(2))
-    assert "does not run on Windows" in json.loads(first)["systemMessage"]
+    assert "Install the ix-hooks package" in json.loads(first)["systemMessage"]
     assert second == b""
     assert not list(data.glob("env-*"))
+    for name in ("ix-hooks", "ix-session"):
+        (box.root / name).write_text("#!/bin/sh\necho found\n")
+        (box.root / name).chmod(0o755)
+    assert subprocess.check_output(argv, env=env, input=b"{}") == b"found\n"
 
 
 def test_a_python_that_cannot_spawn_into_a_session_still_maps(box, repo):

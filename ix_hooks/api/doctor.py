@@ -25,7 +25,7 @@ from ix_hooks.graph.index.extract import facts_of
 from ix_hooks.graph.query.embedded import EmbeddedGraph
 from ix_hooks.graph.query.status import stale_files, status
 from ix_hooks.graph.verify.gaps import blind_spots
-from ix_hooks.hosts.installing import entry_point_directory, hook_programs, starts
+from ix_hooks.hosts.installing import entry_point, entry_point_directory, hook_programs, starts
 from ix_hooks.lessons.relay import health as relay_health
 from ix_hooks.lessons.schema import LESSONS
 from ix_hooks.memory import background
@@ -65,7 +65,7 @@ def _failure(error: IxError) -> Finding:
 
 def _install() -> Iterator[Finding]:
     directory = entry_point_directory()
-    if broken := [name for name in hook_programs() if not starts(directory / name)]:
+    if broken := [name for name in hook_programs() if not starts(entry_point(name))]:
         yield Finding(FAIL, f"{', '.join(broken)} in {directory} cannot start", _REINSTALL)
     else:
         yield Finding(OK, f"ix-hooks {__version__} on Python {sys.version.split()[0]}, in {directory}")

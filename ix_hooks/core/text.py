@@ -69,7 +69,7 @@ def in_turn(*lines: str) -> str:
 
 
 def in_folder(folder: str, line: str) -> str:
-    """Run a line in a folder, and leave the shell where it was. The spelling for PowerShell suits Bash too."""
+    """Run a line in a folder, and leave the shell where it was. PowerShell's spelling suits Bash too."""
     if writes_powershell():
         return in_turn(shell_line("pushd", folder), line, "popd")
     return f"({shell_line('cd', folder)} && {line})"

@@ -9,7 +9,8 @@ from ix_hooks.api.backends import backend_for
 from ix_hooks.api.maps import may_use_ix, request_maps
 from ix_hooks.core import activity, settings
 from ix_hooks.core.errors import Silence
-from ix_hooks.core.platform import find_program
+from ix_hooks.core.platform import entry_point_file, find_program
+from ix_hooks.core.platform.paths import forward_slashes
 from ix_hooks.core.session import BEGUN, prune_sessions
 from ix_hooks.core.text import shell_line
 from ix_hooks.events.event import Reply
@@ -72,8 +73,8 @@ def _whereabouts(request: Request) -> str:
         return ""
     found = find_program("ix-hooks")
     if not found:
-        command = os.path.join(os.path.dirname(os.path.realpath(sys.argv[0])), "ix-hooks")
-        return f" `ix-hooks` is not on PATH: run it as {shell_line(command)}"
+        command = os.path.join(os.path.dirname(os.path.realpath(sys.argv[0])), entry_point_file("ix-hooks"))
+        return f" `ix-hooks` is not on PATH: run it as {shell_line(forward_slashes(command))}"
     if host.uses_login_shell and os.path.dirname(found) not in map(os.path.expanduser, _LOGIN_PATH):
-        return f" If the shell does not find `ix-hooks`, run it as {shell_line(found)}"
+        return f" If the shell does not find `ix-hooks`, run it as {shell_line(forward_slashes(found))}"
     return ""

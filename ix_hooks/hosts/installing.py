@@ -14,6 +14,7 @@ import ix_hooks
 from ix_hooks import hosts
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.findings import Finding
+from ix_hooks.core.platform import entry_point_file, processes
 from ix_hooks.events.hook import Hook
 
 _TIMEOUT = 600
@@ -81,10 +82,14 @@ def entry_point_directory() -> Path:
     return program.parent
 
 
+def entry_point(name: str) -> Path:
+    return entry_point_directory() / entry_point_file(name)
+
+
 def run_host(name: str, *command: str, cwd: str | None = None) -> str:
     try:
         done = subprocess.run(
-            command,
+            processes.startable(list(command)),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",

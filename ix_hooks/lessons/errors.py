@@ -78,9 +78,9 @@ _NOT_STARTED = (
     r"^\S*sh: .*permission denied|is not recognized as |running scripts is disabled"
 )
 _MISSING_FILE = (
-    r"(?i)no such file|cannot find path|enoent|file ?not ?found|nosuchfile|cannot (?:find|open) (?:the )?file|module '\./|"
+    r"(?i)no such file|enoent|file ?not ?found|nosuchfile|cannot (?:find|open) (?:the )?file|module '\./|"
     r"(?:missing|cannot find|could not (?:find|open|read)|can't resolve)\W.{0,40}?[\w/]\.[a-z]{2,6}\b|"
-    r"\w\.[a-z]{2,6}\W{0,2} (?:is missing|(?:was )?not found|does not exist)"
+    r"\w\.[a-z]{2,6}\W{0,2} (?:is missing|(?:was )?not found|does not exist)|cannot find path"
 )
 
 

@@ -13,8 +13,8 @@ from ix_hooks.core import git
 from ix_hooks.lessons.causes import Cause
 from ix_hooks.lessons.commands import Run, Shell, quoted
 from ix_hooks.lessons.episodes import Attempt, Episode
-from ix_hooks.lessons.upfront import is_in_powershell
 from ix_hooks.lessons.lesson import BUILD, LINT, OTHER, TESTS, Lesson
+from ix_hooks.lessons.upfront import is_in_powershell
 
 MAX_LENGTH = 160
 _LINTS = re.compile(

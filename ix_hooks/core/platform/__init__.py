@@ -23,6 +23,11 @@ def find_program(name: str) -> str:
     return ""
 
 
+def entry_point_file(name: str) -> str:
+    """Return the name of the file that installing a package makes for one of its commands."""
+    return f"{name}.exe" if sys.platform == "win32" else name
+
+
 def _file_names(program: str) -> list[str]:
     if sys.platform != "win32" or program.lower().endswith(_STARTABLE):
         return [program]

@@ -65,6 +65,15 @@ def run(
     return subprocess.CompletedProcess(argv, process.returncode, output, complaint)
 
 
+def startable(argv: list[str]) -> list[str] | str:
+    """Return what `subprocess` must be given to start a program. On Windows, npm installs a `.cmd`."""
+    if sys.platform == "win32":
+        from ix_hooks.core.platform.windows import programs
+
+        return programs.command_line(argv)
+    return argv
+
+
 def _is_open(pipe: IO[bytes] | None) -> TypeGuard[IO[bytes]]:
     """Say whether a pipe's end is yet to be read. After both ends, a timeout comes without the output."""
     return pipe is not None and not pipe.closed

@@ -7,7 +7,7 @@ import os
 import sys
 
 from ix_hooks.core.errors import Silence
-from ix_hooks.core.platform import dirs
+from ix_hooks.core.platform import dirs, shell_is_powershell
 from ix_hooks.core.text import shell_line
 from ix_hooks.events.event import AGENT_START, BEFORE_TOOL
 from ix_hooks.hosts import Host
@@ -28,7 +28,7 @@ class ClaudeCode(Host):
     title = "Claude Code"
     program = "claude"
     shell_variable = session_variable = "CLAUDE_CODE_SESSION_ID"
-    puts_command_on_path = True
+    puts_command_on_path = not shell_is_powershell()  # on Windows a link takes a privilege
     write_reply = staticmethod(payloads.write_reply)
     told_by = staticmethod(payloads.told_by)
 
@@ -58,7 +58,7 @@ class ClaudeCode(Host):
         """
         script = os.environ.get("CLAUDE_ENV_FILE")
         command = os.path.join(os.path.dirname(os.path.realpath(sys.argv[0])), "ix-hooks")
-        if not script or not os.path.exists(command):
+        if not script or not self.puts_command_on_path or not os.path.exists(command):
             return
         directory = os.path.join(dirs.location("state"), "bin", dirs.file_name_for(command))
         dirs.make_private(directory)

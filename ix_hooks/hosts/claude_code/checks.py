@@ -11,7 +11,7 @@ from typing import Any
 from ix_hooks import __version__, hosts
 from ix_hooks.core import causes
 from ix_hooks.core.findings import FAIL, OK, WARN, Finding
-from ix_hooks.core.platform import dirs
+from ix_hooks.core.platform import dirs, entry_point_file
 from ix_hooks.core.text import shell_line
 from ix_hooks.hosts.claude_code import sandbox, settings_files
 from ix_hooks.hosts.claude_code.plugin import PLUGIN, installed_plugins, is_ours
@@ -60,7 +60,7 @@ def _registration(ours: list[dict[str, object]]) -> Finding:
             FAIL, f"the plugin is older than this command, and lacks {', '.join(missing)}", _SET_UP
         )
     noted = dirs.read_text(os.path.join(folder, "entry-points"))
-    if noted and not starts(Path(noted.removesuffix("\n"), "ix-session")):
+    if noted and not starts(Path(noted.removesuffix("\n"), entry_point_file("ix-session"))):
         return Finding(
             FAIL, f"the plugin runs its hooks from {noted.strip()}, where they do not start", _SET_UP
         )

@@ -47,7 +47,7 @@ def _offer_rule(setup: Setup) -> None:
         )
     if is_wanted:
         permissions.allow()
-        setup.say(f"Allowed {permissions.RULE} in Claude Code's settings.")
+        setup.say(f"Allowed {' and '.join(permissions.RULES)} in Claude Code's settings.")
         if not settings.AUTO_CAPTURE.is_given():
             editing.store(settings.AUTO_CAPTURE.key, True)
             setup.say("Switched auto_capture on, so the model is asked to store lasting facts.")

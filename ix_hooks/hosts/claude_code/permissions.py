@@ -1,29 +1,33 @@
-"""The one permission rule that `setup` offers to add to the user's Claude Code settings."""
+"""The permission rule, one for each shell, that `setup` offers to add to the user's Claude Code settings."""
 
 import os
 from typing import Any
 
 from ix_hooks.core.errors import IxError
-from ix_hooks.core.platform import dirs
+from ix_hooks.core.platform import dirs, shell_is_powershell
 from ix_hooks.hosts.claude_code import settings_files
 
-RULE = "Bash(ix-hooks remember *)"
+RULES = ["Bash(ix-hooks remember *)"]
+if shell_is_powershell():
+    RULES.append("PowerShell(ix-hooks remember *)")
 
 
 def is_allowed() -> bool:
-    return RULE in _allow_list(settings_files.read_to_edit())
+    rules = _allow_list(settings_files.read_to_edit())
+    return all(rule in rules for rule in RULES)
 
 
 def allow() -> None:
     settings = settings_files.read_to_edit()
-    if RULE not in (rules := _allow_list(settings)):
+    rules = _allow_list(settings)
+    if missing := [rule for rule in RULES if rule not in rules]:
         # What we create is noted, so that removing the plugin leaves the file as it was.
         if "permissions" in settings:
             created = "" if "allow" in settings["permissions"] else "allow"
         else:
             created = "permissions"
         dirs.write_whole(_mark(), created.encode())
-        settings.setdefault("permissions", {})["allow"] = [*rules, RULE]
+        settings.setdefault("permissions", {})["allow"] = [*rules, *missing]
         settings_files.write(settings)
 
 
@@ -32,8 +36,10 @@ def withdraw() -> None:
     if (created := dirs.read_text(_mark())) is None:
         return
     settings = settings_files.read_to_edit()
-    if RULE in (rules := _allow_list(settings)):
-        rules.remove(RULE)
+    rules = _allow_list(settings)
+    if ours := [rule for rule in RULES if rule in rules]:
+        for rule in ours:
+            rules.remove(rule)
         if created and not rules:
             del settings["permissions"]["allow"]
         if created == "permissions" and not settings["permissions"]:

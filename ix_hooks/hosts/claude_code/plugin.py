@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -9,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from ix_hooks.core.errors import IxError
-from ix_hooks.core.platform import dirs
+from ix_hooks.core.platform import dirs, shell_is_powershell
 from ix_hooks.events.hook import Hook
 from ix_hooks.hosts.claude_code import settings_files
-from ix_hooks.hosts.claude_code.registration import registration
+from ix_hooks.hosts.claude_code.registration import by_sh, registration, without_shell
 from ix_hooks.hosts.installing import entry_point_directory, run_host, shipped_files
 
 MARKETPLACE = "ix-hooks"
@@ -34,12 +35,22 @@ def install(hooks: list[Hook]) -> None:
     target = plugin_directory()
     markdown = [file.relative_to(shipped) for folder in _FOLDERS for file in (shipped / folder).rglob("*.md")]
     for name in (*_FILES, *map(str, markdown)):
-        dirs.write_whole(str(target / name), (shipped / name).read_bytes())
-    dirs.write_whole(str(target / "hooks.json"), registration(hooks).encode())
+        content = (shipped / name).read_bytes()
+        if shell_is_powershell() and name.endswith(".md"):
+            content = _for_both_shells(content)
+        dirs.write_whole(str(target / name), content)
+    start = without_shell if shell_is_powershell() else by_sh
+    dirs.write_whole(str(target / "hooks.json"), registration(hooks, start).encode())
     # The launcher reads this, because the host's PATH need not be the user's.
     dirs.write_whole(str(target / "entry-points"), os.fsencode(entry_point_directory()) + b"\n")
     _claude("marketplace", "add", str(target))
     _claude("install", PLUGIN)
+
+
+def _for_both_shells(markdown: bytes) -> bytes:
+    """Give a skill or an agent in PowerShell what it has in Bash, which may not be installed."""
+    markdown = re.sub(rb"(?m)^  - Bash(\(.*\n)", rb"\g<0>  - PowerShell\1", markdown)
+    return re.sub(rb"(?m)^tools: Bash", rb"\g<0>, PowerShell", markdown)
 
 
 def remove() -> bool:

@@ -1,23 +1,55 @@
 """Writes `hooks.json` from the hooks' declarations."""
 
 import json
+import sys
+from collections.abc import Callable
 from typing import Any
 
 from ix_hooks.events import event as e
 from ix_hooks.events.hook import Hook, Trigger
 from ix_hooks.hosts.claude_code.payloads import FAILURE, KINDS
+from ix_hooks.hosts.installing import entry_point
 
-_TOOLS = {e.SEARCH: "Grep", e.FIND_FILES: "Glob", e.EDIT: "Edit|Write", e.SHELL: "Bash", e.READ: "Read"}
+Entry = dict[str, Any]
+
+_TOOLS = {
+    e.SEARCH: "Grep",
+    e.FIND_FILES: "Glob",
+    e.EDIT: "Edit|Write",
+    e.SHELL: "Bash|PowerShell",
+    e.READ: "Read",
+}
+# What `scripts/launch` does. It is no file, since Python exits 2 for a missing one, and that blocks the tool.
+_LAUNCH = """import os, sys
+for name in 'PYTHONPATH', 'PYTHONHOME': os.environ.pop(name, None)
+try: from {module} import main
+except ImportError: sys.stdin.buffer.read()
+else: del sys.argv[0]; main()"""
 
 
-def registration(hooks: list[Hook]) -> str:
-    events: dict[str, list[dict[str, Any]]] = {}
+def by_sh(hook: Hook) -> Entry:
+    return {"command": f'sh "${{CLAUDE_PLUGIN_ROOT}}/scripts/launch" {hook.name} || true'}
+
+
+def without_shell(hook: Hook) -> Entry:
+    """Start a hook where there may be no `sh`. PowerShell would cost several times what the hook does.
+
+    Nor will cmd.exe do: a host that borrows these hooks and ignores `args` would have it run the payload.
+    """
+    code = _LAUNCH.format(module=hook.handle.__module__)
+    return {"command": sys.executable, "args": ["-E", "-P", "-c", code, str(entry_point(hook.name))]}
+
+
+def registration(hooks: list[Hook], start: Callable[[Hook], Entry] = by_sh) -> str:
+    events: dict[str, list[Entry]] = {}
     for name in KINDS:
-        by_matcher: dict[str, list[dict[str, Any]]] = {}
+        by_matcher: dict[str, list[Entry]] = {}
         for hook in hooks:
             for trigger in hook.triggers:
                 if _fires_on(trigger, name):
-                    by_matcher.setdefault(_matcher(trigger, name), []).extend(_entries(hook, trigger))
+                    entry = _entry(start(hook), hook, trigger)
+                    for matcher, condition in _filters(trigger, name):
+                        by_matcher.setdefault(matcher, []).append(entry | condition)
         events[name] = [_group(matcher, entries) for matcher, entries in by_matcher.items()]
     return json.dumps({"hooks": events}, indent=2) + "\n"
 
@@ -30,6 +62,17 @@ def _fires_on(trigger: Trigger, name: str) -> bool:
     return not trigger.failed
 
 
+def _filters(trigger: Trigger, name: str) -> list[tuple[str, Entry]]:
+    """List a matcher and an `if` for each of a trigger's programs, since an `if` holds only one rule.
+
+    For PowerShell the host itself ignores case and `.exe`, and knows the aliases.
+    """
+    if not trigger.programs:
+        return [(_matcher(trigger, name), {})]
+    programs = {"Bash": trigger.programs, "PowerShell": (*trigger.programs, *trigger.cmdlets)}
+    return [(tool, {"if": f"{tool}({program} *)"}) for tool in programs for program in programs[tool]]
+
+
 def _matcher(trigger: Trigger, name: str) -> str:
     if name == FAILURE:
         return _TOOLS[e.SHELL]  # any other tool that fails has changed nothing
@@ -39,18 +82,18 @@ def _matcher(trigger: Trigger, name: str) -> str:
     return "|".join(tools)
 
 
-def _entries(hook: Hook, trigger: Trigger) -> list[dict[str, Any]]:
-    """Make one entry for each of a trigger's programs, since an `if` holds only one rule."""
-    command = f'sh "${{CLAUDE_PLUGIN_ROOT}}/scripts/launch" {hook.name} || true'
-    entry: dict[str, Any] = {"type": "command", "command": command}
+def _entry(start: Entry, hook: Hook, trigger: Trigger) -> Entry:
+    entry: Entry = {"type": "command", **start}
     if trigger.in_background:
         entry["async"] = True
     else:
         entry["timeout"] = hook.timeout
-    return [entry | {"if": f"Bash({program} *)"} for program in trigger.programs] or [entry]
+    if trigger.kind == e.BEFORE_TOOL:  # on Windows without Git Bash, one that cannot start would block it
+        entry["onFailure"] = "continue"
+    return entry
 
 
-def _group(matcher: str, entries: list[dict[str, Any]]) -> dict[str, Any]:
+def _group(matcher: str, entries: list[Entry]) -> Entry:
     if matcher:
         return {"matcher": matcher, "hooks": entries}
     return {"hooks": entries}

@@ -107,7 +107,8 @@ def _seems_to_have_failed(event: Event) -> bool:
     from ix_hooks.events.shell.effects import only_reads
     from ix_hooks.events.shell.line import MAX_LINE, Line
 
-    if all(only_reads(command) for command in Line(event.command[:MAX_LINE]).commands if command.words):
+    line = Line(event.command[:MAX_LINE], event.is_powershell)
+    if all(only_reads(command) for command in line.commands if command.words):
         return False
     from ix_hooks.lessons.errors import find_failure
 

@@ -21,7 +21,8 @@ class CursorInstaller(FileInstaller):
     caveat = "untested: it follows Cursor's documentation, and has not been run with Cursor"
 
     def shared_file(self) -> SharedFile:
-        entry: Document = {"command": launcher.command(self.folder), "timeout": launcher.TIMEOUT}
+        command = launcher.command(self.folder, follows_a_pipe=True)
+        entry: Document = {"command": command, "timeout": launcher.TIMEOUT}
         entries = dict.fromkeys(_EVENTS, entry)
         entries |= {event: entry | {"matcher": matcher} for event, matcher in _MATCHERS.items()}
         return SharedFile(self.home / "hooks.json", entries, header={"version": 1})

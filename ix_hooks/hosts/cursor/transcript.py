@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ix_hooks.core.ids import mark_of
+from ix_hooks.core.platform import shell_is_powershell
 from ix_hooks.events.event import EDIT, READ, SHELL
 from ix_hooks.events.payload import Table, blocks_of, string_of, table_of, tables_of, text_in
 from ix_hooks.events.transcript import CLOSED_TODO, Step, Todo, Turn, edited_symbols, secrets_in
@@ -113,7 +114,7 @@ def _add_call(turn: Turn, tool: str, given: Table) -> None:
     if tool == "TodoWrite":
         _add_todos(turn, given)
     elif "ix-hooks" in (command := string_of(given, "command")):
-        turn.steps.append(Step(SHELL, command))
+        turn.steps.append(Step(SHELL, command, is_powershell=shell_is_powershell()))
     elif TOOLS.get(tool) in (EDIT, READ) and (path := path_in(given)):
         old, new = string_of(given, "old_string"), string_of(given, "new_string")
         symbols = edited_symbols("", old, new)

@@ -5,6 +5,9 @@ import { readFileSync } from "node:fs";
 
 const bridge = JSON.parse(readFileSync(new URL("./bridge.json", import.meta.url), "utf8"));
 const reported = new Set();
+// Windows has no process groups, and gives a detached child a console window. There the `.exe` of an entry
+// point holds Python in a job object, which ends with it.
+const HAS_GROUPS = process.platform !== "win32";
 
 // Resolves to Python's answer, or to undefined. It never rejects, since a handler that throws blocks a tool.
 function ask(api, hook, event, ctx, seconds) {
@@ -27,11 +30,12 @@ function ask(api, hook, event, ctx, seconds) {
       const workspace =
         known.workspaceDir ?? api.runtime?.agent?.resolveAgentWorkspaceDir?.(api.config, known.agentId ?? "main");
       const payload = JSON.stringify({ hook, event, ctx: known, workspace, config: api.pluginConfig });
-      const child = spawn(bridge.command, [], { stdio: ["pipe", "pipe", "ignore"], detached: true });
+      const options = { stdio: ["pipe", "pipe", "ignore"], detached: HAS_GROUPS, windowsHide: true };
+      const child = spawn(bridge.command, [], options);
       const chunks = [];
       timer = setTimeout(() => {
         try {
-          process.kill(-child.pid, "SIGKILL");
+          process.kill(HAS_GROUPS ? -child.pid : child.pid, "SIGKILL");
         } catch {} // it has just ended
         child.stdout.destroy();
         fail("did not answer in time");

@@ -11,7 +11,7 @@ from ix_hooks import __version__, hosts
 from ix_hooks.core.findings import FAIL, Finding
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.text import decode_strictly
-from ix_hooks.hosts.installing import REPLACED, Setup, entry_point_directory, run_host
+from ix_hooks.hosts.installing import REPLACED, Setup, entry_point, run_host
 from ix_hooks.hosts.openclaw.plugin import ID, write_plugin
 
 _ADVICE = f"""Installed the plugin in OpenClaw. Restart the gateway to load it.
@@ -38,7 +38,7 @@ def state_directory() -> Path:
 
 def install(setup: Setup) -> None:
     target = Path(dirs.location("data"), "openclaw-plugin")
-    write_plugin(target, entry_point_directory() / "ix-openclaw", setup.hooks, setup.tools)
+    write_plugin(target, entry_point("ix-openclaw"), setup.hooks, setup.tools)
     try:
         run_host(
             "OpenClaw", "openclaw", "plugins", "install", str(target), "--force", "--accept-capabilities"

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from ix_hooks.core.platform import shell_is_powershell
 from ix_hooks.core.text import shorten
 from ix_hooks.events import event as e
 from ix_hooks.events.event import Event, Replacement, Reply
@@ -108,6 +109,7 @@ def read_call(event: Event, tool: str, parameters: Table, result: Table) -> Even
         event.inner_calls = _inner_writers(event, code)
     elif tool == "exec":
         event.action, event.command = e.SHELL, string_of(parameters, "command")
+        event.is_powershell = shell_is_powershell()
         if event.cwd:
             event.cwd = os.path.join(event.cwd, string_of(parameters, "workdir"))
         _read_ending(event, details, result)

@@ -89,6 +89,7 @@ def _steps(identity: str, tool: str, parameters: Table, result: Table, jobs: dic
     call, details = read_call(Event(), tool, parameters, result), table_of(result, "details")
     if call.action == SHELL:
         begun = Step(SHELL, call.command, directory=str(details.get("cwd") or ""), call=identity)
+        begun.is_powershell = call.is_powershell
         if call.was_interrupted:
             if call.command and (job := job_of(result)):
                 jobs[job] = begun

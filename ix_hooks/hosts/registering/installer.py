@@ -10,7 +10,7 @@ from ix_hooks import __version__
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.findings import FAIL, OK, Finding
 from ix_hooks.hosts.bridged import BridgedHost
-from ix_hooks.hosts.installing import Setup, entry_point_directory, starts
+from ix_hooks.hosts.installing import Setup, entry_point, starts
 from ix_hooks.hosts.registering import launcher
 from ix_hooks.hosts.registering.receipt import Receipt
 from ix_hooks.hosts.registering.shared_file import SharedFile
@@ -25,7 +25,7 @@ class FileInstaller:
     def __init__(self, host: BridgedHost, name: str) -> None:
         self.host, self.name = host, name
         self.home, self.folder = Path(os.path.abspath(host.home())), Path(os.path.abspath(host.folder()))
-        self.program = entry_point_directory() / "ix-event"
+        self.program = entry_point("ix-event")
         self.CHECKS = {"host": self.check}
 
     def own_files(self) -> dict[Path, str]:

@@ -11,7 +11,9 @@ from ix_hooks.events.shell.powershell.syntax import Element, Group, NotUnderstoo
 
 # The twin of what is not understood. It is a program that nobody knows, which may write anything.
 UNKNOWN = "powershell"
-_KEYWORDS = "if elseif else foreach for while do until try catch finally param return throw exit break continue"
+_KEYWORDS = (
+    "if elseif else foreach for while do until try catch finally param return throw exit break continue"
+)
 _HARMLESS_METHODS = """
     trim trimstart trimend split replace substring contains startswith endswith indexof lastindexof tolower
     toupper tostring padleft padright insert add join format where foreach getenumerator containskey equals
@@ -185,7 +187,9 @@ class _Reader:
     def _expression(self, element: Element, follows_brackets: bool) -> None:
         first, *rest = element.words
         if any(word.text.endswith("=") and word.typed.endswith("=") for word in element.words):
-            self._add(Twin([UNKNOWN], [word.typed for word in element.words]))  # assigned to in some other way
+            self._add(
+                Twin([UNKNOWN], [word.typed for word in element.words])
+            )  # assigned to in some other way
         elif not follows_brackets:
             values = self._values(first)
             self._text = None if rest else "\n".join(values)

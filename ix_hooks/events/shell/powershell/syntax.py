@@ -94,7 +94,8 @@ class _Parser:
     def pipelines(self, closing: str, is_table: bool = False) -> list[Pipeline]:
         """Read up to a closing bracket, or else to the end."""
         self._depth += 1
-        found, after = [], ""
+        found: list[Pipeline] = []
+        after = ""
         while self._depth < _MAX_DEPTH:
             self._skip_lines()
             if self._peek() == closing:
@@ -200,7 +201,7 @@ class _Parser:
         return character
 
     def _quoted(self, word: Word, marks: str) -> str:
-        parts = []
+        parts: list[str] = []
         while character := self._peek():
             self._at += 1
             if character in marks and not self._take(*marks):  # two of them stand for one
@@ -210,7 +211,7 @@ class _Parser:
 
     def _here_string(self, word: Word, mark: str) -> str:
         self._at -= 1
-        parts = []
+        parts: list[str] = []
         while not self._take(f"\n{mark}@"):
             if not (character := self._peek()):
                 raise NotUnderstood
