@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from itertools import pairwise
 
 from ix_hooks.events.shell.powershell import cmdlets, native
 from ix_hooks.events.shell.powershell.cmdlets import FILTER, Arguments, as_operand
@@ -22,7 +23,7 @@ _HARMLESS_MEMBERS = f"{_HARMLESS_METHODS} fullname name basename path filename l
 _HARMLESS_TYPES = r"\[(?:system\.)?(?:text\.\w+|io\.path|math|string|regex)\]::"
 _FILE_METHOD = r"\[(?:system\.)?io\.file\]::(\w+)"
 _VARIABLE = r"\$\{([^{}]+)\}(\.(?i:fullname|path)\b)?"
-_MAX_VALUE, _MAX_VALUES, _MAX_SHELLS = 20_000, 20, 3
+_MAX_VALUE, _MAX_VARIABLE, _MAX_VALUES, _MAX_SHELLS = 20_000, 2000, 20, 3
 
 
 class Twin:
@@ -79,11 +80,11 @@ class _Reader:
             for group in _groups(element):
                 if not group.is_block:
                     self._group(group)
+        self._text = None
+        if not any(element.is_expression() for element in pipeline.elements[:1]):
+            self._listed = []
         for at, element in enumerate(pipeline.elements):
-            is_fed = at > 0 and len(self.twins) > begun
-            if is_fed:
-                self._after = "|"
-            self._element(element, is_fed, follows_brackets=len(self.twins) > begun)
+            self._element(element, is_first=at == 0, follows_twin=len(self.twins) > begun)
         if pipeline.variable:
             self._assign(pipeline, has_output=len(self.twins) > begun)
 
@@ -124,8 +125,8 @@ class _Reader:
             self._after = "|"
             self._add(Twin([FILTER]))  # nothing is shown
         self._variables.pop(name.lower(), None)
-        if values and (pipeline.replaces or pipeline.assignment.split()[-1].lower() == "in"):
-            self._variables[name.lower()] = values[:_MAX_VALUES]
+        if pipeline.replaces and len(values) <= _MAX_VALUES and sum(map(len, values)) <= _MAX_VARIABLE:
+            self._variables[name.lower()] = values
 
     def _values(self, word: Word) -> list[str]:
         """List what a word stands for. What is not known stays as `${name}`."""
@@ -156,16 +157,17 @@ class _Reader:
             return self._values(words[0])
         return []
 
-    def _element(self, element: Element, is_fed: bool, follows_brackets: bool) -> None:
+    def _element(self, element: Element, is_first: bool, follows_twin: bool) -> None:
         words, begun = element.words, len(self.twins)
-        for operator, operands in zip(words, words[1:], strict=False):  # noqa: RUF007
+        is_fed = follows_twin and not is_first
+        if is_fed:
+            self._after = "|"
+        for operator, operands in pairwise(words):
             if operator.typed.lower() in ("-replace", "-creplace", "-ireplace"):
                 self._note_replacement(self._values(operands))
         if element.is_expression():
-            self._expression(element, follows_brackets)
-        elif not is_fed and self._text is None and _is_statement(element):
-            self._text = None
-        elif words[0].typed[0] != "{":
+            self._expression(element, follows_twin)
+        elif words[0].typed[0] != "{" and not (is_first and _is_statement(element)):
             self._command(element, is_fed)
         for group in _groups(element):
             if group.is_block:
@@ -173,9 +175,12 @@ class _Reader:
         targets = [as_operand(self._value(word)[0]) for word in element.redirects]
         if paths := [path for path in targets if path.lower() not in ("${null}", "nul", "/dev/null")]:
             if len(self.twins) == begun:
-                self._write(Twin([]), paths, self._text or "", element.appends)
+                self._write(Twin([]), paths, self._piped_text(), element.appends)
             else:
                 self.twins[-1].written, self.twins[-1].appends = paths, element.appends
+
+    def _piped_text(self) -> str:
+        return "${}" if self._text is None else self._text
 
     def _block(self, group: Group) -> None:
         listed = self._listed
@@ -257,7 +262,7 @@ class _Reader:
         elif is_fed and (appends or self._files_read.isdisjoint(paths)):
             self.twins[-1].written, self.twins[-1].appends, self._after = paths, appends, ";"
         else:
-            self._write(twin, paths, "\n".join(given.get("value", [self._text or ""])), appends)
+            self._write(twin, paths, "\n".join(given.get("value", [self._piped_text()])), appends)
 
     def _write(self, twin: Twin, paths: list[str], text: str, appends: bool) -> None:
         """Add the twin of writing text. Writing a file that the line has read is an edit in place."""

@@ -11,6 +11,7 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "", "\n": ""}
 _MAX_DEPTH = 20
 _BLANK = re.compile(r"(?:[ \t\r]|`\r?\n|<#(?s:.*?)(?:#>|\Z)|#.*)*")
 _TARGET = re.compile(r"(?:\[[\w.\[\]]+\] ?)?\$([\w:]+)([\w.\[\]$]*)[ \t]*(\+?=|(?<=\s)[iI][nN]\s)")
+_PROPERTY = re.compile(r"\[[\w.]+\]::\w+[ \t]*=")
 _KEY = re.compile(r"""(?:\w+|'[^'\n]*'|"[^"\n$]*")[ \t]*=""")
 _REDIRECT = re.compile(r"[1-6*]?(>>?)(&[12])?")
 _VARIABLE = re.compile(r"\{([^}\n]{0,200})\}|((?:\w+:(?=\w))?\w+)")
@@ -62,7 +63,7 @@ class Pipeline:
         self.elements: list[Element] = []
         self.variable = ""  # that it is assigned to
         self.assignment = ""  # that, as it was typed, up to the value
-        self.replaces = False  # the variable then holds just this value
+        self.replaces = False  # the variable then holds just this value, or in `foreach` each of these
 
 
 def parse(text: str) -> list[Pipeline]:
@@ -112,10 +113,11 @@ class _Parser:
 
     def _pipeline(self, after: str) -> Pipeline:
         pipeline, start = Pipeline(after), self._at
+        self._match(_PROPERTY)  # as `[Console]::OutputEncoding`, which changes no file
         if target := self._match(_TARGET):
             self._skip_lines()
             pipeline.variable, pipeline.assignment = target[1], self._text[start : self._at]
-            pipeline.replaces = target[3] == "=" and not target[2]
+            pipeline.replaces = target[3] != "+=" and not target[2]
         while True:
             element = self._element()
             if element.words:
@@ -157,7 +159,7 @@ class _Parser:
         while (character := self._peek()) not in _ENDS_WORD:
             if character == ">" and self._text[start] in f"$(@{_SINGLE}{_DOUBLE}":
                 break  # in a bare word it is an ordinary character
-            is_name = self._at > start and self._text[start].isalpha() and word.text.isprintable()
+            is_name = self._at > start and self._text[start].isalpha()
             if character in "({" and is_name and not _METHOD.search(word.text[-100:]):
                 break  # as in `if(` and `else{`
             part = self._part(word)
