@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ix_hooks.core.findings import FAIL, WARN, Finding
+from ix_hooks.core.platform import shell_is_powershell
 from ix_hooks.core.text import shell_line
 from ix_hooks.events import event as e
 from ix_hooks.events.payload import Table, table_of, tables_of
@@ -21,7 +22,8 @@ class CopilotInstaller(FileInstaller):
         return self.home / "hooks" / "ix-hooks.json"
 
     def own_files(self) -> dict[Path, str]:
-        entry = {"type": "command", "command": launcher.command(self.folder), "timeoutSec": launcher.TIMEOUT}
+        key = "powershell" if shell_is_powershell() else "command"
+        entry = {"type": "command", key: launcher.command(self.folder), "timeoutSec": launcher.TIMEOUT}
         hooks = {name: [entry | _matcher(name)] for name in payloads.KINDS if name[0].islower()}
         return {self.registration(): json.dumps({"version": 1, "hooks": hooks}, indent=2) + "\n"}
 
