@@ -26,6 +26,7 @@ class Gemini(BridgedHost):
     started_late = (e.READ, e.SEARCH, e.FIND_FILES, e.SHELL)
     write_reply = staticmethod(payloads.write_reply)
     told_by = staticmethod(payloads.told_by)
+    observe = staticmethod(unreported.watch_for_retry)
     recent_outputs = staticmethod(unreported.recent_outputs)
 
     def home(self) -> str:
@@ -42,7 +43,6 @@ class Gemini(BridgedHost):
 
     def occasions(self, event: Event) -> list[Event]:
         """Add the starts that the host does not report: a subagent's, and that after a compaction."""
-        unreported.watch_for_retry(event)
         occasions = super().occasions(event)
         if self.holds_context(event):
             return occasions

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from ix_hooks.events.payload import string_of, table_of, tables_of
-from ix_hooks.hosts.gemini.unreported import COMPACTION
-from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed
+from ix_hooks.hosts.gemini.unreported import COMPACTION_REPLY
+from ix_hooks.hosts.transcript_rows import rows
 
 Row = dict[str, Any]
 COMPACTED = "compacted"  # the type of the message that is given in place of a compaction's rows
@@ -18,7 +18,7 @@ def messages(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Row]]:
     only then removes the old. So messages wait here until the model speaks, and such copies are dropped.
     """
     waiting: list[tuple[int, Row]] = []
-    for start, row in _rows(file, broken):
+    for start, row in rows(file, broken):
         removed = table_of(row, "$patch").get("removeIds")
         if isinstance(removed, list):
             yield from _without_copies(waiting, removed)
@@ -27,7 +27,9 @@ def messages(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Row]]:
             yield from waiting
             yield start, row
             waiting = []
-        elif row.get("type") in ("user", "gemini", COMPACTED):
+        elif row.get("type") == "gemini" and text_in(row) == COMPACTION_REPLY:
+            waiting.append((start, row | {"type": COMPACTED}))
+        elif row.get("type") in ("user", "gemini"):
             waiting.append((start, row))
     yield from waiting
 
@@ -37,17 +39,6 @@ def _without_copies(waiting: list[tuple[int, Row]], removed: list[object]) -> li
     if all(row["type"] == "user" or row.get("id") in removed for _, row in waiting):
         return waiting
     return [(start, row) for start, row in waiting if row.get("id") in removed or row["type"] == COMPACTED]
-
-
-def _rows(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Row]]:
-    """Give each row with its offset. `broken` gains that of each line that has ended and is not JSON."""
-    start = file.tell()
-    while line := file.readline(MAX_ROW):
-        if isinstance(row := parsed(line), dict):
-            yield start, row | {"type": COMPACTED} if COMPACTION in line else row
-        elif line.endswith(b"\n") and not line.isspace():
-            broken.append(start)
-        start += len(line)
 
 
 def text_in(row: Row, key: str = "content") -> str:

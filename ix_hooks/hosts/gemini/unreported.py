@@ -13,7 +13,8 @@ from ix_hooks.events.payload import Table, string_of, table_of, tables_of
 from ix_hooks.hosts.tails import tail_of
 
 # What the host makes the model say after the summary. Inside a string its quotes would be escaped.
-COMPACTION = b'"type":"gemini","content":[{"text":"Got it. Thanks for the additional context!"}]'
+COMPACTION_REPLY = "Got it. Thanks for the additional context!"
+_COMPACTION = b'"type":"gemini","content":[{"text":"%s"}]' % COMPACTION_REPLY.encode()
 _TAIL = 128 * 1024
 _RESULTS = 4
 _SEARCHED, _LAST_PROMPT = "transcript-searched", "last-prompt"
@@ -52,8 +53,8 @@ def has_new_compaction(event: Event) -> bool:
     start = int(bookmark) if bookmark.isdigit() else 0
     added = _read_from(event.transcript, start)
     if len(added) > _TAIL:  # seldom, since writing costs more than reading this much again
-        session.save(_SEARCHED, b"%d" % (start + len(added) - len(COMPACTION)))
-    at = added.rfind(COMPACTION)
+        session.save(_SEARCHED, b"%d" % (start + len(added) - len(_COMPACTION)))
+    at = added.rfind(_COMPACTION)
     return at >= 0 and session.claim(f"compaction at {start + at}")
 
 
@@ -61,7 +62,7 @@ def recent_outputs(event: Event) -> list[str]:
     """Return the last tool results since a compaction. A subagent's event names its parent's transcript."""
     if event.agent:
         return []
-    rows = tail_of(event.transcript).rpartition(COMPACTION)[2].split(b"\n")
+    rows = tail_of(event.transcript).rpartition(_COMPACTION)[2].split(b"\n")
     results = [row for row in rows if b'"type":"user"' in row and b'"functionResponse"' in row]
     return [output_of(part) for row in results[-_RESULTS:] for part in tables_of(_parsed(row), "content")]
 
