@@ -238,3 +238,10 @@ def test_an_edit_is_held_back_for_a_rule_and_a_warning_comes_with_the_result(sho
     assert refusal.startswith("Tool execution blocked")
     assert "Never round in the cart." in refusal
     assert session.edit("shop/cart.py", "    return 1", "    return 2").count("6 dependent files") == 1
+
+
+def test_the_results_before_a_compaction_are_not_recent(log, read):
+    log.call("read_file", {"file_path": "a.py"}, "old")
+    log.compact()
+    log.call("read_file", {"file_path": "b.py"}, "new")
+    assert HOST.recent_outputs(read("AfterTool.grep_search")) == ["new"]
