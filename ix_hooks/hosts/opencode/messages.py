@@ -31,6 +31,7 @@ class _Reader:
         self._secrets: list[str] = []
         self._previous: Table = {}  # the last message of the model's
         self._is_users_command = False
+        self._answer = ""  # the longest reply that the host has made the model go on from
 
     def note_secrets(self, info: Table, parts: list[Table]) -> None:
         if info.get("role") == "user":
@@ -49,8 +50,13 @@ class _Reader:
             turn.ended = max(turn.ended, _time(info, "created"), _time(info, "completed"))
 
     def finish_turn(self) -> None:
-        if self.turns:
-            self.turns[-1].mask(self._secrets)
+        if not self.turns:
+            return
+        turn, answer, self._answer = self.turns[-1], self._answer, ""
+        # A word after a compaction, or on a background task, must not take the place of the answer.
+        if len(answer) > len(turn.reply):
+            turn.reply = f"{answer}\n\n{turn.reply}".strip()
+        turn.mask(self._secrets)
 
     def _take_users(self, info: Table, parts: list[Table]) -> None:
         """Begin a turn, unless the message is the host's own, or was typed while the model was at work."""
@@ -58,6 +64,8 @@ class _Reader:
         prompt = "" if command else typed_in(parts)
         self._is_users_command = not prompt and any(part.get("text") == _USERS_COMMAND for part in parts)
         if not (prompt or command or self._is_users_command) or self._is_repeated(prompt):
+            if self.turns:
+                self._answer = max(self._answer, self.turns[-1].reply, key=len)
             return
         if (
             prompt
@@ -124,14 +132,14 @@ def _add_call(turn: Turn, part: Table) -> None:
     elif call.action == READ:
         turn.steps += [Step(READ, path=os.path.join(call.cwd, path)) for path in call.paths]
     elif call.action == EDIT:
-        turn.steps += _edits(call, metadata)
+        turn.steps += _edits(call, given, metadata)
     elif tool == "todowrite":
         entries = tables_of(given, "todos")
         turn.replace_todos([(string_of(entry, "content"), string_of(entry, "status")) for entry in entries])
     turn.choices += _choices(part)
 
 
-def _edits(call: Event, metadata: Table) -> list[Step]:
+def _edits(call: Event, given: Table, metadata: Table) -> list[Step]:
     """Make a step for each file that an edit changed."""
     if files := tables_of(metadata, "files"):
         return [
@@ -142,6 +150,8 @@ def _edits(call: Event, metadata: Table) -> list[Step]:
     steps = [_edit(os.path.join(call.cwd, path), diff, creates) for path in call.paths]
     if len(steps) == len(call.replacements) == 1:
         steps[0].replacement = (call.replacements[0].old, call.replacements[0].new)
+    elif steps and creates:
+        steps[0].replacement = ("", string_of(given, "content"))
     return steps
 
 
