@@ -45,6 +45,7 @@ class Event:
         context_was_reset: bool = False,  # by a compaction, for one
         was_compacted: bool = False,
         was_resumed: bool = False,  # or forked: the model has the conversation so far
+        is_headless: bool = False,  # the session has no interface, if the host says
         next_session: str = "",  # the one that follows a session that has ended, if the host says
         transcript: str = "",
         messages: list[dict[str, object]] | None = None,  # from a host that hands over no transcript file
@@ -82,6 +83,7 @@ class Event:
         self.cwd, self.start_directory, self.context_was_reset = cwd, start_directory, context_was_reset
         self.is_in_further_root = is_in_further_root
         self.was_compacted, self.was_resumed, self.next_session = was_compacted, was_resumed, next_session
+        self.is_headless = is_headless
         self.transcript, self.messages = transcript, messages
         self.prompt, self.is_from_user, self.is_notification = prompt, is_from_user, is_notification
         self.tool, self.action, self.call, self.command = tool, action, call, command

@@ -43,7 +43,10 @@ def _answer(log: Log, flags: list[str]) -> None:
     if not event.kind:
         raise Silence(f"{event.native_name or 'the payload'} is not an event that we answer", "See --help")
     if output := runner.run_event(host, event, all_hooks(), _SECONDS, explain="--explain" in flags):
-        runner.write(host.encode(output))
+        try:
+            runner.write(host.encode(output))
+        except BrokenPipeError:
+            raise Silence("the host has exited without waiting for the reply") from None
 
 
 main = runner.process("ix-event", _answer)

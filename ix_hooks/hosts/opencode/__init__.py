@@ -53,6 +53,10 @@ class OpenCode(BridgedHost):
     def can_ask(self, event: Event) -> bool:
         return False
 
+    def reaches_user(self, event: Event) -> bool:
+        """A message is a toast, which only an interface shows."""
+        return not event.is_headless
+
     def instructions(self, directory: str, agent_type: str) -> list[str]:
         """Read the user's file and the project's. Of each, the host loads the first name that it finds."""
         from ix_hooks.hosts.instruction_files import read_file

@@ -1,6 +1,7 @@
 """What the plugin sends: a callback's `input` and `output`, or an event, as OpenCode gave them.
 
-It adds `directory` and `rootSessionID`, to a tool's result `seconds` and `isMcp`, and to an event `messages`.
+It adds `directory`, and `session`, which is the user's own even inside a subagent. To a tool's result it adds
+`seconds` and `isMcp`, and to an event `messages`.
 """
 
 import os
@@ -39,7 +40,9 @@ ACTIONS = {
 COMMAND_KEY = "ixHooksCommand"
 # How OpenCode ends the template of a skill, by which one is known in a session from before the plugin.
 _SKILL = "\nBase directory for this skill: "
-# `opencode run` quotes an argument that has a space, and puts what it was piped on the next line.
+# `opencode run` begins its sessions with this rule.
+_NO_QUESTIONS = {"permission": "question", "pattern": "*", "action": "deny"}
+# It quotes an argument that has a space, and puts what it was piped on the next line.
 _QUOTED = r'"((?:\\"|[^"])*)"(?=\n|\Z)'
 
 
@@ -48,12 +51,13 @@ def read_event(payload: Table, usual_kind: str) -> Event:
     given, output, properties = (_object(payload, key) for key in ("input", "output", "properties"))
     name = text_of(payload, "type") or _callback(given, output)
     own = text_of(given, "sessionID") or text_of(properties, "sessionID")
-    directory = text_of(payload, "directory")
+    directory, session = text_of(payload, "directory"), _object(payload, "session")
     event = Event(
         kind=KINDS.get(name, ""),
         host=NAME,
         native_name=name,
-        session=text_of(payload, "rootSessionID") or own,
+        session=text_of(session, "id") or own,
+        is_headless=_NO_QUESTIONS in tables_of(session, "permission"),
         cwd=directory,
         start_directory=directory,
         context_was_reset=name == _COMPACTED,

@@ -72,14 +72,14 @@ export const IxHooks = async ({ client, directory }) => {
 
   async function rootOf(id) {
     if (!roots.has(id)) {
-      const parent = (await client.session.get({ path: { id } })).data.parentID;
-      roots.set(id, parent ? await rootOf(parent) : id);
+      const { parentID, permission } = (await client.session.get({ path: { id } })).data;
+      roots.set(id, parentID ? await rootOf(parentID) : { id, permission });
     }
     return roots.get(id);
   }
 
-  async function send(session, payload, onSent) {
-    const answer = await ask({ ...payload, directory, rootSessionID: await rootOf(session) }, onSent);
+  async function send(id, payload, onSent) {
+    const answer = await ask({ ...payload, directory, session: await rootOf(id) }, onSent);
     if (answer.message) toast(answer.message);
     return answer;
   }
@@ -93,7 +93,7 @@ export const IxHooks = async ({ client, directory }) => {
 
   const sendWithMessages = quietly(async (event, onSent) => {
     const id = event.properties.sessionID;
-    if (!existsSync(SETUP.program) || (await rootOf(id)) !== id) return;
+    if ((await rootOf(id)).id !== id) return;
     const messages = recent((await client.session.messages({ path: { id } })).data);
     if (isAnswer(messages.at(-1))) unanswered.delete(id);
     await send(id, { ...event, messages }, onSent);
@@ -148,7 +148,7 @@ export const IxHooks = async ({ client, directory }) => {
       if (existsSync(join(SETUP.bin, "ix-hooks"))) env.PATH = (env.PATH ?? process.env.PATH) + delimiter + SETUP.bin;
       if (!sessionID) return;
       starts.set(callID, Date.now());
-      env[SETUP.sessionVariable] = await rootOf(sessionID);
+      env[SETUP.sessionVariable] = (await rootOf(sessionID)).id;
     }),
 
     event: quietly(({ event }) => {

@@ -158,6 +158,14 @@ def test_a_command_is_no_prompt_a_rule_holds_an_edit_and_a_compaction_brings_the
     assert (told.count(OPENING), "Raise the walrus fee." in told, "penguin" in told) == (1, True, False)
 
 
+def test_a_turn_that_was_cut_off_is_learnt_when_the_host_exits(shop):
+    session = Replay(shop)
+    session.add("user", text("Raise the walrus fee in the cart."))
+    session.add("assistant", tool("write", {"filePath": "shop/fee.py"}, exists=False), finish="tool-calls")
+    shop.hook("ix-learn", session.payload("dispose") | {"messages": session.messages}, "--host", "opencode")
+    assert "walrus fee" in shop.json("memory", "handoff")["text"]
+
+
 def store(repo, *sessions):
     """Write sessions to OpenCode's database, with the columns that are read."""
     file = repo.box.home / ".local/share/opencode/opencode.db"

@@ -3,15 +3,10 @@
 import json
 
 from tests.support.host import strings
+from tests.support.hosts.opencode import Replay
 from tests.support.real_host import Step
 
 OPENING = "has a code graph"
-SPY = """import { appendFileSync } from "node:fs";
-export const Spy = async () => ({
-  event: async ({ event }) => event.type === "tui.toast.show" &&
-    appendFileSync(FILE, event.properties.message),
-});
-"""
 
 
 def recalled(shop, query):
@@ -56,13 +51,13 @@ def test_a_skill_reads_its_brief_finds_the_command_and_is_not_learnt_as_the_user
         host.shell("ix-hooks callers cart_total; echo session-$OPENCODE_SESSION_ID"),
         Step(text="The penguin invoices need three steps."),
     ]
-    toasts = shop.box.root / "toasts"
-    (brief.parents[2] / "plugins/spy.js").write_text(SPY.replace("FILE", json.dumps(str(toasts))))
     arguments, env = ("--command", "ix-plan"), {"PATH": "/usr/bin:/bin"}
     received = host.session(shop, "penguin invoices", steps, args=arguments, env=env).received()
     for expected in ("# Method", "report_0.py", "session-ses_", OPENING):
         assert expected in received
     assert "not on PATH" not in received
-    assert "[ix]" in toasts.read_text()
+    notice = Replay(shop)
+    notice.begin("Go.")
+    assert notice.toasts  # what is said once was not spent on a run that shows no toast
     shop.cli("learn")
     assert "Base directory" not in recalled(shop, "penguin invoices plan skill")
