@@ -12,6 +12,7 @@ from itertools import pairwise
 from ix_hooks.core import disk, settings
 from ix_hooks.events import event as e
 from ix_hooks.events.event import Event
+from ix_hooks.events.patches import patched_paths
 from ix_hooks.events.shell import programs
 from ix_hooks.events.shell.effects import only_reads, sed_scripts
 from ix_hooks.events.shell.line import Command, git_subcommand
@@ -167,6 +168,8 @@ def _of_program(step: Step, depth: int) -> Iterator[Write]:
     elif program in programs.SHELLS and (line := _inline_code(command)) and depth < _MAX_SHELLS:
         for directory in step.directories:
             yield from _of_steps(steps_in(line, directory, has_run=False), depth + 1)
+    elif program == "apply_patch" and (paths := patched_paths("\n".join([command.here_document, *operands]))):
+        yield from _by_hand(_at(step, paths))
     elif program == "patch":
         yield from _by_hand(_of_script(step, operands))
     elif not programs.leaves_code_alone(command.words):

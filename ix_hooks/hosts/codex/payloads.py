@@ -66,7 +66,7 @@ def _input_of(payload: Table) -> str:
 
 def _read_patch(event: Event, patch: str) -> None:
     """Read an edit. Codex reports it in the same way if the model ran `apply_patch` in the shell."""
-    from ix_hooks.hosts.patches import patched_paths, replacements_in
+    from ix_hooks.events.patches import patched_paths, replacements_in
 
     event.action = e.EDIT
     event.paths = tuple(patched_paths(patch))

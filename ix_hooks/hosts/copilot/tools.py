@@ -72,7 +72,7 @@ def _read_search(call: Event, given: Table) -> None:
 
 def _read_file_call(call: Event, given: Table) -> None:
     if patch := string_of(given, "input") or string_of(given, "patch"):
-        from ix_hooks.hosts.patches import patched_paths, replacements_in
+        from ix_hooks.events.patches import patched_paths, replacements_in
 
         call.paths, call.replacements = tuple(patched_paths(patch)), tuple(replacements_in(patch))
         return

@@ -8,8 +8,8 @@ from ix_hooks.core.platform import shell_is_powershell
 from ix_hooks.core.text import shorten
 from ix_hooks.events import event as e
 from ix_hooks.events.event import Event, Replacement, Reply
+from ix_hooks.events.patches import patched_paths, replacements_in
 from ix_hooks.events.payload import Table, string_of, table_of, tables_of, text_in, text_of
-from ix_hooks.hosts.patches import patched_paths, replacements_in
 from ix_hooks.hosts.prompts import is_from_user
 
 RESULT = "tool_result_middleware"

@@ -154,7 +154,7 @@ def read_call(event: Event, tool: str, given: Table) -> Event:
         event.pattern, event.file_filter = string_of(given, "pattern"), string_of(given, "include")
         event.search_options = (("n", ""),)
     elif tool == "apply_patch":
-        from ix_hooks.hosts.patches import patched_paths, replacements_in
+        from ix_hooks.events.patches import patched_paths, replacements_in
 
         patch = string_of(given, "patchText")
         event.paths, event.replacements = tuple(patched_paths(patch)), tuple(replacements_in(patch))

@@ -43,6 +43,7 @@ def test_lines_that_do(reach):
         "sed -i '' -e 's/a$/b/' src/a.py": {"src/a.py": NAMED},
         "f=src/a.py; sed -i s/a/b/ $f": {"src/a.py": NAMED},
         "(cd src && rm a.py); tee b.py": {"src/a.py": NAMED, "b.py": NAMED},
+        "cd src; apply_patch <<'E' && pytest\n*** Update File: a.py\n@@\n-a\n+b\nE": {"src/a.py": NAMED},
         "cp /tmp/a.py src/": {"src/a.py": NAMED},
         "git -C src mv a.py c.py": {"src/a.py": NAMED, "src/c.py": NAMED},
         "git checkout HEAD~ -- src/a.py": {"src/a.py": NAMED},
