@@ -59,21 +59,24 @@ def _as_configured(config: Table, registration: SharedFile) -> list[Table]:
     """Describe our hooks as Codex would list them, taking any record of trust for a current one."""
     states = table_of(table_of(config, "hooks"), "state")
     hooks: list[Table] = []
-    for event, groups in registration.read().get("hooks", {}).items():
-        name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", event).lower()
-        for place in _places_of_ours(groups):
+    for (event, place), hook in hooks_by_place(registration.read()).items():
+        if launcher.is_run_by(string_of(hook, "command")):
+            name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", event).lower()
             state = table_of(states, f"{registration.path}:{name}:{place}")
             trust = "trusted" if state.get("trusted_hash") else "untrusted"
             hooks.append({"eventName": event, "enabled": state.get("enabled"), "trustStatus": trust})
     return hooks
 
 
-def _places_of_ours(groups: list[object]) -> Iterator[str]:
-    for number, group in enumerate(groups):
-        handlers = tables_of(group, "hooks") if isinstance(group, dict) else []
-        for index, handler in enumerate(handlers):
-            if launcher.is_run_by(string_of(handler, "command")):
-                yield f"{number}:{index}"
+def hooks_by_place(document: Table) -> dict[tuple[str, str], Table]:
+    """Return a file's hooks by their event and `group:index`, under which Codex records its trust."""
+    events = table_of(document, "hooks")
+    return {
+        (event, f"{number}:{index}"): hook
+        for event in events
+        for number, group in enumerate(tables_of(events, event))
+        for index, hook in enumerate(tables_of(group, "hooks"))
+    }
 
 
 def _not_running(hooks: list[Table]) -> Iterator[Finding]:
@@ -107,9 +110,7 @@ def _plugins(config: Table) -> Iterator[Finding]:
 
 
 def _registered_by_hand(file: Path, document: Table) -> Iterator[Finding]:
-    events = table_of(document, "hooks")
-    groups = [group for event in events for group in tables_of(events, event)]
-    commands = [string_of(handler, "command") for group in groups for handler in tables_of(group, "hooks")]
+    commands = [string_of(hook, "command") for hook in hooks_by_place(document).values()]
     words = re.findall(r"[\w-]+", " ".join(commands))
     if names := [name for name in hook_programs() if name in words]:
         problem = f"{file} registers {', '.join(names)} beside our entries, so they run twice"

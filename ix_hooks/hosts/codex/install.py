@@ -10,7 +10,7 @@ from ix_hooks.hosts.installing import Setup
 from ix_hooks.hosts.registering import launcher
 from ix_hooks.hosts.registering.installer import FileInstaller
 from ix_hooks.hosts.registering.receipt import Receipt
-from ix_hooks.hosts.registering.shared_file import Document, SharedFile, has_ours
+from ix_hooks.hosts.registering.shared_file import Document, SharedFile
 
 # Codex forgets its trust in an entry that changes in any way, so no release may change these.
 _MATCHERS = {"PreToolUse": "^(Bash|apply_patch)$", "PostToolUse": "^(Bash|apply_patch|mcp__.*)$"}
@@ -51,15 +51,11 @@ class CodexInstaller(FileInstaller):
         return checks.problems(self.home, self.shared_file())
 
     def remove(self, setup: Setup) -> None:
-        moved = _events_with_later_groups(self.shared_file().read())
+        before = checks.hooks_by_place(self.shared_file().read())
         super().remove(setup)
-        if moved:
+        after = checks.hooks_by_place(self.shared_file().read())
+        if moved := {event for (event, place), hook in after.items() if before.get((event, place)) != hook}:
             setup.say(
-                f"Your own hooks for {', '.join(moved)} have moved up in hooks.json. Codex trusts a hook by "
-                "its place, so they will not run until you trust them again with /hooks."
+                f"Your own hooks for {', '.join(sorted(moved))} have moved up in hooks.json. Codex trusts "
+                "a hook by its place, so they will not run until you trust them again with /hooks."
             )
-
-
-def _events_with_later_groups(document: Document) -> list[str]:
-    """List the events in which a hook of the user's comes after ours."""
-    return [event for event, groups in document.get("hooks", {}).items() if any(map(has_ours, groups[:-1]))]

@@ -12,7 +12,7 @@ from ix_hooks.events.transcript import SAID, STARTED, USER_RAN, Choice
 from ix_hooks.hosts import transcripts
 from ix_hooks.hosts.codex import HOST, app_server
 from ix_hooks.hosts.installing import Setup
-from tests.support.hosts.codex import Replay, Rollout
+from tests.support.hosts.codex import Replay, Rollout, patch_of
 from tests.support.sandbox import BIN, CAPTURES
 
 ERROR = "error: SHOP_REGION is not set\n"
@@ -62,6 +62,16 @@ def test_a_patch_on_another_machine_is_no_edit(repo):
     payload = Replay(repo).payload("PostToolUse.apply_patch")
     assert HOST.read_event(payload, "").paths == ("calc.py",)
     assert HOST.read_event(payload | {"tool_target_is_remote": True}, "").action == ""
+
+
+def test_the_first_prompt_gets_starting_files_and_a_patch_in_a_longer_line_is_checked(shop):
+    shop.cli("setup", "codex")
+    session = Replay(shop)
+    assert "shop/cart.py" in session.begin("cart_total is wrong for an empty basket, please mend it")
+    edit = ("shop/cart.py", "def cart_total(items):", "def cart_total(items, tax):")
+    shop.box.wait_for_maps()
+    session.replace_in_file(*edit)
+    assert "report_0.py:5" in session.shell(f"apply_patch <<'EOF'\n{patch_of(*edit)}EOF\necho done", "done")
 
 
 def test_a_reply_has_nothing_for_which_codex_would_drop_it(repo):
@@ -244,8 +254,9 @@ def test_remove_says_which_of_the_users_hooks_lose_their_trust(home):
     said_by(HOST.installer().install)
     document = json.loads((home / "hooks.json").read_text())
     document["hooks"]["Stop"].append(theirs)
+    document["hooks"]["SessionEnd"][0]["hooks"] += theirs["hooks"]
     (home / "hooks.json").write_text(json.dumps(document))
-    assert "Your own hooks for Stop have moved" in said_by(HOST.installer().remove)
+    assert "Your own hooks for SessionEnd, Stop have moved" in said_by(HOST.installer().remove)
 
 
 def test_without_codex_doctor_goes_by_its_settings_and_says_what_it_cannot_know(home):
