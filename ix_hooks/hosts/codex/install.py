@@ -33,12 +33,13 @@ class CodexInstaller(FileInstaller):
 
     def skill_files(self) -> dict[Path, str]:
         files = super().skill_files()
-        ours = [path for path in files if path.name == "SKILL.md" and not self._is_taken(path, files[path])]
+        skills = [path for path in files if path.name == "SKILL.md"]
+        ours = [skill for skill in skills if not self._is_taken(skill, files[skill])]
         return files | {skill.parent / "agents" / "openai.yaml": _HIDDEN for skill in ours}
 
     def _is_taken(self, skill: Path, text: str) -> bool:
         """Say whether the user has a skill of that name, which must not be hidden."""
-        is_other = skill.is_file() and skill.read_bytes() != text.encode()
+        is_other = skill.exists() and skill.read_bytes() != text.encode()
         return is_other and str(skill) not in Receipt(self.folder).checksums
 
     def advice(self) -> Iterator[str]:
