@@ -2,6 +2,7 @@
 
 import os
 
+from ix_hooks.core.platform.paths import fold_case, is_absolute, native_path
 from ix_hooks.events.shell.line import MAX_LINE, Command, Line
 
 _KEYWORDS = ("if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac", "!", "{")
@@ -18,7 +19,9 @@ class Step:
         """List the paths that a word may stand for."""
         if word.startswith("~/"):
             word = os.path.expanduser(word)
-        return [os.path.normpath(os.path.join(directory, word)) for directory in self.directories]
+        return [
+            os.path.normpath(os.path.join(directory, native_path(word))) for directory in self.directories
+        ]
 
 
 def steps_in(line: str, cwd: str, has_run: bool, is_powershell: bool = False) -> list[Step]:
@@ -58,11 +61,15 @@ def places_in(line: str, cwd: str, has_run: bool, is_powershell: bool = False) -
     places = []
     for step in steps_in(line, cwd, has_run, is_powershell):
         words = [*step.command.words[1:], *step.command.written]
-        paths = [word for word in words if word.startswith(("/", ".", "~/")) and word.isprintable()]
+        paths = [word for word in words if _is_plainly_a_path(word)]
         places += [place for path in paths[:_MAX_PATHS] for place in step.places(path)]
         if step.command.words:
             places += step.directories
     return places
+
+
+def _is_plainly_a_path(word: str) -> bool:
+    return (is_absolute(word) or word.startswith((".", "~/"))) and word.isprintable()
 
 
 def _filled(word: str, variables: dict[str, str]) -> str:
@@ -76,7 +83,8 @@ def _filled(word: str, variables: dict[str, str]) -> str:
 def _entered(step: Step, target: str, reported: str) -> list[str]:
     """Find where `cd` leads. If the reported directory could be its result, then that is one answer."""
     found = [place for place in step.places(target) if os.path.isdir(place)]
-    descent = [part for part in os.path.normpath(target).split("/") if part not in (".", "..")]
-    if reported and not os.path.isabs(target) and reported.endswith("".join(f"/{part}" for part in descent)):
+    parts = os.path.normpath(target).split(os.sep)
+    descent = "".join(f"{os.sep}{part}" for part in parts if part not in (".", ".."))
+    if reported and not is_absolute(target) and fold_case(reported).endswith(fold_case(descent)):
         found.append(reported)
     return list(dict.fromkeys(found))[-2:] or step.directories

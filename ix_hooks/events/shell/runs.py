@@ -3,6 +3,7 @@
 import os
 import re
 
+from ix_hooks.core.platform.paths import path_below
 from ix_hooks.events.shell.checking import runs_tests
 from ix_hooks.events.shell.line import program_of
 from ix_hooks.events.shell.places import Step, steps_in
@@ -57,18 +58,21 @@ class Run:
         reaches = [self._by_path(place, part, file, name) for place, part in self.paths]
         reaches += [self._by_label(label, path, name) for label in self.labels]
         if not reaches:
-            reaches = [INCLUDED for folder in self.folders if file.startswith(os.path.join(folder, ""))]
+            reaches = [INCLUDED for folder in self.folders if path_below(folder, file)]
         if self.filters and any(reaches):
             return NAMED
         return max(reaches, default=0)
 
     def _by_path(self, place: str, part: str, file: str, name: str) -> int:
-        if place == file:
+        below = path_below(place, file)
+        if below is None:
+            return 0
+        if not below:
             wanted = part.partition("[")[0].replace("::", ".")
             return NAMED if not wanted or f"{name}.".startswith(f"{wanted}.") else 0
         if self.runner == "go" and part != "...":  # which selects no file, and no package below
-            return NAMED if os.path.dirname(file) == place else 0
-        return INCLUDED if file.startswith(os.path.join(place, "")) else 0
+            return 0 if "/" in below else NAMED
+        return INCLUDED
 
     def _by_label(self, label: str, path: str, name: str) -> int:
         """Match a dotted name or an import path. Some runners take any part of a name."""

@@ -2,6 +2,7 @@
 
 import os
 
+from ix_hooks.core.platform.paths import native_path, real_path
 from ix_hooks.events.shell.line import Command
 
 _SYNTAXES = {"E": "extended", "P": "extended", "F": "fixed"}
@@ -63,7 +64,8 @@ class Printing:
         return all(any(text in row for text in texts) != is_inverted for texts, is_inverted in self._sieves)
 
     def lines_viewed(self, path: str, length: int) -> set[int]:
-        ranges = [(first, last) for file, first, last in self.viewed if os.path.realpath(file) == path]
+        path = os.path.normpath(path)
+        ranges = [(first, last) for file, first, last in self.viewed if real_path(file) == path]
         return {number for first, last in ranges for number in range(first, min(last, length) + 1)}
 
 
@@ -80,7 +82,7 @@ def viewed_by(commands: list[Command], others: list[tuple[Command, str]]) -> lis
             pipeline = pipeline[1:] or pipeline
         if len(pipeline) == 1 and command.after != "|" and (lines := _lines_kept(pipeline[0].words)):
             files = [word for word in command.words[1:] if "." in word and "\0" not in word]
-            viewed += [(os.path.join(directory, file), *lines) for file in files[:1]]
+            viewed += [(os.path.join(directory, native_path(file)), *lines) for file in files[:1]]
     return viewed
 
 

@@ -4,6 +4,7 @@ import os
 from itertools import pairwise
 
 from ix_hooks.core import settings
+from ix_hooks.core.platform.paths import native_path
 from ix_hooks.events.shell.line import MAX_LINE, Command, Line, git_subcommand, program_of
 from ix_hooks.events.shell.search_options import Printing, viewed_by
 
@@ -108,7 +109,7 @@ def _note_others(searches: list[Search], line: Line, others: list[tuple[Command,
 def _absolute(directory: str, path: str) -> str:
     if "$" in path:
         return directory  # what a variable holds is unknown, and this is the best guess
-    return os.path.join(directory, os.path.expanduser(path))
+    return os.path.join(directory, native_path(os.path.expanduser(path)))
 
 
 def _search(command: Command, directory: str, is_piped: bool, piped: Search | None) -> Search | None:
