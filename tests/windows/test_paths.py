@@ -19,6 +19,7 @@ from ix_hooks.events.event import Event
 from ix_hooks.events.shell.opened import files_read
 from ix_hooks.events.shell.runs import INCLUDED, NAMED, runs_in
 from ix_hooks.graph.ranking.frames import places_in
+from ix_hooks.graph.verify.base import Base
 from ix_hooks.lessons.relay.anonymise import anonymised
 from ix_hooks.lessons.signature import signature_of
 from ix_hooks.memory.citations import citations
@@ -138,6 +139,15 @@ def test_many_arguments_are_divided_among_command_lines():
     assert git.batches([]) == []
 
 
+@pytest.mark.usefixtures("git")
+def test_a_file_that_git_gave_crlf_is_not_thereby_changed(machine):
+    (machine.home / ".gitconfig").write_bytes(b"[core]\nautocrlf = true\nsafecrlf = false\n")
+    repo = machine.repo({"same.py": b"a = 1\r\n", "edited.py": b"b = 1\r\n"})
+    repo.write({"edited.py": b"b = 22\r\n"})
+    os.utime(repo.path / "same.py", (1, 1))  # so git no longer vouches for it
+    assert list(Base.at(str(repo.path), "HEAD").changes()) == ["edited.py"]
+
+
 def calls_that_may_use_text():
     for file in PACKAGE.rglob("*.py"):
         source = file.read_bytes()
@@ -238,8 +248,8 @@ def test_a_line_of_git_bash_is_followed(folder):
 @on_windows
 def test_documents_are_cited_with_slashes(machine):
     folder = machine.folder({"docs/pay/Refunds.md": "# Refunds\nA refund takes nine days.\n"})
-    assert folder.cli("memory", "index").returncode == 0
-    assert "docs/pay/Refunds.md" in folder.cli("recall", "how long does a refund take").stdout
+    assert folder.cli("memory", "reindex").returncode == 0
+    assert "docs/pay/Refunds.md" in folder.cli("memory", "recall", "how long does a refund take").stdout
 
 
 @on_windows

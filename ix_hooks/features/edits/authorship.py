@@ -13,7 +13,7 @@ from ix_hooks.events.request import Request
 from ix_hooks.features.edits.edit_record import VERIFY, EditRecord, FileState
 from ix_hooks.features.edits.evidence import Evidence, Verdict
 from ix_hooks.graph.verify import left_out, rewinding
-from ix_hooks.graph.verify.base import MAX_PINNED_BYTES, Base, Changes, on_disk
+from ix_hooks.graph.verify.base import MAX_PINNED_BYTES, Base, Changes, is_same, on_disk
 
 _MAX_RUNNING = 10
 _MAX_NEW_FILES = 200
@@ -62,7 +62,7 @@ def own_changes(
         except disk.Unreadable:
             record.files.pop(path, None)
             continue
-        if now != state.seen:
+        if not is_same(state.seen, now):
             _take_in(state, now, evidence.verdict(path, state.seen, now))
         elif state.earlier and (verdict := evidence.late_verdict(path, state.earlier[1], now)):
             state.before, state.seen = state.earlier

@@ -166,7 +166,7 @@ class Base:
         changed = {}
         for path, before in self.read(sorted(paths - self.unknown)).items():
             try:
-                if before is not None and (after := on_disk(self.root, path)) != before:
+                if before is not None and not is_same(before, after := on_disk(self.root, path)):
                     changed[path] = (before, after)
             except disk.Unreadable:
                 continue
@@ -214,6 +214,13 @@ def is_merging(root: str) -> bool:
     """Tell whether a merge, rebase, cherry-pick or revert is under way."""
     directory = own_git_directory(root)
     return any(os.path.exists(os.path.join(directory, name)) for name in _UNFINISHED)
+
+
+def is_same(before: bytes | None, after: bytes | None) -> bool:
+    """Overlook line ends: under `core.autocrlf`, which is usual on Windows, no blob equals its file."""
+    if before is None or after is None:
+        return before is after
+    return after.replace(b"\r\n", b"\n") == before.replace(b"\r\n", b"\n")
 
 
 def on_disk(root: str, path: str) -> bytes | None:
