@@ -8,9 +8,11 @@ _EXTENDED, _EXTENDED_SHARE = "\\\\?\\", "\\\\?\\UNC\\"
 # A folder's path must leave room in MAX_PATH for a short name.
 _LONGEST_PLAIN = 247
 _JUNCTION = 0xA0000003  # IO_REPARSE_TAG_MOUNT_POINT
-# A path from a drive, whose folders may have spaces. Or else one from `.\`, or one that ends in a file.
+# A folder's name may have a few words. A space after a file's ending or a clause ends the path instead.
+_FOLDER = r"""(?:[^\s\\/:*?"<>|.,;']+ ){0,4}[^\s\\/:*?"<>|]+"""
+# A path from a drive, or one from `.\`, or one that ends in a file.
 _PATH_IN_TEXT = (
-    r"""(?:\\\\\?\\)?(?<!\w)[A-Za-z]:(?P<rooted>(?:\\+|/(?!/))(?:[^\\/:*?"<>|\r\n]{1,255}[\\/]+)*)"""
+    rf"(?:\\\\\?\\)?(?<!\w)[A-Za-z]:(?P<rooted>(?:\\+|/(?!/))(?:{_FOLDER}[\\/]+)*)"
     r"|(?<![\w.\\-])(?P<relative>\.\.?\\+(?:[\w.-]+\\+)*|(?:[\w.-]+\\+)+(?=[\w-]+\.\w))"
 )
 
@@ -96,12 +98,12 @@ def changed_ns(modified: int, ctime: int) -> int:
 
 
 def as_posix_text(text: str) -> str:
-    """Give the paths in a text forward slashes and no drive. `App\\Models\\User` and `\\n` are no paths."""
+    r"""Make each path in a text one word, with forward slashes and no drive. `App\Models\User` is no path."""
     if "\\" not in text and ":/" not in text:
         return text
     import re
 
     def respelt(match: re.Match[str]) -> str:
-        return re.sub(r"[\\/]+", "/", match["rooted"] or match["relative"])
+        return re.sub(r"[\\/]+", "/", match["rooted"] or match["relative"]).replace(" ", "_")
 
     return re.sub(_PATH_IN_TEXT, respelt, text)
