@@ -232,7 +232,9 @@ def test_a_glob_is_stored_from_the_root_with_slashes(folder):
 def test_a_hook_takes_git_bashs_paths(folder):
     root = spellings(folder.path)[4]
     edit = Event(cwd=root, paths=(f"{root}/SHOP/cart.py",))
-    request = Request(Event(cwd=root, start_directory=root, batch=(edit,)), Log("ix-verify"), force=True)
+    request = Request(
+        Event(cwd=root, start_directory=root, batch=(edit,)), Log("ix-verify", "", False), force=True
+    )
     assert request.project.root == str(folder.path)
     assert request.project.relative(os.path.join(edit.cwd, edit.paths[0])) == "shop/cart.py"
 

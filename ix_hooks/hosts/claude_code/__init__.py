@@ -90,7 +90,8 @@ class ClaudeCode(Host):
             return True
         if f"@{path}" in disk.text_of(directory, "CLAUDE.md").replace("@./", "@"):
             return True
-        return os.path.realpath(os.path.join(directory, "CLAUDE.md")) == os.path.join(directory, path)
+        linked = os.path.realpath(os.path.join(directory, "CLAUDE.md"))
+        return linked == os.path.normpath(os.path.join(directory, path))
 
     def instructions(self, directory: str, agent_type: str) -> list[str]:
         from ix_hooks.hosts.claude_code.instructions import instructions
