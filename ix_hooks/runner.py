@@ -45,8 +45,8 @@ def process(name: str, work: Callable[[Log, list[str]], None]) -> Callable[[], N
     def main() -> NoReturn:
         gc.disable()  # the process is short, and collecting during imports costs it a twentieth
         flags = sys.argv[1:]
-        platform.use_utf8()
         try:
+            platform.prepare_streams()
             with context.Context(is_timed=True):
                 log = Log(name, settings.DEBUG_LOG.value(), explain="--explain" in flags)
                 logged(log, lambda: work(log, flags))
@@ -164,7 +164,7 @@ def _run_among_others(hook: Hook, host: Host, event: Event, seconds: float, expl
 
 
 def _run_alone(hook: Hook, log: Log, flags: list[str]) -> None:
-    if "--help" in flags or "-h" in flags or platform.is_terminal(0):
+    if "--help" in flags or "-h" in flags or os.isatty(0):
         write(_usage(hook))
         raise Silence("printed the usage")
     host_name, force = read_flags(flags, log)

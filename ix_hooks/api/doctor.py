@@ -1,7 +1,6 @@
 """The checks of `ix-hooks doctor`. They repair nothing."""
 
 import os
-import shutil
 import sqlite3
 import sys
 from collections.abc import Callable, Iterator
@@ -14,7 +13,7 @@ from ix_hooks.core.disk import Unreadable
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.findings import FAIL, OK, WARN, Finding
 from ix_hooks.core.ix.health import backend_health
-from ix_hooks.core.platform import dirs
+from ix_hooks.core.platform import dirs, find_program
 from ix_hooks.core.privacy.faults import CONSEQUENCE, find_faults
 from ix_hooks.core.project import Project
 from ix_hooks.core.text import count
@@ -69,7 +68,7 @@ def _install() -> Iterator[Finding]:
         yield Finding(FAIL, f"{', '.join(broken)} in {directory} cannot start", _REINSTALL)
     else:
         yield Finding(OK, f"ix-hooks {__version__} on Python {sys.version.split()[0]}, in {directory}")
-    first = shutil.which("ix-hooks")
+    first = find_program("ix-hooks")
     if first and Path(first).resolve().parent != directory:
         yield Finding(WARN, f"{first} comes first on PATH, and is a second copy", "Uninstall one of the two")
     if unfit := causes.unfit_sqlite():

@@ -1,7 +1,6 @@
 """`purge`: erases what is kept for a repository with all its work trees, or for every one."""
 
 import os
-import shutil
 import sqlite3
 from collections.abc import Iterable
 from contextlib import suppress
@@ -84,7 +83,7 @@ def purge_all() -> None:
 def _remove_folder(path: str) -> None:
     """Remove a folder or fail, since the user is about to be told that all is erased."""
     with suppress(FileNotFoundError, NotADirectoryError):
-        shutil.rmtree(path)
+        dirs.remove_tree(path)
 
 
 def _withhold_transcripts(paths: Iterable[str]) -> None:

@@ -153,7 +153,7 @@ def cli() -> None:
 
 def main() -> None:
     gc.freeze()  # what is loaded stays to the end, and scanning it again slows a quick command
-    platform.use_utf8()
+    platform.prepare_streams()
     with context.Context():
         _run(may_retry=True)
 

@@ -6,7 +6,6 @@ It is loaded only after a failure, so its imports cost a hook nothing.
 import errno
 import os
 import sqlite3
-import tempfile
 import traceback
 from contextlib import closing
 from pathlib import Path
@@ -114,7 +113,7 @@ def write_failure(directory: str) -> OSError | None:
     """Try to write a file in a directory, which is made if need be, and return what stopped it."""
     try:
         dirs.make_private(directory)
-        with tempfile.TemporaryFile(dir=directory) as probe:
+        with dirs.scratch_file(directory) as probe:
             probe.write(bytes(1 << 16))
     except OSError as error:
         return error
@@ -143,6 +142,8 @@ def _diagnose_storage(error: sqlite3.Error, path: str) -> tuple[str, str]:
 
 
 def _system_remedy(error: OSError, path: str, is_database: bool) -> str:
+    if getattr(error, "winerror", 0) == dirs.IN_USE:
+        return "Try again when the program that has it open has closed it"
     if error.errno in _NO_ROOM:
         return _FREE_SPACE
     if error.errno in (errno.EMFILE, errno.ENFILE):

@@ -195,8 +195,7 @@ def unpack(packed: bytes | None) -> tuple[Any, ...]:
 
 def _read(path: str) -> bytes | None:
     try:
-        with open(path, "rb") as file:
-            return file.read()
+        return dirs.read_bytes(path)
     except FileNotFoundError:
         return None
 

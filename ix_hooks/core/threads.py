@@ -8,6 +8,8 @@ from collections.abc import Callable
 from contextvars import copy_context
 from typing import Generic, TypeVar
 
+from ix_hooks.core.platform import deadlines
+
 Result = TypeVar("Result")
 
 
@@ -28,7 +30,7 @@ class Future(Generic[Result]):
 
     def result(self, timeout: float | None = None) -> Result:
         """Return what the work returned, or raise what it raised. Raises TimeoutError if it is late."""
-        self._thread.join(timeout)
+        deadlines.join(self._thread, timeout)
         if self._errors:
             raise self._errors[0]
         if not self._results:

@@ -1,7 +1,6 @@
 """What setting up any host needs."""
 
 import os
-import shutil
 import subprocess
 import sys
 import sysconfig
@@ -14,7 +13,7 @@ import ix_hooks
 from ix_hooks import hosts
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.findings import Finding
-from ix_hooks.core.platform import entry_point_file, processes
+from ix_hooks.core.platform import entry_point_file, find_program, processes
 from ix_hooks.events.hook import Hook
 
 _TIMEOUT = 600
@@ -50,7 +49,7 @@ class Installer(Protocol):
 def installed_hosts() -> list[str]:
     """Name the hosts that are on this machine: on PATH, or with a home, as an editor may have."""
     found = {name: hosts.load(name) for name in hosts.HOSTS}
-    return [name for name, host in found.items() if shutil.which(host.program) or os.path.isdir(host.home())]
+    return [name for name, host in found.items() if find_program(host.program) or os.path.isdir(host.home())]
 
 
 def hook_programs() -> list[str]:

@@ -57,17 +57,6 @@ def has_input(timeout: float | None) -> bool:
     return bool(select.select([0], [], [], timeout)[0])
 
 
-def is_terminal(descriptor: int) -> bool:
-    """Say whether a person is at a stream. To `os.isatty`, the NUL of Windows is a terminal too."""
-    if sys.platform == "win32" and os.isatty(descriptor):
-        import msvcrt
-
-        from ix_hooks.core.platform.windows import api
-
-        return api.is_console(msvcrt.get_osfhandle(descriptor))
-    return os.isatty(descriptor)
-
-
 def as_utf8(data: bytes) -> bytes:
     """Undo what PowerShell does to text on a pipe or in a file: a byte order mark, or UTF-16 with one."""
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
@@ -78,16 +67,24 @@ def as_utf8(data: bytes) -> bytes:
     return data.removeprefix(b"\xef\xbb\xbf")
 
 
-def use_utf8() -> None:
-    """Have Python's own streams speak UTF-8, with plain line feeds. On Windows a pipe gets the code page."""
+def prepare_streams() -> None:
+    """Make the standard streams of Windows act as they do elsewhere. Each entry point calls this first."""
     if sys.platform == "win32":
         from io import TextIOWrapper
 
+        if _is_nul():  # which `isatty` takes for a terminal, with a person to ask
+            empty, other_end = os.pipe()
+            os.close(other_end)
+            os.dup2(empty, 0)
+            os.close(empty)
+        # A pipe would get the locale's code page, and a carriage return on each line.
         if isinstance(sys.stdin, TextIOWrapper):
-            sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape")
+            sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
         for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, TextIOWrapper) and not stream.isatty():
-                stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+            if isinstance(stream, TextIOWrapper):
+                stream.reconfigure(
+                    encoding="utf-8", errors="backslashreplace", newline=None if stream.isatty() else "\n"
+                )
 
 
 if sys.platform == "win32":
@@ -100,3 +97,12 @@ if sys.platform == "win32":
             return not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(0))[0]
         except OSError:
             return False  # it has ended, or it is a file
+
+    def _is_nul() -> bool:
+        if not os.isatty(0):
+            return False
+        import msvcrt
+
+        from ix_hooks.core.platform.windows import api
+
+        return not api.is_console(msvcrt.get_osfhandle(0))

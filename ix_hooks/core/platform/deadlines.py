@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import signal
     from collections.abc import Callable
+    from threading import Thread
     from typing import NoReturn
 else:
     import _signal as signal  # the same functions, without the enums that take a hook 0.6 ms to build
@@ -22,6 +23,9 @@ if sys.platform == "win32":
     _LATE, _STOPPED, _COMPUTED = signal.SIGTERM, signal.SIGBREAK, signal.SIGABRT
 else:
     _LATE, _STOPPED, _COMPUTED = signal.SIGALRM, signal.SIGTERM, signal.SIGVTALRM
+
+# Seconds between two chances for a signal to end a wait on Windows.
+_SLICE = 0.05
 
 
 class Interrupted(BaseException):
@@ -69,6 +73,16 @@ class TimeLimit(Deadline):
 
 def seconds_left() -> float:
     return context.current().deadline - time.monotonic()
+
+
+def join(thread: Thread, timeout: float | None) -> None:
+    """Wait for a thread, so that a deadline can interrupt the wait. On Windows only its end would."""
+    if sys.platform == "win32":
+        end = time.monotonic() + (float("inf") if timeout is None else timeout)
+        while thread.is_alive() and (left := end - time.monotonic()) > 0:
+            thread.join(min(left, _SLICE))
+    else:
+        thread.join(timeout)
 
 
 def postpone(seconds: float) -> None:

@@ -11,13 +11,17 @@ from ix_hooks.core import context
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import TypeVar
+    from typing import IO, TypeVar
 
     T = TypeVar("T")
 
 APP = "ix-hooks"
 # Seconds to wait on Windows for another process, such as a virus scanner, to close a file.
 _IN_USE_SECONDS = 2
+_VANISHING_SECONDS = 0.1
+# The `winerror` for a file that another process has open.
+IN_USE = 32
+CAN_DELETE_OPEN_FILES = sys.platform != "win32"
 
 _LINUX = {"cache": ".cache", "config": ".config", "data": ".local/share", "state": ".local/state"}
 
@@ -92,16 +96,20 @@ def _create(path: str, flags: int) -> int:
     return os.open(path, flags | os.O_CREAT, 0o600)
 
 
-def when_free(change: Callable[..., T], path: str, *arguments: str) -> T:
+def when_free(use: Callable[..., T], path: str, *arguments: str) -> T:
     """Rename, delete or open a file. Windows refuses while it is open elsewhere, so wait a little."""
     if sys.platform == "win32":
-        end = min(time.monotonic() + _IN_USE_SECONDS, context.current().deadline)
-        while time.monotonic() < end:
+        began = time.monotonic()
+        while True:
             try:
-                return change(path, *arguments)
-            except PermissionError:
+                return use(path, *arguments)
+            except PermissionError as error:
+                # A target that is in use, and a file on its way out, are refused as if for want of a right.
+                is_in_use = error.winerror == IN_USE or use is os.replace
+                if time.monotonic() - began > (_IN_USE_SECONDS if is_in_use else _VANISHING_SECONDS):
+                    raise
                 time.sleep(0.01)
-    return change(path, *arguments)
+    return use(path, *arguments)
 
 
 def replace(source: str, target: str) -> None:
@@ -130,13 +138,22 @@ def append(path: str, data: bytes) -> None:
         os.close(descriptor)
 
 
+def read_bytes(path: str) -> bytes:
+    """Read one of our own files, which another process may be replacing."""
+    with when_free(lambda name: open(name, "rb"), path) as file:
+        return file.read()
+
+
 def read_text(path: str) -> str | None:
     """Return the content of one of our own small files, or None when it does not exist."""
     try:
-        with when_free(open, path, "rb") as file:
-            return os.fsdecode(file.read())
+        data = read_bytes(path)
     except (FileNotFoundError, NotADirectoryError):
         return None
+    try:
+        return os.fsdecode(data)
+    except UnicodeError:  # only Windows refuses what is not UTF-8, such as a line that a crash cut short
+        return data.decode(errors="replace")
 
 
 def remove(path: str) -> bool:
@@ -150,6 +167,47 @@ def remove(path: str) -> bool:
             raise
         return False  # a read-only file system refuses before it looks for the file
     return True
+
+
+def remove_tree(directory: str) -> None:
+    """Delete a folder with all that it holds. On Windows it may stay, empty, while a lock in it is held."""
+    import shutil  # slow to load, and seldom needed
+
+    if sys.platform == "win32":
+        from ix_hooks.core.platform.windows.files import NOT_EMPTY
+
+        def try_again(
+            remover: Callable[..., object], path: str, raised: tuple[type, BaseException, object]
+        ) -> None:
+            error = raised[1]
+            if isinstance(error, PermissionError) and remover in (os.unlink, os.rmdir):
+                when_free(remover, path)
+            elif getattr(error, "winerror", 0) != NOT_EMPTY:
+                raise error
+
+        shutil.rmtree(directory, onerror=try_again)
+    else:
+        shutil.rmtree(directory)
+
+
+def is_writable(directory: str) -> bool:
+    """Say whether a file can be made in a directory. On Windows `os.access` says so of them all."""
+    if sys.platform == "win32":
+        from ix_hooks.core.platform.windows import files
+
+        return files.may_add_to(directory)
+    return os.access(directory, os.W_OK)
+
+
+def scratch_file(directory: str) -> IO[bytes]:
+    """Make a file that goes when it is closed."""
+    import errno
+    import tempfile
+
+    # On Windows `tempfile` takes a refusal for a name that is in use, and tries two thousand million more.
+    if sys.platform == "win32" and not is_writable(directory):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), directory)
+    return tempfile.TemporaryFile(dir=directory)
 
 
 def file_name_for(text: str) -> str:

@@ -101,7 +101,7 @@ class Database:
         """Say what is wrong with the file, if anything, without changing it."""
         if self._is_emptied():
             return "it has been emptied"
-        if os.access(os.path.dirname(self.path), os.W_OK):
+        if dirs.is_writable(os.path.dirname(self.path)):
             database = self._connect()
         else:
             database = self._connect_read_only(immutable=not os.path.exists(f"{self.path}-wal"))
@@ -123,7 +123,7 @@ class Database:
             aside = f"{self.path}.damaged-{time.strftime('%Y%m%dT%H%M%S')}-{os.urandom(2).hex()}"
             for suffix in _SUFFIXES:
                 if os.path.exists(self.path + suffix):
-                    os.rename(self.path + suffix, aside + suffix)
+                    dirs.replace(self.path + suffix, aside + suffix)
         notify(f"{self.name} was damaged ({fault}). It is kept as {aside}, and a new one was begun")
         return True
 

@@ -21,7 +21,7 @@ def create(path: str) -> None:
     _make_empty(draft)
     with closing(sqlite3.connect(draft)) as database:
         database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    os.replace(draft, path)
+    dirs.replace(draft, path)
 
 
 def migrate(database: sqlite3.Connection, path: str, version: int, migrations: Sequence[Migration]) -> None:
@@ -30,7 +30,7 @@ def migrate(database: sqlite3.Connection, path: str, version: int, migrations: S
         draft = f"{path}.backup-draft"
         _make_empty(draft)
         database.execute("VACUUM INTO ?", (draft,))
-        os.replace(draft, f"{path}.backup-{version}")
+        dirs.replace(draft, f"{path}.backup-{version}")
     database.execute("PRAGMA journal_mode = WAL")
     database.execute("BEGIN IMMEDIATE")
     for migration in migrations[version:]:

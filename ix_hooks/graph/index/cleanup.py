@@ -1,7 +1,6 @@
 """Finds and removes the graphs of projects that are gone."""
 
 import os
-import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -55,7 +54,7 @@ def remove_leftovers(dry_run: bool, idle_days: float = 0) -> Iterator[Leftover]:
             if not is_link(str(directory)) and _is_leftover(root, directory):
                 size = sum(file.lstat().st_size for file in directory.rglob("*"))
                 if not dry_run:
-                    shutil.rmtree(directory)
+                    dirs.remove_tree(str(directory))
                 yield Leftover(directory, root, size)
 
 
@@ -71,9 +70,9 @@ def remove_graph(directory: Path) -> None:
     map_job(str(directory)).cancel()
     try:
         with _locked(directory, _MAP_SECONDS):
-            shutil.rmtree(directory)
+            dirs.remove_tree(str(directory))
     except Busy:
-        shutil.rmtree(directory)  # the user asked for it, and a map that is stuck must not prevent that
+        dirs.remove_tree(str(directory))  # the user asked for it, and a stuck map must not prevent that
 
 
 @contextmanager
@@ -82,6 +81,9 @@ def _locked(directory: Path, wait: float) -> Iterator[None]:
     busy = "a map is running"
     with lock(map_job(str(directory)).lock_path, wait, busy), lock(f"{directory}/write.lock", wait, busy):
         yield
+    if not dirs.CAN_DELETE_OPEN_FILES:
+        with suppress(OSError):
+            directory.rmdir()  # if all else in it was deleted, only the two locks kept it
 
 
 def _is_leftover(root: str, directory: Path) -> bool:

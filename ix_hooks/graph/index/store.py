@@ -1,5 +1,6 @@
 """The embedded graph's SQLite file. It is a cache: one that is corrupt or of another format is rebuilt."""
 
+import gc
 import os
 
 from ix_hooks.core import context
@@ -65,6 +66,8 @@ INDEXES = (
 
 
 class _Snapshot(sqlite3.Connection):
+    path = ""
+
     def __del__(self) -> None:
         """Close it, because a command reads until it ends and Python 3.13 warns of one that is left open."""
         try:
@@ -111,9 +114,11 @@ def connect_read_only(path: str) -> sqlite3.Connection:
     # Every byte is escaped, which spares a hook from loading urllib.
     escaped = "".join(f"%{byte:02x}" for byte in os.fsencode(path))
     # In an agent's sandbox SQLite may not make its side files. Without a log, the file alone is whole.
-    is_frozen = not os.access(os.path.dirname(path), os.W_OK) and not os.path.exists(f"{path}-wal")
+    is_frozen = not dirs.is_writable(os.path.dirname(path)) and not os.path.exists(f"{path}-wal")
     address = f"file:{escaped}?mode=ro&immutable={is_frozen:d}"
-    return sqlite3.connect(address, uri=True, isolation_level=None, timeout=1, factory=_Snapshot)
+    snapshot = sqlite3.connect(address, uri=True, isolation_level=None, timeout=1, factory=_Snapshot)
+    snapshot.path = path
+    return snapshot
 
 
 def damage(path: str) -> str:
@@ -162,5 +167,23 @@ def is_corruption(error: sqlite3.Error) -> bool:
 
 
 def discard(path: str) -> None:
+    """Delete a graph. On Windows that waits a little for other processes' readers, and fails if one stays."""
+    if not dirs.CAN_DELETE_OPEN_FILES:
+        _close_snapshots(path)
     for suffix in ("-wal", "-shm", ""):
         dirs.remove(path + suffix)
+
+
+def _close_snapshots(path: str) -> None:
+    """Close this process's views of a graph. The traceback of the error that showed the damage holds one.
+
+    They are looked for now, so that no hook pays for keeping a list. A cursor would keep the file open too.
+    """
+    alive = gc.get_objects()
+    snapshots = [each for each in alive if isinstance(each, _Snapshot) and each.path == path]
+    cursors = [each for each in alive if isinstance(each, sqlite3.Cursor) and each.connection in snapshots]
+    for close in [each.close for each in cursors] + [each.close for each in snapshots]:
+        try:
+            close()
+        except sqlite3.ProgrammingError:
+            pass  # it is closed already, or belongs to another thread

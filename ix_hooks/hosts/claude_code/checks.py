@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from typing import Any
 from ix_hooks import __version__, hosts
 from ix_hooks.core import causes
 from ix_hooks.core.findings import FAIL, OK, WARN, Finding
-from ix_hooks.core.platform import dirs, entry_point_file
+from ix_hooks.core.platform import dirs, entry_point_file, find_program
 from ix_hooks.core.text import shell_line
 from ix_hooks.hosts.claude_code import sandbox, settings_files
 from ix_hooks.hosts.claude_code.plugin import PLUGIN, installed_plugins, is_ours
@@ -23,7 +22,7 @@ _SET_UP = "Run: ix-hooks setup claude-code"
 def check_host() -> Iterator[Finding]:
     plugins = []
     is_only_choice = not any(host.is_set_up() for host in hosts.load_all() if host.program != "claude")
-    if shutil.which("claude"):
+    if find_program("claude"):
         plugins = installed_plugins()
         ours = sorted(filter(is_ours, plugins), key=_preference)
         if ours or is_only_choice:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ix_hooks import __version__, hosts
 from ix_hooks.core.findings import FAIL, Finding
-from ix_hooks.core.platform import dirs
+from ix_hooks.core.platform import dirs, find_program
 from ix_hooks.core.text import decode_strictly
 from ix_hooks.hosts.installing import REPLACED, Setup, entry_point, run_host
 from ix_hooks.hosts.openclaw.plugin import ID, write_plugin
@@ -47,7 +47,7 @@ def install(setup: Setup) -> None:
         shutil.rmtree(target)  # the host has copied it
     for line in _ADVICE.splitlines():
         setup.say(line)
-    if not shutil.which("ix-hooks"):
+    if not find_program("ix-hooks"):
         setup.say("Warning: the skills stay hidden until `ix-hooks` is on the gateway's PATH.")
     for conflict in _conflicts():
         setup.say(f"Warning: {conflict.detail}. {conflict.remedy}")

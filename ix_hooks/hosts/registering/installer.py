@@ -1,7 +1,6 @@
 """Sets a host up by writing files in its home, takes them out again, and checks them for `doctor`."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 from ix_hooks import __version__
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.findings import FAIL, OK, Finding
+from ix_hooks.core.platform import find_program
 from ix_hooks.hosts.bridged import BridgedHost
 from ix_hooks.hosts.installing import Setup, entry_point, starts
 from ix_hooks.hosts.registering import launcher
@@ -65,7 +65,7 @@ class FileInstaller:
             setup.say(f"--allow-remember and --allow-sandbox change nothing in {self.host.title}.")
         for path in kept:
             setup.say(f"Warning: {path} is your own or was edited, so it is left as it is.")
-        if not self.host.puts_command_on_path and not shutil.which("ix-hooks"):
+        if not self.host.puts_command_on_path and not find_program("ix-hooks"):
             setup.say(f"Warning: the skills run `ix-hooks`. Put {self.program.parent} on your PATH.")
 
     def _write(self) -> list[Path]:

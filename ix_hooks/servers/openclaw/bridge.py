@@ -5,7 +5,7 @@ import os
 import sys
 
 from ix_hooks import hosts, runner
-from ix_hooks.core import context, settings
+from ix_hooks.core import context, platform, settings
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.log import Log
 from ix_hooks.core.session import Session, prune_sessions
@@ -26,6 +26,7 @@ _SECONDS = 10
 
 
 def main() -> None:
+    platform.prepare_streams()
     if {"-h", "--help"} & set(sys.argv) or os.isatty(0):
         print(USAGE)
         return

@@ -14,7 +14,10 @@ _APPEND = 0x00100084  # FILE_APPEND_DATA, FILE_READ_ATTRIBUTES and SYNCHRONIZE
 _SHARE_READ, _SHARE_WRITE, _SHARE_DELETE = 1, 2, 4
 _SHARE_ALL = _SHARE_READ | _SHARE_WRITE | _SHARE_DELETE
 _OPEN_EXISTING, _OPEN_ALWAYS = 3, 4
+_ADD_FILE = 2
+_ALSO_DIRECTORIES = 0x02000000  # FILE_FLAG_BACKUP_SEMANTICS
 _SHARING_VIOLATION = 32
+NOT_EMPTY = 145
 
 
 def open_to_read(path: str) -> int:
@@ -48,6 +51,17 @@ def open_locked(path: str, shared: bool) -> int | None:
         if error.winerror == _SHARING_VIOLATION:
             return None
         raise
+
+
+def may_add_to(directory: str) -> bool:
+    try:
+        handle = api.CreateFile(
+            directory, _ADD_FILE, _SHARE_ALL, None, _OPEN_EXISTING, _ALSO_DIRECTORIES, None
+        )
+    except OSError as error:
+        return error.winerror == _SHARING_VIOLATION  # which is found only after the right is granted
+    api.CloseHandle(handle)
+    return True
 
 
 def _open(path: str, access: int, sharing: int, disposition: int) -> int:

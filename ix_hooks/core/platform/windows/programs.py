@@ -27,6 +27,7 @@ _CREATE_SUSPENDED = 0x4
 _EXTENDED_LIMITS = 9
 _BREAKAWAY_OK, _KILL_ON_CLOSE = 0x800, 0x2000
 _THIS_PROCESS = -1
+_PATH_SETTINGS = ("IX_HOOKS_HOME", "IX_DEBUG_LOG")
 
 
 class _Limits(ctypes.Structure):
@@ -167,6 +168,10 @@ def detach(arguments: list[str], environment: dict[str, str], inherited: int) ->
     python: str = sys._base_executable  # type: ignore[attr-defined]
     if python != sys.executable:
         environment = environment | {"__PYVENV_LAUNCHER__": sys.executable}
+
+    for name in _PATH_SETTINGS:  # a relative one would lead elsewhere from the job's directory
+        if path := environment.get(name):
+            environment = environment | {name: os.path.abspath(os.path.expanduser(path))}
 
     def start(flags: int) -> None:
         subprocess.Popen(

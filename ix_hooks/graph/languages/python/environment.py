@@ -3,12 +3,12 @@
 import glob
 import os
 import re
-import shutil
 import tomllib
 from contextlib import suppress
 from typing import Any
 
 from ix_hooks.core.disk import text_of
+from ix_hooks.core.platform import find_program
 from ix_hooks.graph.folders import join, upward
 from ix_hooks.graph.languages.runners import argument, holds
 
@@ -28,13 +28,13 @@ def start(root: str, folder: str, program: str, *, for_pytest: bool = False) -> 
     for above in upward(folder):
         manager = _manager(root, above)
         virtual = _virtual(root, above)
-        if virtual and _has_program(root, virtual, program) and not (manager and shutil.which(manager)):
+        if virtual and _has_program(root, virtual, program) and not (manager and find_program(manager)):
             return [argument(join(virtual, program), folder)]
         if manager == "uv" and for_pytest:
             return ["uv", "run", *_uv_options(root, folder, above), program]
         if manager:
             return [manager, "run", program]
-    if program == "python" and not shutil.which(program):
+    if program == "python" and not find_program(program):
         return ["python3"]
     return [program]
 
@@ -49,7 +49,7 @@ def lacks_pytest(root: str, folder: str) -> bool:
         if locks or virtual:
             declared = [text_of(root, file) for file in (*locks, join(above, "pyproject.toml"))]
             return all(declared[: len(locks)]) and not any(map(_PYTEST.search, declared))
-    if shutil.which("pytest"):
+    if find_program("pytest"):
         return False
     base = os.path.join(root, folder)
     manifests = (file for pattern in _REQUIREMENTS for file in glob.glob(pattern, root_dir=base))
