@@ -91,7 +91,7 @@ def _create(path: str, flags: int) -> int:
         if flags & os.O_APPEND:
             from ix_hooks.core.platform.windows import files
 
-            return files.open_to_append(path)
+            return when_free(files.open_to_append, path)
         flags |= os.O_BINARY
     return os.open(path, flags | os.O_CREAT, 0o600)
 

@@ -14,6 +14,7 @@ assert sys.platform == "win32"
 _kernel32 = ctypes.WinDLL("kernel32", use_last_error=True)
 INVALID_HANDLE = HANDLE(-1).value
 _DRIVE_REMOTE = 4
+_EXCLUSIVE = 2
 _PROFILE = 40
 _LONGEST_NAME, _MAX_PATH = 257, 260
 
@@ -35,6 +36,7 @@ CreateFile = _declare(
     "CreateFileW", HANDLE, TEXT, DWORD, DWORD, POINTER, DWORD, DWORD, HANDLE, failure=INVALID_HANDLE
 )
 CloseHandle = _declare("CloseHandle", BOOL, HANDLE)
+LockFileEx = _declare("LockFileEx", BOOL, HANDLE, DWORD, DWORD, DWORD, DWORD, POINTER)
 GetDriveType = _declare("GetDriveTypeW", DWORD, TEXT, failure=None)
 
 CreateTimerQueueTimer = _declare(
@@ -47,6 +49,15 @@ SetInformationJobObject = _declare("SetInformationJobObject", BOOL, HANDLE, DWOR
 AssignProcessToJobObject = _declare("AssignProcessToJobObject", BOOL, HANDLE, HANDLE)
 TerminateJobObject = _declare("TerminateJobObject", BOOL, HANDLE, DWORD)
 SetPriorityClass = _declare("SetPriorityClass", BOOL, HANDLE, DWORD)
+
+
+class _Overlapped(ctypes.Structure):
+    _fields_ = (("status", POINTER * 2), ("offset", ctypes.c_uint64), ("event", HANDLE))
+
+
+def lock_byte(file: int, offset: int) -> None:
+    """Wait for a byte of a file, and hold it until the file is closed."""
+    LockFileEx(file, _EXCLUSIVE, 0, 1, 0, ctypes.byref(_Overlapped(offset=offset)))
 
 
 def resume_process(process: int) -> None:

@@ -17,6 +17,7 @@ _OPEN_EXISTING, _OPEN_ALWAYS = 3, 4
 _ADD_FILE = 2
 _ALSO_DIRECTORIES = 0x02000000  # FILE_FLAG_BACKUP_SEMANTICS
 _SHARING_VIOLATION = 32
+_FAR_BEYOND_THE_END = 1 << 62  # nobody can read a byte that is locked
 NOT_EMPTY = 145
 
 
@@ -28,8 +29,16 @@ def open_to_read(path: str) -> int:
 
 
 def open_to_append(path: str) -> int:
-    """Open a file so that each write goes to its end. `O_APPEND` seeks first, and two writers can collide."""
-    return _open(path, _APPEND, _SHARE_ALL, _OPEN_ALWAYS)
+    """Open a file so that each write goes to its end. `O_APPEND` seeks first, and two writers can collide.
+
+    Writers also take turns, since not every file system makes such a write atomic.
+    """
+    descriptor = _open(path, _READ | _APPEND, _SHARE_ALL, _OPEN_ALWAYS)
+    try:
+        api.lock_byte(msvcrt.get_osfhandle(descriptor), _FAR_BEYOND_THE_END)
+    except OSError:
+        pass  # a device, such as NUL, has no locks
+    return descriptor
 
 
 def open_locked(path: str, shared: bool) -> int | None:
