@@ -30,7 +30,7 @@ class CursorInstaller(FileInstaller):
     def problems(self) -> Iterator[Finding]:
         shared = self.shared_file()
         version = shared.read().get("version")
-        if type(version) is not int or version < 1:
+        if not isinstance(version, int | float) or version < 1:
             yield Finding(
                 FAIL, f"Cursor ignores {shared.path}, which has no valid version", 'Set "version": 1'
             )

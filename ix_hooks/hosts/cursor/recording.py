@@ -34,20 +34,18 @@ _MAX_WORDS, _MAX_FAILURE, _MAX_FIELD = 12_000, 8_000, 2_000
 
 def observe(event: Event) -> None:
     """Record an event. One that ends a turn is pointed to the record, if there is one."""
-    if not event.session:
+    if not event.session or event.is_in_further_root:  # whose lessons would go to the first one's repository
         return
     session = Session(event.session)
-    if event.kind in (e.STOP, e.SESSION_END) or event.was_compacted:
-        if session.has(WORDS) or session.has(CALLS):
-            event.messages = []  # `turns_in` reads them
-        elif session.has(_ASKED):
-            event.transcript = ""  # its turns have been learnt, and more fully than it gives them
-    if event.is_in_further_root:
-        return  # its lessons would go to the first folder's repository
     private.note(session, event.prompt)
     off = kinds_off_for(event)
     if len(off) == len(KINDS):
         session.forget_all(UNLEARNT)
+    elif event.kind in (e.STOP, e.SESSION_END) or event.was_compacted:
+        if session.has(WORDS) or session.has(CALLS):
+            event.messages = []  # `turns_in` reads them
+        elif session.has(_ASKED):
+            event.transcript = ""  # its turns have been learnt, and more fully than it gives them
     elif event.kind == e.PROMPT:
         _add_prompt(event, session, EXCHANGES not in off)
     elif event.kind == payloads.ANSWER and EXCHANGES not in off:

@@ -205,6 +205,16 @@ def test_nothing_is_recorded_with_learning_off_or_in_a_disabled_project(chat, re
     assert b"walrus" not in on_disk(repo.box)
 
 
+def test_a_turn_during_which_the_project_was_disabled_is_not_learnt_from_the_transcript(chat, repo):
+    chat.prompt(TASK)
+    repo.cli("disable")
+    write_transcript(chat, (TASK, ANSWER))
+    chat.stop(ANSWER)
+    repo.cli("enable")
+    assert repo.json("learn")["transcripts"] == 1
+    assert b"walrus" not in on_disk(repo.box)
+
+
 @pytest.mark.parametrize("told_of", ["nothing", "the prompt", "a call", "all"])
 def test_the_transcript_gives_what_no_event_did_and_nothing_twice(chat, repo, told_of):
     if told_of in ("the prompt", "all"):
