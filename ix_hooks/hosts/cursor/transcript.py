@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import BinaryIO
 
 from ix_hooks.core.ids import mark_of
 from ix_hooks.core.platform import shell_is_powershell
@@ -19,7 +18,7 @@ from ix_hooks.events.transcript import CLOSED_TODO, Step, Todo, Turn, edited_sym
 from ix_hooks.hosts.cursor.payloads import TOOLS, path_in
 from ix_hooks.hosts.cursor.recording import identity_of
 from ix_hooks.hosts.prompts import is_from_user
-from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed
+from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed, report_broken, rows
 
 _FOLDER = "agent-transcripts"
 _QUERY = re.compile(r"<user_query>(.*)</user_query>", re.DOTALL)
@@ -45,11 +44,13 @@ def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
     turn = CursorTurn(session=session)
     identities: list[str] = []
     secrets: list[str] = []
+    broken: list[int] = []
     with open(path, "rb") as file:
-        for start, role, message in _rows(file):
+        for start, row in rows(file, broken):
+            role, message = row.get("role"), table_of(row, "message") or row
             if role == "assistant":
                 _add_answer(turn, message)
-            elif typed := _typed(text_in(message)):
+            elif role == "user" and (typed := _typed(text_in(message))):
                 if identities and turn.offset >= offset:
                     turn.is_over = True
                     turn.mask(secrets)
@@ -62,21 +63,9 @@ def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
                     turn.prompt = typed
                 else:
                     turn.command = typed
+    report_broken(path, broken)
     turn.mask(secrets)
     yield turn
-
-
-def _rows(file: BinaryIO) -> Iterator[tuple[int, str, Table]]:
-    start = 0
-    while line := file.readline(MAX_ROW):
-        if (row := _row(line)).get("role") in ("user", "assistant"):
-            yield start, string_of(row, "role"), table_of(row, "message") or row
-        start += len(line)
-
-
-def _row(line: bytes) -> Table:
-    row = parsed(line)
-    return row if isinstance(row, dict) else {}
 
 
 def _typed(text: str) -> str:
@@ -132,8 +121,8 @@ def _add_todos(turn: Turn, given: Table) -> None:
 def start_directory(path: str) -> str | None:
     """Return an empty directory for a file of Cursor's, since it names none, and None for any other."""
     with open(path, "rb") as file:
-        row = _row(file.readline(MAX_ROW))
-    if row.get("role") in ("user", "assistant") and "type" not in row:
+        row = parsed(file.readline(MAX_ROW))
+    if isinstance(row, dict) and row.get("role") in ("user", "assistant") and "type" not in row:
         return ""
     return None
 
