@@ -39,7 +39,7 @@ def is_tied(item: Item, path: str, root: str) -> bool:
         from ix_hooks.memory.rules.globs import covers
 
         return any(covers(glob, path) for glob in item.paths)
-    text = as_posix_text(item.text).replace(as_posix_text(os.path.join(root, "")), "./")
+    text = as_posix_text(item.text).replace(as_posix_text(f"{root}/"), "./")
     words = [_bare(word) for word in text.split()]
     if any(_names(word, following, path) for word, following in pairwise([*words, ""])):
         return True
