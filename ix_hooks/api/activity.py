@@ -23,9 +23,7 @@ def list_activity(access: Access, session: str = "", limit: int | None = None) -
 
     `note` says why nothing is being recorded, or else why the list is empty.
     """
-    with suppress(OSError, Busy):  # a sandbox may let us read and not write
-        activity.prune()
-    entries = _without_expired(activity.entries_of(access.repository))
+    entries = recent_entries(access)
     if any(entry.session == session for entry in entries):
         found = [entry for entry in entries if entry.session == session]
     else:
@@ -33,13 +31,19 @@ def list_activity(access: Access, session: str = "", limit: int | None = None) -
     shown = found
     if limit is not None:
         shown = found[max(0, len(found) - limit) :]
-    note = _why_not_recording(access)
+    note = why_not_recording(access)
     if not note and not entries:
         note = "No hook has told the model anything here yet"
     elif not note and not found:
         note = f"No session with activity here has an id that begins with {session}"
-    rows = [_row(entry) for entry in shown]
+    rows = [entry_row(entry) for entry in shown]
     return Answer({"results": rows, "total": len(found), "truncated": len(shown) < len(found), "note": note})
+
+
+def recent_entries(access: Access) -> list[Entry]:
+    with suppress(OSError, Busy):  # a sandbox may let us read and not write
+        activity.prune()
+    return _without_expired(activity.entries_of(access.repository))
 
 
 def may_be_conversation(ids: Sequence[str]) -> bool:
@@ -61,7 +65,7 @@ def _without_expired(entries: list[Entry]) -> list[Entry]:
     return [entry for entry in entries if expired.isdisjoint(entry.quotes)]
 
 
-def _why_not_recording(access: Access) -> str:
+def why_not_recording(access: Access) -> str:
     if switch := activity.switch_that_is_off():
         return f"Nothing is recorded while {switch} is off"
     if (access.project or Project(access.directory)).is_disabled():
@@ -69,7 +73,7 @@ def _why_not_recording(access: Access) -> str:
     return describe_faults()
 
 
-def _row(entry: Entry) -> Row:
+def entry_row(entry: Entry) -> Row:
     return {
         "time": iso_time(entry.time),
         "session": entry.session,

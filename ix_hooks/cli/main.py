@@ -50,6 +50,7 @@ JOBS = {
         "subsystems": "Group the files into regions that work together",
         "smells": "Find import cycles, god modules and orphan files",
         "stats": "Count the files, definitions and edges",
+        "report": "Write a page with the map, a branch and the hooks' work",
     },
     "Keep the graph": {
         "map": "Bring the graph up to date",

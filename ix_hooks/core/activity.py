@@ -18,6 +18,7 @@ from ix_hooks.core.session import HELD, KEPT_DAYS, LEDGER, UNLEARNT, files_of_se
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from typing import Any
 
 MAX_TEXT = 10_000
 MAX_FILE_BYTES = 256 << 10
@@ -44,11 +45,13 @@ class Entry:
         text: str = "",
         tokens: int = 0,
         decision: str = "",  # `deny` or `ask`, if the text is the reason for one
+        breaks: Sequence[dict[str, Any]] = (),  # see `Reply`
     ) -> None:
         self.time = float(time)
         self.repository, self.session, self.agent, self.turn = repository, session, agent, turn
         self.hook, self.milliseconds = hook, milliseconds
         self.quotes, self.text, self.tokens, self.decision = list(quotes), text, tokens, decision
+        self.breaks = list(breaks)
 
     def replace(self, **changes: object) -> Entry:
         """Return a copy with some fields changed."""

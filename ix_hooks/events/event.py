@@ -112,7 +112,8 @@ class Reply:
 
     `note` says in a few words what was injected, for the summary at the end of the turn. `is_critical` says
     how grave the reason to ask is. `quotes` holds the ids of the stored items and lessons that the reply
-    quotes, so that the record of the reply is erased with them.
+    quotes, so that the record of the reply is erased with them. `breaks` are those that it reports, each
+    with its `text`, its `marks`, and the `root` and `commit` by which it can be looked for again.
     """
 
     def __init__(
@@ -125,10 +126,11 @@ class Reply:
         note: str = "",
         is_critical: bool = False,
         quotes: tuple[str, ...] = (),
+        breaks: tuple[dict[str, object], ...] = (),
     ) -> None:
         self.context, self.deny, self.ask = _contained(context), _contained(deny), _contained(ask)
         self.message, self.note, self.is_critical = message, note, is_critical
-        self.quotes = quotes
+        self.quotes, self.breaks = quotes, breaks
 
     @classmethod
     def of_all(cls, replies: list["Reply"]) -> "Reply":
@@ -141,6 +143,7 @@ class Reply:
             note=", ".join(reply.note for reply in replies if reply.note),
             is_critical=any(reply.is_critical for reply in replies),
             quotes=tuple(dict.fromkeys(quoted for reply in replies for quoted in reply.quotes)),
+            breaks=tuple(each for reply in replies for each in reply.breaks),
         )
 
 

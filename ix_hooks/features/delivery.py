@@ -87,6 +87,7 @@ def _keep(host: Host, event: Event, output: Table, request: Request, reply: Repl
         entry.decision = "deny"
     elif reply.ask:
         entry.decision = "ask"
+    entry.breaks = [each | {"text": _fit_to_keep(str(each["text"]), MAX_NOTE)} for each in reply.breaks]
     add_to_activity(event, entry, _share_of(host, event, output, reply), request.began)
 
 

@@ -51,7 +51,7 @@ def review(workspace: Workspace, base: str | None = None, tracked: bool = False)
         "tests": changed.tests(),
         "command": changed.command(),
     }
-    return Answer(report, has_tests=graph.has_tests())
+    return Answer(report, has_tests=graph.has_tests(), changed=changed)
 
 
 def _as_committed(graph: EmbeddedGraph, outcome: Outcome, untracked: set[str]) -> Outcome:

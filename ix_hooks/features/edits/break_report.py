@@ -96,7 +96,13 @@ def _worded(request: Request, own: OwnChanges, found: list[Finding]) -> Reply:
             heading = f"[ix] Probably unfinished{_where(request)}. It may be {_NOT_YOURS}"
         lines += [heading, *map(cite_finding, warnings)]
         notes.append(f"gave {count(len(warnings), 'warning')}")
-    return Reply(context="\n".join(lines), note=", ".join(notes))
+    told = tuple(_for_the_record(each, own) for each in (*news[:MAX_SITES], *to_do))
+    return Reply(context="\n".join(lines), note=", ".join(notes), breaks=told)
+
+
+def _for_the_record(found: Finding, own: OwnChanges) -> dict[str, object]:
+    base = own.base
+    return {"text": cite_finding(found), "marks": found.marks(), "root": base.root, "commit": base.commit}
 
 
 def _conflicts(request: Request, markers: list[Finding]) -> list[str]:

@@ -18,28 +18,51 @@ if TYPE_CHECKING:
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _ROWS = f"""SELECT name, path, is_test, is_generated, form, lines
     FROM mentions JOIN files ON id = file WHERE name {_AMONG}"""
+# The word, its file, whether that is a test and whether generated, the form, and the lines.
+MentionRow = tuple[str, str, bool, bool, str, str]
 _DEFINED = f"SELECT name, path, line FROM symbols JOIN files ON id = file WHERE name {_AMONG}"
 
 
 class Mention(Site):
     __slots__ = ("is_generated", "weight", "word")
 
-    def __init__(self, word: str, path: str, line: int, is_test: bool, is_generated: bool) -> None:
+    def __init__(
+        self, word: str, path: str, line: int, is_test: bool, is_generated: bool, weight: int = POSSIBLE
+    ) -> None:
         super().__init__(path, line, "mention", "", False, is_test)
         self.word, self.is_generated = word, is_generated
-        self.weight = POSSIBLE
+        self.weight = weight
 
 
 def mentions_of(graph: EmbeddedGraph, target: Symbol, members: Iterable[Symbol] = ()) -> list[Mention]:
     """List the mentions of a target, and of its `members`, that lie outside it."""
-    subjects: dict[str, list[Subject]] = {}
-    neighbours = Neighbours(graph)
-    for subject in _subjects(graph, target, members, neighbours):
-        subjects.setdefault(subject.word, []).append(subject)
+    subjects = subjects_by_word(graph, target, members, Neighbours(graph))
     words = (json.dumps(list(subjects)),)
     definitions = set(graph.database.execute(_DEFINED, words))
     found: dict[tuple[str, int], Mention] = {}
-    for word, path, is_test, is_generated, form, lines in graph.database.execute(_ROWS, words).fetchall():
+    for mention in weighed(target, subjects, graph.database.execute(_ROWS, words).fetchall(), definitions):
+        first = found.setdefault((mention.path, mention.line), mention)
+        first.weight = max(first.weight, mention.weight)
+    return ranked(found.values(), target.path)
+
+
+def subjects_by_word(
+    graph: EmbeddedGraph, target: Symbol, members: Iterable[Symbol], neighbours: Neighbours
+) -> dict[str, list[Subject]]:
+    subjects: dict[str, list[Subject]] = {}
+    for subject in _subjects(graph, target, members, neighbours):
+        subjects.setdefault(subject.word, []).append(subject)
+    return subjects
+
+
+def weighed(
+    target: Symbol,
+    subjects: dict[str, list[Subject]],
+    rows: Iterable[MentionRow],
+    definitions: set[tuple[str, str, int]],
+) -> Iterator[Mention]:
+    """Give the mentions in some rows that may mean the target. The lines of `definitions` are none."""
+    for word, path, is_test, is_generated, form, lines in rows:
         if target.is_test and not is_test:
             continue
         numbers = set(map(int, lines.split()))
@@ -50,11 +73,8 @@ def mentions_of(graph: EmbeddedGraph, target: Symbol, members: Iterable[Symbol] 
         if weight < (PROBABLE if is_of_member else POSSIBLE):
             continue
         for line in numbers:
-            if _is_within(target, path, line) or (word, path, line) in definitions:
-                continue
-            mention = found.setdefault((path, line), Mention(word, path, line, is_test, is_generated))
-            mention.weight = max(mention.weight, weight)
-    return _ranked(found.values(), target.path)
+            if not _is_within(target, path, line) and (word, path, line) not in definitions:
+                yield Mention(word, path, line, is_test, is_generated, weight)
 
 
 def _subjects(
@@ -97,7 +117,7 @@ def _is_within(target: Symbol, path: str, line: int) -> bool:
     return path == target.path and target.start <= line <= target.end
 
 
-def _ranked(mentions: Iterable[Mention], home: str) -> list[Mention]:
+def ranked(mentions: Iterable[Mention], home: str) -> list[Mention]:
     """Order by weight, with tests and generated code last. Each file gets a turn before any has a second."""
     turns: dict[str, int] = {}
     nearness: dict[str, int] = {}

@@ -26,6 +26,10 @@ class Coverage(NamedTuple):
     tests: list[Reached]
     # Each with the ways in which a test may reach it all the same.
     untested: list[tuple[Weighed, Unseen]]
+    nearest: dict[Symbol, list[Reached]]
+
+    def nearest_to(self, each: Weighed) -> list[Reached]:
+        return self.nearest.get(_subject(each), [])
 
 
 def coverage_of(graph: EmbeddedGraph, changes: Changes, weighed: list[Weighed], cut_off: CutOff) -> Coverage:
@@ -35,27 +39,31 @@ def coverage_of(graph: EmbeddedGraph, changes: Changes, weighed: list[Weighed], 
     broken = [site for sites in cut_off.values() for site in sites]
     found = _changed_tests(graph, changes)
     found += tests_reaching(graph, [], SHARED, sites=broken)
-    untested = []
+    untested, nearest = [], {}
     for symbol, each in subjects.items():
         visited: list[Symbol] = []
-        nearest = tests_reaching(graph, [symbol], each_gets, visited=visited)
-        found += nearest
-        if not nearest and _wants_test(each):
+        nearest[symbol] = tests_reaching(graph, [symbol], each_gets, visited=visited)
+        found += nearest[symbol]
+        if not nearest[symbol] and _wants_test(each):
             untested.append((each, unseen_by_tests(graph, [symbol], visited)))
     best: dict[Test, Reached] = {}
     for reached in sorted(found, key=lambda reached: (reached.distance, not reached.certain)):
         best.setdefault(reached.test, reached)
-    return Coverage(list(best.values()), sorted(untested, key=lambda pair: bool(pair[1])))
+    return Coverage(list(best.values()), sorted(untested, key=lambda pair: bool(pair[1])), nearest)
 
 
 def _subjects(weighed: list[Weighed]) -> dict[Symbol, Weighed]:
     """Choose where to search from. A route is reached as its handler is, and a new field as its type is."""
     subjects: dict[Symbol, Weighed] = {}
     for each in sorted(weighed, key=lambda each: each.route is not None):
-        symbol = each.route.handler if each.route else each.edit.symbol
+        symbol = _subject(each)
         if each.edit.change != REMOVED and (symbol.kind in _RUNNABLE or not each.part_of):
             subjects.setdefault(symbol, each)
     return subjects
+
+
+def _subject(each: Weighed) -> Symbol:
+    return each.route.handler if each.route else each.edit.symbol
 
 
 def _wants_test(each: Weighed) -> bool:

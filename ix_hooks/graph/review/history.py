@@ -30,7 +30,7 @@ class Companion(NamedTuple):
 def absent_companions(root: str, commit: str, changed: set[str]) -> list[Companion]:
     """List the files that usually changed with one of `changed` up to a commit, the most regular first."""
     history: dict[str, list[set[str]]] = {}
-    for files in _commits(root, commit):
+    for files in commits_up_to(root, commit):
         for path in files & changed:
             history.setdefault(path, []).append(files)
     found = []
@@ -46,7 +46,7 @@ def absent_companions(root: str, commit: str, changed: set[str]) -> list[Compani
     return list(best.values())
 
 
-def _commits(root: str, commit: str) -> list[set[str]]:
+def commits_up_to(root: str, commit: str) -> list[set[str]]:
     """List the files of each commit, latest first. A first commit adds all that there is, and is left out."""
     which = (f"-{MAX_COMMITS}", "--no-merges", "--min-parents=1")
     form = ("-z", "--name-only", "--no-renames", "--no-show-signature", "--format=%x00")

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ix_hooks.core.disk import checksum
+
 # The kinds of break.
 SYNTAX = "syntax"  # a file that parsed and no longer does
 CONFLICT = "conflict"  # a leftover conflict marker
@@ -32,6 +34,11 @@ class Finding(NamedTuple):
         if self.advice:
             return f"{self.problem} ({self.advice})"
         return self.problem
+
+    def marks(self) -> list[str]:
+        """Give two checksums, by one of which it is known again after its line has moved, or was edited."""
+        signs = ((self.path, self.source), (self.path, self.line, self.problem))
+        return [checksum(ascii(sign).encode()) for sign in signs]
 
 
 def line_of(text: str, line: int) -> str:

@@ -1,0 +1,107 @@
+"""The definitions, with their uses and mentions. There are many, so rows are lists that refer by number."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from ix_hooks.api.answers import Row
+from ix_hooks.core.redact import redact
+from ix_hooks.core.text import shorten
+from ix_hooks.graph import languages
+from ix_hooks.graph.query.mentions import Mention
+from ix_hooks.graph.query.routes import all_routes
+from ix_hooks.graph.query.secret_files import keeps_secrets
+from ix_hooks.graph.query.symbols import Symbol, grounds
+from ix_hooks.graph.survey.catalogue import Catalogue
+from ix_hooks.graph.survey.unseen import UnseenUses
+
+SOURCE_CHARS = 110
+# A variable's line holds its value, which is no business of a page that is shared.
+_WITH_HEADER = ("function", "method", "class", "interface", "enum", "type")
+
+
+class Numbering(dict[Any, int]):
+    """Gives each value the next number when it is first seen."""
+
+    def __missing__(self, value: Hashable) -> int:
+        self[value] = len(self)
+        return self[value]
+
+
+class Definitions:
+    """`script/graph.js` reads these tables back."""
+
+    def __init__(self, catalogue: Catalogue, tests: set[Symbol]) -> None:
+        self._catalogue, self._graph, self._tests = catalogue, catalogue.graph, tests
+        self._numbers = {symbol: number for number, symbol in enumerate(catalogue.symbols)}
+        self._ways, self._reasons, self._mentions = Numbering(), Numbering(), Numbering()
+        self._unseen = UnseenUses(catalogue)
+
+    def tables(self) -> Row:
+        symbols, kinds = self._catalogue.symbols, Numbering()
+        return {
+            "definitions": [self._row(symbol, kinds[symbol.kind]) for symbol in symbols],
+            "uses": list(map(self._uses, symbols)),
+            "details": list(map(self._details, symbols)),
+            "overrides": [
+                [self._numbers[method], self._numbers[base]]
+                for method, bases in self._catalogue.bases.items()
+                for base in bases
+            ],
+            "routes": self._routes(),
+            "kinds": list(kinds),
+            "ways": [{"relation": relation, **grounds(*proof)} for relation, *proof in self._ways],
+            "reasons": list(self._reasons),
+            "mentions": [[path, line, self._source(path, line)] for path, line in self._mentions],
+        }
+
+    def _row(self, symbol: Symbol, kind: int) -> list[object]:
+        """A file has its path for a name, and its last line. Its definitions follow it."""
+        is_test = int(symbol in self._tests)
+        if not symbol.key:
+            return [symbol.path, kind, symbol.end, is_test]
+        if symbol.key == symbol.qualified:
+            return [symbol.qualified, kind, symbol.line, is_test]
+        return [symbol.qualified, kind, symbol.line, is_test, symbol.key]
+
+    def _uses(self, symbol: Symbol) -> list[int]:
+        """Give three numbers for each site: the definition around it, its line, and the way of its use."""
+        sites = {
+            (
+                self._numbers[self._catalogue.around(site.path, site.caller)],
+                site.line,
+                self._ways[site.relation, site.certain, site.likely, site.via],
+            )
+            for site in self._catalogue.uses[symbol]
+        }
+        return [number for site in sorted(sites) for number in site]
+
+    def _details(self, symbol: Symbol) -> list[object] | int:
+        if symbol.is_test or not symbol.key:
+            return 0
+        header = ""
+        if symbol.kind in _WITH_HEADER:
+            header = self._source(symbol.path, symbol.line)
+        doubts = self._unseen.of(symbol)
+        mentions = list(map(self._mention, doubts.mentions))
+        return [header, self._reasons[doubts.reason], mentions, int(doubts.has_more)]
+
+    def _mention(self, mention: Mention) -> int:
+        return self._mentions[mention.path, mention.line]
+
+    def _source(self, path: str, line: int) -> str:
+        """Quote a line of code. Configuration may hold a credential that does not look like one."""
+        if keeps_secrets(path) or not languages.source_language(path):
+            return ""
+        return shorten(redact(self._graph.snippet(path, line)[:1000]), SOURCE_CHARS)
+
+    def _routes(self) -> list[Row]:
+        return [
+            {
+                "method": route.method,
+                "route": route.route,
+                "handlerName": route.handler_name,
+                "handler": self._numbers[self._catalogue.around(route.handler.path, route.handler.key)],
+                "isTest": route.declaration.is_test,
+            }
+            for route in all_routes(self._graph)
+        ]

@@ -1,0 +1,45 @@
+// Walks from a definition to its callers, and on to the tests.
+
+const MAX_DISTANCE = 8;
+const MAX_VISITED = 3000;
+const ENOUGH_TESTS = 40;
+
+const rankOf = (use) => CONFIDENCES.indexOf(use.confidence);
+const lastName = (definition) => definition.name.slice(definition.name.lastIndexOf(".") + 1);
+
+// The uses of a method, and those of the methods that it overrides, which may reach it.
+function callersOf(target) {
+  // An override that calls its base cannot reach a sibling.
+  const mayReach = (use) => use.confidence !== "guess" && lastName(use.user) !== lastName(target);
+  const throughBases = target.bases.flatMap(usesOf).filter(mayReach);
+  const uses = [...usesOf(target), ...throughBases.map((use) => ({ ...use, through: use.target }))];
+  return uses.sort((a, b) => rankOf(a) - rankOf(b) || a.user.isTest - b.user.isTest || !!a.through - !!b.through);
+}
+
+// Test code that nothing calls is what a runner calls. Any other is a helper, and the walk goes through it.
+const isTestItself = (definition) => definition.isTest && !usesOf(definition).some((use) => use.relation === "call" && use.confidence !== "guess");
+
+// Finds the nearest tests. Each has its `distance`, and the least `confidence` on its way.
+function testsReaching(target) {
+  const starts = [target, ...membersOf(target)];
+  const seen = new Set(starts);
+  const found = [];
+  let frontier = starts.map((user) => ({ user, confidence: "certain" }));
+  for (let distance = 1; distance <= MAX_DISTANCE && found.length < ENOUGH_TESTS; distance++) {
+    const steps = frontier.flatMap((step) => stepsFrom(step, distance)).sort((a, b) => rankOf(a) - rankOf(b));
+    frontier = [];
+    for (const step of steps) {
+      if (seen.has(step.user) || seen.size > MAX_VISITED) continue;
+      seen.add(step.user);
+      if (isTestItself(step.user)) found.push(step);
+      else if (step.user.key || step.user.isTest || distance === 1) frontier.push(step);
+    }
+  }
+  return found.sort((a, b) => (a.confidence === "guess") - (b.confidence === "guess") || a.distance - b.distance);
+}
+
+// An annotation runs nothing, though it is all that can depend on a type.
+function stepsFrom(step, distance) {
+  const uses = callersOf(step.user).filter((use) => use.relation !== "type" || distance === 1);
+  return uses.map((use) => ({ ...use, distance, confidence: CONFIDENCES[Math.max(rankOf(use), rankOf(step))] }));
+}

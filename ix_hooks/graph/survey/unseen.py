@@ -1,0 +1,59 @@
+"""What may use each definition without an edge: a few of its mentions, and the reason if there is one."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from ix_hooks.graph.query.entry_points import why_run_unseen
+from ix_hooks.graph.query.likelihood import Neighbours
+from ix_hooks.graph.query.mentions import Mention, MentionRow, ranked, subjects_by_word, weighed
+from ix_hooks.graph.query.symbols import Symbol
+from ix_hooks.graph.survey.catalogue import Catalogue
+
+SHOWN = 3
+# The likeliest are chosen from so many. A name such as `get` has thousands, and weighing them is slow.
+_WEIGHED = 8
+_ROWS = """SELECT name, path, is_test, is_generated, form, lines FROM mentions JOIN files ON id = file
+    ORDER BY is_test, is_generated, path"""
+_DEFINED = "SELECT name, path, line FROM symbols JOIN files ON id = file"
+
+
+class Doubts(NamedTuple):
+    reason: str  # the rest of a sentence about the definition
+    mentions: list[Mention]
+    has_more: bool
+
+
+class UnseenUses:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue, self._graph = catalogue, catalogue.graph
+        self._neighbours = Neighbours(self._graph)
+        self._defined = set(self._graph.database.execute(_DEFINED))
+        # By word, and then by file.
+        self._rows: dict[str, dict[str, list[MentionRow]]] = {}
+        for row in self._graph.database.execute(_ROWS):
+            self._rows.setdefault(row[0], {}).setdefault(row[1], []).append(row)
+
+    def of(self, symbol: Symbol) -> Doubts:
+        catalogue = self._catalogue
+        uses = list(catalogue.uses[symbol])
+        for base in catalogue.bases.get(symbol, ()):
+            uses += catalogue.uses[base][:_WEIGHED]
+        guessed = {(site.path, site.line) for site in catalogue.uses[symbol] if not site.is_trusted}
+        subjects = subjects_by_word(self._graph, symbol, (), self._neighbours)
+        found = weighed(symbol, subjects, self._nearest_first(symbol, list(subjects)), self._defined)
+        others = (each for each in found if (each.path, each.line) not in guessed)
+        mentions = {(each.path, each.line): each for each in islice(others, _WEIGHED)}
+        likeliest = ranked(mentions.values(), symbol.path)[:SHOWN]
+        return Doubts(why_run_unseen(self._graph, symbol, uses), likeliest, len(mentions) > SHOWN)
+
+    def _nearest_first(self, symbol: Symbol, words: list[str]) -> Iterator[MentionRow]:
+        """Begin with the files that use the class or the module around it, where a mention weighs most."""
+        for word in words:
+            if files := self._rows.get(word):
+                related = self._neighbours.using(symbol.path, symbol.key.rpartition(".")[0])
+                for path in sorted(files.keys() & related, key=lambda path: (files[path][0][2], path)):
+                    yield from files[path]
+                for path, rows in files.items():
+                    if path not in related:
+                        yield from rows
