@@ -1,1 +1,1 @@
-"""What the page of `ix-hooks report` shows. Its form is the page's own, and no part of the public interface."""
+"""What the page of `ix-hooks report` shows. Its form is no part of the public interface."""

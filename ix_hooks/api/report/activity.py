@@ -1,4 +1,4 @@
-"""What the hooks told the agent in each session, what became of the breaks, and what the project has stored."""
+"""What the hooks told the agent in each session, what became of the breaks, and what is stored."""
 
 from functools import cache
 from itertools import groupby

@@ -15,7 +15,7 @@ from ix_hooks.graph.survey.hot_spots import test_code
 
 
 def contents(workspace: Workspace, base: str | None, with_activity: bool) -> Row:
-    """`base` is None for no branch, and empty for the main branch. Only the activity holds what is private."""
+    """`base` is None for no branch, and empty for the main branch. Only the activity is private."""
     page: Row = {
         "project": os.path.basename(workspace.project.root),
         "written": iso_time(time.time()),

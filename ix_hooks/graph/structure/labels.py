@@ -12,6 +12,7 @@ from ix_hooks.graph.ranking.paths import module_of
 _GOOD_FIT = 0.7
 # The most folders of one path that a label spells out.
 _LONGEST = 5
+_LARGE = 20
 _SOURCE_ROOT = re.compile(r"/src(?:/main(?:/(?:java|kotlin|scala))?)?$")
 
 
@@ -28,7 +29,8 @@ class Labeller:
 
     def label(self, central_first: list[str]) -> str:
         inside = Counter(folder for path in central_first for folder in folders_above(path))
-        options = [" + ".join(map(self._short, found)) for found in self._fitting(inside, len(central_first))]
+        fitting = self._fitting(inside, len(central_first))
+        options = [" + ".join(map(self._short, self._with_heart(found, central_first))) for found in fitting]
         most = max((f for f, n in inside.items() if 2 * n >= len(central_first)), key=len)
         central_first = [path for path in central_first if path not in self._generated] or central_first
         core = posixpath.commonpath([posixpath.dirname(path) for path in central_first[:2]])
@@ -43,6 +45,18 @@ class Labeller:
         label = next(option for option in options if option and option.casefold() not in self._taken)
         self._taken.add(label.casefold())
         return label
+
+    def _with_heart(self, folders: list[str], central_first: list[str]) -> list[str]:
+        """Lead with a large, mixed group's most central module, if the folders leave it out.
+
+        Or the many files that use that module would seem to use those folders.
+        """
+        heart = central_first[0]
+        left_out = [path for path in central_first if not any(_holds(folder, path) for folder in folders)]
+        is_mixed = len(central_first) >= _LARGE and len(left_out) > len(central_first) / 5
+        if not is_mixed or heart not in left_out or heart in self._generated:
+            return folders
+        return [module_of(heart), *folders[:2]]
 
     def _fitting(self, inside: Counter[str], size: int) -> list[list[str]]:
         """List the choices of one, two and three folders that hold much the same files as the group."""

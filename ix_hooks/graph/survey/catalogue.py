@@ -10,6 +10,10 @@ _EDGES = """SELECT target_file, target, file, line, relation, caller, certain, l
 _GUESSED = f"SELECT DISTINCT s.file, s.key, u.file, u.line, u.relation, u.caller, 0, 0, '' {GUESSES}"
 _OVERRIDES = """SELECT DISTINCT own.path, method, home.path, base FROM overrides
     JOIN files own ON own.id = method_file JOIN files home ON home.id = base_file"""
+# A manifest may name a definition, as an entry point does, and has no symbol of its own.
+_CONFIGURATION = """SELECT path, '', path, path, 'file', 1, 1, 0, '', is_test FROM files
+    WHERE id IN (SELECT file FROM edges) AND id NOT IN (SELECT file FROM symbols WHERE key = '')
+    ORDER BY path"""
 # The roles whose uses are not simply the edges to them.
 _INDIRECT = ("constructor", "declaration")
 
@@ -24,6 +28,7 @@ class Catalogue:
         self.graph = graph
         rows = graph.database.execute(f"{SYMBOLS} WHERE role != 'local' ORDER BY path, key != '', line, key")
         self.symbols = [Symbol(*row) for row in rows]
+        self.symbols += [Symbol(*row) for row in graph.database.execute(_CONFIGURATION)]
         self._by_place = {(symbol.path, symbol.key): symbol for symbol in self.symbols}
         self.uses: dict[Symbol, list[Site]] = {symbol: [] for symbol in self.symbols}
         self.bases: dict[Symbol, list[Symbol]] = {}

@@ -34,7 +34,7 @@ def hot_spots(
     catalogue: Catalogue, code: FileGraph, tests: set[Symbol], commits: Counter[str]
 ) -> list[HotSpot]:
     """List the written files that have functions and dependents, the hottest first."""
-    functions = [each for each in catalogue.symbols if each.kind in ("function", "method")]
+    functions = [each for each in catalogue.symbols if _is_called_by_name(each)]
     near = _near(catalogue, tests)
     totals = Counter(each.path for each in functions if each not in tests)
     tested = Counter(each.path for each in functions if each in near and each not in tests)
@@ -49,6 +49,13 @@ def hot_spots(
 def test_code(catalogue: Catalogue) -> set[Symbol]:
     """Find all that is in test files, and the tests that stand beside the code, as Rust's do."""
     return {each for each in catalogue.symbols if each.is_test or _is_inline_test(catalogue, each)}
+
+
+def _is_called_by_name(symbol: Symbol) -> bool:
+    """Leave out the methods that the language calls, such as `__eq__`. No edge shows that they are tested."""
+    is_special = symbol.name.startswith("__") and symbol.name.endswith("__")
+    is_implicit = is_special or symbol.name in spec_of(symbol.path).implicit_calls.split()
+    return symbol.kind in ("function", "method") and (symbol.role == "constructor" or not is_implicit)
 
 
 def _is_inline_test(catalogue: Catalogue, symbol: Symbol) -> bool:

@@ -65,7 +65,7 @@ function sessionCards(session) {
     el(
       "div.beside.even",
       card("When each hook spoke", null, timeline(entries, byHook.map(([hook]) => hook))),
-      card("Time and tokens by hook", null, costs, note("Only runs that said something are recorded. `ix-hooks log` times all of them.")),
+      card("Time and tokens by hook", null, costs, note("Only runs that said something are recorded. ", el("code", "ix-hooks log"), " times them all.")),
     ),
     breaks.length ? card("Breaks reported", breaks.length, note("Each was looked for again when this page was written."), rows(breaks, breakRow, "", 8)) : null,
     card(`What the agent was told in session ${session.id}`, null, rows(entries, told, "")),

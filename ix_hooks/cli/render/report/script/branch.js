@@ -64,7 +64,8 @@ function changeLink(change) {
 }
 
 function changeRow(change) {
-  const summary = `${change.change}; ${change.complete ? "" : "at least "}${count(change.dependents, "dependent")} in ${count(change.reaches.length, "file")}`;
+  const known = `${change.complete ? "" : "at least "}${count(change.dependents, "dependent")} in ${count(change.reaches.length, "file")}`;
+  const summary = `${change.change}; ${change.dependents ? known : "no known dependent"}`;
   const reaches = change.reaches.length ? el("details", el("summary.quiet", summary), rows(change.reaches, (path) => fileLink(path), "", 10)) : quiet(summary);
   return [row(changeLink(change), tag(`${change.riskLevel} risk`, RISK_TONES[change.riskLevel])), reaches];
 }

@@ -8,8 +8,10 @@ function label(text) {
   return text.replace(/[&<>%]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
+// A path says most at its end, and a list at its beginning.
 function shortened(text, length) {
-  return text.length <= length ? text : `…${text.slice(1 - length)}`;
+  if (text.length <= length) return text;
+  return /^\+ |, /.test(text) ? `${text.slice(0, length - 1)}…` : `…${text.slice(1 - length)}`;
 }
 
 // `plan` is given the width, and returns `traces` and a `layout`, and perhaps `choose` and `point`, which are
@@ -24,7 +26,7 @@ function chart(description, plan) {
 
 function plot(holder, plan) {
   if (!window.Plotly) {
-    holder.replaceWith(note("For a picture here, install ix-hooks with its `report` extra and write the page again."));
+    holder.replaceWith(note("For a picture here, install ix-hooks with its report extra and write the page again."));
     return;
   }
   const { traces, layout, choose, point } = plan(holder.clientWidth);

@@ -13,7 +13,7 @@ function neighbourhood(centre, users, used) {
   const arrows = [
     ...left[1].map((from) => ({ from, to: middle, dash: from.dash })),
     ...right[1].map((to) => ({ from: middle, to, dash: to.dash })),
-  ];
+  ].filter((arrow) => !arrow.from.isRest && !arrow.to.isRest);
   const boxes = [...left[1], middle, ...right[1]];
   const picture = diagram(`What uses ${centre.title}, and what it uses`, boxes, arrows, inColumns([left, ["", [middle]], right]));
   const hasDoubts = arrows.some((arrow) => arrow.dash && arrow.dash !== DASHES.certain);

@@ -1,7 +1,8 @@
 // Boxes and arrows. A box has a `title`, a `remark`, and perhaps a `tone` and a `place`. An arrow has `from`
 // and `to`, and perhaps a `tone`, a `dash`, and `isMinor` if it is drawn only while one of its ends is pointed at.
 
-const BOX_HEIGHT = 46;
+const BOX_HEIGHT = 40;
+const SAG = 16;
 const LETTER_WIDTH = 6.7;
 const CURVE_POINTS = 16;
 
@@ -54,7 +55,7 @@ function boxesTrace(boxes, arrows, pointed) {
     base: boxes.map((box) => box.x - box.width / 2),
     x: boxes.map((box) => box.width),
     y: boxes.map((box) => box.y),
-    width: BOX_HEIGHT - 6,
+    width: BOX_HEIGHT,
     text: boxes.map(words),
     textposition: "inside",
     insidetextanchor: "middle",
@@ -90,105 +91,46 @@ function arrowTraces(arrows, pointed) {
   });
 }
 
-// An arrow leaves and enters by the sides that face each other. In rows, it leans towards its other end, so
-// that the arrows of one box do not all meet in one point.
-function curve({ from, to }) {
-  const isSideways = from.isInColumn || from.y === to.y;
-  const [along, across] = isSideways ? ["x", "y"] : ["y", "x"];
-  const direction = Math.sign(to[along] - from[along]);
-  const endAt = (box, other, side) => {
-    const depth = isSideways ? box.width : BOX_HEIGHT - 6;
-    const lean = isSideways ? 0 : Math.tanh((other.x - box.x) / 400) * box.width * 0.4 + direction * 5;
-    return { [along]: box[along] + (side * depth) / 2, [across]: box[across] + lean };
-  };
-  const [start, end] = [endAt(from, to, direction), endAt(to, from, -direction)];
-  return Array.from({ length: CURVE_POINTS + 1 }, (_, step) => {
-    const share = step / CURVE_POINTS;
-    const eased = 0.25 * share + 0.75 * share * share * (3 - 2 * share);
-    return {
-      [along]: start[along] + (end[along] - start[along]) * share,
-      [across]: start[across] + (end[across] - start[across]) * eased,
-      isTip: step === CURVE_POINTS,
-    };
+// The points of an arrow, the last of which is its tip.
+function curve(arrow) {
+  const points = arrow.from.isInColumn ? across(arrow) : upOrDown(arrow);
+  return [...points.slice(0, -1), { ...points.at(-1), isTip: true }];
+}
+
+function across({ from, to }) {
+  const side = Math.sign(to.x - from.x);
+  return bend({ x: from.x + (side * from.width) / 2, y: from.y }, { x: to.x - (side * to.width) / 2, y: to.y }, "x", "y");
+}
+
+// It leans towards where it is going, so that a box's arrows do not all meet, and passes other rows by its `gaps`.
+function upOrDown({ from, to, gaps = [] }) {
+  const side = Math.sign(to.y - from.y);
+  const edge = (box, towards, vertical) => ({
+    x: box.x + Math.tanh((towards.x - box.x) / 300) * box.width * 0.4 + side * 5,
+    y: box.y + (vertical * BOX_HEIGHT) / 2,
   });
+  if (!side) return sag(edge(from, to, 1), edge(to, from, 1));
+  const passes = gaps.flatMap(({ x, y }) => [-1, 1].map((end) => ({ x, y: y + (end * side * BOX_HEIGHT) / 2 })));
+  const stops = [edge(from, gaps[0] ?? to, side), ...passes, edge(to, gaps.at(-1) ?? from, -side)];
+  return stops.slice(1).flatMap((stop, at) => bend(stops[at], stop, "y", "x"));
 }
 
-// Columns from left to right, each `[caption, boxes]`.
-function inColumns(columns) {
-  const TOP = 22;
-  return (width) => {
-    const tallest = Math.max(...columns.map(([, boxes]) => boxes.length));
-    const boxWidth = Math.min(330, (width / columns.length) * 0.74);
-    columns.forEach(([caption, boxes], column) => {
-      const x = boxWidth / 2 + 2 + ((width - boxWidth - 4) * column) / (columns.length - 1);
-      const top = TOP + ((tallest - boxes.length) * BOX_HEIGHT) / 2;
-      boxes.forEach((box, at) => {
-        Object.assign(box, { x, y: top + (at + 0.5) * BOX_HEIGHT, width: boxWidth, isInColumn: true });
-        box.caption = at ? "" : caption;
-      });
-    });
-    return TOP + tallest * BOX_HEIGHT;
-  };
+const shares = () => Array.from({ length: CURVE_POINTS + 1 }, (_, step) => step / CURVE_POINTS);
+
+// An S that runs evenly `along` one axis.
+function bend(start, end, along, aside) {
+  return shares().map((share) => ({
+    [along]: start[along] + (end[along] - start[along]) * share,
+    [aside]: start[aside] + (end[aside] - start[aside]) * share * share * (3 - 2 * share),
+  }));
 }
 
-// Rows from top to bottom, so that arrows point down wherever they can. Each arrow has a `weight`.
-function inLayers(boxes, arrows) {
-  return (width) => {
-    const perRow = Math.max(2, Math.floor(width / 142));
-    const drawn = arrows.filter((arrow) => !arrow.isMinor);
-    const layers = layered(usersFirst(boxes, arrows), drawn, perRow);
-    const pitch = Math.max(BOX_HEIGHT + 26, Math.min(110, (innerHeight - 190) / layers.length));
-    const place = (layer, level) => {
-      const slot = Math.min(width / layer.length, 270);
-      layer.forEach((box, at) => {
-        const x = width / 2 + (at - (layer.length - 1) / 2) * slot;
-        Object.assign(box, { x, y: level * pitch + BOX_HEIGHT / 2, width: Math.min(slot - 12, 220) });
-      });
-    };
-    layers.forEach(place);
-    // Each box moves towards its neighbours, which undoes most crossings.
-    for (let sweep = 0; sweep < 8; sweep++) {
-      layers.forEach((layer, level) => {
-        const pull = new Map(layer.map((box) => [box, centreOfNeighbours(box, drawn)]));
-        place(layer.sort((a, b) => pull.get(a) - pull.get(b)), level);
-      });
-    }
-    return (layers.length - 1) * pitch + BOX_HEIGHT;
-  };
-}
-
-function centreOfNeighbours(box, arrows) {
-  const others = arrows.filter((arrow) => touches(arrow, box)).map(({ from, to }) => (from === box ? to : from).x);
-  return others.length ? sum(others) / others.length : box.x;
-}
-
-// Repeatedly takes the box that uses the others most and is used by them least.
-function usersFirst(boxes, arrows) {
-  const left = new Set(boxes);
-  const order = [];
-  while (left.size) {
-    const open = arrows.filter((arrow) => left.has(arrow.from) && left.has(arrow.to));
-    const weightAt = (box, end) => sum(open.filter((arrow) => arrow[end] === box).map((arrow) => arrow.weight));
-    const share = (box) => weightAt(box, "to") / (weightAt(box, "to") + weightAt(box, "from") + 1);
-    const next = [...left].reduce((best, box) => (share(box) < share(best) ? box : best));
-    order.push(next);
-    left.delete(next);
-  }
-  return order;
-}
-
-// From the bottom up, puts each box in the lowest row that has room and is above all that it points to.
-function layered(order, arrows, perRow) {
-  const levels = new Map();
-  const layers = [];
-  for (const box of order.toReversed()) {
-    const below = arrows.filter((arrow) => arrow.from === box && levels.has(arrow.to));
-    let level = Math.max(-1, ...below.map((arrow) => levels.get(arrow.to))) + 1;
-    while (layers[level]?.length >= perRow) level++;
-    (layers[level] ??= []).push(box);
-    levels.set(box, level);
-  }
-  return layers.reverse();
+// Between two boxes of one row, below it.
+function sag(start, end) {
+  return shares().map((share) => ({
+    x: start.x + (end.x - start.x) * (1 - Math.cos(share * Math.PI)) / 2,
+    y: start.y + SAG * Math.sin(share * Math.PI),
+  }));
 }
 
 // Lets a row of a list stand for its box, for the pointer and the keyboard alike.

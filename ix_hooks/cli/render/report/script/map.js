@@ -1,8 +1,8 @@
-// The map: the subsystems, the parts or files of one, a folder outside them, and a file.
+// The map: the subsystems, the parts or files of one, a folder, and a file.
 
 const MAX_BOXES = 30;
-const ARROWS_FROM_EACH = 2;
-const OTHERS = "Tests and other files";
+// With more boxes than this, a crowded picture has one arrow from each, and not two.
+const MANY_BOXES = 14;
 
 function mapView(place) {
   if (place.file) return place.key ? definitionView(place) : fileView(place.file);
@@ -21,11 +21,9 @@ function topView() {
   }
   const own = [...files.values()].filter((file) => file.isOwnCode);
   const parts = outermost.length > 1 ? outermost.map(partOfRegion) : own.map(partOfFile);
-  const others = unplacedFiles().length;
-  const summary = `${count(own.length, "source file")}, ${count(definitions.length - files.size, "definition")}`;
-  const rest = others && el("p", link({ view: "map", folder: "/" }, OTHERS), " ", quiet(count(others, "file")));
+  const summary = `${count(own.length, "source file")}, ${count(sum(own.map((file) => file.held.length)), "definition")}`;
   const title = outermost.length > 1 ? "Subsystems" : "Files";
-  return [heading(title, quiet(summary), rest || null), parts.length ? partsView(title, parts) : note("All of the source is in tests.")];
+  return [heading(title, quiet(summary), groupings()), parts.length ? partsView(title, parts) : note("All of the source is in tests.")];
 }
 
 function regionView(region) {
@@ -61,19 +59,21 @@ function trail(region, ...further) {
 
 function trailTo(file, ...further) {
   if (file.region) return trail(file.region, ...further);
-  return trail(null, link({ view: "map", folder: `/${folderOf(file.path)}` }, folderOf(file.path) || OTHERS), ...further);
+  return folderTrail(folderOf(file.path), ...further);
 }
 
 // A label is folders joined by " + ", or a folder and its chief files after ": ". A box has room for the first.
 function partOfRegion(region) {
-  const [first, ...rest] = region.label.split(" + ");
+  const [first, ...rest] = region.label.split(/ \+ |: /);
   const size = count(region.files.length, "file");
-  const remark = rest.length ? `+ ${rest.map(baseName).join(", ")} · ${region.files.length}` : size;
+  const remark = rest.length ? `${region.label.startsWith(`${first} + `) ? "+ " : ""}${rest.join(", ")}` : size;
   return { title: first, remark, name: region.label, size, files: region.files, place: placeOfRegion(region) };
 }
 
+const lengthOf = (file) => (file.line ? count(file.line, "line") : "configuration");
+
 function partOfFile(file) {
-  const size = count(file.line, "line");
+  const size = lengthOf(file);
   const remark = folderOf(file.path).slice(0, -1) || size;
   return { title: baseName(file.path), remark, name: file.path, size, files: [file], place: placeOf(file) };
 }
@@ -84,49 +84,82 @@ function arrowsBetween(parts) {
   return parts.flatMap((from) => {
     const targets = from.files.flatMap((file) => file.uses).map((file) => homes.get(file));
     const groups = [...grouped(targets.filter((to) => to && to !== from), (to) => to)];
-    const arrows = groups.map(([to, links]) => ({ from, to, weight: links.length }));
-    // Between files all weigh the same, and one to a file that few use says more.
-    const usersOf = (arrow) => sum(arrow.to.files.map((file) => file.users.length));
-    arrows.sort((a, b) => b.weight - a.weight || usersOf(a) - usersOf(b));
-    return arrows.map((arrow, rank) => ({ ...arrow, isMinor: rank >= ARROWS_FROM_EACH }));
+    return groups.map(([to, links]) => ({ from, to, weight: links.length }));
   });
 }
 
-function partsView(title, parts, ...below) {
-  const boxes = parts.slice(0, MAX_BOXES);
-  const arrows = arrowsBetween(boxes);
-  const isCrowded = arrows.length > 2 * boxes.length;
-  for (const arrow of arrows) arrow.isMinor &&= isCrowded;
+// Thins out a crowded picture, and says what is left.
+function thinOut(boxes, arrows) {
+  if (arrows.length <= 1.6 * boxes.length) return "Arrows lead to what each uses. Click a box to open it.";
   const usersOf = (box) => arrows.filter((arrow) => arrow.to === box).length;
-  for (const box of boxes) box.tone = usersOf(box) >= Math.max(3, boxes.length / 3) ? "accent" : "";
+  for (const box of boxes) box.tone = boxes.length > 8 && usersOf(box) > 0.6 * boxes.length ? "accent" : "";
+  const order = usersFirst(boxes, arrows);
+  const pointsDown = (arrow) => order.indexOf(arrow.from) < order.indexOf(arrow.to);
+  // An arrow to what nearly all use says little, so it counts for less.
+  const interest = (arrow) => arrow.weight / Math.sqrt(usersOf(arrow.to));
+  for (const own of grouped(arrows, (arrow) => arrow.from).values()) {
+    const strongest = Math.max(...own.map((arrow) => arrow.weight));
+    const chief = own.filter((arrow) => pointsDown(arrow) && arrow.weight > strongest / 3);
+    const kept = chief.sort((a, b) => interest(b) - interest(a)).slice(0, boxes.length > MANY_BOXES ? 1 : 2);
+    for (const arrow of own) arrow.isMinor = !kept.includes(arrow);
+  }
+  return "Arrows lead to what each chiefly uses. Point at a box for all of its arrows, and click to open it.";
+}
+
+function partsView(title, parts, ...below) {
+  const linked = new Set(arrowsBetween(parts).flatMap((arrow) => [arrow.from, arrow.to]));
+  const boxes = parts.filter((part) => linked.has(part) || part.place.region).slice(0, MAX_BOXES);
+  const arrows = arrowsBetween(boxes);
+  const advice = thinOut(boxes, arrows);
   const picture = diagram(`${title}, and which uses which`, boxes, arrows, inLayers(boxes, arrows));
   const key = el(
     "p.key.quiet",
-    isCrowded ? "Arrows lead to the two that each uses most. Point at a box for all of its arrows, and click to open it." : "Arrows lead to what each uses. Click a box to open it.",
-    boxes.some((box) => box.tone) && tag("widely used", "accent"),
-    parts.length > boxes.length && `The first ${boxes.length} of ${parts.length} are drawn.`,
+    advice,
+    boxes.some((box) => box.tone) && tag("used by most", "accent"),
+    parts.length > boxes.length && `${boxes.length} of ${parts.length} are drawn.`,
   );
-  const draw = (part) => pointing(row(link(part.place, part.name), quiet(part.size)), picture, boxes.includes(part) ? part : null);
-  return el("div.beside", el("div.stack", el("section.card", key, picture), below), card(title, parts.length, rows(parts, draw, "")));
+  const shared = parts[0].place.region ? "" : sharedFolder(parts.flatMap((part) => part.files.map((file) => file.path)));
+  const draw = (part) => pointing(row(link(part.place, part.name.slice(shared.length)), quiet(part.size)), picture, boxes.includes(part) ? part : null);
+  const list = card(shared ? `${title} in ${shared}` : title, parts.length, rows(parts, draw, ""));
+  if (!boxes.length) return [list, below];
+  return el("div.beside", el("div.stack", el("section.card", key, picture), below), list);
 }
 
-const unplacedFiles = () => [...files.values()].filter((file) => !file.region);
+function sharedFolder(paths) {
+  let folder = folderOf(paths[0]);
+  while (!paths.every((path) => path.startsWith(folder))) folder = folderOf(folder.slice(0, -1));
+  return folder;
+}
 
 // `folder` begins with a slash, so that the root has a name in the URL.
 function folderView(folder) {
-  const prefix = folder.slice(1);
-  const inside = unplacedFiles().filter((file) => file.path.startsWith(prefix));
-  if (!inside.length) return missingView(prefix);
+  const inside = [...files.values()].filter((file) => file.path.startsWith(folder.slice(1)));
+  if (!inside.length) return missingView(folder.slice(1));
+  const prefix = sharedFolder(inside.map((file) => file.path));
   const entries = [...grouped(inside, (file) => file.path.slice(prefix.length).replace(/\/.*/s, "/"))];
-  entries.sort(([a], [b]) => b.endsWith("/") - a.endsWith("/"));
-  const draw = ([name, held]) => {
-    if (!name.endsWith("/")) return row(fileLink(held[0].path, name), quiet(count(held[0].line, "line")));
-    return row(link({ view: "map", folder: folder + name }, name), quiet(count(held.length, "file")));
-  };
-  const top = heading(prefix || OTHERS, quiet("in no subsystem: tests, examples, templates, and files with no link"));
-  const above = folderOf(folder.slice(0, -1));
-  top.prepend(prefix ? trail(null, link({ view: "map", folder: above }, above.slice(1) || OTHERS)) : trail(null));
-  return [top, el("section.card", rows(entries, draw, ""))];
+  const parts = entries.map(([name, held]) => (name.endsWith("/") ? partOfFolder(name, held) : partOfFile(held[0])));
+  const weight = (part) => sum(part.files.map((file) => file.uses.length + file.users.length));
+  parts.sort((a, b) => weight(b) - weight(a));
+  const top = heading(prefix || "Folders", quiet(count(inside.length, "file")), folder === "/" && groupings());
+  if (folder !== "/") top.prepend(folderTrail(folderOf(prefix.slice(0, -1))));
+  return [top, partsView("Folders and files", parts)];
+}
+
+function partOfFolder(name, held) {
+  const folder = sharedFolder(held.map((file) => file.path));
+  const size = count(held.length, "file");
+  return { title: name, remark: size, name: folder, size, files: held, place: { view: "map", folder: `/${folder}` } };
+}
+
+function folderTrail(folder, ...further) {
+  const names = folder.split("/").slice(0, -1);
+  const steps = names.map((name, at) => link({ view: "map", folder: `/${names.slice(0, at + 1).join("/")}/` }, name));
+  return trail(null, link({ view: "map", folder: "/" }, "Folders"), ...steps, ...further);
+}
+
+function groupings() {
+  if (currentPlace().folder) return link({ view: "map" }, "Show by subsystem");
+  return link({ view: "map", folder: "/" }, "Show by folder, with the tests");
 }
 
 function fileView(path) {
@@ -147,7 +180,7 @@ function fileView(path) {
     file.held,
   );
   const list = (title, members, whenEmpty) => card(title, members.length, rows(members, linkTo, whenEmpty, 8));
-  const top = heading(path, quiet(count(file.line, "line")), file.isTest ? tag("test") : null);
+  const top = heading(path, quiet(lengthOf(file)), file.isTest ? tag("test") : null);
   top.prepend(trailTo(file));
   const isCycled = data.cycles.some((cycle) => cycle.members.includes(path));
   if (isCycled) top.append(link({ view: "cycles" }, tag("in an import cycle", "bad")));

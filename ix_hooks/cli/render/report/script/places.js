@@ -12,8 +12,13 @@ function go(place) {
   location.hash = address(place);
 }
 
+// Lets a long path or name break after its parts.
+function breakable(text) {
+  return typeof text === "string" ? text.split(/(?<=\w\w[/._])(?=\w{4})/).map((part) => [part, el("wbr")]) : text;
+}
+
 function link(place, ...children) {
-  const element = el("a", children);
+  const element = el("a", children.map(breakable));
   element.href = address(place);
   return element;
 }

@@ -35,7 +35,9 @@ function testsReaching(target) {
       else if (step.user.key || step.user.isTest || distance === 1) frontier.push(step);
     }
   }
-  return found.sort((a, b) => (a.confidence === "guess") - (b.confidence === "guess") || a.distance - b.distance);
+  const isGuess = (step) => step.confidence === "guess";
+  const isNamesake = (step) => `${step.user.path} ${step.user.name}`.toLowerCase().includes(lastName(target).toLowerCase());
+  return found.sort((a, b) => isGuess(a) - isGuess(b) || a.distance - b.distance || isNamesake(b) - isNamesake(a));
 }
 
 // An annotation runs nothing, though it is all that can depend on a type.

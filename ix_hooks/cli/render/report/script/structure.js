@@ -18,7 +18,7 @@ function hotSpotsView() {
   ];
   const history = hasHistory
     ? `Commits are among the last ${number(data.commits)} that changed few files.`
-    : "There is no history here, so how often files change is not known. In a shallow clone, run `git fetch --unshallow`.";
+    : "There is no history here, so how often files change is not known. In a shallow clone, run git fetch --unshallow.";
   const method = `Tested is the share of a file's functions within ${data.testedWithin} known calls of a test, which is not line coverage.`;
   return [
     heading("Hot spots", quiet("much depended on, often changed, little tested")),
@@ -27,7 +27,7 @@ function hotSpotsView() {
 }
 
 function hotSpotsChart(spots, hasHistory) {
-  const size = (spot) => (hasHistory ? spot.commits : spot.functions);
+  const size = (spot) => (hasHistory ? spot.commits : 100 - testedShare(spot));
   const describe = (spot) => `${label(spot.path)}<br>used by ${count(spot.dependents, "file")}, ${count(spot.commits, "commit")}, ${testedShare(spot)}% tested`;
   return chart("Files by their dependents, commits and tests", () => ({
     traces: [
@@ -37,8 +37,8 @@ function hotSpotsChart(spots, hasHistory) {
         cliponaxis: false,
         x: spots.map((spot) => spot.dependents),
         y: spots.map(size),
-        text: spots.map((spot, rank) => (rank < NAMED_SPOTS ? label(shortened(baseName(spot.path), 24)) : "")),
-        textposition: "top center",
+        text: spots.map((spot, rank) => (rank < NAMED_SPOTS ? label(shortened(spot.path.split("/").slice(-2).join("/"), 26)) : "")),
+        textposition: spots.map((_, rank) => (rank % 2 ? "bottom left" : "top left")),
         hovertext: spots.map(describe),
         hoverinfo: "text",
         marker: {
@@ -57,7 +57,7 @@ function hotSpotsChart(spots, hasHistory) {
       height: Math.max(340, Math.min(620, innerHeight - 215)),
       margin: { l: 0, r: 0, t: 16, b: 0 },
       xaxis: { type: "log", title: { text: "Files that use it" }, tickvals: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000] },
-      yaxis: { title: { text: hasHistory ? "Commits" : "Functions" }, rangemode: "tozero" },
+      yaxis: { title: { text: hasHistory ? "Commits" : "Not tested (%)" }, rangemode: "tozero" },
     },
     choose: (at) => go({ view: "map", file: spots[at].path }),
   }));
@@ -85,21 +85,6 @@ function cycleCard({ members, loop }) {
     rows(loop, draw, ""),
     members.length > loop.length && el("details", el("summary", `All ${members.length}`), rows(members, (member) => fileLink(member), "")),
   );
-}
-
-// Down the left and up the right.
-function inRing(boxes) {
-  const PITCH = 84;
-  return (width) => {
-    const down = Math.max(2, Math.ceil(boxes.length / 2));
-    const boxWidth = Math.min(200, width * 0.42);
-    boxes.forEach((box, at) => {
-      const side = boxes.length === 2 ? 0 : at < down ? -1 : 1;
-      const level = at < down ? at : 2 * down - 1 - at;
-      Object.assign(box, { x: width / 2 + side * (boxWidth / 2 + 20), y: level * PITCH + BOX_HEIGHT / 2, width: boxWidth });
-    });
-    return (down - 1) * PITCH + BOX_HEIGHT;
-  };
 }
 
 function routesTable(routes) {
