@@ -11,7 +11,8 @@ function label(text) {
 // A path says most at its end, and a list at its beginning.
 function shortened(text, length) {
   if (text.length <= length) return text;
-  return /^\+ |, /.test(text) ? `${text.slice(0, length - 1)}…` : `…${text.slice(1 - length)}`;
+  if (/^\+ |, | · /.test(text)) return `${text.slice(0, length - 1)}…`;
+  return `…${text.slice(1 - length).replace(/^[^/]*(?=\/.{6})/, "")}`;
 }
 
 // `plan` is given the width, and returns `traces` and a `layout`, and perhaps `choose` and `point`, which are

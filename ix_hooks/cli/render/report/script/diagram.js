@@ -45,7 +45,7 @@ function boxesTrace(boxes, arrows, pointed) {
   const isLit = (box) => !pointed || box === pointed || ends.includes(box);
   const words = (box) => {
     const room = Math.floor((box.width - 10) / LETTER_WIDTH);
-    const remark = `<span style="font-size:11px;fill:${colour("quiet")}">${label(shortened(box.remark, room + 2))}</span>`;
+    const remark = `<span style="font-size:11px;fill:${colour(isLit(box) ? "quiet" : "arrow")}">${label(shortened(box.remark, room + 2))}</span>`;
     return `${label(shortened(box.title, room))}<br>${remark}`;
   };
   return {
