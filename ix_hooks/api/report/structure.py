@@ -25,7 +25,9 @@ def structure(catalogue: Catalogue, tests: set[Symbol]) -> Row:
     spots = hot_spots(catalogue, code, tests, changes)
     return {
         "regions": list(map(_region, regions(code))),
-        "links": [[path, list(uses)] for path, uses in code.uses.items()],
+        "links": [
+            [path, sorted(uses, key=uses.__getitem__, reverse=True)] for path, uses in code.uses.items()
+        ],
         "cycles": [
             {
                 "members": cycle.members,

@@ -53,7 +53,11 @@ def project(tmp_path_factory):
     prompt = repo.payload("UserPromptSubmit", prompt="How do we deploy staging?")
     repo.hook("ix-recall", prompt)
     repo.hook("ix-verify", prompt)
-    cart = (repo.path / "shop/cart.py").read_text().replace("def cart_total(items)", "def cart_total(items, tax)")
+    cart = (
+        (repo.path / "shop/cart.py")
+        .read_text()
+        .replace("def cart_total(items)", "def cart_total(items, tax)")
+    )
     repo.write({"shop/cart.py": f"{cart}\n\ndef refund(amount):\n    return -amount\n"})
     edit = repo.payload("PostToolUse.Edit", {"file_path": str(repo.path / "shop/cart.py")})
     edit["tool_input"] |= {"old_string": "cart_total(items)", "new_string": "cart_total(items, tax)"}

@@ -78,7 +78,7 @@ def test_cycles_hot_spots_and_the_branch(browser, report):
         assert rows(page.locator("table"))[0] == "billing/tax.py 2 3 0%"
         follow(page, "Branch", "Branch")
         assert len(rows(card(page, "Broken"))) == 5
-        assert rows(card(page, "No test is known to reach"))[0].startswith("refund shop/cart.py:")
+        assert [row.split()[0] for row in rows(card(page, "No test is known"))] == ["describe", "refund"]
         expect(page.locator(".bartext", has_text="checkout.py")).to_contain_text("1 break")
         expect(page.locator(".bartext", has_text="refund")).to_contain_text("no test")
 

@@ -8,7 +8,8 @@ const clock = (time) => new Date(time).toLocaleTimeString();
 
 function activityView(place) {
   if (!data.activity) {
-    const advice = "So it holds no conversation or memory, and can be shared. For a private one with what the hooks told the agent:";
+    const advice =
+      "So it holds no conversation or memory, and can be shared. For a private one with what the hooks told the agent:";
     return emptyView("No activity is in this report", advice, "ix-hooks report --activity");
   }
   const { sessions, memories, lessons } = data.activity;
@@ -21,22 +22,47 @@ function activityView(place) {
   };
   const sessionRow = (each) => [
     choice({ session: each.id }, when(each.entries[0].time), each === session),
-    el("div.quiet", `${each.id.slice(0, 8)} · ${count(tokensOf(each.entries), "token")}`, breaksOf(each).length ? ` · ${count(breaksOf(each).length, "break")}` : null),
+    el(
+      "div.quiet",
+      `${each.id.slice(0, 8)} · ${count(tokensOf(each.entries), "token")}`,
+      breaksOf(each).length ? ` · ${count(breaksOf(each).length, "break")}` : null,
+    ),
   ];
-  const storedRow = ([name, title, items]) => row(choice({ stored: name }, title, stored === name), quiet(number(items.length)));
+  const storedRow = ([name, title, items]) =>
+    row(choice({ stored: name }, title, stored === name), quiet(number(items.length)));
   const menu = el(
     "div.stack",
-    card("Stored", null, rows([["memories", "Memories", memories], ["lessons", "Lessons", lessons]], storedRow, "")),
+    card(
+      "Stored",
+      null,
+      rows(
+        [
+          ["memories", "Memories", memories],
+          ["lessons", "Lessons", lessons],
+        ],
+        storedRow,
+        "",
+      ),
+    ),
     card("Sessions", sessions.length, rows(sessions, sessionRow, "None is recorded.", 12)),
   );
   const views = { memories: memoriesCard, lessons: lessonsCard };
   const shown = stored ? views[stored]() : sessionCards(session);
-  return [heading("Activity"), data.activity.note && el("p.notice", data.activity.note), el("div.beside.reversed", menu, el("div.stack", shown))];
+  return [
+    heading("Activity"),
+    data.activity.note && el("p.notice", data.activity.note),
+    el("div.beside.reversed", menu, el("div.stack", shown)),
+  ];
 }
 
 function sessionCards(session) {
   if (!session) {
-    return card("No hook has told the model anything here yet", null, el("p", "Work in a session with the hooks set up, and write the page again. This checks them:"), command("ix-hooks doctor"));
+    return card(
+      "No hook has told the model anything here yet",
+      null,
+      el("p", "Work in a session with the hooks set up, and write the page again. This checks them:"),
+      command("ix-hooks doctor"),
+    );
   }
   const { entries } = session;
   const breaks = breaksOf(session);
@@ -52,7 +78,16 @@ function sessionCards(session) {
   );
   const breakRow = (each) => row(el("code", each.text), tag(each.outcome, OUTCOME_TONES[each.outcome]));
   const told = (entry) => [
-    row([el("strong", entry.hook), " ", entry.decision && tag(entry.decision, "warn"), " ", entry.agent !== "main" && tag(entry.agent)], quiet(`${clock(entry.time)} · ${count(entry.tokens, "token")} · ${entry.milliseconds} ms`)),
+    row(
+      [
+        el("strong", entry.hook),
+        " ",
+        entry.decision && tag(entry.decision, "warn"),
+        " ",
+        entry.agent !== "main" && tag(entry.agent),
+      ],
+      quiet(`${clock(entry.time)} · ${count(entry.tokens, "token")} · ${entry.milliseconds} ms`),
+    ),
     el("pre", entry.text),
   ];
   return [
@@ -64,10 +99,29 @@ function sessionCards(session) {
     ),
     el(
       "div.beside.even",
-      card("When each hook spoke", null, timeline(entries, byHook.map(([hook]) => hook))),
-      card("Time and tokens by hook", null, costs, note("Only runs that said something are recorded. ", el("code", "ix-hooks log"), " times them all.")),
+      card(
+        "When each hook spoke",
+        null,
+        timeline(
+          entries,
+          byHook.map(([hook]) => hook),
+        ),
+      ),
+      card(
+        "Time and tokens by hook",
+        null,
+        costs,
+        note("Only runs that said something are recorded. ", el("code", "ix-hooks log"), " times them all."),
+      ),
     ),
-    breaks.length ? card("Breaks reported", breaks.length, note("Each was looked for again when this page was written."), rows(breaks, breakRow, "", 8)) : null,
+    breaks.length
+      ? card(
+          "Breaks reported",
+          breaks.length,
+          note("Each was looked for again when this page was written."),
+          rows(breaks, breakRow, "", 8),
+        )
+      : null,
     card(`What the agent was told in session ${session.id}`, null, rows(entries, told, "")),
   ];
 }
@@ -102,22 +156,56 @@ function timeline(entries, hooks) {
 
 function storedCard(title, items, draw, advice, line) {
   if (!items.length) return card(title, 0, el("p", advice), command(line));
-  return card(title, items.length, data.activity.isCut && note("Only the latest are here."), rows(items, (item) => [draw(item), command(item.forget)], ""));
+  return card(
+    title,
+    items.length,
+    data.activity.isCut && note("Only the latest are here."),
+    rows(items, (item) => [draw(item), command(item.forget)], ""),
+  );
 }
 
 function memoriesCard() {
   const draw = (memory) => [
     el("p.text", memory.text),
-    el("p.key", tag(memory.category), memory.standing && tag("standing rule", "accent"), memory.status !== "open" && tag(memory.status), memory.gone.length ? tag("names code that is gone", "warn") : null, quiet(when(memory.time), memory.author && ` · by the ${memory.author}`, memory.paths.length ? ` · for ${memory.paths.join(", ")}` : null)),
+    el(
+      "p.key",
+      tag(memory.category),
+      memory.standing && tag("standing rule", "accent"),
+      memory.status !== "open" && tag(memory.status),
+      memory.gone.length ? tag("names code that is gone", "warn") : null,
+      quiet(
+        when(memory.time),
+        memory.author && ` · by the ${memory.author}`,
+        memory.paths.length ? ` · for ${memory.paths.join(", ")}` : null,
+      ),
+    ),
   ];
-  return storedCard("Memories", data.activity.memories, draw, "None is stored for this project. To store one:", "ix-hooks remember 'ONE SENTENCE'");
+  return storedCard(
+    "Memories",
+    data.activity.memories,
+    draw,
+    "None is stored for this project. To store one:",
+    "ix-hooks remember 'ONE SENTENCE'",
+  );
 }
 
 function lessonsCard() {
   const draw = (lesson) => [
     el("pre", lesson.what),
     el("p.text", lesson.learned),
-    el("p.key", lesson.retired && tag("retired"), quiet(`${when(lesson.updated)} · seen ${count(lesson.seen, "time")} · helped ${lesson.helped}, did not ${lesson.failed}`)),
+    el(
+      "p.key",
+      lesson.retired && tag("retired"),
+      quiet(
+        `${when(lesson.updated)} · seen ${count(lesson.seen, "time")} · helped ${lesson.helped}, did not ${lesson.failed}`,
+      ),
+    ),
   ];
-  return storedCard("Lessons", data.activity.lessons, draw, "None is learnt yet. One is when a command fails and is then fixed. To learn from past sessions:", "ix-hooks learn");
+  return storedCard(
+    "Lessons",
+    data.activity.lessons,
+    draw,
+    "None is learnt yet. One is when a command fails and is then fixed. To learn from past sessions:",
+    "ix-hooks learn",
+  );
 }

@@ -6,16 +6,33 @@ const RISK_TONES = { critical: "bad", high: "bad", medium: "warn", unknown: "war
 function branchView() {
   const review = data.branch;
   if (!review) {
-    return emptyView("No branch is in this report", "To see what a branch changes, reaches, breaks and leaves untested, write it again with:", "ix-hooks report --base main");
+    return emptyView(
+      "No branch is in this report",
+      "To see what a branch changes, reaches, breaks and leaves untested, write it again with:",
+      "ix-hooks report --base main",
+    );
   }
   const since = `since ${review.base.slice(0, 10)}${review.against === "HEAD" ? "" : `, the merge base with ${review.against}`}`;
   if (!review.files) {
-    return emptyView("Nothing has changed", `No file differs ${since}. To see the last commit:`, "ix-hooks report --base HEAD~1");
+    return emptyView(
+      "Nothing has changed",
+      `No file differs ${since}. To see the last commit:`,
+      "ix-hooks report --base HEAD~1",
+    );
   }
   const reached = new Set(review.changed.flatMap((change) => change.reaches));
-  const finding = (found) => [site(found.path, found.line), ` ${found.problem}`, found.snippet && el("pre", found.snippet)];
-  const optional = (title, items, draw) => (items.length ? card(title, items.length, rows(items, draw, "", 8)) : null);
-  const breaks = card("Broken", review.results.length, rows(review.results, finding, "Nothing is certainly broken in what was checked.", 8));
+  const finding = (found) => [
+    site(found.path, found.line),
+    ` ${found.problem}`,
+    found.snippet && el("pre", found.snippet),
+  ];
+  const optional = (title, items, draw) =>
+    items.length ? card(title, items.length, rows(items, draw, "", 8)) : null;
+  const breaks = card(
+    "Broken",
+    review.results.length,
+    rows(review.results, finding, "Nothing is certainly broken in what was checked.", 8),
+  );
   const untested = (change) => row(changeLink(change), !change.complete && tag("may be reached unseen"));
   return [
     heading("Branch", quiet(`${count(review.files, "file")} changed ${since}`)),
@@ -34,21 +51,50 @@ function branchView() {
         "div.stack",
         breaks,
         optional("Probably unfinished", review.warnings, finding),
-        card("No test is known to reach", review.untested.length, rows(review.untested, untested, "No function or class that changed is without a test.", 8)),
+        card(
+          "No test is known to reach",
+          review.untested.length,
+          rows(review.untested, untested, "No function or class that changed is without a test.", 8),
+        ),
         optional("New, and nothing here uses it", review.unused, changeLink),
-        optional("Not checked", review.unchecked, (gap) => [el("code", fileLink(gap.path)), " ", quiet(gap.reason)]),
+        optional("Not checked", review.unchecked, (gap) => [
+          el("code", fileLink(gap.path)),
+          " ",
+          quiet(gap.reason),
+        ]),
       ),
       el(
         "div.stack",
-        card("Changed, riskiest first", review.changed.length, rows(review.changed, changeRow, "No definition has changed: only tests, comments or other files.", 12)),
-        card("Nearest tests", review.tests.length, review.command && command(review.command), rows(review.tests, nearTest, "None is known.", 5)),
-        optional("Usually changed with these", review.usuallyChanged, (each) => [fileLink(each.path), " ", quiet(`in ${each.together} of the last ${each.commits} commits of ${each.with}`)]),
+        card(
+          "Changed, riskiest first",
+          review.changed.length,
+          rows(
+            review.changed,
+            changeRow,
+            "No definition has changed: only tests, comments or other files.",
+            12,
+          ),
+        ),
+        card(
+          "Nearest tests",
+          review.tests.length,
+          review.command && command(review.command),
+          rows(review.tests, nearTest, "None is known.", 5),
+        ),
+        optional("Usually changed with these", review.usuallyChanged, (each) => [
+          fileLink(each.path),
+          " ",
+          quiet(`in ${each.together} of the last ${each.commits} commits of ${each.with}`),
+        ]),
       ),
     ),
   ];
 }
 
-const nearTest = (test) => [row(test.name || baseName(test.path), confidenceTag(test)), quiet(site(test.path, test.line))];
+const nearTest = (test) => [
+  row(test.name || baseName(test.path), confidenceTag(test)),
+  quiet(site(test.path, test.line)),
+];
 const isSameChange = (a, b) => a.id === b.id && a.qualifiedName === b.qualifiedName;
 
 // What was removed has no page, but its file may have.
@@ -60,13 +106,23 @@ function placeOfChange(change) {
 
 function changeLink(change) {
   const place = placeOfChange(change);
-  return [place ? link(place, change.qualifiedName) : change.qualifiedName, " ", el("code.quiet", `${change.path}:${change.line}`)];
+  return [
+    place ? link(place, change.qualifiedName) : change.qualifiedName,
+    " ",
+    el("code.quiet", `${change.path}:${change.line}`),
+  ];
 }
 
 function changeRow(change) {
   const known = `${change.complete ? "" : "at least "}${count(change.dependents, "dependent")} in ${count(change.reaches.length, "file")}`;
   const summary = `${change.change}; ${change.dependents ? known : "no known dependent"}`;
-  const reaches = change.reaches.length ? el("details", el("summary.quiet", summary), rows(change.reaches, (path) => fileLink(path), "", 10)) : quiet(summary);
+  const reaches = change.reaches.length
+    ? el(
+        "details",
+        el("summary.quiet", summary),
+        rows(change.reaches, (path) => fileLink(path), "", 10),
+      )
+    : quiet(summary);
   return [row(changeLink(change), tag(`${change.riskLevel} risk`, RISK_TONES[change.riskLevel])), reaches];
 }
 
@@ -78,19 +134,32 @@ function branchPicture(review) {
   const changes = drawn.map((change) => ({
     change,
     title: change.kind === "file" ? baseName(change.path) : change.qualifiedName,
-    remark: [change.change, `${change.riskLevel} risk`, isUntested(change) && "no test"].filter(Boolean).join(" · "),
+    remark: [change.change, `${change.riskLevel} risk`, isUntested(change) && "no test"]
+      .filter(Boolean)
+      .join(" · "),
     tone: isUntested(change) ? "warn" : "accent",
     place: placeOfChange(change),
   }));
   const fileBox = (path, tone) => {
     const broken = breaksIn.get(path);
     const remark = broken ? `${count(broken.length, "break")} · ${folderOf(path)}` : folderOf(path);
-    return { path, title: baseName(path), remark, tone: broken ? "bad" : tone, place: files.has(path) && { view: "map", file: path } };
+    return {
+      path,
+      title: baseName(path),
+      remark,
+      tone: broken ? "bad" : tone,
+      place: files.has(path) && { view: "map", file: path },
+    };
   };
   const side = (paths, tone) => {
     const weights = grouped(paths, (path) => path);
-    const ranked = [...weights.keys()].sort((a, b) => breaksIn.has(b) - breaksIn.has(a) || weights.get(b).length - weights.get(a).length);
-    return atMost(MAX_DRAWN, ranked.map((path) => fileBox(path, tone)));
+    const ranked = [...weights.keys()].sort(
+      (a, b) => breaksIn.has(b) - breaksIn.has(a) || weights.get(b).length - weights.get(a).length,
+    );
+    return atMost(
+      MAX_DRAWN,
+      ranked.map((path) => fileBox(path, tone)),
+    );
   };
   const isTestFile = (path) => Boolean(files.get(path)?.isTest);
   const usersOf = (change) => change.reaches.filter((path) => !isTestFile(path));
@@ -100,8 +169,17 @@ function branchPicture(review) {
   const tests = side([...drawn.flatMap(testsOf), ...brokenPaths.filter(isTestFile)], "good");
   const arrowsFrom = (boxes, pathsOf) =>
     changes.flatMap((to) => {
-      const ends = new Set(pathsOf(to.change).map((path) => boxes.find((box) => box.path === path) ?? boxes.at(-1)));
-      return [...ends].map((from) => ({ from, to, tone: from.tone === "bad" ? "bad" : "", isMinor: from.isRest }));
+      const ends = new Set(
+        pathsOf(to.change).map((path) => boxes.find((box) => box.path === path) ?? boxes.at(-1)),
+      );
+      const isBrokenBy = (from) =>
+        breaksIn.get(from.path)?.some((found) => found.problem.includes(to.change.name));
+      return [...ends].map((from) => ({
+        from,
+        to,
+        tone: isBrokenBy(from) ? "bad" : "",
+        isMinor: from.isRest,
+      }));
     });
   const arrows = [...arrowsFrom(users, usersOf), ...arrowsFrom(tests, testsOf)];
   // Each file stands near the changes that it leads to.
@@ -110,13 +188,27 @@ function branchPicture(review) {
     return box.isRest ? Infinity : sum(places) / (places.length || 1);
   };
   for (const boxes of [users, tests]) boxes.sort((a, b) => height(a) - height(b));
-  const columns = [["Files that use them", users], ["Changes", changes], ["Tests that reach them", tests]];
+  const columns = [
+    ["Files that use them", users],
+    ["Changes", changes],
+    ["Tests that reach them", tests],
+  ];
   const key = el(
     "p.key.quiet",
     tag("has a break", "bad"),
     tag("no test", "warn"),
-    review.changed.length > drawn.length && `The ${drawn.length} riskiest of ${number(review.changed.length)} changes are drawn.`,
+    review.changed.length > drawn.length &&
+      `The ${drawn.length} riskiest of ${number(review.changed.length)} changes are drawn. `,
     "Point at a box for its arrows alone.",
   );
-  return el("section.card", key, diagram("The changes, the files that use them, and their tests", [...users, ...changes, ...tests], arrows, inColumns(columns)));
+  return el(
+    "section.card",
+    key,
+    diagram(
+      "The changes, the files that use them, and their tests",
+      [...users, ...changes, ...tests],
+      arrows,
+      inColumns(columns),
+    ),
+  );
 }

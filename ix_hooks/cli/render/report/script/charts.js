@@ -27,7 +27,9 @@ function chart(description, plan) {
 
 function plot(holder, plan) {
   if (!window.Plotly) {
-    holder.replaceWith(note("For a picture here, install ix-hooks with its report extra and write the page again."));
+    holder.replaceWith(
+      note("For a picture here, install ix-hooks with its report extra and write the page again."),
+    );
     return;
   }
   const { traces, layout, choose, point } = plan(holder.clientWidth);

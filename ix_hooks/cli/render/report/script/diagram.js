@@ -45,8 +45,9 @@ function boxesTrace(boxes, arrows, pointed) {
   const isLit = (box) => !pointed || box === pointed || ends.includes(box);
   const words = (box) => {
     const room = Math.floor((box.width - 10) / LETTER_WIDTH);
-    const remark = `<span style="font-size:11px;fill:${colour(isLit(box) ? "quiet" : "arrow")}">${label(shortened(box.remark, room + 2))}</span>`;
-    return `${label(shortened(box.title, room))}<br>${remark}`;
+    const { title, remark } = box.title.length > room && box.wrapped ? box.wrapped : box;
+    const below = `<span style="font-size:11px;fill:${colour(isLit(box) ? "quiet" : "arrow")}">${label(shortened(remark, room + 2))}</span>`;
+    return `${label(shortened(title, room))}<br>${below}`;
   };
   return {
     type: "bar",
@@ -65,7 +66,10 @@ function boxesTrace(boxes, arrows, pointed) {
     marker: {
       cornerradius: 6,
       color: boxes.map((box) => colour(isLit(box) ? (box.tone ? `${box.tone}-fill` : "box") : "card")),
-      line: { width: boxes.map((box) => (box === pointed ? 2 : 1)), color: boxes.map((box) => colour(isLit(box) ? box.tone || "arrow" : "line")) },
+      line: {
+        width: boxes.map((box) => (box === pointed ? 2 : 1)),
+        color: boxes.map((box) => colour(isLit(box) ? box.tone || "arrow" : "line")),
+      },
     },
   };
 }
@@ -86,7 +90,14 @@ function arrowTraces(arrows, pointed) {
       x: points.map((point) => point.x ?? null),
       y: points.map((point) => point.y ?? null),
       line: { color, width: 1.2, dash: alike[0].dash ?? "solid" },
-      marker: { color, symbol: "arrow", angleref: "previous", opacity: 1, line: { width: 0 }, size: points.map((point) => (point.isTip ? 9 : 0)) },
+      marker: {
+        color,
+        symbol: "arrow",
+        angleref: "previous",
+        opacity: 1,
+        line: { width: 0 },
+        size: points.map((point) => (point.isTip ? 9 : 0)),
+      },
     };
   });
 }
@@ -99,7 +110,12 @@ function curve(arrow) {
 
 function across({ from, to }) {
   const side = Math.sign(to.x - from.x);
-  return bend({ x: from.x + (side * from.width) / 2, y: from.y }, { x: to.x - (side * to.width) / 2, y: to.y }, "x", "y");
+  return bend(
+    { x: from.x + (side * from.width) / 2, y: from.y },
+    { x: to.x - (side * to.width) / 2, y: to.y },
+    "x",
+    "y",
+  );
 }
 
 // It leans towards where it is going, so that a box's arrows do not all meet, and passes other rows by its `gaps`.
@@ -110,7 +126,9 @@ function upOrDown({ from, to, gaps = [] }) {
     y: box.y + (vertical * BOX_HEIGHT) / 2,
   });
   if (!side) return sag(edge(from, to, 1), edge(to, from, 1));
-  const passes = gaps.flatMap(({ x, y }) => [-1, 1].map((end) => ({ x, y: y + (end * side * BOX_HEIGHT) / 2 })));
+  const passes = gaps.flatMap(({ x, y }) =>
+    [-1, 1].map((end) => ({ x, y: y + (end * side * BOX_HEIGHT) / 2 })),
+  );
   const stops = [edge(from, gaps[0] ?? to, side), ...passes, edge(to, gaps.at(-1) ?? from, -side)];
   return stops.slice(1).flatMap((stop, at) => bend(stops[at], stop, "y", "x"));
 }
@@ -128,14 +146,16 @@ function bend(start, end, along, aside) {
 // Between two boxes of one row, below it.
 function sag(start, end) {
   return shares().map((share) => ({
-    x: start.x + (end.x - start.x) * (1 - Math.cos(share * Math.PI)) / 2,
+    x: start.x + ((end.x - start.x) * (1 - Math.cos(share * Math.PI))) / 2,
     y: start.y + SAG * Math.sin(share * Math.PI),
   }));
 }
 
 // Lets a row of a list stand for its box, for the pointer and the keyboard alike.
 function pointing(element, picture, box) {
-  for (const name of ["mouseenter", "focusin"]) element.addEventListener(name, () => picture.pointAt?.(box ?? null));
-  for (const name of ["mouseleave", "focusout"]) element.addEventListener(name, () => picture.pointAt?.(null));
+  for (const name of ["mouseenter", "focusin"])
+    element.addEventListener(name, () => picture.pointAt?.(box ?? null));
+  for (const name of ["mouseleave", "focusout"])
+    element.addEventListener(name, () => picture.pointAt?.(null));
   return element;
 }

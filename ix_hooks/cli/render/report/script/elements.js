@@ -2,12 +2,12 @@
 
 const PAGE_OF_ROWS = 40;
 
-// `name` may end in classes, as in "div.card". Children that are null, false or "" are left out.
+// `name` may end in classes, as in "div.card". Children that are null, false, 0 or "" are left out.
 function el(name, ...children) {
   const [tagName, ...classes] = name.split(".");
   const element = document.createElement(tagName);
   element.classList.add(...classes.filter(Boolean));
-  element.append(...children.flat(Infinity).filter((child) => child || child === 0));
+  element.append(...children.flat(Infinity).filter(Boolean));
   return element;
 }
 
@@ -53,7 +53,10 @@ function command(line) {
   const code = el("code", line);
   const copy = button("Copy", async () => {
     getSelection().selectAllChildren(code); // which is left for the reader to copy, if the page may not
-    await navigator.clipboard?.writeText(line).then(() => (copy.textContent = "Copied"), () => {});
+    await navigator.clipboard?.writeText(line).then(
+      () => (copy.textContent = "Copied"),
+      () => {},
+    );
   });
   copy.setAttribute("aria-label", `Copy ${line}`);
   return el("div.command", code, copy);
@@ -91,13 +94,24 @@ function rows(items, draw, whenEmpty, size = PAGE_OF_ROWS) {
 // A column is its title, the function that gives its cell, and a class if it is "narrow" or a "number".
 function table(columns, items, size = PAGE_OF_ROWS) {
   const body = el("tbody");
-  const draw = (item) => el("tr", columns.map(([, cell, kind = ""]) => el(`td.${kind}`, cell(item))));
-  const head = el("thead", el("tr", columns.map(([title, , kind = ""]) => el(`th.${kind}`, title))));
+  const draw = (item) =>
+    el(
+      "tr",
+      columns.map(([, cell, kind = ""]) => el(`td.${kind}`, cell(item))),
+    );
+  const head = el(
+    "thead",
+    el(
+      "tr",
+      columns.map(([title, , kind = ""]) => el(`th.${kind}`, title)),
+    ),
+  );
   return [el("table", head, body), paged(body, items, draw, size)];
 }
 
 // Each figure is a number, what it counts, and the tone that it has unless it is zero.
 function figures(...all) {
-  const draw = ([value, words, tone = ""]) => el(`div.card.${value ? tone : ""}`, el("strong", number(value)), " ", words);
+  const draw = ([value, words, tone = ""]) =>
+    el(`div.card.${value ? tone : ""}`, el("strong", number(value)), " ", words);
   return el("div.figures", all.map(draw));
 }

@@ -47,7 +47,12 @@ function usesOf(target) {
   const numbers = data.uses[target.id];
   const uses = [];
   for (let at = 0; at < numbers.length; at += 3) {
-    uses.push({ user: definitions[numbers[at]], target, line: numbers[at + 1], ...data.ways[numbers[at + 2]] });
+    uses.push({
+      user: definitions[numbers[at]],
+      target,
+      line: numbers[at + 1],
+      ...data.ways[numbers[at + 2]],
+    });
   }
   return uses;
 }
@@ -62,5 +67,10 @@ function usesBy(user) {
 function detailsOf(definition) {
   if (!data.details[definition.id]) return null;
   const [header, reason, mentions, hasMore] = data.details[definition.id];
-  return { header, reason: data.reasons[reason], mentions: mentions.map((each) => data.mentions[each]), hasMore };
+  return {
+    header,
+    reason: data.reasons[reason],
+    mentions: mentions.map((each) => data.mentions[each]),
+    hasMore,
+  };
 }

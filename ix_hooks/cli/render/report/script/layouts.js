@@ -39,7 +39,10 @@ function inLayers(boxes, arrows) {
     for (let sweep = 0; sweep < 8; sweep++) {
       layers.forEach((layer, level) => {
         const pull = new Map(layer.map((box) => [box, centreOfNeighbours(box, drawn)]));
-        place(layer.sort((a, b) => pull.get(a) - pull.get(b)), level);
+        place(
+          layer.sort((a, b) => pull.get(a) - pull.get(b)),
+          level,
+        );
       });
     }
     for (const arrow of arrows) arrow.gaps = gapsFor(arrow, layers, boxes.indexOf(arrow.to));
@@ -62,7 +65,9 @@ function gapsFor({ from, to }, layers, lane) {
 }
 
 function centreOfNeighbours(box, arrows) {
-  const others = arrows.filter((arrow) => touches(arrow, box)).map(({ from, to }) => (from === box ? to : from).x);
+  const others = arrows
+    .filter((arrow) => touches(arrow, box))
+    .map(({ from, to }) => (from === box ? to : from).x);
   return others.length ? sum(others) / others.length : box.x;
 }
 
@@ -72,7 +77,8 @@ function usersFirst(boxes, arrows) {
   const order = [];
   while (left.size) {
     const open = arrows.filter((arrow) => left.has(arrow.from) && left.has(arrow.to));
-    const weightAt = (box, end) => sum(open.filter((arrow) => arrow[end] === box).map((arrow) => arrow.weight));
+    const weightAt = (box, end) =>
+      sum(open.filter((arrow) => arrow[end] === box).map((arrow) => arrow.weight));
     const share = (box) => weightAt(box, "to") / (weightAt(box, "to") + weightAt(box, "from") + 1);
     const next = [...left].reduce((best, box) => (share(box) < share(best) ? box : best));
     order.push(next);
@@ -87,7 +93,8 @@ function layered(order, arrows, perRow) {
   let waiting = order.toReversed();
   while (waiting.length) {
     // A box waits while one that it points to does, unless that comes later in the order.
-    const isFree = (box, at) => !arrows.some((arrow) => arrow.from === box && waiting.slice(0, at).includes(arrow.to));
+    const isFree = (box, at) =>
+      !arrows.some((arrow) => arrow.from === box && waiting.slice(0, at).includes(arrow.to));
     const layer = waiting.filter(isFree).slice(0, perRow);
     waiting = waiting.filter((box) => !layer.includes(box));
     layers.unshift(layer);
@@ -104,7 +111,11 @@ function inRing(boxes) {
     boxes.forEach((box, at) => {
       const side = boxes.length === 2 ? 0 : at < down ? -1 : 1;
       const level = at < down ? at : 2 * down - 1 - at;
-      Object.assign(box, { x: width / 2 + side * (boxWidth / 2 + 20), y: level * PITCH + BOX_HEIGHT / 2 + 2, width: boxWidth });
+      Object.assign(box, {
+        x: width / 2 + side * (boxWidth / 2 + 20),
+        y: level * PITCH + BOX_HEIGHT / 2 + 2,
+        width: boxWidth,
+      });
     });
     return (down - 1) * PITCH + BOX_HEIGHT + SAG + 4;
   };

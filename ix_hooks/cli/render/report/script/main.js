@@ -9,10 +9,13 @@ const VIEWS = new Map([
   ["activity", { title: "Activity", draw: activityView }],
   ["search", { draw: searchView }],
 ]);
-const PRIVATE = "This page is private: it holds conversations and memories. To share one, write it without --activity.";
+const PRIVATE =
+  "This page is private: it holds conversations and memories. To share one, write it without --activity.";
 const TYPING_PAUSE = 120;
 
-const [view, tabs, search, themeButton, about] = ["view", "tabs", "search", "theme", "about"].map((id) => document.getElementById(id));
+const [view, tabs, search, themeButton, about] = ["view", "tabs", "search", "theme", "about"].map((id) =>
+  document.getElementById(id),
+);
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const isDark = () => (currentPlace().theme ?? (prefersDark.matches ? "dark" : "light")) === "dark";
 
@@ -26,7 +29,9 @@ function show() {
   tabs.children[titled.findIndex(([each]) => each === name)]?.setAttribute("aria-current", "page");
   if (document.activeElement !== search) search.value = place.q ?? "";
   eraseCharts();
-  view.replaceChildren(...el("div", data.activity && el("p.notice", PRIVATE), VIEWS.get(name).draw(place)).childNodes);
+  view.replaceChildren(
+    ...el("div", data.activity && el("p.notice", PRIVATE), VIEWS.get(name).draw(place)).childNodes,
+  );
 }
 
 // After a link, the keyboard goes on from the new view's heading.
@@ -53,7 +58,10 @@ function showSearch() {
   show();
 }
 
-search.addEventListener("input", debounced(() => document.activeElement === search && showSearch()));
+search.addEventListener(
+  "input",
+  debounced(() => document.activeElement === search && showSearch()),
+);
 search.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" && event.key !== "ArrowDown") return;
   event.preventDefault();
@@ -76,11 +84,17 @@ prefersDark.addEventListener("change", show);
 
 // The pictures are laid out for a width.
 let drawnWidth = innerWidth;
-addEventListener("resize", debounced(() => {
-  if (innerWidth !== drawnWidth) show();
-  drawnWidth = innerWidth;
-}));
+addEventListener(
+  "resize",
+  debounced(() => {
+    if (innerWidth !== drawnWidth) show();
+    drawnWidth = innerWidth;
+  }),
+);
 
 const unread = data.unindexed.map((kind) => count(kind.files, `${kind.ending} file`));
-about.append(`Written by ix-hooks ${data.version} on ${when(data.written)}.`, unread.length ? ` Not read: ${unread.join(", ")}.` : "");
+about.append(
+  `Written by ix-hooks ${data.version} on ${when(data.written)}.`,
+  unread.length ? ` Not read: ${unread.join(", ")}.` : "",
+);
 show();

@@ -7,23 +7,34 @@ const MANY_BOXES = 14;
 function mapView(place) {
   if (place.file) return place.key ? definitionView(place) : fileView(place.file);
   if (place.folder) return folderView(place.folder);
-  if (place.region) return regions.has(place.region) ? regionView(regions.get(place.region)) : missingView(place.region);
+  if (place.region)
+    return regions.has(place.region) ? regionView(regions.get(place.region)) : missingView(place.region);
   return topView();
 }
 
 function missingView(name) {
-  return emptyView("Not in this report", `${name} may have been renamed since that link was made. Search for it above.`);
+  return emptyView(
+    "Not in this report",
+    `${name} may have been renamed since that link was made. Search for it above.`,
+  );
 }
 
 function topView() {
   if (!files.size) {
-    return emptyView("No source was found", "No file here is in a language that ix-hooks reads. This says what was left out:", "ix-hooks status");
+    return emptyView(
+      "No source was found",
+      "No file here is in a language that ix-hooks reads. This says what was left out:",
+      "ix-hooks status",
+    );
   }
   const own = [...files.values()].filter((file) => file.isOwnCode);
   const parts = outermost.length > 1 ? outermost.map(partOfRegion) : own.map(partOfFile);
   const summary = `${count(own.length, "source file")}, ${count(sum(own.map((file) => file.held.length)), "definition")}`;
   const title = outermost.length > 1 ? "Subsystems" : "Files";
-  return [heading(title, quiet(summary), groupings()), parts.length ? partsView(title, parts) : note("All of the source is in tests.")];
+  return [
+    heading(title, quiet(summary), groupings()),
+    parts.length ? partsView(title, parts) : note("All of the source is in tests."),
+  ];
 }
 
 function regionView(region) {
@@ -31,16 +42,28 @@ function regionView(region) {
   const parts = region.children.length ? region.children.map(partOfRegion) : region.files.map(partOfFile);
   const outside = (side) => {
     const inside = new Set(region.files);
-    const others = region.files.flatMap((file) => file[side]).filter((file) => !inside.has(file) && file.region);
-    return [...grouped(others, (file) => nearestStranger(file.region, region))].sort((a, b) => b[1].length - a[1].length);
+    const others = region.files
+      .flatMap((file) => file[side])
+      .filter((file) => !inside.has(file) && file.region);
+    return [...grouped(others, (file) => nearestStranger(file.region, region))].sort(
+      (a, b) => b[1].length - a[1].length,
+    );
   };
   const neighbours = (words, side) => {
-    const draw = ([other, links]) => row(link(placeOfRegion(other), other.label), quiet(count(links.length, "link")));
+    const draw = ([other, links]) =>
+      row(link(placeOfRegion(other), other.label), quiet(count(links.length, "link")));
     return card(words, null, rows(outside(side), draw, "No other subsystem.", 6));
   };
   const top = heading(region.label, quiet(count(region.files.length, "file")));
   top.prepend(trail(region.parent));
-  return [top, partsView(title, parts, el("div.columns", neighbours("It uses", "uses"), neighbours("It is used by", "users")))];
+  return [
+    top,
+    partsView(
+      title,
+      parts,
+      el("div.columns", neighbours("It uses", "uses"), neighbours("It is used by", "users")),
+    ),
+  ];
 }
 
 const ancestry = (region) => (region ? [...ancestry(region.parent), region] : []);
@@ -51,8 +74,15 @@ function nearestStranger(other, region) {
 }
 
 function trail(region, ...further) {
-  const steps = [link({ view: "map" }, "Map"), ...ancestry(region).map((each) => link(placeOfRegion(each), each.label)), ...further];
-  const element = el("nav.trail", steps.map((step) => [step, " › "]));
+  const steps = [
+    link({ view: "map" }, "Map"),
+    ...ancestry(region).map((each) => link(placeOfRegion(each), each.label)),
+    ...further,
+  ];
+  const element = el(
+    "nav.trail",
+    steps.map((step) => [step, " › "]),
+  );
   element.setAttribute("aria-label", "Path");
   return element;
 }
@@ -62,12 +92,23 @@ function trailTo(file, ...further) {
   return folderTrail(folderOf(file.path), ...further);
 }
 
-// A label is folders joined by " + ", or a folder and its chief files after ": ". A box has room for the first.
+// A label is folders joined by " + ", or a folder and its chief files after ": ". A narrow box has it on two lines.
 function partOfRegion(region) {
   const [first, ...rest] = region.label.split(/ \+ |: /);
   const size = count(region.files.length, "file");
-  const remark = rest.length ? `${region.label.startsWith(`${first} + `) ? "+ " : ""}${rest.join(", ")}` : size;
-  return { title: first, remark, name: region.label, size, files: region.files, place: placeOfRegion(region) };
+  const remark = rest.length
+    ? `${region.label.startsWith(`${first} + `) ? "+ " : ""}${rest.join(", ")}`
+    : size;
+  const wrapped = { title: first, remark };
+  return {
+    title: region.label,
+    remark: size,
+    wrapped,
+    name: region.label,
+    size,
+    files: region.files,
+    place: placeOfRegion(region),
+  };
 }
 
 const lengthOf = (file) => (file.line ? count(file.line, "line") : "configuration");
@@ -83,7 +124,12 @@ function arrowsBetween(parts) {
   const homes = new Map(parts.flatMap((part) => part.files.map((file) => [file, part])));
   return parts.flatMap((from) => {
     const targets = from.files.flatMap((file) => file.uses).map((file) => homes.get(file));
-    const groups = [...grouped(targets.filter((to) => to && to !== from), (to) => to)];
+    const groups = [
+      ...grouped(
+        targets.filter((to) => to && to !== from),
+        (to) => to,
+      ),
+    ];
     return groups.map(([to, links]) => ({ from, to, weight: links.length }));
   });
 }
@@ -103,6 +149,12 @@ function thinOut(boxes, arrows) {
     const kept = chief.sort((a, b) => interest(b) - interest(a)).slice(0, boxes.length > MANY_BOXES ? 1 : 2);
     for (const arrow of own) arrow.isMinor = !kept.includes(arrow);
   }
+  // A box with no arrow at all would seem to stand alone.
+  for (const box of boxes) {
+    const own = arrows.filter((arrow) => touches(arrow, box) && pointsDown(arrow));
+    if (own.length && own.every((arrow) => arrow.isMinor))
+      own.sort((a, b) => b.weight - a.weight)[0].isMinor = false;
+  }
   return "Arrows lead to what each chiefly uses. Point at a box for all of its arrows, and click to open it.";
 }
 
@@ -118,8 +170,15 @@ function partsView(title, parts, ...below) {
     boxes.some((box) => box.tone) && tag("used by most", "accent"),
     parts.length > boxes.length && `${boxes.length} of ${parts.length} are drawn.`,
   );
-  const shared = parts[0].place.region ? "" : sharedFolder(parts.flatMap((part) => part.files.map((file) => file.path)));
-  const draw = (part) => pointing(row(link(part.place, part.name.slice(shared.length)), quiet(part.size)), picture, boxes.includes(part) ? part : null);
+  const shared = parts[0].place.region
+    ? ""
+    : sharedFolder(parts.flatMap((part) => part.files.map((file) => file.path)));
+  const draw = (part) =>
+    pointing(
+      row(link(part.place, part.name.slice(shared.length)), quiet(part.size)),
+      picture,
+      boxes.includes(part) ? part : null,
+    );
   const list = card(shared ? `${title} in ${shared}` : title, parts.length, rows(parts, draw, ""));
   if (!boxes.length) return [list, below];
   return el("div.beside", el("div.stack", el("section.card", key, picture), below), list);
@@ -137,10 +196,16 @@ function folderView(folder) {
   if (!inside.length) return missingView(folder.slice(1));
   const prefix = sharedFolder(inside.map((file) => file.path));
   const entries = [...grouped(inside, (file) => file.path.slice(prefix.length).replace(/\/.*/s, "/"))];
-  const parts = entries.map(([name, held]) => (name.endsWith("/") ? partOfFolder(name, held) : partOfFile(held[0])));
+  const parts = entries.map(([name, held]) =>
+    name.endsWith("/") ? partOfFolder(name, held) : partOfFile(held[0]),
+  );
   const weight = (part) => sum(part.files.map((file) => file.uses.length + file.users.length));
   parts.sort((a, b) => weight(b) - weight(a));
-  const top = heading(prefix || "Folders", quiet(count(inside.length, "file")), folder === "/" && groupings());
+  const top = heading(
+    prefix || "Folders",
+    quiet(count(inside.length, "file")),
+    folder === "/" && groupings(),
+  );
   if (folder !== "/") top.prepend(folderTrail(folderOf(prefix.slice(0, -1))));
   return [top, partsView("Folders and files", parts)];
 }
@@ -148,12 +213,21 @@ function folderView(folder) {
 function partOfFolder(name, held) {
   const folder = sharedFolder(held.map((file) => file.path));
   const size = count(held.length, "file");
-  return { title: name, remark: size, name: folder, size, files: held, place: { view: "map", folder: `/${folder}` } };
+  return {
+    title: name,
+    remark: size,
+    name: folder,
+    size,
+    files: held,
+    place: { view: "map", folder: `/${folder}` },
+  };
 }
 
 function folderTrail(folder, ...further) {
   const names = folder.split("/").slice(0, -1);
-  const steps = names.map((name, at) => link({ view: "map", folder: `/${names.slice(0, at + 1).join("/")}/` }, name));
+  const steps = names.map((name, at) =>
+    link({ view: "map", folder: `/${names.slice(0, at + 1).join("/")}/` }, name),
+  );
   return trail(null, link({ view: "map", folder: "/" }, "Folders"), ...steps, ...further);
 }
 
@@ -167,7 +241,9 @@ function fileView(path) {
   if (!file) return missingView(path);
   const trusted = (uses) => uses.filter((use) => use.confidence !== "guess");
   const incoming = trusted([file, ...file.held].flatMap(usesOf)).map((use) => files.get(use.user.path));
-  const bySites = [...grouped([...incoming, ...file.users], (user) => user)].sort((a, b) => b[1].length - a[1].length);
+  const bySites = [...grouped([...incoming, ...file.users], (user) => user)].sort(
+    (a, b) => b[1].length - a[1].length,
+  );
   const users = bySites.map(([user]) => user).filter((user) => user !== file);
   const [tests, others] = [users.filter((user) => user.isTest), users.filter((user) => !user.isTest)];
   const held = table(
@@ -175,22 +251,31 @@ function fileView(path) {
       ["Line", (each) => each.line, "number"],
       ["Name", linkTo],
       ["Kind", (each) => quiet(each.kind), "narrow"],
-      ["Known uses", (each) => number(trusted(usesOf(each)).length), "number"],
+      ["Known uses", (each) => number(trusted(callersOf(each)).length), "number"],
     ],
     file.held,
   );
-  const list = (title, members, whenEmpty) => card(title, members.length, rows(members, linkTo, whenEmpty, 8));
+  const list = (title, members, whenEmpty) =>
+    card(title, members.length, rows(members, linkTo, whenEmpty, 8));
   const top = heading(path, quiet(lengthOf(file)), file.isTest ? tag("test") : null);
   top.prepend(trailTo(file));
   const isCycled = data.cycles.some((cycle) => cycle.members.includes(path));
   if (isCycled) top.append(link({ view: "cycles" }, tag("in an import cycle", "bad")));
-  const picture = neighbourhood({ ...partOfFile(file), place: null }, ["Used by", others.map(partOfFile)], ["Uses", file.uses.map(partOfFile)]);
+  const picture = neighbourhood(
+    { ...partOfFile(file), place: null },
+    ["Used by", others.map(partOfFile)],
+    ["Uses", file.uses.map(partOfFile)],
+  );
   const lists = el(
     "div.stack",
     list("Used by", others, "No other file is known to use it."),
     file.isOwnCode && list("Uses", file.uses, "No other file of the project."),
     list("Tests that use it", tests, "No test uses it directly. Open a definition for those that reach it."),
   );
-  const definitionsCard = card("Definitions", file.held.length, file.held.length ? held : note("It defines nothing."));
+  const definitionsCard = card(
+    "Definitions",
+    file.held.length,
+    file.held.length ? held : note("It defines nothing."),
+  );
   return [top, el("div.beside", el("div.stack", picture, definitionsCard), lists)];
 }

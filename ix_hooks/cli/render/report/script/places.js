@@ -14,7 +14,9 @@ function go(place) {
 
 // Lets a long path or name break after its parts.
 function breakable(text) {
-  return typeof text === "string" ? text.split(/(?<=\w\w[/._])(?=\w{4})/).map((part) => [part, el("wbr")]) : text;
+  return typeof text === "string"
+    ? text.split(/(?<=\w\w[/._])(?=\w{4})/).map((part) => [part, el("wbr")])
+    : text;
 }
 
 function link(place, ...children) {

@@ -13,11 +13,15 @@ function callersOf(target) {
   const mayReach = (use) => use.confidence !== "guess" && lastName(use.user) !== lastName(target);
   const throughBases = target.bases.flatMap(usesOf).filter(mayReach);
   const uses = [...usesOf(target), ...throughBases.map((use) => ({ ...use, through: use.target }))];
-  return uses.sort((a, b) => rankOf(a) - rankOf(b) || a.user.isTest - b.user.isTest || !!a.through - !!b.through);
+  return uses.sort(
+    (a, b) => rankOf(a) - rankOf(b) || a.user.isTest - b.user.isTest || !!a.through - !!b.through,
+  );
 }
 
 // Test code that nothing calls is what a runner calls. Any other is a helper, and the walk goes through it.
-const isTestItself = (definition) => definition.isTest && !usesOf(definition).some((use) => use.relation === "call" && use.confidence !== "guess");
+const isTestItself = (definition) =>
+  definition.isTest &&
+  !usesOf(definition).some((use) => use.relation === "call" && use.confidence !== "guess");
 
 // Finds the nearest tests. Each has its `distance`, and the least `confidence` on its way.
 function testsReaching(target) {
@@ -36,12 +40,19 @@ function testsReaching(target) {
     }
   }
   const isGuess = (step) => step.confidence === "guess";
-  const isNamesake = (step) => `${step.user.path} ${step.user.name}`.toLowerCase().includes(lastName(target).toLowerCase());
-  return found.sort((a, b) => isGuess(a) - isGuess(b) || a.distance - b.distance || isNamesake(b) - isNamesake(a));
+  const isNamesake = (step) =>
+    `${step.user.path} ${step.user.name}`.toLowerCase().includes(lastName(target).toLowerCase());
+  return found.sort(
+    (a, b) => isGuess(a) - isGuess(b) || a.distance - b.distance || isNamesake(b) - isNamesake(a),
+  );
 }
 
 // An annotation runs nothing, though it is all that can depend on a type.
 function stepsFrom(step, distance) {
   const uses = callersOf(step.user).filter((use) => use.relation !== "type" || distance === 1);
-  return uses.map((use) => ({ ...use, distance, confidence: CONFIDENCES[Math.max(rankOf(use), rankOf(step))] }));
+  return uses.map((use) => ({
+    ...use,
+    distance,
+    confidence: CONFIDENCES[Math.max(rankOf(use), rankOf(step))],
+  }));
 }
