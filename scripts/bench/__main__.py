@@ -32,6 +32,7 @@ import lessons
 import memory
 import mistakes
 import queries
+import report
 import starting_files
 import stories
 import task
@@ -41,6 +42,7 @@ from bench import Bench
 PARTS = {
     "hooks": hooks.run,
     "queries": queries.run,
+    "report": report.run,
     "index": index.run,
     "peer": index.peer,
     "scale": index.scale,
