@@ -16,7 +16,7 @@ from ix_hooks.core.text import shell_line
 from ix_hooks.events.event import Reply
 from ix_hooks.events.request import Request
 
-INTRODUCTION = "[ix] This project has a code graph, which resolves what grep cannot. In the shell: "
+INTRODUCTION = "[ix] This project has a code graph, which resolves what grep cannot. Commands: "
 EXPLORE = (
     "start with `ix-hooks explore QUERY` (names, a trace or a question): source, callers and tests. Also "
 )

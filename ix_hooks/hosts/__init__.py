@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.platform import find_program
 from ix_hooks.events.event import BEFORE_TOOL
 
 TYPE_CHECKING = False
@@ -57,6 +58,10 @@ class Host:
     def home(self) -> str:
         """Return the folder of the user's own settings for the host."""
         raise NotImplementedError
+
+    def is_installed(self) -> bool:
+        """Say whether it is on this machine: on PATH, or with a home, as an editor may have."""
+        return bool(find_program(self.program)) or os.path.isdir(self.home())
 
     def is_set_up(self) -> bool:
         """Say whether `ix-hooks setup` has registered the hooks with it."""

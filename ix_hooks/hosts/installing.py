@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 import ix_hooks
-from ix_hooks import hosts
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.findings import Finding
-from ix_hooks.core.platform import entry_point_file, find_program, processes
+from ix_hooks.core.platform import entry_point_file, processes
 from ix_hooks.events.hook import Hook
 
 _TIMEOUT = 600
@@ -44,12 +43,6 @@ class Installer(Protocol):
         """Register the hooks and tools. It is safe to repeat."""
 
     def remove(self, setup: Setup) -> None: ...
-
-
-def installed_hosts() -> list[str]:
-    """Name the hosts that are on this machine: on PATH, or with a home, as an editor may have."""
-    found = {name: hosts.load(name) for name in hosts.HOSTS}
-    return [name for name, host in found.items() if find_program(host.program) or os.path.isdir(host.home())]
 
 
 def hook_programs() -> list[str]:

@@ -12,7 +12,7 @@ from ix_hooks.core import causes, config
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform import dirs
 from ix_hooks.hooks import all_hooks
-from ix_hooks.hosts.installing import Setup, installed_hosts
+from ix_hooks.hosts.installing import Setup
 from ix_hooks.servers.tools.table import TOOLS
 
 
@@ -76,7 +76,7 @@ def _choose_hosts(remove: bool) -> list[str]:
         found = [name for name in hosts.HOSTS if hosts.load(name).is_set_up()]
     else:
         state, question = "installed", "Set up"
-        found = installed_hosts()
+        found = [name for name in hosts.HOSTS if hosts.load(name).is_installed()]
     if not found:
         raise click.UsageError(f"No host seems to be {state} here. Name a HOST: {', '.join(hosts.HOSTS)}")
     if not sys.stdin.isatty():

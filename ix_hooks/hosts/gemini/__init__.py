@@ -6,7 +6,7 @@ import os
 
 from ix_hooks.events import event as e
 from ix_hooks.hosts.bridged import BridgedHost
-from ix_hooks.hosts.gemini import payloads, unreported
+from ix_hooks.hosts.gemini import payloads, places, unreported
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class Gemini(BridgedHost):
     recent_outputs = staticmethod(unreported.recent_outputs)
 
     def home(self) -> str:
-        return payloads.home()
+        return places.home()
 
     def folder(self) -> str:
         return os.path.join(self.home(), "extensions", "ix-hooks")

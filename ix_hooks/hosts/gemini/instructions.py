@@ -5,7 +5,7 @@ import os
 from ix_hooks.events.payload import string_of, table_of
 from ix_hooks.hosts.commented_json import read_settings
 from ix_hooks.hosts.gemini import settings_files
-from ix_hooks.hosts.gemini.payloads import home
+from ix_hooks.hosts.gemini.places import home
 from ix_hooks.hosts.instruction_files import folders_down_to, read_file, with_imports
 
 

@@ -44,11 +44,6 @@ _SEARCH_OPTIONS = {
 }
 
 
-def home() -> str:
-    """Return the host's folder. Its variable names the directory above that."""
-    return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
-
-
 def read_event(payload: Table, usual_name: str) -> Event:
     name = text_of(payload, "hook_event_name") or usual_name
     event = Event(

@@ -4,7 +4,7 @@ import os
 import re
 
 from ix_hooks.hosts import prompts
-from ix_hooks.hosts.gemini.payloads import home
+from ix_hooks.hosts.gemini.places import home
 from ix_hooks.hosts.instruction_files import read_file
 
 _HOOK_CONTEXT = r"<hook_context>[^<]*</hook_context>"  # the host escapes any `<` inside

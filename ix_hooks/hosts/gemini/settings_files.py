@@ -4,7 +4,7 @@ import os
 
 from ix_hooks.events.payload import Table, table_of
 from ix_hooks.hosts.commented_json import read_settings
-from ix_hooks.hosts.gemini.payloads import home
+from ix_hooks.hosts.gemini.places import home
 
 
 def paths(directory: str) -> list[str]:

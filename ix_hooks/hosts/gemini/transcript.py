@@ -12,7 +12,7 @@ from ix_hooks.events.transcript import SAID, USER_RAN, Step, Turn, secrets_in
 from ix_hooks.hosts.commented_json import read_settings
 from ix_hooks.hosts.gemini import calls
 from ix_hooks.hosts.gemini.messages import COMPACTED, Row, has_results, messages, text_in
-from ix_hooks.hosts.gemini.payloads import home
+from ix_hooks.hosts.gemini.places import home
 from ix_hooks.hosts.gemini.prompts import is_hosts_own, without_additions
 from ix_hooks.hosts.gemini.unreported import was_retry
 from ix_hooks.hosts.instruction_files import read_file

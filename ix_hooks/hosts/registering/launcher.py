@@ -54,4 +54,4 @@ def command(folder: Path, *, follows_a_pipe: bool = False) -> str:
 
 
 def is_run_by(command: str) -> bool:
-    return bool(re.search(r"[\\/]ix-hooks[\\/]+launch\b", command))
+    return bool(re.search(r"[\\/]ix-hooks[\\/]+launch(?:\.txt)?(?![\w.-])", command))
