@@ -49,37 +49,54 @@ def run(
     argv: list[str], seconds: float, environment: dict[str, str], feed: bytes, cwd: str | None
 ) -> subprocess.CompletedProcess[bytes]:
     end = time.monotonic() + seconds
-    pipe = subprocess.PIPE
     # npm's scripts run plain `node`, which cmd.exe would look for in the project first.
     environment = environment | {"NoDefaultCurrentDirectoryInExePath": "1"}
+    line = command_line(argv)
     with _job_object() as job:
-        process = subprocess.Popen(
-            command_line(argv),
-            bufsize=0,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
-            env=environment,
-            cwd=cwd,
-            creationflags=_CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP,
-        )
-        try:
-            handle = int(process._handle)  # type: ignore[attr-defined]
-            api.AssignProcessToJobObject(job, handle)  # before it can start a child outside the job
-            api.resume_process(handle)
-            output, complaint = _communicate(process, job, feed, end)
-        except BaseException:
-            process.kill()
-            raise
+        process = _without_interruption(lambda: _start_in(job, line, environment, cwd))
+        output, complaint = _communicate(process, job, feed, end)
     return subprocess.CompletedProcess(argv, process.returncode, output, complaint)
+
+
+def _start_in(job: int, line: str, environment: dict[str, str], cwd: str | None) -> subprocess.Popen[bytes]:
+    """Start a program suspended, so that it is in the job before it can have a child."""
+    pipe = subprocess.PIPE
+    flags = _CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP
+    process = subprocess.Popen(
+        line, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, cwd=cwd, creationflags=flags
+    )
+    handle = int(process._handle)  # type: ignore[attr-defined]
+    try:
+        api.AssignProcessToJobObject(job, handle)
+    except OSError:
+        process.kill()
+        raise
+    api.resume_process(handle)
+    return process
+
+
+def _without_interruption(start: Callable[[], subprocess.Popen[bytes]]) -> subprocess.Popen[bytes]:
+    """Start a program on a thread that gets no signals. A deadline could leave it suspended for ever."""
+    outcomes: list[subprocess.Popen[bytes] | Exception] = []
+
+    def attempt() -> None:
+        try:
+            outcomes.append(start())
+        except Exception as error:
+            outcomes.append(error)
+
+    _on_thread(attempt).join()
+    if isinstance(outcomes[0], Exception):
+        raise outcomes[0]
+    return outcomes[0]
 
 
 def _communicate(process: subprocess.Popen[bytes], job: int, feed: bytes, end: float) -> tuple[bytes, bytes]:
     """Do as `Popen.communicate`, which on Windows no signal interrupts, nor a timeout while it writes."""
     output: list[bytes] = []
     complaint: list[bytes] = []
-    _start(_write, process.stdin, feed)
-    readers = [_start(_read, process.stdout, output), _start(_read, process.stderr, complaint)]
+    _on_thread(_write, process.stdin, feed)
+    readers = [_on_thread(_read, process.stdout, output), _on_thread(_read, process.stderr, complaint)]
     while process.poll() is None:
         if time.monotonic() >= end:
             raise TimeoutError
@@ -93,7 +110,7 @@ def _communicate(process: subprocess.Popen[bytes], job: int, feed: bytes, end: f
     return b"".join(output), b"".join(complaint)
 
 
-def _start(work: Callable[..., None], *arguments: object) -> threading.Thread:
+def _on_thread(work: Callable[..., None], *arguments: object) -> threading.Thread:
     thread = threading.Thread(target=work, args=arguments, daemon=True)
     thread.start()
     return thread
