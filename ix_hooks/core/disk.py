@@ -91,7 +91,7 @@ def decode(data: bytes, path: str = "") -> str:
 
 
 def _decoded(data: bytes, path: str) -> str:
-    """Read the forms that docs/languages.md promises: Unicode, a declared encoding, or else Latin-1."""
+    """Read UTF-8, UTF-16 or UTF-32, or an encoding that a comment declares, or else Latin-1."""
     detected = json.detect_encoding(data)
     if detected in _MARKED:
         return data.decode(detected, "replace")

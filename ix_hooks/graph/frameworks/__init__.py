@@ -1,4 +1,21 @@
-"""The table of frameworks. A new one is a file beside this one, a row here, and its examples."""
+"""The table of frameworks. Each one's module says what it resolves, what it does not, and where it was tried.
+
+A framework's rules apply only while some indexed file shows that the project uses it. No configuration file
+is ever executed.
+
+To add a framework:
+
+- Add a file beside this one, with a subclass of `base.Framework`. It says which files show that it is in use,
+  adds facts after the language's own, and has an `op_` method for each of its rules. `kit` reads the syntax
+  tree that the language left.
+- If it has routes or requests, subclass `routing.base.WebFramework`; `routing` opens with a worked example.
+  If it says what a dependency's values are, as for an ORM, subclass `base.Library` and name the `packages` in
+  its row. Only Python asks those.
+- Add a row here, with its language and the words that a file must hold to be shown to it. Its `paths` shows
+  it files by their paths instead.
+- Add examples under `tests/graph/frameworks/examples/<name>/`. One is `decoy.txt`: code that looks alike and
+  must get no edge.
+"""
 
 import re
 from functools import cache, partial

@@ -2,6 +2,11 @@
 
 An association or a scope is a field of its model, so that its uses are edges. A query gives
 `supplied.records_of(model)`, which has the model's scopes and class methods too.
+
+`class_name`, `through` and `source` are read. A block's records, factories, fixtures, `Current.user` and a
+gem's `current_user` give likely edges.
+
+Not resolved: columns, polymorphic associations, and an association's own methods.
 """
 
 import re

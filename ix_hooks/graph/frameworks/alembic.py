@@ -1,4 +1,7 @@
-"""Alembic's migrations: each uses the revisions that it follows."""
+"""Alembic's migrations: each uses the revisions that it follows.
+
+It reads `down_revision` and `depends_on`. Branch labels are not resolved.
+"""
 
 import posixpath
 import re

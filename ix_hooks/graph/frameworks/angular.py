@@ -2,6 +2,17 @@
 
 A template's expressions are TypeScript's. Each reference is wrapped in the rule `use`, which hands it to that
 language's resolver, so all other rules here are only ever given that one.
+
+Expressions in `template`, `templateUrl` and `host` lead to the component's members, and on through types,
+signals, `async`, pipes and `$event`. Selectors lead to components and directives, attributes to inputs and
+outputs, and pipes to `transform`. NgModules are not read, so where two classes have one selector the nearer
+is likely.
+
+Not resolved: an `ng-template`'s `let-` variables, what RxJS's `pipe`, a store or a form gives, selectors by
+class or by plain HTML alone, and `hostDirectives`.
+
+Tried on gothinkster/angular-realworld-example-app, paperless-ngx/paperless-ngx, jhipster/jhipster-sample-app
+and spring-petclinic/spring-petclinic-angular.
 """
 
 import re

@@ -1,6 +1,9 @@
 """Names that are used without an import, in Nuxt or with unplugin-auto-import and unplugin-vue-components.
 
 TypeScript's resolver asks here about a name that its file does not bind.
+
+Of the plugins' options, `dirs`, `globs` and `directoryAsNamespace` are read, and `imports` and `resolvers`
+are not. Tried on antfu-collective/vitesse.
 """
 
 import posixpath

@@ -1,6 +1,18 @@
 """The import aliases in the configuration of Vite, webpack, and the tools that are built on or like them.
 
 They are left in the file's table, where `languages/typescript/modules.py` finds them.
+
+The other tools are Vitest, Rspack, Rollup, Vue CLI, CRACO, Next, Nuxt, SvelteKit, Astro and Quasar. `alias`
+may be an object, a list, an assignment or `.set()`, built from `path`, `URL` and the file's own constants and
+functions. `resolve.modules` is read too. A dependency brings SvelteKit's `$lib`, the `@` of Vue CLI and
+Laravel, and Quasar's aliases. A tsconfig's `paths` come first. Where two configurations differ, no edge is
+certain.
+
+Not resolved: values from another file, a loop or the environment, patterns that are more than a prefix, and a
+test runner's mocks.
+
+Tried on PanJiaChen/vue-element-admin, yangzongzhuan/RuoYi-Vue3, react-boilerplate/react-boilerplate and
+sveltejs/realworld.
 """
 
 import re

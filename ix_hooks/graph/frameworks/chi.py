@@ -1,4 +1,7 @@
-"""chi's routes, and its `Route`, `Group`, `With` and `Mount`."""
+"""chi's routes, and its `Route`, `Group`, `With` and `Mount`.
+
+Tried on navidrome/navidrome.
+"""
 
 import re
 

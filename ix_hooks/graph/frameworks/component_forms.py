@@ -1,4 +1,8 @@
-"""The forms of Vue, Svelte and Astro components, and their links to `/api/`, which lead to routes."""
+"""The forms of Vue, Svelte and Astro components, and their links to `/api/`, which lead to routes.
+
+The path must be written out, or bound to one string. One in a variable or a condition is not resolved, and
+neither are links to pages. Tried on johanohly/AirTrail.
+"""
 
 import re
 

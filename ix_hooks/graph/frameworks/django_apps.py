@@ -1,4 +1,7 @@
-"""What Django loads by its name: installed apps, management commands and migrations."""
+"""What Django loads by its name: installed apps, management commands and migrations.
+
+It reads `INSTALLED_APPS`, `call_command` and a migration's dependencies, unless the name is computed.
+"""
 
 import posixpath
 import re

@@ -1,4 +1,10 @@
-"""The fields that keywords and strings name in Django's queries, forms, serializers and admin classes."""
+"""The fields that keywords and strings name in Django's queries, forms, serializers and admin classes.
+
+That covers lookups through `__`, `Q`, `F`, aggregates, `update_fields`, the lists of `Meta` and of views, and
+a serializer's `source` and method fields.
+
+Not resolved: `**kwargs`, a `Q` from another function, `OuterRef`, and the fields of a dependency's model.
+"""
 
 import re
 from collections.abc import Iterator

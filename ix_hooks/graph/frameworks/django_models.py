@@ -1,4 +1,15 @@
-"""Django's models: what their managers, querysets, relations and the shortcuts return."""
+"""Django's models: what their managers, querysets, relations and the shortcuts return.
+
+Custom managers count, with `as_manager` and `from_queryset`, and so do the async methods. A relation may name
+its model by class or by string. A reverse accessor and `author_id` lead to the relation's field. A bare
+`QuerySet` parameter, and a variable that is named after its model, give likely edges.
+
+Not resolved: generic foreign keys, a computed `related_name`, the models inside migrations, and a manager's
+own methods if several models share it.
+
+Django's rules for models, objects, fields and apps were tried on sissbruecker/linkding,
+healthchecks/healthchecks, bookwyrm-social/bookwyrm and babybuddy/babybuddy.
+"""
 
 import re
 from collections.abc import Sequence

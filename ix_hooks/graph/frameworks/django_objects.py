@@ -1,4 +1,11 @@
-"""The models that Django and its REST framework hand over, as in requests, forms, views and admin classes."""
+"""The models that Django and its REST framework hand over, as in requests, forms, views and admin classes.
+
+`request.user` is the user model, and a serializer or a paginator has its model too. These give likely edges:
+an untyped `request`, what middleware attaches to it, and the parameters of admin methods, serializers'
+methods and receivers.
+
+Not resolved: formsets, and a model that is chosen at run time.
+"""
 
 import re
 from collections.abc import Sequence

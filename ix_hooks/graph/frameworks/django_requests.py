@@ -1,4 +1,9 @@
-"""What leads to Django's routes by name: `reverse` and `redirect`, with the method of a test's client."""
+"""What leads to Django's routes by name: `reverse` and `redirect`, with the method of a test's client.
+
+`reverse_lazy`, `resolve_url`, `view_name` and `pattern_name` count too. Computed names are not resolved.
+
+Tried on sissbruecker/linkding, healthchecks/healthchecks and babybuddy/babybuddy.
+"""
 
 import re
 

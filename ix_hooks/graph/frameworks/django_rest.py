@@ -1,4 +1,12 @@
-"""Django REST framework's routers, and the actions of the viewsets that are registered with them."""
+"""Django REST framework's routers, and the actions of the viewsets that are registered with them.
+
+Routers may be nested. Inherited actions, `@action`, `@api_view` and basenames are read. An action that the
+project does not define leads to the viewset.
+
+Not resolved: a router's own `routes`, format suffixes, and the API's root view.
+
+Tried on sissbruecker/linkding, babybuddy/babybuddy and wger-project/wger.
+"""
 
 import re
 from collections.abc import Iterator

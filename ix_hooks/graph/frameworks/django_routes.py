@@ -1,4 +1,15 @@
-"""Django's URLconfs, and the functions and classes that they lead to."""
+"""Django's URLconfs, and the functions and classes that they lead to.
+
+It reads `path`, `re_path`, `url`, `include` with namespaces, `i18n_patterns` and the `get_urls` of admin
+classes. A list may be added to, wrapped again, or returned by a function. A view may be wrapped, as by
+`require_POST`, or be a feed. A class is listed once, and a request leads to its `get` or `post`.
+
+Not resolved: patterns that a project's own function or a loop computes, an application's namespace where
+`include` gives another, converters other than `int` and `path`, and which of two patterns that fit equally
+comes first.
+
+Tried on sissbruecker/linkding, healthchecks/healthchecks, babybuddy/babybuddy and wger-project/wger.
+"""
 
 import posixpath
 import re

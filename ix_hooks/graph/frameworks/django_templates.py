@@ -1,6 +1,18 @@
 """Django's templates, and Jinja's, which are written alike. `kit/jinja` has a worked example.
 
 A page with such a tag is itself the sign of use, since the templates may be kept apart from any Python.
+
+A template's code is the function `template NAME`. It uses the files in `extends`, `include`, `import`, `from`
+and `static`, the classes of the sheets that those bring, macros, and the routes in `url` and `url_for`.
+Methods, properties and fields are followed through `for`, `with`, `set` and `include`. An edge is likely if
+it comes from inference, from a variable's name and members, or from there being only one method with a name
+of several words.
+
+Not resolved: computed names, `.txt` templates, the keys of dictionaries, what a parent's loop gives a block,
+and widgets' contexts.
+
+The rules for templates, views and tags were tried on sissbruecker/linkding, healthchecks/healthchecks,
+babybuddy/babybuddy and miguelgrinberg/microblog.
 """
 
 import re

@@ -1,4 +1,11 @@
-"""Dotted paths in strings: in settings, as a mock's target, and given to a loader."""
+"""Dotted paths in strings: in settings, as a mock's target, and given to a loader.
+
+That covers logging configuration, `import_string`, `patch`, `patch.object` and `monkeypatch`, and the entry
+points in `pyproject.toml`, `setup.cfg` and `setup.py`. Computed paths, and those in YAML and INI files, are
+not resolved.
+
+Tried on sissbruecker/linkding, bookwyrm-social/bookwyrm and flaskbb/flaskbb.
+"""
 
 import re
 from collections.abc import Iterator

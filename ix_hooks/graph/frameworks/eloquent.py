@@ -1,4 +1,7 @@
-"""What Eloquent's finders, queries, scopes, relations and factories give: a model, or many of one."""
+"""What Eloquent's finders, queries, scopes, relations and factories give: a model, or many of one.
+
+Not resolved: attributes and accessors, `morphTo`, a custom builder's methods, and `app(X::class)`.
+"""
 
 import re
 

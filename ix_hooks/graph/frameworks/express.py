@@ -1,4 +1,17 @@
-"""The routes of Express, and of Koa's router, Fastify and Hono, which are written much alike."""
+"""The routes of Express, and of Koa's router, Fastify and Hono, which are written much alike.
+
+A router may be in a variable, a field, a parameter or a factory, in any module. Prefixes come from `use`,
+`route`, `register`, koa-mount and Fastify's autoload. Arrays of paths, loops over a literal array, and
+wrapped, bound or inline handlers are read. An `all` before other handlers in a chain is a guard, and no
+route.
+
+Not resolved: a regular expression without `$`, and a computed method. Routers that the project's own code
+loads from a folder or an unknown list lack their prefix.
+
+Express was tried on louislam/uptime-kuma, hagopj13/node-express-boilerplate, sct/overseerr,
+advplyr/audiobookshelf, Mintplex-Labs/anything-llm and sahat/hackathon-starter, Koa on outline/outline,
+Fastify on fastify/demo, and Hono on no real application.
+"""
 
 import posixpath
 import re

@@ -1,4 +1,12 @@
-"""The routes, routers and mounted applications of FastAPI and of Starlette below it, and `url_for`."""
+"""The routes, routers and mounted applications of FastAPI and of Starlette below it, and `url_for`.
+
+It reads decorators, `add_api_route`, `add_route`, websockets, and lists of `Route` and `Mount`. A router may
+be a variable, an attribute, a parameter or a function's result, and may be included in a loop over a literal.
+
+Not resolved: a prefix that a subclass or a parameter gives, and `Host`.
+
+Tried on fastapi/full-stack-fastapi-template and mealie-recipes/mealie.
+"""
 
 import re
 

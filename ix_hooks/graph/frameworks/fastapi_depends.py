@@ -1,4 +1,7 @@
-"""FastAPI's dependencies: a parameter without a type is what the function in its `Depends` gives."""
+"""FastAPI's dependencies: a parameter without a type is what the function in its `Depends` gives.
+
+The edges are likely, and `dependency_overrides` is not read. This was tried on no real application.
+"""
 
 import re
 from collections.abc import Sequence

@@ -3,6 +3,16 @@
 A site says what it calls and with which URL. What that is, and which base it adds, is found at link time: a
 *client* is what `axios.create` and its like return, and a *wrapper* is a function that sends the URL that it
 is given. A call of anything else counts, as likely, only if its names are those of a client.
+
+It knows ofetch and `useFetch`, axios, ky, jQuery, `XMLHttpRequest`, `EventSource`, `sendBeacon`, SWR,
+Angular's `HttpClient`, supertest, Playwright and Cypress, and in JSX forms and links to `/api/`. Generated
+clients and wrappers give likely edges.
+
+Not resolved: a URL in a prop or in state, a base that an interceptor adds, a server's request whose base is
+unknown, tRPC, GraphQL and Connect.
+
+Tried on fastapi/full-stack-fastapi-template, Athou/commafeed, and the applications that the modules for
+JavaScript's routes name.
 """
 
 import re

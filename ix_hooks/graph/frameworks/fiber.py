@@ -1,4 +1,9 @@
-"""Fiber's routes, groups and mounted applications. A route's handler is its last function."""
+"""Fiber's routes, groups and mounted applications. A route's handler is its last function.
+
+Not resolved: named routes, and in a file that does not import Fiber, a router that is not named as one.
+
+Tried on alpody/golang-fiber-realworld-example-app.
+"""
 
 import re
 

@@ -1,4 +1,12 @@
-"""Flask's routes, blueprints and `url_for`, with the resources of its REST extensions. Quart is alike."""
+"""Flask's routes, blueprints and `url_for`, with the resources of its REST extensions. Quart is alike.
+
+It reads decorators, `add_url_rule`, helpers that pass `view_func` on, and class-based views. A blueprint may
+be nested, made by a factory, passed to a function, or given a prefix from `app.config`.
+
+Not resolved: rules in a loop over data, Flask-Admin, Flask-Classful and Connexion.
+
+Tried on miguelgrinberg/microblog, flaskbb/flaskbb and CTFd/CTFd.
+"""
 
 import re
 from typing import Any

@@ -1,4 +1,8 @@
-"""Flask's `g`, whose attributes are what some function assigned to them earlier in the request."""
+"""Flask's `g`, whose attributes are what some function assigned to them earlier in the request.
+
+The edges are likely, in templates too. `setattr`, `g.get` and values of a dependency's class are not
+resolved. This was tried on no real application.
+"""
 
 import re
 

@@ -1,4 +1,7 @@
-"""Flask-Login's `current_user`, which is what the project's `user_loader` returns."""
+"""Flask-Login's `current_user`, which is what the project's `user_loader` returns.
+
+The anonymous user's class is not resolved. Tried on miguelgrinberg/microblog and flaskbb/flaskbb.
+"""
 
 import re
 

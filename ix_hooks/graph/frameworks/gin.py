@@ -1,4 +1,7 @@
-"""gin's routes and groups. The handler is the last function of a route, after its middleware."""
+"""gin's routes and groups. The handler is the last function of a route, after its middleware.
+
+Tried, with echo, on gotify/server, usememos/memos and thomiceli/opengist.
+"""
 
 import re
 

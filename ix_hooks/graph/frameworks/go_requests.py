@@ -3,6 +3,11 @@
 A request's URL alone proves little. A test often builds one only to hand it to a single handler, and most
 clients with an unknown base talk to someone else's server. So a test's request counts where a router serves
 it, and any other where most of its package's requests fit the project's routes.
+
+A request outside tests, or through a wrapper, gives a likely edge. A URL from a table of cases, or a
+`url.URL`, is not resolved.
+
+Tried on miniflux/v2 and usememos/memos.
 """
 
 import posixpath

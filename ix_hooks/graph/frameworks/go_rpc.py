@@ -1,4 +1,8 @@
-"""The routes that grpc-gateway and Connect generate, each led to the method that implements its call."""
+"""The routes that grpc-gateway and Connect generate, each led to the method that implements its call.
+
+The method is that of the server that is registered, or else of its interface. The generated code must be
+indexed. Generated clients and `.proto` files are not read. Tried on usememos/memos.
+"""
 
 import re
 

@@ -1,4 +1,14 @@
-"""Go's templates: the templates, fields, methods, functions and routes that one uses."""
+"""Go's templates: the templates, fields, methods, functions and routes that one uses.
+
+Values are followed through `range`, `with`, `index` and variables. These give likely edges: a map's keys,
+what a layout or a `dict` helper passes on, and a path or a route's name that is given to a function for URLs.
+Of several types under one key, the only one that has the member is taken.
+
+Not resolved: computed names, other delimiters, templates in strings, the fields of a value whose type is an
+interface, and templ, Jet and Pongo2.
+
+Tried, with `go_views`, on miniflux/v2, thomiceli/opengist, gogs/gogs, mtlynch/picoshare and gophish/gophish.
+"""
 
 import re
 from typing import TYPE_CHECKING

@@ -1,4 +1,11 @@
-"""Go code that renders templates: which one, with what data, and with which functions."""
+"""Go code that renders templates: which one, with what data, and with which functions.
+
+It reads `ParseFiles`, `ParseFS`, `ExecuteTemplate`, gin's `HTML` and echo's `Render`. These give likely
+edges: the project's own `render` helpers, what `Set("key", value)` puts in their context, and any method that
+is given a template's path in a constant.
+
+Not resolved: files that only a glob names, and a constant of another file.
+"""
 
 import re
 from collections.abc import Iterator

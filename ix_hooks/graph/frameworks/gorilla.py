@@ -1,4 +1,8 @@
-"""gorilla/mux, whose routes and subrouters are each built by a chain of calls, in any order."""
+"""gorilla/mux, whose routes and subrouters are each built by a chain of calls, in any order.
+
+`Get(name).URL` leads to the named route. `Host`, `Queries` and other matchers are not taken into account.
+Tried on writefreely/writefreely.
+"""
 
 import re
 

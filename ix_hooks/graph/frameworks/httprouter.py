@@ -1,4 +1,7 @@
-"""httprouter's routes. It has no groups, and each route names its method."""
+"""httprouter's routes. It has no groups, and each route names its method.
+
+Tried on kvnloughead/snippetbox.
+"""
 
 import re
 

@@ -1,6 +1,8 @@
 """The requests that a page's own `<script>` sends, with `fetch`, axios, jQuery or `XMLHttpRequest`.
 
 Nothing else of such a script is read. What a template's tags print in it is unknown.
+
+Wrappers, and handlers in attributes, are not resolved. Tried on sissbruecker/linkding.
 """
 
 import re

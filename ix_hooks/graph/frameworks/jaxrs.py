@@ -1,4 +1,10 @@
-"""JAX-RS resources in Java and Kotlin, as Quarkus, Jersey and RESTEasy serve them, and REST clients."""
+"""JAX-RS resources in Java and Kotlin, as Quarkus, Jersey and RESTEasy serve them, and REST clients.
+
+It reads `@ApplicationPath`, Quarkus's root and REST paths, sub-resource locators, interfaces and base
+classes. A `@RegisterRestClient` method is a likely caller of another module's route.
+
+Not resolved: prefixes in `web.xml` or in code, and locators that return `Object`. Tried on Athou/commafeed.
+"""
 
 import re
 

@@ -1,4 +1,9 @@
-"""The requests of MockMvc, RestAssured, WebTestClient, RestTestClient and TestRestTemplate."""
+"""The requests of MockMvc, RestAssured, WebTestClient, RestTestClient and TestRestTemplate.
+
+`@TestHTTPEndpoint` is read. A URL that a helper is given or builds is not resolved.
+
+Tried on Athou/commafeed and spring-projects/spring-petclinic.
+"""
 
 import re
 from collections.abc import Iterator

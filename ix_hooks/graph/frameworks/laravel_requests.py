@@ -1,4 +1,7 @@
-"""What reaches Laravel's routes from PHP and Blade: routes' names, forms and links, and tests' requests."""
+"""What reaches Laravel's routes from PHP and Blade: routes' names, forms and links, and tests' requests.
+
+Not resolved: a URL that a method builds or whose start is unknown, and `action()`.
+"""
 
 import re
 from typing import Any

@@ -1,4 +1,14 @@
-"""Laravel's routes. Groups are applied within each file, and a file is a router that others load."""
+"""Laravel's routes. Groups are applied within each file, and a file is a router that others load.
+
+A handler may be an array, a string, an invokable class or a closure. Resources and singletons have their
+options. A file may be loaded by a provider, `bootstrap/app.php` or `require`.
+
+Not resolved: the routes of packages and macros, such as `Auth::routes()`, attributes, Folio, domains, and a
+loop over anything but a literal array.
+
+All the rules for Laravel were tried on monicahq/monica, BookStackApp/BookStack, koel/koel and
+pterodactyl/panel.
+"""
 
 import posixpath
 import re

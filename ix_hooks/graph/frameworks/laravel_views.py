@@ -1,4 +1,8 @@
-"""The Blade file, or Inertia's page, that a name such as `piers.roster` stands for."""
+"""The Blade file, or Inertia's page, that a name such as `piers.roster` stands for.
+
+It reads `view()`, a view factory's `make`, `@extends`, `@include` and the like, `<x-name>` and
+`Inertia::render`. Blade's expressions, `package::view` and components with a class are not resolved.
+"""
 
 import posixpath
 import re

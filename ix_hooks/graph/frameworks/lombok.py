@@ -1,4 +1,13 @@
-"""The members that Lombok generates. A call of an accessor, or of a builder's method, leads to its field."""
+"""The members that Lombok generates. A call of an accessor, or of a builder's method, leads to its field.
+
+`build()` leads to the class or the annotated method. `@Accessors`, `@Singular`, `@SuperBuilder`,
+`@UtilityClass`, access levels, constructors, `log` and `val` are read.
+
+Not resolved: `@Delegate`, `@ExtensionMethod`, `@FieldNameConstants`, `@StandardException`, local classes,
+names that `lombok.config` changes, and a generic builder's type arguments.
+
+Tried on Athou/commafeed and elunez/eladmin.
+"""
 
 import re
 

@@ -1,4 +1,11 @@
-"""NestJS's controllers, under the application's prefix, their versions, and the paths of their modules."""
+"""NestJS's controllers, under the application's prefix, their versions, and the paths of their modules.
+
+The global prefix may have exclusions, or be a setting's default. Versions count where they are in the URI.
+
+Not resolved: inherited methods, a project's own decorators, and whether a module is loaded.
+
+Tried on brocoders/nestjs-boilerplate, ghostfolio/ghostfolio and docmost/docmost.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""The routes of Go's `net/http`. Every library's router is one of its handlers, so it also follows those."""
+"""The routes of Go's `net/http`. Every library's router is one of its handlers, so it also follows those.
+
+It reads methods in patterns, nested muxes and `StripPrefix`. `kit/go` has the limits that all of Go's routers
+share. Tried on miniflux/v2.
+"""
 
 import re
 

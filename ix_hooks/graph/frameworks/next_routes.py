@@ -1,4 +1,12 @@
-"""Next's routes: the pages and handlers of its `app` and `pages` folders."""
+"""Next's routes: the pages and handlers of its `app` and `pages` folders.
+
+Those may be in `src`. A page is `GET`, `route.ts` has its methods, and `pages/api` is `ANY`. Groups, slots,
+`sitemap`, `robots`, `manifest`, and a literal `basePath` or `pageExtensions` are read.
+
+Not resolved: rewrites, redirects, locales, MDX pages and generated images.
+
+Tried on sct/overseerr, linkwarden/linkwarden and umami-software/umami.
+"""
 
 import posixpath
 import re

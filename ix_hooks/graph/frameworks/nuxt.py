@@ -2,6 +2,14 @@
 
 A fresh clone lacks the `.nuxt` folder, in which Nuxt writes all this down. The `alias` option is read by
 `bundlers`, and the scans are searched by `auto_imports`.
+
+It follows `srcDir` or `app/`, `imports.dirs` and local layers. Components are named after their folders, with
+`Lazy`, `prefix` and `pathPrefix`.
+
+Not resolved: what a module adds in code, `imports.imports` and presets, and components that are not `.vue`
+files.
+
+Tried on elk-zone/elk, nuxt/movies and hay-kot/homebox.
 """
 
 import posixpath

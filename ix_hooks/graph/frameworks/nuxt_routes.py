@@ -1,4 +1,11 @@
-"""Nuxt's routes: its pages, and the handlers in `server/api` and `server/routes`."""
+"""Nuxt's routes: its pages, and the handlers in `server/api` and `server/routes`.
+
+A handler's suffix gives its method. Pages may be in `app` or `srcDir`, and may have version 2's `_id`.
+
+Not resolved: `definePageMeta`'s path, locales, `serverDir` and `app.baseURL`.
+
+Tried on wg-easy/wg-easy, ccbikai/Sink, advplyr/audiobookshelf and HugoRCD/shelve.
+"""
 
 import posixpath
 import re

@@ -1,6 +1,12 @@
 """Routes that an OpenAPI file declares, from which a JVM build generates its controllers' interfaces.
 
 An operation's `operationId` names the method.
+
+The file is YAML in `src/main`, named `openapi`, `swagger`, `api` or `*-api`. The method is in a class that
+implements a generated `*Api`, `*ApiDelegate` or `*Resource`. JSON, `$ref` and operations without an id are
+not resolved.
+
+Tried on spring-petclinic/spring-petclinic-rest and quarkusio/quarkus-super-heroes.
 """
 
 import re

@@ -1,4 +1,10 @@
-"""Pydantic's models, and SQLModel's: the methods that make one, and the strings that name its fields."""
+"""Pydantic's models, and SQLModel's: the methods that make one, and the strings that name its fields.
+
+The methods are `model_validate`, `model_copy`, `TypeAdapter`'s and their older names. The strings are those
+in validators, `update`, `include` and `exclude`. Aliases and `create_model` are not resolved.
+
+Tried on mealie-recipes/mealie and fastapi/full-stack-fastapi-template.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,10 @@
-"""pytest's fixtures: a parameter of a test stands for the fixture of its name."""
+"""pytest's fixtures: a parameter of a test stands for the fixture of its name.
+
+So does a name in `usefixtures`. The fixture is sought in the class, the module and each `conftest.py` above,
+and calls on what it returns or yields are resolved.
+
+Not resolved: the fixtures of plugins, and the parameters of a test that has `patch` or `given`.
+"""
 
 import posixpath
 import re

@@ -1,4 +1,10 @@
-"""The requests that Python's tests make by URL: with a test client, requests, httpx or a helper."""
+"""The requests that Python's tests make by URL: with a test client, requests, httpx or a helper.
+
+A test's own helper gives a likely edge, if it is named after a method or is given one. Requests from code
+that is no test are not resolved.
+
+Tried on the applications that `flask.py` and `fastapi.py` name.
+"""
 
 import re
 

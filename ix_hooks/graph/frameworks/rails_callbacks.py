@@ -1,4 +1,10 @@
-"""The methods that a Rails class names by a symbol, and those that its concerns and `delegate` give it."""
+"""The methods that a Rails class names by a symbol, and those that its concerns and `delegate` give it.
+
+That covers filters, callbacks, validations and validators, `if:`, `unless:`, `only:` and `rescue_from`. The
+actions of a class are the callers of its own filters.
+
+Not resolved: `set_callback`, callback objects, and other gems' macros.
+"""
 
 import re
 from typing import cast

@@ -1,4 +1,8 @@
-"""Jobs, mailers and `Current`, whose instance methods are called through their classes."""
+"""Jobs, mailers and `Current`, whose instance methods are called through their classes.
+
+So `perform_later` leads to `perform`, in Active Job and likewise in Sidekiq. A job that a schedule names is
+not resolved.
+"""
 
 import re
 from typing import cast

@@ -1,4 +1,10 @@
-"""What reaches a Rails route: path helpers, links, forms, redirects, and the requests of tests."""
+"""What reaches a Rails route: path helpers, links, forms, redirects, and the requests of tests.
+
+A helper takes the method of the link, form, redirect or test around it. The edge is likely for a record or an
+`action:` as a URL, and for a helper without a method whose path has several handlers.
+
+Not resolved: `url_for`, and an engine's helpers from outside it.
+"""
 
 import posixpath
 import re

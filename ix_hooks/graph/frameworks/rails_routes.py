@@ -2,6 +2,16 @@
 
 A route is listed even if its action exists nowhere, as `rails routes` lists it: the action may be a
 dependency's, or a template in a language that is not read.
+
+It reads the verbs, `match`, `root`, resources, namespaces, scopes, concerns, `draw`, redirects, the project's
+engines, and loops over literals. Every branch of a condition counts. The handler is the action, which may be
+inherited, or else its template.
+
+Not resolved: `devise_for` and other gems' routes, mounted Rack applications, `direct`, custom inflections,
+constraints, and a file that is drawn in two modules.
+
+All the rules for Rails were tried on lobsters/lobsters, rubygems/rubygems.org, basecamp/once-campfire,
+maybe-finance/maybe, redmine/redmine and huginn/huginn.
 """
 
 import posixpath

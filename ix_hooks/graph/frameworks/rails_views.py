@@ -2,6 +2,11 @@
 
 A helper is certain, since every view has them all. What an instance variable or a local holds depends on who
 renders the template, so only the inferrer asks for it.
+
+Actions, mailers and view components lead to their templates, as `render`, `partial:` and layouts do. `render
+@stories` gives a likely edge, and a computed template a guess.
+
+Not resolved: Haml and Slim, a form builder's `object`, and helpers outside `app/helpers`.
 """
 
 import posixpath

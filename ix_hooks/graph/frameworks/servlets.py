@@ -1,4 +1,7 @@
-"""Servlets that `@WebServlet` maps, and the WebSockets of `@ServerEndpoint`."""
+"""Servlets that `@WebServlet` maps, and the WebSockets of `@ServerEndpoint`.
+
+`web.xml` is not read. Only WebSockets were tried on a real application, Athou/commafeed.
+"""
 
 import re
 

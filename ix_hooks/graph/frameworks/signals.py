@@ -1,4 +1,11 @@
-"""The signals of Django and of Blinker: to send one is to call its receivers."""
+"""The signals of Django and of Blinker: to send one is to call its receivers.
+
+Only the receivers for its sender count. A model's `save` and `delete` likely call those that name the model.
+
+Not resolved: signals that are attributes of an object, `create`, and bulk operations.
+
+Tried on sissbruecker/linkding and bookwyrm-social/bookwyrm.
+"""
 
 import re
 

@@ -1,4 +1,15 @@
-"""Spring's controllers in Java and Kotlin, and the clients that Feign and `@HttpExchange` declare."""
+"""Spring's controllers in Java and Kotlin, and the clients that Feign and `@HttpExchange` declare.
+
+A mapping may have a class's prefix, arrays, constants and `${settings}`, and may be inherited. The context
+path comes from `application.properties` or `.yml`. A client's method is a likely caller of another module's
+route.
+
+Not resolved: functional routers, Spring Data REST, profiles, `addPathPrefix`, and `RestTemplate` and
+`WebClient` outside tests.
+
+Tried on spring-projects/spring-petclinic, spring-petclinic/spring-petclinic-kotlin,
+gothinkster/spring-boot-realworld-example-app, sqshq/piggymetrics and gotson/komga.
+"""
 
 import re
 

@@ -1,4 +1,8 @@
-"""What the methods that a Spring Data repository inherits give back."""
+"""What the methods that a Spring Data repository inherits give back.
+
+This covers Java only. Pages, reactive repositories, Panache, and the fields in the names of queries are not
+resolved. Tried on spring-projects/spring-petclinic.
+"""
 
 import re
 

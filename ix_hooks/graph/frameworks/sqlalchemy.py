@@ -2,6 +2,14 @@
 
 A query, a statement and a result each have one type argument, which is their row. After a join they have a
 second, since `filter_by` then means the joined model.
+
+The fields in `filter_by`, `values`, `back_populates` and `validates` are resolved. An untyped `session` or
+`db` gives likely edges.
+
+Not resolved: `filter_by` after a join, `with_entities`, expressions in strings, and imperative mapping.
+
+Tried, with Alembic, on miguelgrinberg/microblog, CTFd/CTFd, flaskbb/flaskbb, mealie-recipes/mealie and
+fastapi/full-stack-fastapi-template.
 """
 
 import re

@@ -1,4 +1,11 @@
-"""SvelteKit's routes: endpoints, pages with their `load` functions, and form actions."""
+"""SvelteKit's routes: endpoints, pages with their `load` functions, and form actions.
+
+A page's handlers are its `load` functions and its component. A form action is `POST /path?/name`.
+
+Not resolved: `paths.base`, another routes folder, layouts' loads, and remote functions.
+
+Tried on cmintey/wishlist, huggingface/chat-ui and johanohly/AirTrail.
+"""
 
 import posixpath
 import re

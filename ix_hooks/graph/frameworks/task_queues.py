@@ -1,4 +1,9 @@
-"""The tasks of Celery, Huey, Dramatiq and RQ: to queue one, directly or by its name, is to call it."""
+"""The tasks of Celery, Huey, Dramatiq and RQ: to queue one, directly or by its name, is to call it.
+
+Schedules count too. A task that is a class, or is held in a local variable, is not resolved.
+
+Tried on bookwyrm-social/bookwyrm and flaskbb/flaskbb.
+"""
 
 import re
 

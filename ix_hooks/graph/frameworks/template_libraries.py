@@ -1,4 +1,10 @@
-"""What Python offers to every template: tags, filters, globals and the results of context processors."""
+"""What Python offers to every template: tags, filters, globals and the results of context processors.
+
+Libraries are found by `load` and `builtins`. An inclusion tag's context and arguments are followed.
+
+Not resolved: whether the settings list a context processor, what a tag's node puts in the context, and
+Jinja's tests.
+"""
 
 import posixpath
 import re

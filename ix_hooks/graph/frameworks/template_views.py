@@ -1,4 +1,11 @@
-"""The templates that Python renders with Django, Flask, Starlette or Jinja, and their contexts."""
+"""The templates that Python renders with Django, Flask, Starlette or Jinja, and their contexts.
+
+`render` and the like, `template_name` and a generic view's default name call the template. Any other string
+that names one likely does. A context may come from a dictionary, keywords, a helper, `get_context_data` or a
+generic view's model.
+
+Not resolved: what a subclass adds to the context of a template that its base names, and templates in strings.
+"""
 
 import posixpath
 import re

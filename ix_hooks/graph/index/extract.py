@@ -1,4 +1,9 @@
-"""Turns one file into facts, packed for storing."""
+"""Turns one file into facts, packed for storing.
+
+A file that is too large, binary or minified is skipped. One with a syntax error, or with a statement that is
+nested too deeply, is indexed without the faulty part. If a grammar fails to load, its files are skipped until
+it is mended, and `doctor` says so.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

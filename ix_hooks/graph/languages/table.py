@@ -1,4 +1,32 @@
-"""The table of languages. A new one is a folder beside this file, and a row here."""
+"""The table of languages. Each one's package says what it resolves and what it does not.
+
+A language is resolved to one of four depths, and each includes those after it:
+
+- Types: re-export chains, generics, the element types of standard containers, and receivers that are typed by
+  annotations, constructors, fields, return types and aliases, through chains of any of those.
+- Classes: namespaces, `this` or `self`, inheritance and `super`, and receivers whose type is declared or
+  constructed in sight.
+- Modules: calls, by lexical scope, module and import.
+- Files: definitions, and references to them and between files.
+
+In a repository with several packages, an import finds the nearest one of its name. An import of a whole
+namespace or module leads to the definitions that the file uses from it. Every branch of an `#if` is read.
+
+To add a language:
+
+- Add its grammar's wheel to `pyproject.toml`, and run `scripts/lock`. `syntax.parser_for` loads it.
+- Add a folder beside this file, with an extractor and a resolver. Most languages can start from the kit in
+  `common`, whose docstring is a small example; scripts and markup, from `crossfile`. An extractor of another
+  kind subclasses `walker.Walker`. `link/linker.py` opens with a worked example of a resolver.
+- Add a row here. It names those two parts, and any of the optional `checker`, `testing` and `structure`.
+  `spec.py` explains each field.
+- Add examples under `tests/graph/languages/examples/<name>/`.
+
+A file may hold regions in other languages, which its extractor hands over with `facts.embed`. Each language
+then reads all its regions as one source, on the lines of the real file, and its own resolver links them. They
+share the file's one table of names. A region cannot hold further regions, and `verify` looks only at the
+file's own language.
+"""
 
 from ix_hooks.graph.languages.spec import LanguageSpec
 

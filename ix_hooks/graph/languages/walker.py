@@ -1,4 +1,9 @@
-"""Hands each node of a syntax tree to the method that is named after its kind."""
+"""Hands each node of a syntax tree to the method that is named after its kind.
+
+Tree-sitter's query files would not do: they cannot carry scopes or control flow, and a query is a further
+pass that costs more than half as much as parsing. CSS, HTML, Make, SAS and XML are read by small scanners,
+since they need only a few patterns, and must be read whatever template syntax they hold.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable

@@ -2,6 +2,13 @@
 
 An edge is certain when a whole path and a method fit one route. It is likely where a part had to be assumed:
 the client's base, a proxy that adds or strips `/api`, or which of two applications is meant.
+
+A computed query, or a format such as `.json`, also makes an edge likely. A literal segment wins over a
+parameter, and a computed part of a URL is taken for a parameter's value. Two or three handlers that fit
+equally well each get a guess.
+
+A request gets no edge if it is on another host, has no literal segment, or fits only a route that takes any
+path. `localhost` is the project's own host: certainly in a test, and likely elsewhere.
 """
 
 import re

@@ -1,4 +1,15 @@
-"""Chooses among the definitions that conditionals, macros and systems set against each other."""
+"""Chooses among the definitions that conditionals, macros and systems set against each other.
+
+No build is assumed, so a call leads to every definition that some build could give it.
+
+- Several variants each get a guess: the branches of an `#if`, a macro that an `#if` redefines, or a function
+  and a macro that replaces it.
+- One is certain if the call's own `#if` lines rule out the others. So it is if the call's file is named for a
+  system (`unix/`, `posix`, `win/`, `win32`), and the other variants for another.
+- A macro that is always defined wins over a function of its name, except after `#undef` or in `(name)(...)`.
+- A conditional stand-in is a guess. That is one with the name of a C or POSIX function, one under `#ifndef
+  HAVE_X`, or a lower-case macro for one compiler or system.
+"""
 
 import re
 

@@ -3,6 +3,9 @@
 A dependency or a generator may supply any name here, so of new code only the arguments are judged.
 A use is reported only if the graph proves that it leads to what the change took away, and nothing suggests
 that another has taken over.
+
+Not found: a call that another overload fits by count, a new call of any overloaded method, and callers in
+another language.
 """
 
 import re

@@ -1,4 +1,10 @@
-"""When a name is certainly not there in Go, and which parameters a call has to fit."""
+"""When a name is certainly not there in Go, and which parameters a call has to fit.
+
+It also checks an interface where a type is used as it, a value where a method needs a pointer, unkeyed
+literals, the number of results, and an import that is left unused.
+
+Not found: a new member of a struct that embeds a dependency's type, and new code in `testdata`.
+"""
 
 import re
 from functools import cache

@@ -1,4 +1,7 @@
-"""go test."""
+"""go test.
+
+The command selects tests by name, or the whole package for a suite's methods.
+"""
 
 import posixpath
 import re

@@ -1,4 +1,11 @@
-"""When a Java name is certainly absent or gone, and which parameters a call has to fit."""
+"""When a Java name is certainly absent or gone, and which parameters a call has to fit.
+
+It also checks records, Lombok's accessors, builders and constructors, and an `@Override` that overrides
+nothing.
+
+Not found: what an unknown base or a wildcard import may give, generated classes, members of the JDK's types,
+and lambdas. A whole package that has moved into a dependency is a false break.
+"""
 
 import re
 from functools import cached_property

@@ -1,1 +1,5 @@
-"""Makefiles."""
+"""Makefiles.
+
+Targets, variables, includes and `$(MAKE) -C` are resolved. Computed names, pattern rules and an `include` of
+a wildcard are not.
+"""

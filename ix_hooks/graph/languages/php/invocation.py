@@ -1,4 +1,12 @@
-"""How a PHP project runs its tests: from which folder, with which program and which configuration."""
+"""How a PHP project runs its tests: from which folder, with which program and which configuration.
+
+A Laravel application with Collision uses `php artisan test`. Otherwise it is Pest, if `composer.json`
+requires it, or PHPUnit. The program comes from Composer's `bin-dir`, from Symfony's `bin/phpunit`, or from
+the PATH where there is no `composer.json`. Without a `phpunit.xml`, it gets the `--configuration` that a
+Composer script names. Pest is given whole files.
+
+The lines were run with PHPUnit 9.6, Pest 1 and Laravel 8, but not with later versions or Symfony's script.
+"""
 
 import posixpath
 import re

@@ -1,4 +1,9 @@
-"""The environment that a Python project's programs run in: its manager's, or a virtual one."""
+"""The environment that a Python project's programs run in: its manager's, or a virtual one.
+
+A lock file puts `uv run`, `poetry run`, `pdm run` or `pipenv run` in front, and uv gets the `--group` or
+`--extra` that holds pytest. Without one, or if that manager is not installed, the program comes from `.venv`,
+`venv` or `env`. The lines were run with uv, also in a workspace, and with Poetry, but not with PDM or Pipenv.
+"""
 
 import glob
 import os

@@ -1,4 +1,18 @@
-"""Python's fields: the attributes that a class declares, and those that its methods assign."""
+"""Python's fields: the attributes that a class declares, and those that its methods assign.
+
+Those of dataclasses, attrs, `NamedTuple`, `TypedDict`, Pydantic and Django models count, and so do enum
+members. Names like `__slots__` do not. A site has one of three relations:
+
+- `value`: `pet.nick`, the name in its class's body, `getattr` or `hasattr` with a literal name, a keyword in
+  a class pattern, and a `TypedDict`'s `["key"]` and `.get("key")`.
+- `write`: assignment, `+=`, `del`, `setattr` with a literal name, a keyword of a generated constructor or of
+  `replace`, and a key of a literal that is declared or returned as a `TypedDict`. On a property it leads to
+  the setter.
+- `call`: `self.callback()`, beside the edge to what the field holds.
+
+A field that a subclass declares again overrides the base's. One that its methods only assign leads to the
+base's, and also to a field of the subclass if the base is in another file.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple

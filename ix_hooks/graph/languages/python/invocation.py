@@ -1,4 +1,24 @@
-"""How a Python project runs its tests: from which folder, and with which runner."""
+"""How a Python project runs its tests: from which folder, and with which runner.
+
+The first case that fits decides:
+
+- `pytest`, if the test is a function, is in a class without bases or imports pytest, or if pytest is
+  configured for Django.
+- `python manage.py test`, if that is above the test. It gets the `--settings` that a Makefile, justfile,
+  `tox.ini` or test script gives it.
+- A `runtests.py` above the test that starts Django. If it takes no arguments, `python -m django test` with
+  its settings.
+- For a test that imports Django: `python -m django test` with a settings module above it, or a `manage.py` in
+  a folder beside it.
+- `python -m unittest`, if pytest is not configured and the lock file or virtual environment lacks it. Without
+  either, if it is neither required nor on the PATH.
+- Otherwise `pytest`.
+
+A project that is not installed as a package gets `python -m pytest` or a `PYTHONPATH` where its imports need
+that. `--no-cov` lifts a minimum coverage.
+
+The lines were run with Django, pytest, pytest-django and unittest, and on linkding and Django itself.
+"""
 
 import glob
 import os

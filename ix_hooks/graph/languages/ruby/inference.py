@@ -7,6 +7,27 @@
 
 Some of what flows to a place is nearly always unknown. What is known still counts, except for a name that
 Ruby's own classes have too: the unknown value is then likely to be one of those.
+
+What is inferred, and from what:
+
+- A parameter: from its default and its calls' arguments, `new`, `super` and `send` included.
+- A block's parameter, `it` and `&:name`: from what the method yields, or the container holds.
+- An instance or class variable, or a struct's member: from its assignments and its writer's calls. Failing
+  those, from the assignments in subclasses and in the classes that mix the module in.
+- An item of an array, hash or set: from the literal, and what is added through whatever holds it.
+- A method that `self` lacks: from subclasses, and the classes that mix the module in. A module's
+  `ClassMethods` extend those.
+- `send("show_#{kind}")`: every method of the receiver that fits the name and the number of arguments.
+- A variable under `is_a?`, `when` or `rescue`: the class that is named.
+- Any value: the one class that has all the methods called on it, if two of them are not Ruby's own.
+- A value that nothing is seen to flow to: the Active Record model that it is named after.
+- RSpec's `let`, `subject` and `described_class`: from the nearest declaration above.
+- `self` in a block: the code around it, unless the callee is seen to pass the block to `instance_eval`.
+
+A value is followed through two calls or assignments to an attribute, and outside tests through four if that
+finds nothing. What flows to a parameter is not told apart by caller. An unknown value beside a known one is
+taken to be of the highest superclass that has the methods called. Nothing is inferred from a name that over
+60 files call, and a test's classes are never the targets of other code.
 """
 
 from itertools import chain

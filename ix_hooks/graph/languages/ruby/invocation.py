@@ -1,4 +1,11 @@
-"""How a Ruby project runs its tests: from which folder, and with RSpec, Rails or Ruby itself."""
+"""How a Ruby project runs its tests: from which folder, and with RSpec, Rails or Ruby itself.
+
+RSpec starts through `bin/rspec`, and Rails' tests through `bin/rails test`, and both select by line. Without
+such a script, a `Gemfile` puts `bundle exec` in front. Other Minitest and test-unit files are given to `ruby`
+one by one, with a filter on names, or whole if a title is computed.
+
+The lines were run with RSpec 3.12, Rails 6.1, Minitest and test-unit, with and without Bundler.
+"""
 
 import os
 import posixpath

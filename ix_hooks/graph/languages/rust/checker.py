@@ -1,4 +1,11 @@
-"""Which parameters a Rust call has to fit, and when a macro may be providing a name that seems gone."""
+"""Which parameters a Rust call has to fit, and when a macro may be providing a name that seems gone.
+
+It also checks `mod` files, and literals and patterns that lack a field. A site under `#[cfg(...)]` counts
+whichever features are on.
+
+Not found: visibility, the rules of a macro, and a file that no crate includes. Nor is a name that a macro, an
+unfamiliar derive, a dependency's glob or trait, or a `cfg` variant may provide.
+"""
 
 import re
 

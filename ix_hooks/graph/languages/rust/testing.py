@@ -1,4 +1,9 @@
-"""cargo test."""
+"""cargo test.
+
+It runs in the test's package, with the `--features` that its `cfg` and `required-features` ask for. It also
+selects any test whose name contains a chosen one's. Tests are found in source files as well as in `tests/`,
+but doc tests and those that a macro writes are not.
+"""
 
 import posixpath
 import re

@@ -1,4 +1,21 @@
-"""How a JavaScript project runs its tests: from which package, and with which manager, runner and script."""
+"""How a JavaScript project runs its tests: from which package, and with which manager, runner and script.
+
+The runner is the one that the test imports, or else the one that the nearest `package.json` starts or names.
+It runs in the package that configures it, through npm, pnpm, Yarn or Bun, as `packageManager` or the lock
+file says. A script is used if it only configures the runner. If it names files, watches, measures coverage or
+has other steps, the runner is started directly with the script's environment and its other options:
+
+    vitest                                  npx vitest run FILE
+    TZ=UTC jest --ci                        npm run test -- --runTestsByPath FILE
+    mocha --exit 'test/**/*.js'             npx mocha --exit FILE
+    tsc && jest -c unit.json --coverage     npx jest -c unit.json --runTestsByPath FILE
+
+vitest and Playwright take a path as part of a name, so `test/a.test.js` also selects `other/test/a.test.js`.
+
+The lines were run with vitest 3, jest 29, mocha 10 and Playwright, each in workspaces of npm, pnpm 9 and Yarn
+1; with mocha under Yarn 4; with `node --test` of Node 20, also through tsx; and with `bun test` and `bunx`.
+They were not run with ava, jasmine, `react-scripts` or `ng test`.
+"""
 
 import json
 import posixpath

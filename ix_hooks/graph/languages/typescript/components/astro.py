@@ -1,4 +1,8 @@
-"""Astro's props: `Astro.props`, whose type is the frontmatter's `Props`."""
+"""Astro's props: `Astro.props`, whose type is the frontmatter's `Props`.
+
+Markup inside expressions, other frameworks' components and the browser's scripts are read. Content
+collections, `Astro.glob` and the props that `getStaticPaths` gives are not. Tried on onwidget/astrowind.
+"""
 
 from tree_sitter import Node
 

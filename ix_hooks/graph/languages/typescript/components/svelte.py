@@ -1,4 +1,12 @@
-"""Svelte's props, stores and reactive statements."""
+"""Svelte's props, stores and reactive statements.
+
+It reads `export let`, runes, `$:`, `$store`, blocks, snippets, `let:`, actions, transitions and bindings. A
+SvelteKit page's `data` comes from the `load` functions.
+
+Not resolved: dispatched events, contexts without a type, props given by a spread or as children, and `form`.
+
+Tried on Xyphyn/photon, pocket-id/pocket-id, sveltejs/realworld and huggingface/chat-ui.
+"""
 
 import posixpath
 import re

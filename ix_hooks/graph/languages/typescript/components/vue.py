@@ -1,4 +1,16 @@
-"""A `.vue` file: its options or its `<script setup>`, and which names its template sees."""
+"""A `.vue` file: its options or its `<script setup>`, and which names its template sees.
+
+It reads `<script setup>` and its macros, the options, mixins, `v-for`, `v-if`, scoped slots, refs, filters,
+directives, `globalProperties` and Pinia's stores. A tag, in either case, may be imported, be in `components`
+or `GlobalComponents`, or be given to `app.component`. These give likely edges: `$root`, `$parent`,
+`app.mixin`, a mixin's host, and a file in `components` where names are registered in a loop.
+
+Not resolved: events, `provide` and `inject` by a string, Vuex, `<component :is>` as a tag, props that another
+file's object declares, templates in strings or HTML pages, and the decorators of class components.
+
+Tried on louislam/uptime-kuma, monicahq/monica, go-vikunja/frontend, PanJiaChen/vue-element-admin and
+filebrowser/filebrowser.
+"""
 
 from functools import cached_property, partial
 
