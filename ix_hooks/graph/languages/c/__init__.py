@@ -11,4 +11,4 @@ guesses.
 
 Not resolved: build files, function pointers, enumerators, and definitions that macros generate; in C++, calls
 of operators and destructors, classes that a macro opens, and receivers typed by a template parameter.
-`verify` checks neither C++ nor the C beside it. """
+`verify` checks neither C++ nor the C beside it."""

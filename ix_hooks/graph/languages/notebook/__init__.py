@@ -5,4 +5,4 @@ read, and so is `%run` of a script. Snippets, and `read` of a definition, show t
 cuts out images. A name means a notebook's definition only if no other file has one.
 
 Not resolved: other kernels, which `status` names, other magics, and `%run` of a notebook. `verify` checks a
-notebook's syntax, and does not judge the names in its cells. """
+notebook's syntax, and does not judge the names in its cells."""
