@@ -3,8 +3,9 @@
 import json
 import sys
 import uuid
+from functools import partial
 
-from bench import DJANGO
+from bench import CHECKOUT, DJANGO
 
 ON = {"IX_GREP_INTERCEPT": "on", "IX_PRE_EDIT_GATE": "on", "IX_EDIT_DEPENDENTS": "on"}
 TASK = "parse_etags in django/utils/http.py accepts a malformed header. " * 40
@@ -29,9 +30,6 @@ def edit(path, event="PreToolUse"):
 MINIFIED = "django/contrib/admin/static/admin/js/vendor/jquery/jquery.min.js"
 # The row, its budget, the hook, its payload, and what it must print: nothing, or something with this in it.
 ROWS = [
-    ("off: ix-intercept", 1.3, "ix-intercept", grep("parse_etags"), ""),
-    ("off: ix-bash", 1.3, "ix-bash", shell("grep -rn parse_etags ."), ""),
-    ("off: ix-dependents", 1.3, "ix-dependents", shell("ls", "PostToolUse"), ""),
     ("silent: Grep for a phrase", 2.5, "ix-intercept", grep("weak etag"), ""),
     ("silent: Grep for an unknown name", 2.5, "ix-intercept", grep("no_such_name"), ""),
     ("silent: shell grep for an ambiguous name", 2.5, "ix-bash", shell("grep -rn 'def save' ."), ""),
@@ -61,7 +59,7 @@ ROWS = [
     ),
     ("hint: pre-edit warning", 3.5, "ix-pre-edit", edit("django/db/models/base.py"), "dependent files"),
     ("hint: a generated file", 3.5, "ix-generated", edit(MINIFIED), "is generated"),
-    ("starting files", 10, "ix-briefing", {"hook_event_name": "UserPromptSubmit", "prompt": TASK}, "http.py"),
+    ("starting files", 6, "ix-briefing", {"hook_event_name": "UserPromptSubmit", "prompt": TASK}, "http.py"),
 ]
 
 
@@ -76,13 +74,30 @@ def call(bench, cwd, hook, payload, expected, env=ON):
 
 def measure(bench, cwd, rows):
     for what, budget, hook, payload, expected in rows:
-        env = {} if what.startswith("off") else ON
-        bench.report_ratio(what, lambda _, row=(hook, payload, expected, env): call(bench, cwd, *row), budget)
+        bench.report_ratio(what, lambda _, row=(hook, payload, expected): call(bench, cwd, *row), budget)
+
+
+def switched_off(bench, root):
+    """As the host runs it: a shell reads the entry of hooks.json, which starts the launcher."""
+    config = bench.work / "home/config/config.toml"
+    config.parent.mkdir(parents=True, exist_ok=True)
+    payload = json.dumps(edit("setup.py", "PostToolUse")).encode()
+    for how, hook, env, text in (
+        ("by default", "ix-dependents", {}, ""),
+        ("by the environment", "ix-verify", {"IX_VERIFY": "off"}, ""),
+        ("by config.toml", "ix-verify", {}, "grep_intercept = true\nverify = false\n"),
+    ):
+        config.write_text(text)
+        argv = ["/bin/sh", "-c", f'sh "{CHECKOUT}/scripts/launch" {hook} || true']
+        run = partial(bench.run, argv, root, payload, env | {"PATH": f"{bench.bin}:/usr/bin:/bin"})
+        bench.report_ratio(f"off, {how}", lambda _, run=run: run()[0], 0.4)
+    config.unlink()
 
 
 def run(bench):
     root = bench.repo(DJANGO)
     bench.run(["ix-hooks", "map"], root)
+    switched_off(bench, root)
     measure(bench, root, ROWS)
     path = root / "django/utils/http.py"
     original = path.read_text()

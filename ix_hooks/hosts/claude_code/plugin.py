@@ -18,7 +18,12 @@ from ix_hooks.hosts.installing import entry_point_directory, run_host, shipped_f
 
 MARKETPLACE = "ix-hooks"
 PLUGIN = f"ix-hooks@{MARKETPLACE}"
-_FILES = (".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", "scripts/launch")
+_FILES = (
+    ".claude-plugin/plugin.json",
+    ".claude-plugin/marketplace.json",
+    "scripts/launch",
+    "scripts/switches",
+)
 _PLUGIN_COMMAND = ("Claude Code", "claude", "plugin")
 _FOLDERS = ("agents", "skills")
 
