@@ -283,6 +283,22 @@ def test_a_working_hook_loads_only_what_is_cheap(shop, log, hook, capture, given
     assert {name for name in loaded if not name.startswith("ix_hooks")} == set()
 
 
+@pytest.mark.parametrize(
+    ("hook", "capture"),
+    [
+        ("ix-rules", "PreToolUse.Bash.grep"),
+        ("ix-generated", "PostToolUse.Bash"),
+        ("ix-verify", "PostToolUse.Bash"),
+        ("ix-dependents", "PostToolUse.Bash"),
+    ],
+)
+def test_a_command_that_only_reads_costs_neither_json_nor_re(shop, hook, capture):
+    shop.cli("remember", "Prices are in cents", "--paths", "cart.py")
+    reply, loaded = loaded_by(shop, hook, shop.payload(capture, {"command": "ls shop | head"}), ALL_ON, OFF)
+    assert (reply, "ix_hooks.events.shell.line" in loaded) == ("", True)
+    assert loaded.isdisjoint({"json", "re", "collections"})
+
+
 @pytest.mark.parametrize("hook", ["ix-verify", "ix-dependents"])
 def test_the_hooks_that_parse_an_edit_load_no_slow_library(shop, hook):
     shop.write({"shop/cart.py": FILES["shop/cart.py"].replace("def cart_total", "def basket_total")})

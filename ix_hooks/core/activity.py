@@ -6,11 +6,10 @@ all. Hooks write them, so they are plain files under one lock: SQLite would cost
 
 from __future__ import annotations
 
-import json
 import os
 import time
 
-from ix_hooks.core import context, settings
+from ix_hooks.core import context, quick_json, settings
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.platform.locks import Lock, lock
 from ix_hooks.core.session import HELD, KEPT_DAYS, LEDGER, UNLEARNT, files_of_sessions
@@ -68,7 +67,7 @@ def parse(data: bytes) -> list[Entry]:
     entries = []
     for line in data.split(b"\n"):
         try:
-            entries.append(Entry(**json.loads(line)))
+            entries.append(Entry(**quick_json.loads(line)))
         except (ValueError, TypeError):
             continue  # blank, or cut short by a full disk or a killed writer
     return entries
@@ -197,7 +196,7 @@ def _write(path: str, entries: list[Entry]) -> None:
 
 def _packed(entries: list[Entry]) -> bytes:
     # The line end comes first, to part an entry from one that was cut short.
-    return "".join(f"\n{json.dumps(vars(entry))}" for entry in entries).encode()
+    return "".join(f"\n{quick_json.dumps(vars(entry))}" for entry in entries).encode()
 
 
 def _read(path: str) -> bytes:

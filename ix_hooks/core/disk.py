@@ -1,7 +1,6 @@
 """A project's files as people save them: their identity on disk, and their text."""
 
 import codecs
-import json
 import os
 import time
 import zlib
@@ -9,7 +8,7 @@ import zlib
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform.dirs import open_without_waiting
 from ix_hooks.core.platform.paths import changed_ns, is_link, long_path
-from ix_hooks.core.text import unix_lines
+from ix_hooks.core.text import unicode_form, unix_lines
 
 MAX_BYTES = 2 * 1024 * 1024
 # Nearly all of a large notebook is the images that its cells drew.
@@ -92,7 +91,7 @@ def decode(data: bytes, path: str = "") -> str:
 
 def _decoded(data: bytes, path: str) -> str:
     """Read UTF-8, UTF-16 or UTF-32, or an encoding that a comment declares, or else Latin-1."""
-    detected = json.detect_encoding(data)
+    detected = unicode_form(data)
     if detected in _MARKED:
         return data.decode(detected, "replace")
     for encoding in _encodings(data, path, detected):

@@ -42,9 +42,9 @@ class Log:
 
     def inject(self, channel: str, text: str) -> None:
         if self.is_read():
-            import json
+            from ix_hooks.core import quick_json
 
-            line = f"{channel}={json.dumps(_redact(text))}"
+            line = f"{channel}={quick_json.dumps(_redact(text))}"
             self._emit("INJECT", line.replace(_LAST_LINE, "\\u0020EXIT ms="))
 
     def explain(self, text: str) -> None:

@@ -6,9 +6,9 @@ which outlasts rewritten history and needs no commit. Failing that, as after a f
 commit, a remote, or the very same files.
 """
 
-import json
 import os
 
+from ix_hooks.core import quick_json
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.project import Project
@@ -198,7 +198,7 @@ def _created_at(births: list[str]) -> float:
 
 def _load(path: str) -> list[Identity]:
     try:
-        return [Identity(**row) for row in json.loads(dirs.read_text(_file(path)) or "[]")]
+        return [Identity(**row) for row in quick_json.loads(dirs.read_text(_file(path)) or "[]")]
     except (ValueError, TypeError):
         return []
 
@@ -207,7 +207,7 @@ def _save(path: str, known: list[Identity]) -> None:
     from contextlib import suppress  # every hook that speaks loads this module, and few get here
 
     with suppress(OSError):  # as in a sandbox: the next process reaches the same answer, and may keep it
-        dirs.write_whole(_file(path), json.dumps(list(map(vars, known))).encode())
+        dirs.write_whole(_file(path), quick_json.dumps(list(map(vars, known))).encode())
 
 
 def _file(path: str) -> str:

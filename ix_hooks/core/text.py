@@ -1,14 +1,21 @@
 """Text as people save it, and text made safe to show on one line."""
 
-import json
-
 from ix_hooks.core import context
 from ix_hooks.core.platform import shell_is_powershell
 
 
 def decode_strictly(data: bytes) -> str:
     """Decode UTF-8, UTF-16 or UTF-32, with `\\n` for every kind of line end. Raises ValueError otherwise."""
-    return unix_lines(data.decode(json.detect_encoding(data)))
+    return unix_lines(data.decode(unicode_form(data)))
+
+
+def unicode_form(data: bytes) -> str:
+    """Tell UTF-8, UTF-16 and UTF-32 apart, with or without a byte order mark."""
+    if data[:4].isascii() and 0 not in data[:4]:
+        return "utf-8"
+    import json  # which most hooks need not load
+
+    return json.detect_encoding(data)
 
 
 def unix_lines(text: str) -> str:

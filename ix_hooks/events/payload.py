@@ -1,7 +1,6 @@
 """A host's JSON payload, read strictly enough that a mistake in one typed by hand is named."""
 
-import json
-
+from ix_hooks.core import quick_json
 from ix_hooks.core.errors import Silence
 
 Table = dict[str, object]
@@ -12,7 +11,7 @@ def parse(data: bytes) -> Table:
     if not data.strip():
         raise Silence("stdin is empty", REMEDY)
     try:
-        payload = json.loads(data)
+        payload = quick_json.loads(data)
     except UnicodeError:
         raise Silence("the payload is not UTF-8", REMEDY) from None
     except (ValueError, RecursionError) as error:

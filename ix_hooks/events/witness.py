@@ -4,9 +4,9 @@ Only a hook can see a switch in the host's environment, or one that was set and 
 reads no transcript: it notes a checksum of the prompt, and how long the transcript was at the turn's end.
 """
 
-import json
 import os
 
+from ix_hooks.core import quick_json
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.platform.paths import real_path
 from ix_hooks.core.privacy import journal
@@ -27,7 +27,7 @@ def witness(event: Event) -> None:
     if os.path.isfile(path):
         note = {"path": os.path.abspath(path), "size": os.path.getsize(path), "kinds": kinds}
         name = dirs.file_name_for(f"{path}/{'-'.join(kinds)}")
-        dirs.write_whole(os.path.join(notes_directory(), f"{name}.json"), json.dumps(note).encode())
+        dirs.write_whole(os.path.join(notes_directory(), f"{name}.json"), quick_json.dumps(note).encode())
 
 
 def kinds_off_for(event: Event) -> list[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ix_hooks.core import quick_json
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform import find_program
 from ix_hooks.events.event import BEFORE_TOOL
@@ -80,9 +81,7 @@ class Host:
 
     def encode(self, output: Table) -> str:
         """Return what is printed for the output of `write_reply`."""
-        import json
-
-        return json.dumps(output) + "\n"
+        return quick_json.dumps(output) + "\n"
 
     def borrower(self, payload: Table) -> str:
         """Name the other host that sent a payload, if that one runs the hooks registered with this one."""

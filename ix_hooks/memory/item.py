@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import time
+
+from ix_hooks.core import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ class Item:
         """Make an item of stored columns, leaving out those that only the index uses."""
         fields = {name: row[name] for name in ("number", "scope", *ITEM_COLUMNS, *BODY_COLUMNS)}
         # A damaged file is read as it is, and one in the first format has no details.
-        return cls(**fields, details=json.loads(row.get("details") or "{}"))
+        return cls(**fields, details=quick_json.loads(row.get("details") or "{}"))
 
     @property
     def paths(self) -> list[str]:
@@ -131,5 +132,5 @@ def select(
     query = f"""SELECT scopes.name, items.{", ".join(fields)}
         FROM items JOIN bodies USING (number) JOIN scopes ON scopes.number = scope
         WHERE scopes.name IN (SELECT value FROM json_each(?)) {rest}"""
-    for row in database.execute(query, (json.dumps(scopes), *values)):
+    for row in database.execute(query, (quick_json.dumps(scopes), *values)):
         yield Item.from_row(dict(zip(("scope", *fields), row, strict=True)))

@@ -1,12 +1,11 @@
 """Ranks items by their words: BM25 over the FTS5 postings, each exchange together with its conversation."""
 
-import json
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import log
 
-from ix_hooks.core import settings
+from ix_hooks.core import quick_json, settings
 from ix_hooks.core.search.query import Query
 from ix_hooks.core.search.spellings import respell
 from ix_hooks.core.sqlite import sqlite3
@@ -65,14 +64,14 @@ class Vocabulary:
     def __init__(self, database: sqlite3.Connection, scopes: Sequence[str]) -> None:
         self._database = database
         rows = "SELECT number, items FROM scopes WHERE items AND name IN (SELECT value FROM json_each(?))"
-        sizes = dict(database.execute(rows, (json.dumps(scopes),)))
+        sizes = dict(database.execute(rows, (quick_json.dumps(scopes),)))
         self.size = sum(sizes.values())
         self._scopes = list(sizes)
         self.tokens: dict[str, dict[str, None]] = {}
 
     def count(self, terms: Iterable[str]) -> dict[str, int]:
         """Count the items that hold each term, and note the tokens under which they do."""
-        tokens = json.dumps([f"{scope}_{term}" for scope in self._scopes for term in terms])
+        tokens = quick_json.dumps([f"{scope}_{term}" for scope in self._scopes for term in terms])
         counts: dict[str, int] = {}
         rows = "SELECT token, items FROM json_each(?) CROSS JOIN counts ON token = value"
         for token, items in self._database.execute(rows, (tokens,)):

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from math import exp
 
-from ix_hooks.core import settings
+from ix_hooks.core import quick_json, settings
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.privacy.faults import require_sound_settings
 from ix_hooks.core.search.odds import Odds
@@ -153,7 +152,7 @@ class Recall:
 
     def _hits(self, database: sqlite3.Connection, scores: dict[int, float], numbers: list[int]) -> list[Hit]:
         among = "AND items.number IN (SELECT value FROM json_each(?))"
-        items = select(database, self._wanted.scopes, among, json.dumps(numbers))
+        items = select(database, self._wanted.scopes, among, quick_json.dumps(numbers))
         return sorted((Hit(item, scores[item.number]) for item in items), key=lambda hit: -hit.score)
 
 

@@ -3,11 +3,9 @@
 A malformed list or table is an error and never its default, which could widen what an agent may see.
 """
 
-import json
 import os
-import re
 
-from ix_hooks.core import settings
+from ix_hooks.core import quick_json, settings
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.settings import Setting
 
@@ -32,6 +30,8 @@ def table(setting: Setting) -> dict[str, list[str]]:
 def secret(setting: Setting) -> str:
     """Return the value, with each `${VARIABLE}` filled in."""
 
+    import re  # which most hooks need not load
+
     def variable(match: re.Match[str]) -> str:
         if not (value := os.environ.get(match[1], "").strip()):
             raise IxError(f"{setting.name} refers to {match[1]}, which is not set", "Export it")
@@ -42,9 +42,11 @@ def secret(setting: Setting) -> str:
 
 def shown(setting: Setting) -> str:
     given = setting.raw()
-    if setting.accepts == settings.SECRET and given and not re.fullmatch(r"\$\{\w+\}", str(given)):
+    if setting.accepts == settings.SECRET and given and not _is_variable(str(given)):
         return "(hidden)"
     if isinstance(given, list | dict):
+        import json  # which most hooks need not load
+
         return json.dumps(given, default=str)
     return setting.value()
 
@@ -79,6 +81,10 @@ def _table(setting: Setting, given: object) -> dict[str, list[str]]:
 
 def _parsed(given: object) -> object:
     try:
-        return json.loads(given) if isinstance(given, str) else given
+        return quick_json.loads(given) if isinstance(given, str) else given
     except ValueError:
         return None
+
+
+def _is_variable(text: str) -> bool:
+    return text.startswith("${") and text.endswith("}") and f"_{text[2:-1]}".isidentifier()

@@ -1,13 +1,18 @@
 """Finds settings that are not understood. A default in their place might store or send what is forbidden."""
 
+from __future__ import annotations
+
 import os
-from collections.abc import Iterator
 
 from ix_hooks.core import config, settings
 from ix_hooks.core.config import setting_values
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.settings import PROJECT_KEYS, Setting
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 CONSEQUENCE = "Nothing is stored, recalled or sent until the settings are mended"
 _PROJECT_FORM = 'Write it as [projects."/path"], and below that exclude = ["folder/"]'

@@ -10,12 +10,12 @@ It is a file of JSON lines that is only appended to, so that a hook can add to i
     ["purge", REPOSITORY]                  nor any turn that was read for this repository before this line
 """
 
-import json
 import os
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+from ix_hooks.core import quick_json
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.platform.locks import Lock, lock
 
@@ -52,7 +52,7 @@ class Journal:
         self._offset += len(whole_lines)
         for line in whole_lines.split(b"\n"):
             with suppress(ValueError, TypeError):  # blank, or cut short by a full disk
-                self._take(*json.loads(line))
+                self._take(*quick_json.loads(line))
 
     def _take(self, word: str, *fields: object) -> None:
         match word, *fields:
@@ -119,7 +119,7 @@ def add_purge(place: str) -> None:
 def _append(rows: Sequence[Sequence[object]]) -> None:
     if rows:
         # The first line end parts these from a line that a full disk has cut short.
-        lines = "".join(f"{json.dumps(row, separators=(',', ':'))}\n" for row in rows)
+        lines = "".join(f"{quick_json.dumps(row, separators=(',', ':'))}\n" for row in rows)
         dirs.append(_path(), f"\n{lines}".encode())
 
 

@@ -1,10 +1,9 @@
 """Every switch that stops learning: whether it is off now, and the record of when it was."""
 
-import json
 import os
 import time
 
-from ix_hooks.core import config, settings
+from ix_hooks.core import config, quick_json, settings
 from ix_hooks.core.config import setting_values
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform import dirs
@@ -96,7 +95,7 @@ def track_config() -> None:
         elif start := off_since.pop(setting.name, None):
             journal.add_period(Period(start, _config_changed_at(), kinds, EVERYWHERE))
     if off_since != known:
-        dirs.write_whole(_off_since_file(), json.dumps(off_since).encode())
+        dirs.write_whole(_off_since_file(), quick_json.dumps(off_since).encode())
 
 
 def _is_off_in_file(setting: settings.Setting) -> bool:
@@ -120,7 +119,7 @@ def _config_changed_at() -> float:
 
 def _off_since() -> dict[str, float]:
     try:
-        return dict(json.loads(dirs.read_text(_off_since_file()) or "{}"))
+        return dict(quick_json.loads(dirs.read_text(_off_since_file()) or "{}"))
     except (ValueError, TypeError):
         return {}
 

@@ -1,10 +1,15 @@
 """Tells a shell line that can only read from one that may write. It saves time; it is no safety check."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
 from itertools import pairwise
 
 from ix_hooks.core import settings
 from ix_hooks.events.shell.line import Command, Line, git_subcommand
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 MAX_LENGTH = 1024
 

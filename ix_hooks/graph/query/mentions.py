@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import json
-
+from ix_hooks.core import quick_json
 from ix_hooks.graph import languages
 from ix_hooks.graph.index.source import shared_folders
 from ix_hooks.graph.query.likelihood import EVIDENT, POSSIBLE, PROBABLE, Neighbours, Subject, alias_of
@@ -37,7 +36,7 @@ class Mention(Site):
 def mentions_of(graph: EmbeddedGraph, target: Symbol, members: Iterable[Symbol] = ()) -> list[Mention]:
     """List the mentions of a target, and of its `members`, that lie outside it."""
     subjects = subjects_by_word(graph, target, members, Neighbours(graph))
-    words = (json.dumps(list(subjects)),)
+    words = (quick_json.dumps(list(subjects)),)
     definitions = set(graph.database.execute(_DEFINED, words))
     found: dict[tuple[str, int], Mention] = {}
     for mention in weighed(target, subjects, graph.database.execute(_ROWS, words).fetchall(), definitions):

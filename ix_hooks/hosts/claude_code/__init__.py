@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 
+from ix_hooks.core import quick_json
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.platform import dirs, shell_is_powershell
 from ix_hooks.core.text import shell_line
@@ -75,7 +75,7 @@ class ClaudeCode(Host):
         if not root:
             return ""
         try:
-            manifest = json.loads(dirs.read_text(f"{root}/.claude-plugin/plugin.json") or "")
+            manifest = quick_json.loads(dirs.read_text(f"{root}/.claude-plugin/plugin.json") or "")
             if manifest["name"] == "ix-hooks":
                 return str(os.path.basename(manifest["version"]))
         except (ValueError, KeyError, TypeError):

@@ -1,9 +1,9 @@
 """The instruction files and the memory that Claude Code puts before the model by itself."""
 
-import json
 import os
 import re
 
+from ix_hooks.core import quick_json
 from ix_hooks.core.project import find_project
 from ix_hooks.hosts.instruction_files import files_below, read_file, upwards, with_imports
 
@@ -46,7 +46,7 @@ def _settings(home: str, directory: str) -> dict[str, object]:
     local = os.path.join(directory, ".claude")
     for file in (f"{home}/settings.json", f"{local}/settings.json", f"{local}/settings.local.json"):
         try:
-            merged.update(json.loads(read_file(file) or "{}"))
+            merged.update(quick_json.loads(read_file(file) or "{}"))
         except (ValueError, TypeError):
             continue  # the host ignores it too
     return merged

@@ -1,7 +1,6 @@
 """What the agent has just been shown. A hint reads it, so it loads nothing that transcripts need."""
 
-import json
-
+from ix_hooks.core import quick_json
 from ix_hooks.events.event import Event
 from ix_hooks.events.payload import table_of, tables_of, text_in
 from ix_hooks.hosts.tails import tail_of
@@ -20,7 +19,7 @@ def recent_outputs(event: Event) -> list[str]:
 
 def _results_in(line: bytes) -> list[str]:
     try:
-        row = json.loads(line)
+        row = quick_json.loads(line)
     except ValueError:  # the tail begins inside a row, and the last may be half written
         return []
     if not isinstance(row, dict) or row.get("isSidechain"):

@@ -1,7 +1,6 @@
 """Reads the end of a transcript. Hooks wait for it, so it loads nothing that learning needs."""
 
-import json
-
+from ix_hooks.core import quick_json
 from ix_hooks.events.event import KILLED
 from ix_hooks.events.payload import Table, string_of, table_of, tables_of
 from ix_hooks.hosts.tails import tail_of
@@ -18,7 +17,7 @@ def command_row(transcript: str, call: str) -> Table:
     """Return what the row that ends a command says, or nothing if there is no such row."""
     if not call:
         return {}
-    identity = json.dumps(call).encode()
+    identity = quick_json.dumps(call).encode()
     for size in _TAILS:
         for row in _latest_rows(tail_of(transcript, size), identity):
             item = table_of(row, "item")
@@ -54,7 +53,7 @@ def _latest_rows(tail: bytes, sign: bytes) -> list[Table]:
 
 def _payload_of(line: bytes) -> Table:
     try:
-        row = json.loads(line)
+        row = quick_json.loads(line)
     except ValueError:  # the tail begins inside a row, and the last may be half written
         return {}
     return table_of(row, "payload") if isinstance(row, dict) else {}

@@ -3,8 +3,7 @@
 The host writes its rows some seconds late, so the very last may be missing.
 """
 
-import json
-
+from ix_hooks.core import quick_json
 from ix_hooks.events.event import Event
 from ix_hooks.events.payload import Table, string_of, table_of
 from ix_hooks.hosts.copilot.results import ShellResult, without_guidance
@@ -45,7 +44,7 @@ def _lines_with(tail: bytes, row_type: bytes) -> list[bytes]:
 
 def _parsed(line: bytes) -> Table:
     try:
-        row = json.loads(line)
+        row = quick_json.loads(line)
     except ValueError:  # the tail begins inside a row, and the last may be half written
         return {}
     return row if isinstance(row, dict) else {}

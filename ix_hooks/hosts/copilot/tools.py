@@ -1,8 +1,8 @@
 """Copilot CLI's tools: what a call's arguments ask for, in a hook's payload or in the transcript."""
 
-import json
 import os
 
+from ix_hooks.core import quick_json
 from ix_hooks.core.platform import shell_is_powershell
 from ix_hooks.events import event as e
 from ix_hooks.events.event import Event, Replacement
@@ -41,7 +41,7 @@ def arguments_in(given: object) -> Table | None:
         if given.lstrip().startswith("*** "):
             return {"input": given}
         try:
-            given = json.loads(given)
+            given = quick_json.loads(given)
         except (ValueError, RecursionError):
             return None
     return given if isinstance(given, dict) else None

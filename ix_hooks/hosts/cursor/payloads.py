@@ -1,10 +1,9 @@
 """Cursor's payloads and replies. Where its documentation leaves a shape open, each reported one is read."""
 
-import json
 import os
 import re
 
-from ix_hooks.core import platform
+from ix_hooks.core import platform, quick_json
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.platform.paths import native_path, path_below
 from ix_hooks.core.text import shorten
@@ -133,7 +132,7 @@ def _unpacked(value: object) -> Table | None:
     """Return an object that may be given as JSON inside a string, or None for anything else."""
     if isinstance(value, str):
         try:
-            value = json.loads(value)
+            value = quick_json.loads(value)
         except (ValueError, RecursionError):
             return None
     return value if isinstance(value, dict) else None

@@ -3,9 +3,9 @@
 Hooks read it from the end of the transcript, so this loads nothing that the transcript's reader needs.
 """
 
-import json
 import os
 
+from ix_hooks.core import quick_json
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.session import Session
 from ix_hooks.events.event import PROMPT, STOP, Event
@@ -107,7 +107,7 @@ def _read_from(path: str, start: int) -> bytes:
 
 def _parsed(line: bytes) -> Table:
     try:
-        row = json.loads(line)
+        row = quick_json.loads(line)
     except ValueError:  # the tail begins inside a row, and the last may be half written
         return {}
     return row if isinstance(row, dict) else {}

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import time
 from contextlib import contextmanager
 
+from ix_hooks.core import quick_json
 from ix_hooks.core.search.terms import terms_of
 from ix_hooks.memory.handoff import kinds
 from ix_hooks.memory.handoff.outlines import Outline
@@ -73,7 +73,7 @@ class History:
 
     def stored(self, digests: list[str]) -> dict[str, Item]:
         rest = "AND digest IN (SELECT value FROM json_each(?))"
-        return {item.digest: item for item in self._select(rest, json.dumps(digests))}
+        return {item.digest: item for item in self._select(rest, quick_json.dumps(digests))}
 
     def since(self, task: Task) -> list[Item]:
         """List the exchanges of other sessions since a record began, which may have changed its course."""
@@ -131,7 +131,7 @@ class History:
                 item.session,
                 item.time,
                 " ".join(terms_of(item.text)),
-                json.dumps(item.details, ensure_ascii=False),
+                quick_json.dumps(item.details, ensure_ascii=False),
             )
             for item in self._unlearnt
         ]
@@ -150,7 +150,7 @@ class History:
             outline.terms.append(terms)
             outline.details.append(details)
             if f'"{kinds.CONTINUES}"' in details:
-                for earlier in json.loads(details).get(kinds.CONTINUES, ()):
+                for earlier in quick_json.loads(details).get(kinds.CONTINUES, ()):
                     heirs.setdefault(earlier, outline)
         return list(dict.fromkeys(outlines.values()))
 

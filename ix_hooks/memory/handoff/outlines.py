@@ -1,7 +1,6 @@
 """What one look at a session's latest rows shows, before any of them is parsed."""
 
-import json
-
+from ix_hooks.core import quick_json
 from ix_hooks.memory.handoff import kinds
 
 
@@ -27,7 +26,7 @@ class Outline:
         return not all(self.details) or any(map(self._texts, signs))
 
     def branch(self) -> str:
-        rows = (json.loads(row) for row in self.details if f'"{kinds.BRANCH}"' in row)
+        rows = (quick_json.loads(row) for row in self.details if f'"{kinds.BRANCH}"' in row)
         return next((str(row[kinds.BRANCH][0]) for row in rows if row.get(kinds.BRANCH)), "")
 
     def _texts(self, kind: str) -> str:

@@ -1,9 +1,9 @@
 """An item's subject as weighted terms, and the later items that share it."""
 
-import json
 from collections.abc import Collection, Sequence
 from math import log
 
+from ix_hooks.core import quick_json
 from ix_hooks.core.search.common_words import COMMON, listed_among
 from ix_hooks.core.search.odds import WINDOW, discounted
 from ix_hooks.core.search.query import COMMON_WEIGHT, best_window, is_slight
@@ -68,7 +68,7 @@ class Subjects:
                 margins[number] += subject[term]
         best = sorted(margins, key=lambda number: (margins[number], number), reverse=True)[:_CANDIDATES]
         among = "AND items.number IN (SELECT value FROM json_each(?))"
-        return list(select(self._database, self._wanted.scopes, among, json.dumps(best)))
+        return list(select(self._database, self._wanted.scopes, among, quick_json.dumps(best)))
 
     def margin(self, subject: dict[str, float], terms: list[str]) -> float:
         """Return how much more of the subject one passage of these terms has than chance would give it."""

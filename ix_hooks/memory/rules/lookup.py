@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import json
-
+from ix_hooks.core import quick_json
 from ix_hooks.memory.item import MEMORY, OPEN, PREFERENCE, PROPOSED, USER, Item, select
 from ix_hooks.memory.rules.ties import ORDERS, stem
 from ix_hooks.memory.schema import MEMORY as FILE
@@ -44,7 +43,7 @@ def candidates_for(scopes: list[str], paths: list[str]) -> list[Item]:
     rest = f"""AND source = ? AND status IN (?, ?)
         AND ({_HAS_PATHS} OR {_HOLDS_ANY} OR ({_MAY_BE_RULE} AND {_HOLDS_ANY}))
         ORDER BY {_HAS_PATHS} > 0 DESC, time DESC LIMIT ?"""
-    clues = json.dumps(list(names)), json.dumps([kind for kind in kinds if len(kind) > 1])
+    clues = quick_json.dumps(list(names)), quick_json.dumps([kind for kind in kinds if len(kind) > 1])
     with FILE.reading() as database:
         found = select(database, scopes, rest, MEMORY, OPEN, PROPOSED, *clues, _CANDIDATES)
         return _unexpired(sorted(found, key=lambda item: -item.time))
