@@ -56,5 +56,25 @@ def activity_command(session: str, limit: int) -> Answer:
     """List what each hook told the model.
 
     It covers all the work trees of this repository, or this folder outside one, and needs no debug log.
+
+    An entry is the context that was delivered, or the reason for denying a call or asking you about it. What
+    a host drops is left out, and so is a message that only you see. A hook that is run with --force, or
+    without a session, records nothing. The line that OpenClaw adds to every system prompt is listed once in a
+    session, as ix-openclaw.
+
+    An entry is cut at 10,000 characters. A session keeps its newest 256 KB, and the 200 latest sessions are
+    kept.
+
+    JSON keys: results, total, truncated, and note, which says why nothing is being recorded or why the list
+    is empty. A result has:
+
+    \b
+      time           ISO, in UTC; the text format shows local time
+      session, hook  Where it was said, and by which hook
+      text           What was said, with credentials masked
+      agent          A subagent's id, OpenClaw's name for the agent, or main
+      decision       deny, ask or empty
+      tokens         The size, at four characters a token
+      milliseconds   The hook's time, without the interpreter's start
     """
     return list_activity(here().access(), session, limit)

@@ -30,7 +30,12 @@ def _records(answer: Row) -> Iterator[str]:
 @click.option("--dry-run", is_flag=True, help="Only list them.")
 @rendered(text=_print, llm=_records)
 def clean_command(dry_run: bool) -> Row:
-    """Remove graphs that are unreadable or have lost their project."""
+    """Remove graphs that are unreadable or have lost their project.
+
+    It leaves one that a map is writing.
+
+    JSON keys: bytes, dryRun, results (root, path, bytes).
+    """
     leftovers = list(remove_leftovers(dry_run))
     rows = [{"root": old.root or None, "path": str(old.directory), "bytes": old.size} for old in leftovers]
     return {"results": rows, "bytes": sum(old.size for old in leftovers), "dryRun": dry_run}

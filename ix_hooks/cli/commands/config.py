@@ -35,6 +35,11 @@ def config_command(words: tuple[str, ...], unset: bool) -> list[Row]:
     """List the settings, show one, or set one in config.toml.
 
     NAME is `grep_intercept` or `IX_GREP_INTERCEPT`. The words `set`, `get` and `unset` may come first.
+
+    A value is checked before it is written, and the file keeps its comments and order.
+
+    JSON keys: path, results (name, key, value, origin, default, meaning). The origin is environment,
+    config.toml or default.
     """
     given = list(words)
     verb = given.pop(0) if given and given[0] in _OPERANDS else "list"

@@ -12,7 +12,8 @@ from ix_hooks.core.privacy import switches
 def disable_command(directory: str | None) -> None:
     """Silence every hook in one repository and its work trees.
 
-    Commands still work there.
+    Commands still work there. What is said meanwhile is never learnt, even after `enable`. A submodule or a
+    nested repository is a repository of its own.
     """
     project = here().project_at(directory)
     switches.disable(project)

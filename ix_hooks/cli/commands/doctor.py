@@ -32,7 +32,37 @@ def _records(report: Row) -> list[str]:
 @click.command("doctor")
 @rendered(text=_print, llm=_records, fails=lambda report: not report["ok"])
 def doctor_command() -> Row:
-    """Check the install, the host, the backend and this project's data. Exits 1 if a check fails."""
+    """Check the install, the host, the backend and this project's data.
+
+    It prints a remedy under each warning or failure, repairs nothing, and exits 1 if a check fails. A check
+    with nothing to report prints no line.
+
+    \b
+      install      Every hook starts, git runs, SQLite is fit, and no other
+                   ix-hooks comes first on PATH
+      grammars     Each language's grammar loads
+      directories  They can be written, and data and cache are on a local disk
+      settings     config.toml parses, and every key and value is understood
+      host         Each host that is set up has this version's hooks, enabled
+                   and able to start, and Codex trusts them
+      sandbox      Claude Code's sandbox lets commands write memory and
+                   lessons, and not our keys, settings or plugin
+      backend      Which graph answers here, and whether Ix does
+      graph        It is there and undamaged, the last background map
+                   succeeded, and git has not lately hung
+      databases    They pass SQLite's integrity check, and none was set aside
+      documents    The last background scan succeeded
+      embeddings   The embedder and reranker answer one fixed sentence, and no
+                   item waits for its vector
+      relay        The extra, the URL and the keys are in order; it opens no
+                   socket
+
+    It also names what would make hooks run twice, with the command that removes it: the Ix plugin, Memex,
+    AgentXP, ix-hooks from a second marketplace, or one of our hooks in a settings.json beside the plugin. To
+    see that one of Codex's hooks has changed, it needs `codex` on PATH.
+
+    JSON keys: ok, results (check, status, detail, remedy).
+    """
     findings = checkup(find_project(here().directory))
     rows = [{"check": check, **finding._asdict()} for check, finding in findings]
     return {"ok": all(row["status"] != FAIL for row in rows), "results": rows}

@@ -19,6 +19,8 @@ def learn_command(files: tuple[str, ...]) -> Answer:
 
     It reads those given, or all of this project's. Reading one twice stores nothing twice. What was erased,
     or said while learning was off, is skipped.
+
+    JSON keys: transcripts, exchanges, lessons, which are counts.
     """
     with progress_bar(least=2) as progress:
         counts = learn_transcripts(here().access(MAIN_AGENT), files, progress)

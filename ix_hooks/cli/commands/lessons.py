@@ -44,13 +44,26 @@ class _Lessons(click.Group):
 
 @click.group("lessons", cls=_Lessons)
 def lessons_command() -> None:
-    """See and share what fixed errors in this repository."""
+    """See and share what fixed errors in this repository.
+
+    In JSON, a lesson has id, what, tried, outcome, learned, tags, source, signature, place, method, seen,
+    helped, failed, retired, operator, created and updated.
+    """
 
 
 @lessons_command.command("status")
 @rendered(text=lambda report: say_lines(reports.status_lines(report)), llm=views.status_records)
 def status() -> Row:
-    """Count lessons and injections, and say whether they help."""
+    """Count lessons and injections, and say whether they help.
+
+    A share of sessions (IX_LESSONS_WEANING) gets no lessons. This compares the steps from failure to recovery
+    in the two groups. It says "too few to tell" until each has ten recoveries, and then gives the difference
+    of the means with two standard errors.
+
+    JSON keys: state, mode, lessons, retired, foreign, injections, injectedTokens, withheld, weaning, arms,
+    verdict. The arms, given and withheld, each have failures, cleared, medianSteps and meanSteps. For the
+    relay there are autoPublish, and published, outbox and held, which count all projects.
+    """
     return reports.status(here().access().repository)
 
 
@@ -100,7 +113,12 @@ def _lesson_records(found: Answer) -> Iterator[str]:
 @integer("--limit", 1, 10**9, default=PAGE)
 @rendered(text=_print_lessons, llm=_lesson_records)
 def list_(limit: int) -> Answer:
-    """List the lessons, newest first."""
+    """List the lessons, newest first.
+
+    JSON keys: results, truncated. A lesson that you have shared has `sharing`, which is published or queued.
+    An empty list names the repositories that have lessons in `elsewhere`. `ix-hooks lessons --help` lists a
+    lesson's keys.
+    """
     return lessons.listed(here().access().repository, limit)
 
 
@@ -112,6 +130,8 @@ def search(query: tuple[str, ...], limit: int) -> Answer:
     """Search by words, or by an error's output.
 
     QUERY may be `-` for stdin.
+
+    JSON keys: results, best first, and truncated, as for `list`.
     """
     return lessons.search(here().access().repository, given_text(query), limit)
 
@@ -125,7 +145,12 @@ def _print_diagnosis(report: Row) -> None:
 @lessons_command.command("diagnose")
 @rendered(text=_print_diagnosis, llm=views.diagnosis_records)
 def diagnose() -> Row:
-    """Show unsolved failures, retry loops and unhelpful lessons."""
+    """Show unsolved failures, retry loops and unhelpful lessons.
+
+    A retry loop is three or more attempts at one error.
+
+    JSON keys: recurring, retryLoops, unhelpful.
+    """
     return reports.diagnose(here().access().repository)
 
 
@@ -137,7 +162,11 @@ def _digest_lines(report: Row) -> list[str]:
 @lessons_command.command("digest")
 @rendered(text=lambda report: say_lines(_digest_lines(report)), llm=_digest_lines)
 def digest() -> Row:
-    """Summarise the last seven days."""
+    """Summarise the last seven days.
+
+    JSON keys: newLessons, injections, beforehand (the injections before any error), cleared, failures,
+    latest, unsolved.
+    """
     return reports.digest(here().access().repository)
 
 
@@ -152,7 +181,12 @@ def digest() -> Row:
 @click.option("--tag", "--tags", "tags", multiple=True)
 @summarised("added")
 def add(words: tuple[str, ...], what: str, learned: str, tags: tuple[str, ...], **fields: Any) -> Answer:
-    """Write a lesson yourself."""
+    """Write a lesson yourself.
+
+    A lesson without an error's line matches an error if it has every word of the message.
+
+    JSON key: id.
+    """
     if words:
         if len(words) != 2 or what or learned:
             raise click.UsageError("Give PROBLEM and FIX, each in quotes, or --what and --learned")
@@ -169,7 +203,12 @@ def add(words: tuple[str, ...], what: str, learned: str, tags: tuple[str, ...], 
 @click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @summarised("forget")
 def forget(ids: tuple[str, ...]) -> Answer:
-    """Erase lessons, so that they are not learnt again."""
+    """Erase lessons, so that they are not learnt again.
+
+    This does not unpublish them.
+
+    JSON key: forgotten.
+    """
     erased = [lesson.id for lesson in forget_lessons(here().access(), list(ids))]
     return Answer({"forgotten": erased}, sentence=f"Erased {count(len(erased), 'lesson')}.")
 
@@ -177,7 +216,10 @@ def forget(ids: tuple[str, ...]) -> Answer:
 @lessons_command.command("pause")
 @summarised("lessons")
 def pause() -> Answer:
-    """Stop learning and injecting lessons, in every project."""
+    """Stop learning and injecting lessons, in every project.
+
+    JSON key: state.
+    """
     switches.pause_lessons()
     return Answer({"state": "paused"}, sentence=views.PAUSED)
 
@@ -185,7 +227,10 @@ def pause() -> Answer:
 @lessons_command.command("resume")
 @summarised("lessons")
 def resume() -> Answer:
-    """Undo `pause`."""
+    """Undo `pause`.
+
+    JSON key: state.
+    """
     switches.resume_lessons()
     return Answer({"state": "active"}, sentence=views.RESUMED)
 
@@ -194,7 +239,12 @@ def resume() -> Answer:
 @click.option("--dry-run", is_flag=True, help="Only list them.")
 @rendered(text=lambda merges: say_lines(views.merge_lines(merges)), llm=views.merge_lines)
 def distill(dry_run: bool) -> Answer:
-    """Merge lessons that say the same into one with a count."""
+    """Merge lessons that say the same into one with a count.
+
+    Only those that differ in nothing but filler words are merged.
+
+    JSON keys: merged, results (id, into).
+    """
     return lessons.merge(here().access().repository, dry_run)
 
 
@@ -236,7 +286,33 @@ def _say_what_was_read(paths: list[str]) -> None:
 def import_(file: str | None, origin: str | None) -> Answer:
     """Import lessons into this repository, all or nothing.
 
-    FILE may be `-` for stdin.
+    FILE is our own export, and may be `-` for stdin. A lesson with the same problem, attempt and fix comes
+    once, and one that you have forgotten does not come back. Nothing is sent, then or by auto-publish.
+
+    With --from agentxp, FILE is a database, an export, a note or a folder. A database is known by its tables,
+    so give a `stagingDbPath` of your own as FILE. No file is changed, and AgentXP may be running. Without
+    FILE it reads all of these:
+
+    \b
+      In $OPENCLAW_STATE_DIR or ~/.openclaw:
+        agentxp.db, agentxp-v3.db
+      In ~/.agentxp:
+        openclaw-plugin/staging.db, plugin-v3/staging.db
+      In a workspace:
+        .agentxp/plugin-v3.db, .agentxp/drafts.sqlite
+        reflection/{mistakes,lessons,feelings,thoughts}.md
+        drafts/ and published/, beside or in reflection/
+
+    A workspace is the current folder, its repository, your home, $OPENCLAW_WORKSPACE, OpenClaw's `workspace`
+    or ~/.hermes/memories.
+
+    It leaves out lessons that AgentXP pulled from a relay, since nobody has reviewed them, and entries with
+    no lesson of yours. It does not keep traces, nor an entry's expectation, context or account of why it was
+    wrong. Some versions of AgentXP delete what they have published, which is then only on the relay. A lesson
+    whose outcome is `failed` is recalled for a prompt, but not offered as a fix.
+
+    JSON keys: imported, skipped, leftOut (foreign and empty, both among the skipped), files, scopes (scope,
+    count, bySource, inView, commands).
     """
     if not (file or origin):
         raise click.UsageError("Give a FILE, or `-` for stdin")

@@ -57,7 +57,16 @@ def _print_published(answer: Row) -> None:
 def publish(ids: tuple[str, ...], only_outbox: bool, dry_run: bool, yes: bool) -> Row:
     """Publish lessons, for anyone to read.
 
-    Without an ID: this project's unpublished ones, and the outbox.
+    Without an ID, it sends the outbox and this project's unpublished lessons, except those from AgentXP.
+
+    What is published cannot be deleted. An event holds what, tried, learned, outcome, the tags, the time and
+    your public keys. Home directories become `~`, and user names USER, except impersonal ones such as root.
+    Your project's own file and function names stay.
+
+    An event waits in the outbox until its relay confirms it, and is tried again after later turns.
+
+    JSON keys: relay, notice, events, dryRun, results (id, event, message, state). The states published,
+    known, withdrawn and cancelled exit 0. The states waiting, refused, unfit and dropped exit 1.
     """
     if ids and only_outbox:
         raise click.UsageError("Give ids or --outbox, not both")
@@ -75,7 +84,10 @@ def publish(ids: tuple[str, ...], only_outbox: bool, dry_run: bool, yes: bool) -
 def unpublish(identity: str) -> Row:
     """Supersede a published lesson; the relay keeps its text.
 
-    Without an ID: the latest.
+    Without an ID, it takes the latest that was published from any project. Others' ix-hooks drops the lesson
+    at their next pull.
+
+    JSON keys: id, event, message, state, as for a result of `publish`.
     """
     return publishing.unpublish(identity)
 
@@ -87,6 +99,13 @@ def pull(limit: int) -> Answer:
     """Fetch others' lessons.
 
     They are held for `review`, unless you trust their operator.
+
+    Each pull starts from the newest event, and leaves out those dated over a day ahead. It starts no new
+    listing after two minutes, takes a reply of up to 16 MB, and can read 500 events that are dated in the
+    same second. When it cannot read everything, it also asks by key for the operators that you trust or have
+    accepted a lesson from.
+
+    JSON keys: added, held, withdrawn, refused, truncated.
     """
     result = pulling.pull(limit)
     sentence = (
@@ -147,7 +166,12 @@ def _decide(identity: str) -> bool:
 @integer("--limit", 1, 10**9, default=50)
 @rendered(text=_print_review, llm=_review_records)
 def review(accept: tuple[str, ...], reject: tuple[str, ...], reject_all: bool, limit: int) -> Answer:
-    """Read the lessons that are held, and accept or reject them."""
+    """Read the lessons that are held, and accept or reject them.
+
+    On a terminal it asks about each. A text that you reject or forget is not pulled again, whoever signs it.
+
+    JSON keys: results and truncated; or, after a decision by flag, accepted and rejected.
+    """
     if accept or reject or reject_all:
         accepted, rejected = sharing.review(accept, reject, reject_all)
         sentence = f"Accepted {len(accepted)} and rejected {len(rejected)}."
@@ -182,7 +206,15 @@ def _trust_records(answer: Answer) -> Iterator[str]:
 def trust(key: str | None, name: str, remove: bool) -> Answer:
     """Take an operator's lessons without review.
 
-    Without a KEY: show your own key, and those that you trust.
+    Without a KEY, it shows your own key, to give to your team, and those that you trust. An operator key
+    stands for a person. It signs a delegation to an agent key, which signs the lessons.
+
+    If you stop trusting an operator, its lessons are held again. If it revokes its agent, they are removed at
+    the next pull. In both cases, those that you accepted yourself stay. If it supersedes a lesson, that is
+    removed. A lesson whose delegation has expired is held in spite of trust, since an expired key can
+    backdate.
+
+    JSON keys: operator and trusted; or, with a KEY, key and either added or held.
     """
     if key is None:
         if remove or name:

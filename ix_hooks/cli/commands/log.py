@@ -61,5 +61,9 @@ def log_command(file: str | None) -> Row:
     """Summarise each hook's runs, times and injected text.
 
     FILE is a debug log, and defaults to IX_DEBUG_LOG; `-` is stdin.
+
+    JSON keys: results, and unreadLines, which counts the lines in another format. A result has hook, runs,
+    medianMs, p95Ms (by nearest rank), injections, injectedChars (sent to the model), shownChars (shown only
+    to you) and errors.
     """
     return hook_costs(file)

@@ -34,7 +34,20 @@ source_option = choice("--source", of=SOURCES)
     "memory", commands=[handoff_command, writing.store, writing.update, writing.confirm, writing.drop]
 )
 def memory_command() -> None:
-    """Keep and search memories, past exchanges and documents."""
+    """Keep and search memories, past exchanges and documents.
+
+    Each command sees only the scopes that are in view here, unless you name one with --scope. The first six
+    characters of an id will do. An unknown id exits 1 with the error `not_found`.
+
+    In JSON, an item has id, source, text, session, scope and time. A memory adds category, importance,
+    status, paths, standing, author and supersededBy. A section of a document adds path, line and citation.
+
+    `recall` and `list` give each item `gone`, the code that it cites and that no longer exists. Its rows have
+    kind (file or definition), name and, for a renamed file, renamedTo.
+
+    `stats`, and a `list` or `recall` that finds nothing, name the scopes that hold more in `elsewhere`. Its
+    rows have scope, count, bySource, inView and commands. With --agent, only that agent's scopes are named.
+    """
 
 
 def _total(erased: Answer) -> str:
@@ -69,7 +82,14 @@ def _erased_records(erased: Answer) -> Iterator[str]:
 def forget(ids: Words, scope: str | None, agent: str, **options: Any) -> Answer:
     """Erase memories and exchanges for good.
 
-    They leave the index, the free pages and the backups too.
+    They leave the index, the free pages, the write-ahead log and the backups too. A checksum remains, so that
+    `learn` or a Memex import does not bring them back.
+
+    Forgetting a memory by its id leaves the exchange in which it was said. --containing takes both, and this
+    repository's lessons and recorded errors that hold the text. It names any other scope in which the text
+    remains. A document's section goes when its text leaves the file.
+
+    JSON keys: forgotten, lessons, dryRun.
     """
     if not (ids or options["containing"].strip() or options["session"]):
         raise click.UsageError("Give an ID, --containing or --session")
@@ -127,7 +147,10 @@ def recall(
 ) -> Answer:
     """Search memories, exchanges and documents, best first.
 
-    QUERY may be `-` for stdin.
+    QUERY may be `-` for stdin. Unlike the hook, this lists weak matches too.
+
+    JSON keys: results, which are items with a score. The first three have `later`, the items that answered or
+    corrected them. `ix-hooks memory --help` lists an item's keys.
     """
     access = here().access(agent)
     if category and not source:
@@ -159,6 +182,8 @@ def list_(limit: int, offset: int, agent: str, **given: str | None) -> Answer:
     """List memories, newest first.
 
     With --source, list exchanges or the sections of documents.
+
+    JSON keys: results, truncated. `ix-hooks memory --help` lists an item's keys.
     """
     return queries.page(here().access(agent), limit, offset, **given)
 
@@ -187,7 +212,10 @@ def _stats_records(found: Row) -> Iterator[str]:
 @agent_option
 @rendered(text=_print_stats, llm=_stats_records)
 def stats(scope: str | None, agent: str) -> Row:
-    """Count what is in view, and name the scopes that hold more."""
+    """Count what is in view, and name the scopes that hold more.
+
+    JSON keys: total, open, proposed, bySource, byCategory, byScope, path, bytes, elsewhere.
+    """
     return queries.stats(here().access(agent), scope)
 
 
@@ -209,8 +237,17 @@ def _imported_records(done: Row) -> Iterator[str]:
 def import_(file: str | None, origin: str | None, scope: str | None) -> Row:
     """Import memories and exchanges, all or nothing.
 
-    FILE is our own export, or JSON Lines of {"session", "time", "role", "text"}, and may be `-`.
-    Importing a file twice stores nothing twice.
+    FILE is our own export, or JSON Lines of {"session", "time", "role", "text"}, and may be `-`. The time is
+    ISO, and the role is user or assistant. A row of an export may give `paths` as a list. A fault is named by
+    its line. Importing a file twice stores nothing twice, and imported exchanges never expire.
+
+    --from memex reads Memex's database, by default ~/.openclaw/memory/memex.sqlite, without changing it. Its
+    ids, scopes and dates are kept.
+
+    The answer says which scopes were filled. One that is not in view is never recalled here, as with Memex's
+    `agent:` and `custom:` scopes. --scope global puts everything where every project recalls it.
+
+    JSON keys: imported, skipped, scopes (scope, count, bySource, inView, commands).
     """
     from ix_hooks.api.memory import transfer  # which `remember` would wait for
 
@@ -242,7 +279,14 @@ def export(output: str | None, everything: bool, scope: str | None, agent: str) 
 @agent_option
 @summarised("reindex")
 def reindex(full: bool, agent: str) -> Answer:
-    """Bring the documents, and any embeddings, up to date now."""
+    """Bring the documents, and any embeddings, up to date now.
+
+    With an embedder, it embeds the scopes in view, offers refused items again, and notices a new model behind
+    an old name.
+
+    JSON keys: files, read, removed. An embedder adds embedded, and refused for the items that it would not
+    take.
+    """
     from ix_hooks.api.memory import indexing  # the parser and the embedders are slow to load
 
     with progress_bar() as progress:

@@ -28,7 +28,10 @@ def _records(found: Answer) -> list[str]:
 @click.option("--agent", default="", metavar="NAME", help="Act with this agent's access.")
 @rendered(text=_print_handoff, llm=_records)
 def handoff_command(session: str, agent: str) -> Answer:
-    """Show a session's task, where it stood, and what is left."""
+    """Show a session's task, where it stood, and what is left.
+
+    JSON keys: session, time, branch, text. If there is no record, text is empty and the others are null.
+    """
     from ix_hooks.api.memory.handoff import handoff  # which the other commands need not wait for
 
     return handoff(here().access(agent), session)

@@ -20,7 +20,14 @@ from ix_hooks.core.text import printable
 def purge_command(of_project: bool, everything: bool, yes: bool) -> None:
     """Erase memories, exchanges, lessons and graphs.
 
-    Settings and installed plugins stay.
+    Documents and the record of activity go too, and nothing that was said before is learnt again. Settings,
+    installed plugins, the hosts' transcripts and your debug log stay.
+
+    --project also drops the graph and documents of any folder that is gone, which may have been one of its
+    work trees. It leaves what is kept of an earlier, unrelated repository at the same path.
+
+    After --all, a lesson that you have published can no longer be withdrawn, since that takes the relay's
+    keys.
     """
     if of_project == everything:
         raise click.UsageError("Give either --project or --all")

@@ -53,7 +53,13 @@ def _given(fields: Row) -> Row:
 @click.option("--supersedes", metavar="ID", default="", help="A memory of this project that it replaces.")
 @summarised("stored")
 def remember_command(text: Words, paths: Words, supersedes: str, **fields: Any) -> Answer:
-    """Store a lasting fact for this project, and who wrote it."""
+    """Store a lasting fact for this project, and who wrote it.
+
+    It writes only to the project's scope, and takes at most 2,000 characters. Otherwise it works as `ix-hooks
+    memory store` does, whose help explains --paths.
+
+    JSON keys: id, scope, merged, conflicts.
+    """
     session = hosts.agents_session()
     item = Item(text=given_text(text), session=session, details={"paths": _globs(paths)}, **_given(fields))
     return storing.remember(here(), item, supersedes)
@@ -71,7 +77,16 @@ def remember_command(text: Words, paths: Words, supersedes: str, **fields: Any) 
 def store(text: Words, paths: Words, scope: str | None, supersedes: str, agent: str, **fields: Any) -> Answer:
     """Store a memory.
 
-    TEXT may be `-` for stdin. A duplicate in the same scope merges.
+    TEXT may be `-` for stdin. Texts in one scope that differ only in case, spacing or a final full stop
+    merge. The answer names older memories that seem to say something else of the same subject. None is closed
+    for you: use `update ID --close`, or --supersedes, after which the old one is no longer found.
+
+    --paths may be repeated, or hold a list with commas. A glob with no slash before its end, such as `*.sql`
+    or `migrations/`, matches at any depth. Any other, such as `src/*.py` or `./setup.py`, is counted from the
+    project's root. An absolute path, or one from the subfolder where you type it, is converted. A memory with
+    paths and no category is stored as a preference if it reads as a rule.
+
+    JSON keys: id, scope, merged, conflicts.
     """
     access = here().access(agent)
     item = Item(text=given_text(text), details={"paths": _globs(paths)}, **_given(fields))
@@ -106,6 +121,8 @@ def update(
     """Change a memory, or close it so that it is not injected.
 
     --paths replaces its paths, and --paths '' unties it.
+
+    JSON keys: id, scope, status.
     """
     access = here().access(agent)
     changes = _given(fields)
@@ -130,7 +147,17 @@ def update(
 @agent_option
 @summarised("confirmed")
 def confirm(identity: str, paths: Words, scope: str | None, agent: str) -> Answer:
-    """Make a proposed rule, or a memory, your standing rule."""
+    """Make a proposed rule, or a memory, your standing rule.
+
+    A standing rule is given to the model as an instruction. In an agent's shell, this takes only a proposal
+    that you have been shown, unchanged, and a host that can ask you does so first.
+
+    Until it is confirmed, a proposal is given only for the files that it names, as what you said on that
+    date. It is not searched or exported, and it expires with its exchange. `list --status proposed` lists
+    them.
+
+    JSON keys: id, scope, status.
+    """
     return rules.confirm(here().access(agent), scope, identity, _globs(paths))
 
 
@@ -140,5 +167,10 @@ def confirm(identity: str, paths: Words, scope: str | None, agent: str) -> Answe
 @agent_option
 @summarised("dropped")
 def drop(identity: str, scope: str | None, agent: str) -> Answer:
-    """Erase a proposed rule."""
+    """Erase a proposed rule.
+
+    It is not proposed again from that turn.
+
+    JSON keys: forgotten, lessons, dryRun.
+    """
     return rules.drop(here().access(agent), scope, identity)

@@ -11,7 +11,16 @@ from ix_hooks.core.text import count
 @click.command("salvage")
 @summarised("salvage")
 def salvage_command() -> Answer:
-    """Bring back what can still be read in damaged databases."""
+    """Bring back what can still be read in damaged databases.
+
+    A damaged memory.db or lessons.db is renamed to NAME.damaged-TIME, and a new one is begun. This copies
+    every memory, exchange and lesson that is still readable, and leaves the damaged files for you to delete.
+
+    What stood in the lost part is gone, so keep an export of what you cannot lose. Lessons' statistics,
+    lessons from a relay and the record of what was forgotten do not come back.
+
+    JSON keys: items, lessons.
+    """
     counts, files = salvage()
     sentence = (
         f"Brought back {count(counts['items'], 'item')} and {count(counts['lessons'], 'lesson')} from "

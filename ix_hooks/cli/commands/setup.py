@@ -45,7 +45,27 @@ def setup_command(
 ) -> None:
     """Register the hooks and skills with a host. Run it again after an upgrade.
 
-    Without a HOST, it asks about each one that is installed.
+    Without a HOST, it asks about each one that is installed, and exits 2 if there is no terminal.
+
+    For Claude Code it copies the plugin into the data directory and registers that copy with `claude plugin`,
+    so `claude` must be on PATH. This replaces a copy from the marketplace. For most other hosts it writes the
+    skills, and a folder `ix-hooks` with a launcher and a receipt. A file that does not parse, and a skill of
+    your own with one of our names, are left alone and named.
+
+    --remove takes out all that setup added, and never edits a project's settings. A file of yours is restored
+    byte for byte or, if you have changed it since, loses only our entries.
+
+    --recommended switches on IX_GREP_INTERCEPT and IX_EDIT_DEPENDENTS in config.toml. --no-recommended takes
+    out only what that put in and you have not set since.
+
+    --allow-remember adds a permission rule for that one command, and switches IX_AUTO_CAPTURE on unless
+    you have set it.
+
+    --allow-sandbox adds the data directory to sandbox.filesystem.allowWrite in your settings.json, and the
+    plugins, keys and settings in it to denyWrite. Managed settings and `claude --settings` are not read, so
+    give this flag if your sandbox is switched on there. `map`, `config`, `disable` and `lessons pause` still
+    need a terminal. On Linux, make the relay's keys in a terminal too, with `ix-hooks lessons trust`: the
+    sandbox puts an empty file in the place of a denied path that does not exist.
     """
     if remove and recommended:
         raise click.UsageError("--remove takes the hooks out. To undo --recommended, use --no-recommended")
