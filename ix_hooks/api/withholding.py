@@ -1,4 +1,13 @@
-"""Decides which turns may be learnt from, by the journal of what was off or erased."""
+"""Decides which turns may be learnt from, by the journal of what was off or erased.
+
+A turn is withheld for good if a switch was off at any moment of it, also in a resumed or forked session.
+`IX_KEEP_EXCHANGES` and `IX_AUTO_CAPTURE_AGENTS` withhold its exchange and proposed rules. `IX_LESSONS` and a
+pause withhold its lessons. `disable`, `IX_HOOKS` and a setting that is not understood withhold both.
+
+A turn that ends inside a disabled repository is withheld wherever its session began, and earlier turns that
+were not learnt yet are withheld with it. While the host runs no hook, turns are told apart only by their
+times, so a transcript that was stripped of those is not covered.
+"""
 
 import json
 import os

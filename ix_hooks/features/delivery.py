@@ -1,6 +1,11 @@
 """What is kept of the replies that hooks give: the activity, the turn's ledger, and what a host must hold.
 
 Only a hook that has something to say loads this.
+
+An entry carries the ids of what it quotes, and is erased when they are. A hand-off counts as quoting every
+exchange of its session. `<private>` spans are left out, but an excerpt from the middle of one in a document
+has no tag to show it, and is kept. While exchanges are not kept, an entry that quotes a conversation keeps
+only its time and size. If an entry cannot be written within a second, the hook still answers.
 """
 
 from __future__ import annotations

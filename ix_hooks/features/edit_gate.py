@@ -1,4 +1,9 @@
-"""The gate before an edit: it warns the model of a file with many dependents, or asks the user."""
+"""The gate before an edit: it warns the model of a file with many dependents, or asks the user.
+
+A host that gates whole edits, as OpenClaw does, has one more rule. It speaks if a file's risk is medium or
+more, or if the edited files have five dependents between them. From 20 dependents, the request is marked
+critical. A new, low-risk or unassessable file passes silently, and nothing is blocked outright.
+"""
 
 from ix_hooks import hosts
 from ix_hooks.api.backends.protocol import Assessment

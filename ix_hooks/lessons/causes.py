@@ -1,4 +1,15 @@
-"""Decides which of the things between a failure and its success was the cause, if any can be named."""
+"""Decides which of the things between a failure and its success was the cause, if any can be named.
+
+The fix is one of three things: the command itself, run another way; up to three steps such as an install, a
+generator or a service; or edits to at most three files. A step that bears on the error comes first, as one
+does that names the missing module. A cosmetic change is never the fix, unless the error names that very
+option. If a script makes a missing file and the command then passes with `--verbose`, the script is the fix.
+
+What the user does in between decides whether the agent gets the credit. After a command of theirs that may
+write, nothing is learnt. Nor is it after a report such as "vpn is up now", unless an edit then changes the
+host or port that failed. After an instruction, what the agent did is learnt. After any other words, only a
+step that bears on the error is.
+"""
 
 import os
 import re

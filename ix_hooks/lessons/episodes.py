@@ -1,4 +1,10 @@
-"""Follows a session from each failure to the success that belongs to it, and says what came between."""
+"""Follows a session from each failure to the success that belongs to it, and says what came between.
+
+A failure is a non-zero status, or an evident error behind `| tail` or `|| true`. It is fixed if the same job
+succeeds: the same program on the same targets, or a substitute for one that could not start. A run in the
+background, or one whose errors go to `/dev/null` or through `grep`, is no success unless it shows that tests
+passed.
+"""
 
 import os
 from collections.abc import Iterable

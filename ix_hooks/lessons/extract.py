@@ -1,4 +1,8 @@
-"""Makes a lesson of an episode. The fix is only what the agent did: commands, and names of what it edited."""
+"""Makes a lesson of an episode. The fix is only what the agent did: commands, and names of what it edited.
+
+Nothing is taken from output but the error's line. File contents, here-documents, quoted arguments of over 60
+characters and private text are not stored.
+"""
 
 import os
 

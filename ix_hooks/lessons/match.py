@@ -1,4 +1,8 @@
-"""Finds the lesson for an error, and the lessons that bear on a text."""
+"""Finds the lesson for an error, and the lessons that bear on a text.
+
+If a lesson's fix was an edit, the error must arise in the same file. The user's own lessons rank above those
+from a relay, and then those that most often cleared the error come first.
+"""
 
 from __future__ import annotations
 

@@ -2,6 +2,8 @@
 
 No list of phrases is whole. So words that neither report nor instruct still leave a doubt, which only
 evidence in the fix itself removes: see `causes.py`.
+
+Only English is recognised.
 """
 
 import re

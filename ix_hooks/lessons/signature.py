@@ -1,4 +1,8 @@
-"""An error's line without what differs from one time to the next."""
+"""An error's line without what differs from one time to the next.
+
+Directories, numbers, addresses and times are dropped, so a refused connection is the same error on any port.
+An HTTP status is kept.
+"""
 
 import re
 

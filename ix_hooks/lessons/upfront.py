@@ -1,4 +1,9 @@
-"""The lessons that are given before their failure: how this project's tests, build and lint are run."""
+"""The lessons that are given before their failure: how this project's tests, build and lint are run.
+
+A command is left out if the host's instruction files hold it, if a script, folder or manifest that it needs
+is gone, or if a later session showed that it fails or is not needed. So is one whose lesson is retired, or
+came from a relay or an import. A prompt that asks how to run the tests gets it after one occurrence.
+"""
 
 import os
 import re

@@ -1,4 +1,8 @@
-"""What a briefing holds: open goals, open bugs and recent decisions."""
+"""What a briefing holds: open goals, open bugs and recent decisions.
+
+It follows the preferences, at most once in ten minutes of a session, and has only what the session has not
+seen.
+"""
 
 import time
 

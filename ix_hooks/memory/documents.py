@@ -1,4 +1,9 @@
-"""Which documents are in view, and whether a section may still be cited."""
+"""Which documents are in view, and whether a section may still be cited.
+
+A project's documents are its `.md`, `.markdown` and `.mdx` files that git and `.ixignore` do not ignore.
+Links are not followed. A hook that finds a section's file changed leaves the section out and starts a scan. A
+configured path that is absolute is in view from every project, and a relative one is looked for in each.
+"""
 
 import os
 

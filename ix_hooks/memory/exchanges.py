@@ -1,4 +1,10 @@
-"""Keeps each prompt with its findings and its final reply, for a time."""
+"""Keeps each prompt with its findings and its final reply, for a time.
+
+An exchange also holds the prompts that were queued while the model worked, and the answers to questions that
+it asked through the host's tool. It leaves out notifications, subagents, what hooks injected, slash commands
+that began no edit, test run or to-do, and all tool output but a test run's summary. A prompt or a reply that
+is too long loses its middle.
+"""
 
 import time
 from collections.abc import Iterable

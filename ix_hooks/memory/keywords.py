@@ -1,4 +1,7 @@
-"""Ranks items by their words: BM25 over the FTS5 postings, each exchange together with its conversation."""
+"""Ranks items by their words: BM25 over the FTS5 postings, each exchange together with its conversation.
+
+A query matches on any of its rarest terms. Recency and importance only decide between near equals.
+"""
 
 import time
 from collections import Counter

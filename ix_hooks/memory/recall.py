@@ -1,4 +1,11 @@
-"""Finds the items that match a query, for commands and hooks alike."""
+"""Finds the items that match a query, for commands and hooks alike.
+
+A hook then drops weak matches, by a relevance floor that commands do not apply. An item passes if it covers
+most of the prompt's distinctive words, if it is short and shares a few rare ones, or if the prompt names what
+it ruled out. A question needs less than an instruction, and a large store asks for more. A document's section
+must also have the subject in its heading, or hold a phrase of a question. An exchange whose reply begins with
+"I am not sure" is given only for what the user stated in it.
+"""
 
 from __future__ import annotations
 

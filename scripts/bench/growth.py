@@ -1,4 +1,11 @@
-"""CPU and peak memory at a large everyday size of each input, and at ten times that."""
+"""CPU and peak memory at a large everyday size of each input, and at ten times that.
+
+It covers a payload, a prompt, a shell line, a source file, a transcript and both stores. It fails if a cost,
+less that of the smallest input, grows more than twentyfold; a quadratic one would grow a hundredfold.
+
+Two costs can grow faster. The time to map one Python function is proportional to its variables times its
+branches. In JavaScript and TypeScript, `verify` may search a file once for each broken name or site in it.
+"""
 
 import json
 import random

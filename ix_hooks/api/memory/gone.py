@@ -2,6 +2,10 @@
 
 A citation is gone if the project had it, around the time of the item or later, and nothing in the work tree
 provides it now. The checks run from cheap to dear, and most citations end at the first: the thing is there.
+
+The evidence that the project had it is git's last 1,000 commits, or an earlier map. Fields, settings and
+ignored files are never marked. Nor is what the text itself calls removed, or an item outside the project's
+own scope.
 """
 
 from __future__ import annotations

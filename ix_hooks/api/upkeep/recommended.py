@@ -1,7 +1,11 @@
 """The hooks that are off by default and yet worth their time and tokens, and the user's answer about them.
 
-docs/install.md has the measurements behind the table. The answer is kept as a file beside `config.toml`,
+docs/benchmarks.md has the measurements behind the table. The answer is kept as a file beside `config.toml`,
 which lists the switches that were set on its account. Only those are ever taken out again.
+
+Three are left off. `IX_PRE_EDIT_GATE` names only the file that is being edited, so it finds no forgotten one.
+With `IX_BLOCK_ON_HIGH_CONFIDENCE`, a denial costs the model a turn, which a hint does not. The worth of
+`IX_AUTO_CAPTURE` cannot be measured without a live model, and it needs a permission.
 """
 
 import os

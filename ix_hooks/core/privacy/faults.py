@@ -1,4 +1,13 @@
-"""Finds settings that are not understood. A default in their place might store or send what is forbidden."""
+"""Finds settings that are not understood. A default in their place might store or send what is forbidden.
+
+It is a fault if `config.toml` cannot be read or has a line that is not valid TOML; if a privacy setting has a
+value that is not understood, or two values under two spellings; or if a privacy setting, `include` or
+`exclude` is misspelt or stands under a heading where it has no effect.
+
+Meanwhile the user can still list, export and erase. Hooks start no map and `ix-verify` is silent, but hints
+still come from the graph as it stands. A command maps as usual, unless the fault may hide an `include` or
+`exclude`.
+"""
 
 from __future__ import annotations
 

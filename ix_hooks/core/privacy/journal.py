@@ -8,6 +8,8 @@ It is a file of JSON lines that is only appended to, so that a hook can add to i
     ["found", PROMPT, TIME]                those typed until then are withheld as turns, so it is free again
     ["period", START, END, KINDS, PLACE]   nor may a turn that was under way at any time between these
     ["purge", REPOSITORY]                  nor any turn that was read for this repository before this line
+
+It is never pruned, outlasts `purge --all`, and grows by about 60 bytes a turn.
 """
 
 import os

@@ -2,6 +2,10 @@
 
 E-mail addresses, `owner/repo@branch` and `image:tag@digest` have the same outline. So the more the text
 after the `@` looks like a server, the less the text before it needs to look like a secret.
+
+A plain word is masked only if a port, a database or `sqlplus` shows a DSN, so `scott/tiger@sales` and
+`https://swordfish@host` stay. A user's name that looks like a key, as in `https://dev2ops99@host`, is masked,
+except in `ssh://` and the like.
 """
 
 import re

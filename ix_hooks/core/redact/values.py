@@ -2,6 +2,9 @@
 
 In `connect(db_password="hunter22", port)`, the `lead` is `connect(`, the `name` is `db_password`, the `link`
 matches up to the opening quote, the `value` is `hunter22`, and `after` is the next two characters.
+
+A password that reads as a word is missed in prose ("my password is swordfish"), and where a variable could
+stand (`login(password=swordfish)`).
 """
 
 import re

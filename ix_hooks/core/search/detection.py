@@ -2,6 +2,9 @@
 
 A detector trained on letter sequences would take longer to load than a hook may run, and would take a line
 of identifiers for any language.
+
+A stored text that shows no language, or is mostly English, is stemmed as English, so its foreign words match
+only as they are written.
 """
 
 from functools import cache

@@ -1,4 +1,8 @@
-"""Stems one word of a language other than English, with Snowball."""
+"""Stems one word of a language other than English, with Snowball.
+
+Accents may be left out, and all Cyrillic is taken for Russian. German compounds are not split, and irregular
+forms are not related.
+"""
 
 import re
 from functools import cache

@@ -1,6 +1,8 @@
 """Migrates a large `Database` in the background, for a request that has a deadline.
 
 A migration that is interrupted is rolled back, so a hook would begin it again at every prompt, for ever.
+So a hook migrates only a small file itself, and recalls nothing until the job ends. For 100,000 exchanges, a
+fifth of them not in English, that takes about 40 s of processor time.
 """
 
 import os

@@ -1,4 +1,8 @@
-"""The briefing: what every session should know, whatever its prompt. Standing preferences come first."""
+"""The briefing: what every session should know, whatever its prompt. Standing preferences come first.
+
+The preferences are those that are open and have no paths. A subagent gets them at its start, and a session
+again after a compaction. OpenClaw drops what was put before a prompt, so there they come with every prompt.
+"""
 
 from __future__ import annotations
 

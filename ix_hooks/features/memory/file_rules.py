@@ -2,6 +2,9 @@
 
 What is said before a call reaches the model only with its result. That is in time if the call reads. If it
 edits, only a refusal comes first, and that is kept for the rules that the user has tied to paths.
+
+A memory is given once for each session and agent, and again after a compaction. If recall or the briefing has
+given it already, it is repeated only if it is a preference.
 """
 
 from __future__ import annotations

@@ -1,4 +1,8 @@
-"""The hand-off: a session's record, given after a compaction and to a new session that goes on with it."""
+"""The hand-off: a session's record, given after a compaction and to a new session that goes on with it.
+
+`IX_AUTO_RECALL` and `IX_AUTO_RECALL_AGENTS` stop it too. In OpenClaw it comes with the prompt after a
+compaction, if the host reported that as the end of a session.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""The instruction files and the memory that Claude Code puts before the model by itself."""
+"""The instruction files and the memory that Claude Code puts before the model by itself.
+
+They are the user's and the project's `CLAUDE.md`, `CLAUDE.local.md`, their `@` imports, `.claude/rules`
+without `paths`, `AGENTS.md` where there is no `CLAUDE.md`, and the first 200 lines of its `MEMORY.md`.
+"""
 
 import os
 import re

@@ -1,4 +1,8 @@
-"""Codex CLI. Its hooks have Claude Code's shape, but only its transcript says how a command ended."""
+"""Codex CLI. Its hooks have Claude Code's shape, but only its transcript says how a command ended.
+
+Where the transcript has no exit code, a command failed if it names an error and does not only read. A long
+command is checked when the model collects it.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""GitHub Copilot CLI. It runs hooks one after another, so `ix-event` answers each event."""
+"""GitHub Copilot CLI. It runs hooks one after another, so `ix-event` answers each event.
+
+A message to the user that comes with context waits for the turn's end. A continuation that another hook
+forces gets recall, but is not learnt as the user's words.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,10 @@
-"""Gemini CLI. Its hooks come from an extension, and its payloads leave much for the transcript to tell."""
+"""Gemini CLI. Its hooks come from an extension, and its payloads leave much for the transcript to tell.
+
+It escapes `<` and `>`, so our tags have square brackets, and quoted code carries a note. The skills are
+commands, since as skills they would be sent with every request. A command of the user's is known as one only
+if it opens with 20 fixed characters. A retry that another hook forces gets recall, but is not learnt as the
+user's words.
+"""
 
 from __future__ import annotations
 

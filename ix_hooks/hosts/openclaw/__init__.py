@@ -1,4 +1,14 @@
-"""OpenClaw. Its plugin is a JavaScript shim, which takes one answer for each event."""
+"""OpenClaw. Its plugin is a JavaScript shim, which takes one answer for each event.
+
+`before_prompt_build` gets the briefing, starting files, recall and the request to store facts. Heartbeats and
+scheduled jobs get only the last. `before_tool_call` runs the edit gate. A tool's result gets breaks,
+warnings, lessons and hints. `after_tool_call` and `session_end` start a map. `agent_end` does too, and learns
+from the turn, also from calls inside Tool Search and Code Mode.
+
+The host drops what was put before a prompt from later turns, so an item may be recalled again after ten
+minutes. In Code Mode, a lesson is given only if the script returns the failed command's result. A command
+that outlasts its call counts when the model asks `process` how it ended.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""OpenCode. It loads plugin.js, which starts `ix-event` for a callback and hands over a turn's messages."""
+"""OpenCode. It loads plugin.js, which starts `ix-event` for a callback and hands over a turn's messages.
+
+The agent's shell gets `OPENCODE_SESSION_ID` and, except on Windows, `ix-hooks` last on its PATH. `opencode
+run` shows no toasts, so one-time notices wait. In sessions from before `setup`, `learn` takes a slash
+command's template for the user's words.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""What the detached learner does with a relay. No hook waits for it."""
+"""What the detached learner does with a relay. No hook waits for it.
+
+With `IX_LESSONS_AUTO_PUBLISH`, it sends the lessons about errors that it has just learnt, and never earlier,
+imported or hand-written ones. For a foreign lesson that was given, it reports once, with no text, that it
+succeeded, or after an hour that it failed. A pause stops all of this. It never pulls.
+"""
 
 import json
 import time

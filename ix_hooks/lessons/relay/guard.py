@@ -1,4 +1,8 @@
-"""Which URLs and addresses a relay may have."""
+"""Which URLs and addresses a relay may have.
+
+Every address must be public, unless `IX_RELAY_ALLOW_PRIVATE` is on. Even then, plain HTTP is allowed for
+loopback only, and link-local and other reserved addresses are never admitted.
+"""
 
 import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network

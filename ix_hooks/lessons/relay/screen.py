@@ -1,4 +1,9 @@
-"""Finds what must be neither published nor taken in. Phrases catch only the crude: review is the defence."""
+"""Finds what must be neither published nor taken in. Phrases catch only the crude: review is the defence.
+
+A lesson is refused if it holds a credential, an invisible or direction-changing character, or a phrase that
+gives orders to a model in English, Chinese, Japanese or Korean, also under three layers of URL or base64
+encoding. Nothing here judges whether a command is harmful.
+"""
 
 import base64
 import re

@@ -1,4 +1,8 @@
-"""Embeddings from an OpenAI-compatible endpoint."""
+"""Embeddings from an OpenAI-compatible endpoint.
+
+It has been run with llama.cpp's `llama-server` b9222 and all-MiniLM-L6-v2. What is particular to Voyage
+follows its API reference and its users' reports. Voyage, OpenAI and Ollama have not been run.
+"""
 
 from __future__ import annotations
 

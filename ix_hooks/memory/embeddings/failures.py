@@ -1,4 +1,7 @@
-"""Failures that are remembered for a while, so that a dead endpoint does not delay every prompt."""
+"""Failures that are remembered for a while, so that a dead endpoint does not delay every prompt.
+
+Hooks skip the step for five minutes, or until its settings change or a command succeeds with it.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""Joins nearness in meaning with the keyword scores, and says what is near enough to pass the floor."""
+"""Joins nearness in meaning with the keyword scores, and says what is near enough to pass the floor.
+
+The ranking is the mean of two z-scores, one for keywords and one for cosine similarity. An item's best piece
+counts. It passes on meaning alone only if it is much nearer to the prompt than eight fixed, everyday
+sentences are. The floor was set with the default local model, and has not been measured with others.
+"""
 
 import sqlite3
 from collections.abc import Sequence

@@ -1,4 +1,10 @@
-"""Embeds the items that have no vector from the configured model. No transaction is open while it waits."""
+"""Embeds the items that have no vector from the configured model. No transaction is open while it waits.
+
+A memory or a section is embedded in up to 16 overlapping pieces of 1,000 characters. Of an exchange, the
+first two pieces of the prompt and the start of the reply are. A new model or size embeds everything again.
+The store holds one model's vectors for an item, so two projects with different models keep replacing those of
+`global` items.
+"""
 
 import json
 from collections.abc import Callable, Sequence

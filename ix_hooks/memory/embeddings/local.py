@@ -1,4 +1,9 @@
-"""Embeddings from an ONNX model on this machine: the `embed` extra."""
+"""Embeddings from an ONNX model on this machine: the `embed` extra.
+
+`IX_EMBEDDING_MODEL` names a model on Hugging Face, or an absolute folder. It needs `tokenizer.json`, and
+`model_quantized.onnx` or `model.onnx` beside that or in `onnx/`. A model is mean-pooled unless it has a
+`sentence_embedding` output, and gets no `query:` prefix. Each prompt loads it anew.
+"""
 
 import os
 from collections.abc import Callable

@@ -1,6 +1,8 @@
 """What a query does when a server refuses it: see that the server works, then send less.
 
 No status says whether the text or the server is at fault: llama.cpp answers 500 to an input over 512 tokens.
+So after an error the server is sent one fixed sentence, and only if that fails too has the step failed. A
+first request that times out, or a status of 401, 404 or 429, is never blamed on the text.
 """
 
 from __future__ import annotations

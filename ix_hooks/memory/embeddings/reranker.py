@@ -1,4 +1,9 @@
-"""Reorders the best results with a cross-encoder behind an HTTP endpoint."""
+"""Reorders the best results with a cross-encoder behind an HTTP endpoint.
+
+A reply may hold `results` or `data`, with `relevance_score` or `score`, as probabilities or logits. It has
+been run with llama.cpp's `llama-server` b9222 and ms-marco-MiniLM-L6-v2. What is particular to Pinecone
+follows its documentation. No hosted reranker has been run.
+"""
 
 from __future__ import annotations
 

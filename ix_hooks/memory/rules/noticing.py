@@ -2,6 +2,11 @@
 
 "Never" and "always" mostly describe a fault, so a rule must have the form of an order, with a verb that is
 known. A missed rule costs little, since its exchange is recalled anyway. A false one interrupts the user.
+
+Questions, one-off orders and descriptions ("it never returns") are passed over. A short paste that nothing
+marks cannot be told from typing. In the 2,657 prompts (988 distinct) of the CLI history in
+specstoryai/getspecstory, nothing is proposed. Those with a cue word state no standing rule (model-labelled),
+so this measures false proposals and not missed ones.
 """
 
 import re

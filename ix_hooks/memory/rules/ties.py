@@ -1,4 +1,9 @@
-"""Which memories are tied to a file: by their globs, or else by naming it."""
+"""Which memories are tied to a file: by their globs, or else by naming it.
+
+The text "`billing/tax.py` rounds down" names a file, and "the vendor folder" a folder. A rule may name a kind
+of file: "Never edit an applied migration" is tied to `app/migrations/` and `db/migrate/`. A common word such
+as "test" or "api" counts only as what is edited, as in "never modify the tests".
+"""
 
 from __future__ import annotations
 

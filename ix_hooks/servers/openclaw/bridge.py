@@ -1,4 +1,8 @@
-"""`ix-openclaw`: what the shim runs. One of OpenClaw's events in, its answer or nothing out."""
+"""`ix-openclaw`: what the shim runs. One of OpenClaw's events in, its answer or nothing out.
+
+To see what the hooks make of an event, pipe `{"hook", "event", "ctx"}` into `ix-openclaw --explain`. If
+Python is missing, fails or is too slow, the agent carries on, and OpenClaw's log has the cause once.
+"""
 
 import json
 import os
