@@ -1,4 +1,4 @@
-"""The manual's links lead somewhere, and the README's demo runs."""
+"""The manual's links lead somewhere, its tables are current, and the README's demo runs."""
 
 import re
 
@@ -41,3 +41,8 @@ def test_the_demo_shows_what_the_agent_receives(box):
     shown = " ".join(done.stdout.split())
     assert "This project has a code graph" in shown
     assert "This turn's edits broke" in shown
+
+
+def test_the_tables_of_commands_and_settings_are_current(box):
+    done = box.run("python", CHECKOUT / "scripts/reference.py", "--check")
+    assert (done.returncode, done.stderr) == (0, "")

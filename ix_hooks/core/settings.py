@@ -107,7 +107,9 @@ ISSUE_START = Setting("IX_ISSUE_START", "on", SWITCH, "Starting files for a sess
 ISSUE_START_MIN_CHARS = Setting(
     "IX_ISSUE_START_MIN_CHARS", "40", NUMBER, "The length from which a prompt counts as a task"
 )
-GREP_INTERCEPT = Setting("IX_GREP_INTERCEPT", "off", SWITCH, "`ix-intercept` and `ix-bash`")
+GREP_INTERCEPT = Setting(
+    "IX_GREP_INTERCEPT", "off", SWITCH, "`ix-intercept` and `ix-bash`: hints on searches"
+)
 GREP_MAX_NAMES = Setting("IX_GREP_MAX_NAMES", "3", NUMBER, "The most names answered for one shell line")
 BLOCK_ON_HIGH_CONFIDENCE = Setting(
     "IX_BLOCK_ON_HIGH_CONFIDENCE",
@@ -130,8 +132,10 @@ PRE_EDIT_GATE = Setting(
     (*SWITCH, "warn", "ask"),
     "`ix-pre-edit`: `on` or `warn` warns the model, `ask` asks you first. In OpenClaw the default is `ask`",
 )
-EDIT_DEPENDENTS = Setting("IX_EDIT_DEPENDENTS", "off", SWITCH, "`ix-dependents`")
-GENERATED_EDITS = Setting("IX_GENERATED_EDITS", "on", SWITCH, "`ix-generated`")
+EDIT_DEPENDENTS = Setting("IX_EDIT_DEPENDENTS", "off", SWITCH, "`ix-dependents`: who uses what was edited")
+GENERATED_EDITS = Setting(
+    "IX_GENERATED_EDITS", "on", SWITCH, "`ix-generated`: a warning of edits to generated files"
+)
 VERIFY = Setting("IX_VERIFY", "on", SWITCH, "The breaks and warnings of `ix-verify`")
 VERIFY_SAME_EDIT = Setting(
     "IX_VERIFY_SAME_EDIT",
@@ -190,7 +194,7 @@ DEPENDENTS_TIMEOUT = Setting("IX_DEPENDENTS_TIMEOUT", "8", NUMBER, "Seconds for 
 STATUS_TIMEOUT = Setting("IX_AUTO_MAP_STATUS_TIMEOUT", "10", NUMBER, "Seconds for `ix status`")
 QUERY_TIMEOUT = Setting("IX_QUERY_TIMEOUT", "60", NUMBER, "Seconds for each call to Ix by a query command")
 
-AUTO_RECALL = Setting("IX_AUTO_RECALL", "on", SWITCH, "`ix-recall`")
+AUTO_RECALL = Setting("IX_AUTO_RECALL", "on", SWITCH, "`ix-recall`: memories with each prompt")
 RECALL_LIMIT = Setting("IX_AUTO_RECALL_LIMIT", "3", NUMBER, "The most results that are recalled for a prompt")
 RECALL_TOKENS = Setting(
     "IX_AUTO_RECALL_TOKENS", "500", NUMBER, "Their size in all, at four characters a token"
@@ -231,7 +235,7 @@ EMBEDDING_PROVIDER = Setting(
 )
 EMBEDDING_MODEL = Setting("IX_EMBEDDING_MODEL", "", TEXT, "The model. Each provider has a default")
 EMBEDDING_URL = Setting("IX_EMBEDDING_BASE_URL", "", TEXT, "The endpoint, without `/embeddings`")
-EMBEDDING_KEY = Setting("IX_EMBEDDING_API_KEY", "", SECRET, "Its key")
+EMBEDDING_KEY = Setting("IX_EMBEDDING_API_KEY", "", SECRET, "The embedder's key")
 EMBEDDING_DIMENSIONS = Setting(
     "IX_EMBEDDING_DIMENSIONS", "0", NUMBER, "The vector size to ask it for. 0 is its own"
 )
@@ -244,8 +248,8 @@ RERANKER_PROVIDER = Setting(
     "The form of the request. `auto` goes by the endpoint's host, and is otherwise `jina`",
 )
 RERANKER_URL = Setting("IX_RERANKER_ENDPOINT", "", TEXT, "The reranker's whole URL")
-RERANKER_MODEL = Setting("IX_RERANKER_MODEL", "", TEXT, "Its model")
-RERANKER_KEY = Setting("IX_RERANKER_API_KEY", "", SECRET, "Its key")
+RERANKER_MODEL = Setting("IX_RERANKER_MODEL", "", TEXT, "The reranker's model")
+RERANKER_KEY = Setting("IX_RERANKER_API_KEY", "", SECRET, "The reranker's key")
 RERANKER_TIMEOUT = Setting("IX_RERANKER_TIMEOUT", "2", NUMBER, "Seconds for its answer")
 
 LESSONS = Setting("IX_LESSONS", "on", SWITCH, "Learn what fixed an error, and say so when it comes back")
@@ -309,11 +313,3 @@ def suggestion(key: str) -> str:
     if close := get_close_matches(key.lower().removeprefix("ix_"), [setting.key for setting in ALL], n=1):
         return f"Did you mean {close[0]}?"
     return "`ix-hooks config` lists the settings"
-
-
-def reference() -> str:
-    """Write the table in docs/settings.md."""
-    rows = ["| Setting | Default | Values | Meaning |", "|---|---|---|---|"]
-    for s in ALL:
-        rows.append(f"| `{s.name}` | {s.default or 'unset'} | {', '.join(s.accepts)} | {s.description} |")
-    return "\n".join(rows)

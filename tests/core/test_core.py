@@ -12,7 +12,6 @@ from ix_hooks.core.context import Context, notify
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.text import shell_line
 from ix_hooks.core.threads import Future
-from tests.support.host import CHECKOUT
 
 
 @pytest.mark.parametrize(("platform", "authority"), [("linux", Unix), ("darwin", MacOS)])
@@ -93,11 +92,6 @@ def test_a_bad_config_or_value_is_named_and_a_repository_supplies_none(repo):
     repo.box.configure("grep_intercept = on")
     assert "config.toml, line 1 is not valid TOML" in explained(repo)
     assert "config.toml, line 1 is not valid TOML" in repo.cli("status").stderr
-
-
-def test_every_setting_is_in_the_docs():
-    page = (CHECKOUT / "docs/settings.md").read_text()
-    assert settings.reference() in page, "paste in the output of settings.reference()"
 
 
 def test_a_logged_command_reads_back_as_its_words():

@@ -62,8 +62,7 @@ def activity_command(session: str, limit: int) -> Answer:
     without a session, records nothing. The line that OpenClaw adds to every system prompt is listed once in a
     session, as ix-openclaw.
 
-    An entry is cut at 10,000 characters. A session keeps its newest 256 KB, and the 200 latest sessions are
-    kept.
+    An entry is cut at 10,000 characters. A session keeps up to 256 KB, and up to 200 sessions are kept.
 
     JSON keys: results, total, truncated, and note, which says why nothing is being recorded or why the list
     is empty. A result has:

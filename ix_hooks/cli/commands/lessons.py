@@ -243,7 +243,7 @@ def distill(dry_run: bool) -> Answer:
 
     Only those that differ in nothing but filler words are merged.
 
-    JSON keys: merged, results (id, into).
+    JSON keys: merged, dryRun, results (id, into).
     """
     return lessons.merge(here().access().repository, dry_run)
 
