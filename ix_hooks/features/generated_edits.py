@@ -1,4 +1,12 @@
-"""What `ix-generated` says: that a file which the agent edits is generated, and what to change instead."""
+"""What `ix-generated` says: that a file which the agent edits is generated, and what to change instead.
+
+It reads the file itself, so it covers every kind of file, with either backend.
+
+A shell command counts if it spells out the change: `sed -i`, `perl -i`, `echo` or a here-document into the
+file, an inline script, `patch` or `git apply`. To run a generator, redirect a program's output, copy, restore
+or delete is no edit. Files that a command reaches through a pattern, `xargs`, `find` or a patch are found
+only if they are in the embedded graph, and only if the same line runs nothing that may have regenerated them.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Ix Pro's briefing, once in 10 minutes. It is given beside whichever backend answers."""
+"""Ix Pro's briefing, once in 10 minutes. It is given beside whichever backend answers.
+
+Under `auto` it is fetched in the background, from the start of the session. A prompt does not wait for it if
+the last fetch failed, as it does without Pro.
+"""
 
 from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence

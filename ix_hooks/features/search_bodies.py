@@ -1,4 +1,16 @@
-"""The answer to a search for a definition: its body, without the lines that the agent sees anyway."""
+"""The answer to a search for a definition: its body, without the lines that the agent sees anyway.
+
+It leaves out what the search itself prints, what a `cat`, `head` or `sed -n` on the same line prints, and
+what a recent result shows from the definition's start. That is one of the main agent's last four results in
+Claude Code, and the call's own in OpenClaw. If nothing is left it is silent, or gives only the place when the
+search prints no line numbers. A body is given again when its text has changed.
+
+A long body is cut, a Python docstring first, and the range that remains is named. For a class, the members in
+that range are listed with their lines.
+
+There is no body if the file has changed since the last map or holds secrets, if the line may also write, or
+if the grep reads a diff. Claude Code's Edit tool may still ask for a Read of the file.
+"""
 
 from __future__ import annotations
 

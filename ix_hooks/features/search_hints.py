@@ -1,4 +1,13 @@
-"""The answer to a search: a name's definition and a few uses, a definition's body, or a URL's handler."""
+"""The answer to a search: a name's definition and a few uses, a definition's body, or a URL's handler.
+
+A name gets three of its sites, nearest to the definition first and tests last. One with several definitions
+is answered if only one lies in the folder being searched. Phrases, regular expressions and searches of files
+that are not indexed get silence.
+
+A search is denied only if the whole answer fits in 20 rows and no file has changed since the last map, which
+takes as long to check as a `git status`. It is never denied if it asks for a definition or for context lines,
+ignores case, or is repeated after a denial.
+"""
 
 from ix_hooks import hosts
 from ix_hooks.api.backends import IX_BUDGET, backend_for

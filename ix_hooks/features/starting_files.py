@@ -1,4 +1,12 @@
-"""Where a session's first task starts, in about 150 tokens."""
+"""Where a session's first task starts, in about 150 tokens.
+
+The hook tries again at the next task if the graph is still building. A character of Chinese, Japanese, Korean
+or Thai counts as three towards a task's least length. These prompts do not use up the try: talk about the
+conversation, git or the agent; one that is long enough only by that count and gets no hint; and one line that
+gets no hint and mostly has words that the project lacks.
+
+A file that has changed since the last map is named without lines.
+"""
 
 from __future__ import annotations
 

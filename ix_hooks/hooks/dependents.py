@@ -1,6 +1,8 @@
 """`ix-dependents`: after an edit, names the users of what changed.
 
 It speaks when this agent's call has changed or removed a definition that is used, once for each in a session.
+
+A shell command that can only read is skipped, unless the previous call got a report.
 """
 
 from __future__ import annotations

@@ -2,6 +2,9 @@
 
 A prompt reaches a hook as it was typed, with nothing to say which it is. The host goes by whether
 it has a command of that name, so the same is asked here.
+
+`/NAME` is also a command if at most one word follows it, or if it has a plugin's or an MCP server's prefix.
+Any other command, such as a skill from `--plugin-dir` that is called without its prefix, is taken for a task.
 """
 
 import os

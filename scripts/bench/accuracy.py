@@ -2,6 +2,18 @@
 
 `score_calls.py`, in the `tools` folder beside DATA, does the scoring. Each export is left in WORK/exports,
 for that script's `--list`.
+
+A compiler's set lists the calls in a library's own source, as that compiler resolves them. A call is answered
+if `export` has a certain edge with its file, line and name. Precision is right over answered, and recall is
+right over the calls whose target is in the library. The compilers were pyright 1.1.414, TypeScript 5.6.3,
+go/types 1.26, javac 17, rust-analyzer 1.85, libclang 18, Roslyn and Kotlin 2.3.
+
+A run-time set lists what each site really called. Recall is by site, and a site is right if one of its edges
+leads to something that ran, or to a method which that overrides. So precision says nothing of a site's
+further likely edges: in Ruby about one in six never ran, mostly among the candidates of a `send`.
+
+Whoosh and Mako are not in DATA. Their sets come from running their tests on Python 3.13 under
+`trace_calls.py`, which is beside `score_calls.py`. Give such a set with `--set FILE FOLDER`.
 """
 
 import gzip

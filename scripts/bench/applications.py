@@ -2,6 +2,23 @@
 
 Give each with `--app FOLDER [ROUTES]`. ROUTES has a line `METHOD /path` for each true route, as
 `true_routes.py` prints them. The samples are written to WORK/samples.
+
+A route is its method and its path. Django's resolver does not know which methods a view's decorators allow,
+so there any method counts as right. A sample of 50 edges cannot show a fault in one edge of fifty, and says
+nothing of the edges that are missing.
+
+The manual's figures are for these commits, each with the source of its true routes:
+
+    sissbruecker/linkding                65813a7    Django's resolver
+    wger-project/wger                    aaba201    Django's resolver
+    fastapi/full-stack-fastapi-template  68adb40d   FastAPI's table
+    lobsters/lobsters                    57268d76   Action Pack 6.1's router
+    BookStackApp/BookStack               6f1c54d01  Laravel 8.83's router
+    miniflux/v2                          106cdd09   The source, model-labelled
+    Athou/commafeed                      689c20d3   The source, model-labelled
+    usememos/memos                       76a762924  The source, model-labelled
+    louislam/uptime-kuma                 6398a9581  The source, model-labelled
+    johanohly/AirTrail                   52cdffb    Its files, model-labelled
 """
 
 import ast

@@ -1,4 +1,8 @@
-"""The installed product, the sources that it is measured on, and the measuring itself."""
+"""The installed product, the sources that it is measured on, and the measuring itself.
+
+A time is that of a whole process, in *starts*: the median of its ratio to a `python -c pass` run just before
+it. Hooks are started without the plugin's launcher, which only `task` counts.
+"""
 
 import os
 import shutil

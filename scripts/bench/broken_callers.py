@@ -3,6 +3,8 @@
 A seeded break is *caught* if a call that the compiler tied to the edited definition is reported. A *false
 alarm* is any report after a harmless edit or between two releases; or, after a break, a report about
 another definition, or at a call that the compiler tied to another.
+
+Overloaded definitions are not edited, and only unique names are renamed or removed.
 """
 
 import json

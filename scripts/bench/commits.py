@@ -2,6 +2,13 @@
 
 Give each repository with `--repo OWNER/NAME GIT_DIR`. `replay_commits.py`, in the `tools` folder beside DATA,
 replays the commits that `commits.json` lists for it, and chooses those that are only tried whole.
+
+A left-out file is *caught* if `verify` reports any break, or a warning in it that the whole commit did not
+draw. Many a left-out file breaks nothing. Each repository gives 25 commits for that, and 50 whole ones.
+
+The manual's figures leave files out in miniflux/v2, sissbruecker/linkding and Athou/commafeed. Whole commits
+also come from TwiN/gatus, shlinkio/shlink-web-client and bookwyrm-social/bookwyrm, which were not tuned on,
+and from jhy/jsoup, on which only breaks were.
 """
 
 import json

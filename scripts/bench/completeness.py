@@ -1,4 +1,8 @@
-"""The share of uniquely named functions whose answers are complete, on six libraries."""
+"""The share of uniquely named functions whose answers are complete, on six libraries.
+
+It counts functions and methods outside tests, for which both `callers` and `impact` must be complete. Flask
+scores lowest, since many of its functions are in fact called by Click or Werkzeug.
+"""
 
 import json
 import sys

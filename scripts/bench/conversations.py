@@ -1,6 +1,9 @@
 """Conversations: real ones replayed in order into one store, and what their prompts draw from earlier ones.
 
 Whether that is of use cannot be counted, so each prompt is written to a file with what it drew.
+
+It asks each first prompt, and a third of the others. The useless injections that were seen share words or a
+form of request with other work, or hand over the wrong session.
 """
 
 import statistics

@@ -1,4 +1,7 @@
-"""Memory with an embedder: retrieval on LongMemEval-S, what passes the floor, and the time of a recall."""
+"""Memory with an embedder: retrieval on LongMemEval-S, what passes the floor, and the time of a recall.
+
+The local model is Xenova/all-MiniLM-L6-v2.
+"""
 
 import json
 import random

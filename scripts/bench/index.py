@@ -1,4 +1,12 @@
-"""The cold index, an update and a query: on Django, beside a peer, and on ten copies of Django."""
+"""The cold index, an update and a query: on Django, beside a peer, and on ten copies of Django.
+
+A bare parse is the CPU time of only parsing the Python files with tree-sitter. Memory is the peak of the
+proportional set sizes of all processes, and grows with the number of cores.
+
+Extraction and inference take most of a cold index's CPU, and in Django every rule of that framework applies.
+An everyday edit there relinks one to four files. A new method with a common name, such as `save`, relinks
+about 120 of the 3,300, because inference may now take a receiver for its class.
+"""
 
 import json
 import shutil

@@ -1,4 +1,9 @@
-"""Lessons: real agent runs replayed in order, for each repository; and the time of ix-advise."""
+"""Lessons: real agent runs replayed in order, for each repository; and the time of ix-advise.
+
+Each repository has one store. A run starts with `ix-session`, each of its failures is put to `ix-advise`, and
+it is then learnt from. The runs hold only about five kinds of recurring error, all in Python projects, and no
+user. So cosmetic changes, outages and the user's own fixes are checked only by the cases in `tests/lessons`.
+"""
 
 import gzip
 import html

@@ -1,4 +1,8 @@
-"""Memory: retrieval on LongMemEval-S, what the relevance floor lets through, and the time of a recall."""
+"""Memory: retrieval on LongMemEval-S, what the relevance floor lets through, and the time of a recall.
+
+Each question is asked over its own history of conversations, and again with all the histories in one store.
+The project memories and their prompts are model-written and model-labelled.
+"""
 
 import gzip
 import json

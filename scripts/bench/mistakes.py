@@ -3,6 +3,12 @@
 Each seeder yields mistakes that are certain. Those of one kind are made together, each in a file of its own,
 and one is *caught* if a break stands at its line or, where it has none, names the word that it brought.
 The seeders share no code with the product.
+
+Names, members and arguments are seeded only at calls that a compiler resolved in a library. In an application
+more values come from dependencies, and are not judged. Most of Python's misses are in classes with
+`__getattr__` or a dependency's base, which may have any member. In the missed Go and Java fields, what the
+seeder took for a use is another type's member. The manual's figures are with linkding, miniflux, commafeed
+and memos as the applications.
 """
 
 import json

@@ -1,4 +1,8 @@
-"""Starting files against the files that real fixes changed, and the hook's silence and speed."""
+"""Starting files against the files that real fixes changed, and the hook's silence and speed.
+
+Each issue is asked on a release near its commit. Cross-validation fits the weights without the project that
+is scored, but the signals were chosen among some 150 variants on these same issues.
+"""
 
 import json
 import subprocess

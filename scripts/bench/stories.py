@@ -1,6 +1,11 @@
 """Stories: whether memory gives the current fact, keeps a withdrawn one back, and is otherwise silent.
 
 The format is in story_format.py. What fails in the held-out stories is counted and never shown.
+
+A third of each writer's stories was set aside before tuning. A fact counts as given if a phrase of the turn
+that states it is injected. The briefing, which every session gets, does not count against an unrelated
+prompt. A story's store has about ten exchanges. A larger one asks more of a match, so expect fewer facts
+there.
 """
 
 import copy

@@ -1,4 +1,9 @@
-"""A long scripted task on Django in the real Claude Code, by default and with every hook on, against none."""
+"""A long scripted task on Django in the real Claude Code, by default and with every hook on, against none.
+
+It has searches, edits by tool and by `sed`, a rename, failing tests, a subagent, a compaction and a switch of
+branches. Each figure is the median of five runs. The scripted model answers at once, so the time includes
+background maps that would otherwise run while a model thinks. A token is four characters.
+"""
 
 import re
 import shutil

@@ -1,4 +1,7 @@
-"""Whether one of the first five tests that `ix-hooks tests` names really runs a function, on Flask."""
+"""Whether one of the first five tests that `ix-hooks tests` names really runs a function, on Flask.
+
+Per-test coverage says which tests run each function.
+"""
 
 import json
 import subprocess

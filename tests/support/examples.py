@@ -1,4 +1,23 @@
-"""Reads the annotated examples. Their format is described in docs/architecture.md."""
+"""Reads the annotated examples. Each is a text file that holds a small project.
+
+A comment above a line says where a name on it leads:
+
+    -- shop/tax.py --
+    def rate(): ...
+    -- main.py --
+    from shop import tax
+    #? rate -> shop/tax.py:rate
+    tax.rate()
+
+The form is `#?`, `//?`, `--?`, `/*? */` or `<!--? -->`, with an optional relation (`call` by default, or
+`overrides`), the name, `->`, and the targets separated by commas. A target is `path`, `path:Qualified.name`
+(with `#2` for the second of that name), or `likely` or `guess` and one of those. `none` means no edge, and
+`unproven` no certain one. A request's name is its URL up to the query, with `{}` for each part that is not
+literal. A file `routes.expected` lists all of an example's routes, as `GET /shelves/{id} path:handler`.
+
+Every example is also edited at random by `tests/graph/link/test_incremental.py`, which compares the updated
+graph with a rebuilt one.
+"""
 
 import re
 from pathlib import Path

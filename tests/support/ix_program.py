@@ -4,6 +4,9 @@ It answers from a fixed graph of tests/support/shop.py. Like the real one it rej
 flags, and matches names loosely. As 0.9 it also answers for an unknown project from the default workspace,
 prefers an import to the function that it imports, and takes a file for another of the same name.
 tests/support/ix.py installs it.
+
+The search and pre-edit hints, and the commands that take a target, were also run with the real command line
+and parser of Ix 0.9.3, over a stand-in server. No later version was run.
 """
 
 import json

@@ -1,4 +1,8 @@
-"""The embedded graph's answer to a search for a definition."""
+"""The embedded graph's answer to a search for a definition.
+
+Only the definitions in the searched files count. If there is none, it takes a longer name that the pattern
+matches, the member that a class in the searched file inherits, or the project's only definition.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,19 @@
-"""Ix's answers to a hook. Each question starts a program, so a session asks it once, miss or not."""
+"""Ix's answers to a hook. Each question starts a program, so a session asks it once, miss or not.
+
+- A search runs `locate`, then `callers` by id. The name must have one definition, spelt exactly so, in a file
+  that Ix does not call stale. There are no bodies or routes. A Glob runs `inventory --kind file`.
+- The pre-edit hint runs `impact`, and speaks if Ix rates the file medium or higher and it has 3 or more
+  dependents or uses of its members.
+- `ix-dependents` runs `hook claude-post-edit`, which needs Ix 0.12.1. Starting files run `context`, which
+  needs 0.12.
+
+Ix gives two figures. *Dependents* import the file or refer to it directly. *Uses* add up the callers of its
+first 20 members, so a function that calls three of them counts three times. A gate's thresholds apply to the
+dependents, or to the callers of the most used member if those are more. Ix does not say who they are, so a
+total for several files may count one twice, and is given as "up to".
+
+No hook runs `ix text`, so the Ix plugin's `IX_TEXT_TIMEOUT` has no effect.
+"""
 
 import json
 import os

@@ -1,4 +1,9 @@
-"""Makes sure that Ix answers for the very target that was typed, and reports a miss as our commands do."""
+"""Makes sure that Ix answers for the very target that was typed, and reports a miss as our commands do.
+
+Text and `llm` output start Ix twice, since only its JSON shows what it resolved. A method, an imported
+function, `--pick` and `--path` take a further `locate`, and are then asked for by Ix's own id. A loose match
+of Ix's becomes a suggestion.
+"""
 
 import os
 import re

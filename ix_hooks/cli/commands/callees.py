@@ -32,6 +32,9 @@ def _print(answer: Answer) -> None:
 def callees_command(**options: Any) -> Answer:
     """List the project's definitions that TARGET calls or otherwise uses.
 
-    Calls come first, and guesses last. For a class or a file, what it uses outside itself.
+    Calls come first, fields after other uses, and guesses last. For a class or a file, it lists what that
+    uses outside itself.
+
+    JSON keys: as for callers, with one result for each definition. That has its best site, and siteCount.
     """
     return listings.callees(here(), **options)

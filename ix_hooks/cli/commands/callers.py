@@ -30,7 +30,25 @@ def _print(answer: Answer) -> None:
 def callers_command(**options: Any) -> Answer:
     """List the places that call or otherwise use TARGET.
 
-    Certain sites come first, then likely ones, then guesses, and tests after other code. The answer
-    says if it may be incomplete, and lists the mentions of the name that no edge accounts for.
+    There is one row for each site, and imports are left out. Certain sites come first, then likely ones, then
+    guesses, and tests after other code.
+
+    The answer says if it may be incomplete, and lists the mentions of the name that no edge accounts for. It
+    is also incomplete if it lists a guess, or if calls of a base's method may reach TARGET.
+
+    JSON keys: resolvedTarget, results, and summary (shown, total, resolved, unresolved, of which likely,
+    truncated, unknownReceivers). A result has the caller's name, kind and path, and:
+
+    \b
+      site        path, line and snippet
+      relation    call (a constructor call targets the class), decorator,
+                  value (read, passed or stored), write (of a field), type,
+                  inherits or import
+      confidence  certain, likely or guess
+      certain     Whether it is the first of those
+      via         The framework that gave the edge, or inference
+
+    As in impact, tests and explain, complete is false if a use may be missing. Then incompleteBecause says
+    why, mentions has the likeliest ten (path, line, snippet), and mentionCount counts them all.
     """
     return listings.callers(here(), **options)

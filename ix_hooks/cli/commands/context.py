@@ -25,5 +25,27 @@ def _print(answer: Answer) -> None:
 @integer("--limit", 1, help=f"How many files.  [default: {LIMIT}; lean: {LEAN_LIMIT}]")
 @rendered(text=_print, llm=records.context)
 def context_command(issue: str, lean: bool, limit: int | None) -> Answer:
-    """Rank the files in which a task starts, with the best definitions in each."""
+    """Rank the files in which a task starts, with the best definitions in each.
+
+    It goes by the text's words, paths, stack frames, names, URLs and quoted messages, and uses no model. The
+    first line counts as the title. Words must match: stemming is English, and there are no synonyms.
+
+    Programs, components, templates and style sheets are ranked; configuration and documents are not. Examples
+    and generated code rank lower. A test or a vendored file is given only when the text has its path. A
+    higher --limit only adds to the end.
+
+    JSON keys:
+
+    \b
+      kind            issue, or issue_lean
+      confidence      high, or low with a reason and no starting points
+      startingPoints  The files that it is confident of, best first
+      alsoRanked      The next best
+
+    Each file has path, score, reason and up to three symbols (name, qualified, kind, lineStart, lineEnd).
+    Beyond about the fortieth, score is 0. A starting point also has the keys of its first symbol, and its
+    reason as via.
+
+    An empty text exits 1 with the error empty_issue, and a file that is not text with issue_unreadable.
+    """
     return starts.context(here(), read_issue(issue), lean, limit)

@@ -27,5 +27,9 @@ def _print(answer: Answer) -> None:
 @integer("--cap", 1, default=CAP, help="The most rows to show.")
 @rendered(text=_print, llm=records.depends)
 def depends_command(**options: Any) -> Answer:
-    """Show what depends on TARGET, and what depends on that, as a tree."""
+    """Show what depends on TARGET, and what depends on that, as a tree.
+
+    JSON keys: resolvedTarget, tree (rows of name, kind, path, line, rel, certain, site and children), and
+    traversal (nodesVisited, maxDepthReached, truncated by the cap, depthLimited).
+    """
     return navigation.depends(here(), **options)

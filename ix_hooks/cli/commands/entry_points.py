@@ -33,5 +33,8 @@ def entry_points_command(**options: Any) -> Answer:
     """List where the project's programs begin, and the files that declare its routes.
 
     It finds main functions, what packaging files name, and the files that frameworks start from.
+
+    JSON keys: results (name, kind, path, line, reason), routeFiles (path, routes), summary (total, shown,
+    truncated, routes).
     """
     return routes.entry_points(here(), **options)

@@ -27,5 +27,10 @@ def _print(answer: Answer) -> None:
 @target_options
 @rendered(text=_print, llm=records.explain)
 def explain_command(**options: Any) -> Answer:
-    """Say what role TARGET plays, judged by its edges."""
+    """Say what role TARGET plays, judged by its edges.
+
+    JSON keys: resolvedTarget, role, importance, rendered, complete and mentions as for callers, and facts
+    (callerCount, calleeCount, dependentCount, importerCount, memberCount, downstreamDependents within
+    downstreamDepth steps, topCallers, topCallees, topDependents, stale).
+    """
     return navigation.explain(here(), **options)

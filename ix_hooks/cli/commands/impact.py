@@ -107,8 +107,21 @@ def _required_without_base(context: click.Context, parameter: click.Parameter, t
 def impact_command(base: str | None, depth: int, limit: int, **target: Any) -> Answer:
     """Say what a change to TARGET, a definition, a file or a folder, would affect.
 
-    The risk level comes from the number of dependents. It is unknown, and never low, if others may be unseen.
-    With --base and no TARGET, say what the changes since then affect.
+    Its dependents are found by certain and likely edges, and a call through a base or an interface counts for
+    the overrides. For a folder, they are the files outside it. It also lists the routes from which TARGET is
+    reached, and the five nearest tests. With --base and no TARGET, it says what the changes since then
+    affect.
+
+    The risk is low below 5 dependents, medium from 5, high from 20 and critical from 50. If others may be
+    unseen, a low risk is given as unknown, and a higher one is a minimum.
+
+    In mermaid, arrows run from the user to the used, and an edge that is not certain is dashed.
+
+    JSON keys: resolvedTarget, truncated, riskLevel, riskSummary, atRiskBehavior, summary.dependents,
+    dependentList, indirectList, routes, testFiles, tests, testCommand, and complete and mentions as for
+    callers. A row that came by way of a base has through. A folder, file or class adds topImpactedMembers,
+    and anything else callerList and calleeList. With --base, the keys base and changed, as in review, replace
+    those three, resolvedTarget and atRiskBehavior.
     """
     if base is None:
         return impact.impact(here(), depth=depth, limit=limit, **target)

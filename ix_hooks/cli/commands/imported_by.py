@@ -25,5 +25,12 @@ def _print(answer: Answer) -> None:
 @listing_options
 @rendered(text=_print, llm=records.imported_by)
 def imported_by_command(**options: Any) -> Answer:
-    """List the files that import TARGET: a file, or a definition by its name."""
+    """List the files that import TARGET: a file, or a definition by its name.
+
+    An import of a Go package is recorded against just one of its files. For the others, use callers or
+    depends.
+
+    JSON keys: as for callers, with one result for each file. summary.otherUsers counts the files that use
+    TARGET without importing it.
+    """
     return listings.imported_by(here(), **options)

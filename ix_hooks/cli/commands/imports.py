@@ -26,5 +26,8 @@ def _print(answer: Answer) -> None:
 @listing_options
 @rendered(text=_print, llm=records.imports)
 def imports_command(**options: Any) -> Answer:
-    """List the project's files that TARGET's file imports, with the names that it takes from each."""
+    """List the project's files that TARGET's file imports, with the names that it takes from each.
+
+    JSON keys: as for callers, with one result for each file. That has its best site, and names.
+    """
     return listings.imports(here(), **options)

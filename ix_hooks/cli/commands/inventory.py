@@ -24,5 +24,8 @@ def _print(answer: Answer) -> None:
 @limit_option(50, "entries to show")
 @rendered(text=_print, llm=records.inventory)
 def inventory_command(**options: Any) -> Answer:
-    """List the files or definitions of one kind, by file."""
+    """List the files or definitions of one kind, by file.
+
+    JSON keys: kind, scope, total, shown, truncated, byFile (path, items).
+    """
     return structure.inventory(here(), **options)

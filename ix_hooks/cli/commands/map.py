@@ -22,6 +22,8 @@ def map_command(directory: str | None, full: bool, silent: bool) -> Answer:
     """Bring the graph up to date.
 
     DIR stands for its git repository. A folder outside git, or one that git ignores, becomes a project.
+
+    JSON keys: root, file_count, symbol_count, edge_count, map_rev, read, removed, linked, skipped, unindexed.
     """
     answer = index.map_project(here(), directory, full, silent)
     if silent:

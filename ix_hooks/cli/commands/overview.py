@@ -53,5 +53,11 @@ def _print(answer: Answer) -> None:
 @limit_option(KEY_ITEMS)
 @rendered(text=_print, llm=records.overview)
 def overview_command(**options: Any) -> Answer:
-    """Show what a folder, file or class holds, or what stands beside a function. The most used come first."""
+    """Show what a folder, file or class holds, or what stands beside a function.
+
+    The most used come first. If a definition has a folder's name, write the folder as shop/.
+
+    JSON keys: resolvedTarget, path and truncated; then childrenByKind and keyItems, or containedIn,
+    siblingsByKind and keySiblings. A folder adds languages and mostUsed.
+    """
     return navigation.overview(here(), **options)

@@ -39,5 +39,21 @@ def _print(answer: Answer) -> None:
 @click.option("--no-tests", is_flag=True, help="Neither rank tests nor count what they use.")
 @rendered(text=_print, llm=records.rank)
 def rank_command(**options: Any) -> Answer:
-    """List the files or definitions that are used most, or hold most."""
+    """List the files or definitions that are used most, or hold most.
+
+    Only certain edges count, and generated code comes last. --by counts:
+
+    \b
+      dependents  Definitions that use it or its members from outside, and
+                  files that only import it. For a file, other files
+      callers     Definitions that use it. A file's top level is one caller
+      importers   Files that import it
+      members     Definitions inside it, nested ones included
+
+    A call counts for the definition that it names: a constructor call for the class, and a call through a
+    base for the base's method. impact follows both further, so its figure for a method can be higher.
+
+    JSON keys: metric, kind, results (id, name, qualifiedName, kind, path, line, score), summary (evaluated,
+    returned, truncated).
+    """
     return structure.rank(here(), **options)

@@ -38,5 +38,12 @@ def _print(answer: Row) -> None:
 @click.option("--all", "everything", is_flag=True, help=f"Do not stop after {MAX_LINES} lines.")
 @rendered(text=_print, llm=records.read)
 def read_command(**options: Any) -> Row:
-    """Print the source of TARGET: a definition, a PATH, or PATH:FIRST-LAST."""
+    """Print the source of TARGET: a definition, a PATH, or PATH:FIRST-LAST.
+
+    It reads a file in any language. It refuses one that is ignored, and follows no link or .. out of the
+    project.
+
+    JSON keys: targetType (symbol, file or file-range), path, lineStart, lineEnd, content, symbol, kind,
+    truncated, totalLines, next.
+    """
     return source.read(here(), **options)

@@ -35,7 +35,36 @@ _DOCUMENTS = {"markdown": markdown, "sarif": sarif, "github": annotations}
 def review_command(base: str | None, tracked: bool, limit: int, write: list[tuple[str, str]]) -> Answer:
     """Review a branch with its uncommitted work: what it changes, breaks and leaves untested.
 
-    Exits 1 if anything is certainly broken. Warnings and all the rest leave the exit status alone.
+    It exits 1 if anything is certainly broken, or if it cannot review at all. Warnings and all the rest leave
+    the exit status alone. With --tracked, new code that needs an untracked file is a break.
+
+    Comments, blank lines, layout and the order of definitions are no change, and tests are not listed. A
+    template, a style sheet, a generated file, or a program that changed only outside its definitions is one
+    row of kind file. A route is listed when its declaration or its handler changed, but not when only a
+    prefix did. A removed route is shown without its prefixes.
+
+    JSON keys:
+
+    \b
+      base, against   The commit, and what it is the merge base with
+      files           The number of changed files
+      changed         Definitions and routes, riskiest first
+      results, warnings, unchecked
+                      As verify gives them
+      untested        Added or changed functions, classes and routes that no
+                      test reaches. complete is false if one may
+      unused          New definitions with no use, guess or mention, not even
+                      in a test, and that no framework or library may call
+      usuallyChanged  At most three unchanged files: path, with (a changed
+                      file), commits (how many of its latest were read), and
+                      together (how many of those changed both)
+      tests, command  The tests that changed, and the nearest for each change.
+                      Beyond ten tests the command runs whole files
+
+    A row of changed has name, qualifiedName, kind, path, line, change (added, changed, moved or removed),
+    riskLevel as in impact, dependents, complete and mentions. A route adds method, route and handler; what
+    came from another file, from; and a member that came or went with its type, partOf. What was removed and
+    is still used is at least high, and its line is the base's.
     """
     workspace = here()
     answer = review(workspace, base, tracked)

@@ -33,7 +33,15 @@ def _print(answer: Answer) -> None:
 def routes_command(**options: Any) -> Answer:
     """List the routes that the project serves, with their prefixes and their handlers.
 
-    PATTERN is a part of a route's path, name or handler, or a URL that it serves. A method may come
-    first, as in "POST /shelves/3".
+    PATTERN is a part of a route's path, name or handler, or a URL that it serves. A method may come first, as
+    in "POST /shelves/3".
+
+    A route is listed once for each method and each place where it is mounted, with its parameters as its
+    framework writes them. Its method is ANY if it takes all. A prefix that is unknown, such as a setting from
+    the environment, is taken to be empty. Where the handler has no name or is not the project's, the place is
+    that of the declaration.
+
+    JSON keys: results (method, route, handler, the handler's path and line, name, framework, declared),
+    summary (total, shown, truncated, inTests).
     """
     return routes.routes(here(), **options)

@@ -31,5 +31,13 @@ def _print(answer: Answer) -> None:
 @click.option("--path", default="", metavar="TEXT", help="Only matches whose path contains this.")
 @rendered(text=_print, llm=records.search)
 def search_command(**options: Any) -> Answer:
-    """Find definitions and files whose name contains WORD. Case and underscores do not matter."""
+    """Find definitions and files whose name contains WORD. Case and underscores do not matter.
+
+    So carttotal finds cart_total. Several words, quoted as one argument, must all be in the name. Whole names
+    come first, then code before tests and generated files, then the most used. --language takes a name or a
+    file ending.
+
+    JSON keys: results (name, kind, path, line, rank, tier, score, matchSource), summary (count,
+    totalCandidates, truncated), diagnostics.
+    """
     return source.search(here(), **options)

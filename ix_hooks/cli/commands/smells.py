@@ -40,6 +40,22 @@ def _print(answer: Answer) -> None:
 def smells_command(**options: Any) -> Answer:
     """Find import cycles, god modules, orphan files and weak components.
 
-    Tests, examples and vendored code are left out.
+    Only certain edges count. Tests, documentation, examples, and vendored or generated code are left out.
+
+    \b
+      import_cycle    A group of files that import each other, once, with a
+                      short loop as an example. In Java and Go, of packages
+      god_module      A large file that uses or is used by many files
+      orphan_file     A file with definitions, and no edge to or from another
+      weak_component  Two to five files cut off from the rest, or an unused
+                      file that uses only one other
+
+    All but god modules are sought only in Python, TypeScript, JavaScript, Go, Java and Rust. The graph cannot
+    see a file that is loaded by a computed name, or used only by other projects, so check an orphan before
+    you delete it.
+
+    JSON keys: rev, run_at, count, shown, truncated, candidates (file, smell, confidence, reason, signals).
+    smell is has_smell. and the kind. confidence orders the findings, and is not a probability. With --list,
+    the rows are smells (smell, entity_id, file, confidence).
     """
     return structure.smells(here(), **options)

@@ -24,5 +24,10 @@ def _print(answer: Answer) -> None:
 @click.command("stats")
 @rendered(text=_print, llm=records.stats)
 def stats_command() -> Answer:
-    """Count the graph's files, definitions and edges, by kind."""
+    """Count the graph's files, definitions and edges, by kind.
+
+    JSON keys: nodes (total, byKind), edges (total, guessed, byPredicate), files (total, tests, generated,
+    byLanguage). A row of each list has count, and its kind, predicate or language. The predicates are CALLS,
+    IMPORTS, EXTENDS and REFERENCES.
+    """
     return structure.stats(here())

@@ -47,5 +47,16 @@ def _print(report: Row) -> None:
 @click.option("--root", type=click.Path(exists=True, file_okay=False), metavar="DIR", help="Another project.")
 @rendered(text=_print, llm=records.status, fails=index.is_unavailable)
 def status_command(root: str | None) -> Row:
-    """Say which graph answers, what it holds and left out, and what has changed since. It maps nothing."""
+    """Say which graph answers, what it holds and left out, and what has changed since. It maps nothing.
+
+    It lists each skipped file with its reason: one that is too large, binary or minified, a symbolic link, a
+    name that is not UTF-8, node_modules, site-packages, or a nested repository that is no submodule. It also
+    names the files that were read only in part, and the kinds of source that no language reads.
+
+    It exits 1 if Ix is the backend and cannot answer.
+
+    JSON keys: root, graphCompleted, currentRev, lastIngestAt, staleFiles, sampleChangedFiles, files,
+    languages, symbols, edges, skipped and problems (each of path, reason), unindexed (ending, files),
+    generatedFiles, lastBackgroundFailure, hooksDisabled, graphPath, backendName, backendSetting, backendNote.
+    """
     return index.status(Workspace(root) if root else here())

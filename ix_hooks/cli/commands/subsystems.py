@@ -135,6 +135,28 @@ def _draw(answer: Regions) -> None:
 def subsystems_command(**options: Any) -> Regions:
     """Group the files into regions that work together, with the cohesion and coupling of each.
 
-    REGION is a label, a part of one, or the path of a file or folder.
+    REGION is a label, a part of one, or the path of a file or folder. It shows one region with its parts,
+    neighbours and files. A folder that several regions share lists them, and a miss is the error
+    unknown_target.
+
+    A link is a pair of files of which one certainly uses the other. The Louvain method groups the files by
+    their links, with a mild pull from each file's folder. Tests, examples and vendored code are in no region.
+    A file without links goes with its folder, or is unplaced. The same code and version of NetworkX give the
+    same regions, but an edit can move borders and labels.
+
+    \b
+      cohesion    The share of its files' outgoing links that stay inside
+      coupling    The share of its links that cross its border
+      confidence  Inner links, against the least that would connect its files
+      health      The mean of cohesion and the share of files without a smell
+
+    mermaid draws the outermost regions, or the parts or files of REGION, with the three strongest arrows from
+    each.
+
+    JSON keys: file_count, unplaced_files, region_count, levels, map_rev, truncated, and regions (id, label,
+    label_kind, level, files, children, parent_id, cohesion, coupling, confidence, signals, key_files). A
+    label is also the id. --detailed adds members, and --explain adds explanation, uses, used_by, interface
+    and tests. REGION adds target, with all of these. --list gives scores (name, level, health, files,
+    chunks_per_file, smell_files, cohesion, coupling).
     """
     return regions.subsystems(here(), **options)

@@ -35,6 +35,28 @@ def _print(answer: Answer) -> None:
 def tests_command(**options: Any) -> Answer:
     """List the tests that reach each TARGET, nearest first, and a command that runs them.
 
-    Without a TARGET, the tests for your uncommitted changes.
+    Without a TARGET it takes your uncommitted changes: edited definitions, new files, and the users of what
+    was removed. This is a short list to run first, and no substitute for the suite. The graph does not know
+    which branch a test takes, and cannot follow a subprocess or a computed URL.
+
+    A test that uses TARGET is at distance 1, and one that was itself changed at 0. A caller, a request to a
+    route, a rendered template, a fixture or a set-up method adds 1. A guess adds 2.
+
+    The command runs from the project's root. Manifests, lock files and scripts are read to choose it, and
+    never run. It lacks whatever your CI prepares, such as a database or a build.
+
+    \b
+      Python        pytest, Django's runner or unittest
+      JavaScript,   vitest, jest, mocha, ava, jasmine, Playwright, node, bun,
+      TypeScript    react-scripts or ng test; these get whole files
+      Go, Rust      go test, cargo test
+      Java, Kotlin  Maven or Gradle
+      PHP           artisan test, Pest or PHPUnit
+      Ruby          RSpec, rails test, Minitest or test-unit
+
+    In other languages a test is a whole file, and there is no command.
+
+    JSON keys: results (path, name, line, distance, certain, confidence), command, truncated, and complete and
+    mentions as for callers.
     """
     return impact.tests(here(), **options)

@@ -47,5 +47,13 @@ def _warn_of_large_files(paths: list[str]) -> None:
 @click.option("-F", "--fixed-strings", is_flag=True, help="Take PATTERN as plain text.")
 @rendered(text=_print, llm=records.text, json=_bare_list)
 def text_command(**options: Any) -> Row:
-    """Find the lines that match PATTERN, a regular expression, in every text file that is not ignored."""
+    """Find the lines that match PATTERN, a regular expression, in every text file that is not ignored.
+
+    It needs neither ripgrep nor a graph, and follows no link out of the project. PATTERN has Python's syntax,
+    and is matched line by line. Put -- before one that begins with a dash. One with no plain text in it, such
+    as [0-9]{9}, is several times slower. Source comes first, then tests, then other files.
+
+    The JSON is a bare list of path, line_start, line_end, snippet, language, engine and score. A cut is
+    reported on stderr.
+    """
     return source.text(here(), **options)

@@ -91,5 +91,28 @@ def _draw_path(answer: Row) -> None:
 @integer("--to-pick", 1, metavar="N", help="As --pick, for --to.")
 @rendered(text=_print, llm=trace, mermaid=_draw)
 def trace_command(**options: Any) -> Row:
-    """Follow the edges into and out of TARGET, or find the path from it to another."""
+    """Follow the edges into and out of TARGET, or find the path from it to another.
+
+    --kind chooses the edges:
+
+    \b
+      calls           Calls and decorators
+      imports         Imports, from file to file
+      contains        From a file or class to its members
+      mixed, depends  Calls, values, types, inheritance and imports
+
+    A tree is filled nearest first. A definition is expanded once; its other rows are marked repeated, or
+    cycle below itself. A guess is labelled and never expanded. Downstream, a call of a class goes on to its
+    constructor, and a call of a method to its overrides. Fields are left out there, unless --to names one.
+
+    --to gives the shortest chain of certain calls. Failing that it takes any certain uses, then likely steps,
+    and then guesses. Reaching a member counts as reaching its class or file. If there is no path, path is
+    empty and the exit status is 0.
+
+    In mermaid, arrows run from the user to the used, and an edge that is not certain is dashed.
+
+    JSON keys: mode, target, direction, kind, depth, upstream and downstream. The last two each have a tree
+    and a summary (nodes_visited, max_depth, truncated, depth_limited). With --to: from, to, path, and summary
+    (path_length, certain, truncated).
+    """
     return navigation.trace(here(), **options)

@@ -1,4 +1,8 @@
-"""What Ix does that no hook should wait for: its guarded map, and fetching the Pro briefing."""
+"""What Ix does that no hook should wait for: its guarded map, and fetching the Pro briefing.
+
+The map runs only if `ix status` says that the project is mapped, so it creates no workspace and does not
+start Docker. An edit within `IX_AUTO_MAP_DEBOUNCE_SECONDS` of the last map waits for a later request.
+"""
 
 import re
 

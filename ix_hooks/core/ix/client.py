@@ -1,4 +1,9 @@
-"""Runs `ix` for one project: the only place that does."""
+"""Runs `ix` for one project: the only place that does.
+
+Each call has a time limit that kills its process group, and a `CMD` line in the debug log. A hook's calls
+together stay below the host's timeout. After a timeout, or under `auto` after any failure, hooks leave Ix
+alone for `IX_RETRY_SECONDS`; `--force` asks anyway.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""Finds the one definition or file that a name means to Ix, where its own first answer may be another."""
+"""Finds the one definition or file that a name means to Ix, where its own first answer may be another.
+
+Ix 0.9 ranks each `from x import f` above the function `f`, so it is asked again for the function, and only
+`--kind module` finds the imports. For a file that it has not mapped, Ix answers for another of the same name.
+That is taken for a miss, and checking it costs one more `locate` where the project has the name twice.
+"""
 
 import posixpath
 

@@ -1,6 +1,10 @@
 """The projects that Ix knows, read from its `config.yaml` without starting it.
 
 One key is needed, and a hook cannot afford to load a YAML library for it.
+
+The project's root must itself be a workspace, because Ix 0.9 answers for an unknown project from its default
+one. A workspace above or below the root does not count. Only under `IX_BACKEND=ix`, with no workspace on
+record at all, is Ix asked anyway.
 """
 
 import json

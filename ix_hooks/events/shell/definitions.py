@@ -1,4 +1,8 @@
-"""Tells a search for a definition from a search for uses, in the pattern's own words."""
+"""Tells a search for a definition from a search for uses, in the pattern's own words.
+
+It takes a defining keyword and a name of any length, as in `def X`, `^class X(`, `class.*X`, `func (r *T) X`,
+`const X =` and `#define X`. `int X(`, `public.*X` and `X =` count if they match a definition's first line.
+"""
 
 from ix_hooks.events.shell.searches import MAX_PATTERN, alternatives_in, may_be_looked_up, names_in, url_in
 

@@ -1,4 +1,9 @@
-"""Finds the searches in a shell line, and the names that a search pattern asks for."""
+"""Finds the searches in a shell line, and the names that a search pattern asks for.
+
+It reads `grep`, `rg` and `git grep` after `cd`, in pipes and subshells, and behind `xargs` or `find -exec`. A
+pattern may be given with `-e`, with word boundaries, or as alternatives. A grep that filters the output of a
+program such as `pytest` is left alone.
+"""
 
 import os
 from itertools import pairwise

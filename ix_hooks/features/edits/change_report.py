@@ -1,4 +1,13 @@
-"""What `ix-dependents` says: the users of each symbol that this agent has changed."""
+"""What `ix-dependents` says: the users of each symbol that this agent has changed.
+
+Changes are measured from the base of the turn, or from HEAD if both of `ix-verify`'s switches are off.
+Besides callers, importers and a test, it gives two mentions that have at least two signs, such as a
+template's. What does not fit in a report follows after the next tool call. A file's first version, and edits
+inside a submodule, are not reported.
+
+It does not repeat another hook. Callers that a search hint has quoted are given by place alone. A removed
+top-level name and the nearest test are left to `ix-verify`, where that covers them.
+"""
 
 import time
 from collections.abc import Iterator

@@ -1,4 +1,19 @@
-"""Weighs whether an agent's latest calls made a change to a file, and which part of it."""
+"""Weighs whether an agent's latest calls made a change to a file, and which part of it.
+
+- Edit, Write and a patch changed what they replaced.
+- `sed -i`, a redirect, `mv`, `rm` and `git checkout FILE` changed the files that they name. Where the command
+  spells out its change, only those lines count.
+- A script or an unknown program changed the files that changed while it ran, unless its code or the host
+  shows which it wrote.
+- Tests, builds, formatters, `git stash`, `git reset --hard` and a subagent's return changed nothing. So a
+  script's edits are missed in a line that also has one of those git commands.
+
+The author is unknown after an MCP tool, a command left in the background, a `sed` that does not account for
+the change in its file, or a script that ran while another agent was active.
+
+A call's duration, and the text that a Write replaced, come from `ix-ingest`. Without them, the user's edits
+since the agent's previous call may count as a script's, or as those of a Write that replaces the file.
+"""
 
 import os
 import re

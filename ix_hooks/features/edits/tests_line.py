@@ -1,4 +1,8 @@
-"""Words the tests to run as one short line, whose command works from where the agent's shell is."""
+"""Words the tests to run as one short line, whose command works from where the agent's shell is.
+
+If a lesson says that the tests need something in front of the same command, such as a variable, the line has
+it. If the lesson runs them in another way, the line names the tests and gives no command.
+"""
 
 from __future__ import annotations
 

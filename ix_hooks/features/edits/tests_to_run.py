@@ -2,6 +2,14 @@
 
 It is a part of `ix-verify`, whose reading of the changes it shares. The graph is asked as it stands: an edit
 to a definition does not change who uses it, so no map is waited for.
+
+Only a change to a definition's code or to a template counts. Each changed definition gets its nearest certain
+or likely test before any gets a second. One that the same batch created has no tests yet, and a test file
+that has changed since the last map is named as a whole.
+
+It leaves out tests that it has named in this turn, those that have run since the edit whether or not they
+passed, and those that the agent singled out earlier. `make test` or a script counts as the whole suite. It
+waits while something is broken; with `IX_VERIFY=off`, only for a syntax error or a conflict marker.
 """
 
 from __future__ import annotations

@@ -1,4 +1,12 @@
-"""The base of a turn in each work tree that a session works in, and the time of an agent's last call."""
+"""The base of a turn in each work tree that a session works in, and the time of an agent's last call.
+
+The base is the work tree as it was when the prompt arrived, or HEAD if no prompt was seen. A merge, rebase,
+cherry-pick, reset or checkout of another commit moves it to the tree that it leaves. Nothing is said about
+that batch, except for the markers in a conflicted file that the agent has edited, staged or committed.
+
+All of a file that the agent creates is new code. For what is removed from it later, it joins the base as
+first written.
+"""
 
 from __future__ import annotations
 

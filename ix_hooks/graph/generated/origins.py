@@ -1,4 +1,13 @@
-"""Works out what a generated file was made from, and by what, from its header and its surroundings."""
+"""Works out what a generated file was made from, and by what, from its header and its surroundings.
+
+The source is the header's `source:` line or `from X`, or else a file that fits the ending, as `tide.proto`
+does for `tide_pb2.py`. The generator is the header's `by X`, or a lock file's tool. The command is one in
+backquotes in the header, a `go:generate` line in the same folder, or that of a `buf.gen.yaml` above the
+source.
+
+A source or a script is looked for in each folder above the file, and in their direct children. If it is not
+there, it is given as the header spells it.
+"""
 
 import os
 import posixpath

@@ -1,4 +1,9 @@
-"""Whether the edges to a definition are all that use it, so that "I saw nothing" never reads as "nothing"."""
+"""Whether the edges to a definition are all that use it, so that "I saw nothing" never reads as "nothing".
+
+They are not if it has a mention or is an entry point. A definition with no known use is also incomplete while
+a file of its language is too large or cannot be read, or if it is in a file that nothing imports and that a
+runtime or a tool may load. Hints leave out that last case, as it is slow to tell.
+"""
 
 from __future__ import annotations
 

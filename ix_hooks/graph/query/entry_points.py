@@ -1,4 +1,15 @@
-"""Tells why a definition may be run by something that no edge shows: a framework, or the language itself."""
+"""Tells why a definition may be run by something that no edge shows: a framework, or the language itself.
+
+That is so if it:
+
+- handles a route, or has a decorator, an annotation or a tag that may register it;
+- is never called, but is passed to a call that leaves the project, as a view is to a router;
+- is in a class that extends a dependency's, and is a field, has no known use, or looks like an override;
+- implements a dependency's trait in Rust, or is a public Go method with no known use;
+- is a constant in a `settings` module, or an unused variable in a `conf` or `config` one;
+- is a subclass of a dependency's class that the project never makes;
+- is `main`, a test, an operator, or a method that the language calls, such as `__eq__` or `ServeHTTP`.
+"""
 
 from __future__ import annotations
 

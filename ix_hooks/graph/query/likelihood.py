@@ -2,6 +2,11 @@
 
 Three signs count. The word is compound, and so seldom written by chance. It has a form in which such a
 definition can be used. Its file also uses or names the class or the module around the definition.
+
+One sign is enough; for a class, a file or a folder, the mentions of its members need two. An everyday word in
+a string of unrelated code has none, and counts only for a definition with no known use. So does a site with a
+likely edge to a namesake. A default export is also mentioned by its file's path, and a Java or PHP getter by
+its property.
 """
 
 from __future__ import annotations

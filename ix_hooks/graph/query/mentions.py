@@ -1,4 +1,7 @@
-"""Finds the mentions that may mean a definition or a file, the likeliest first. Hints load this."""
+"""Finds the mentions that may mean a definition or a file, the likeliest first. Hints load this.
+
+Those in tests, migrations and generated code rank last, and each file is listed once before any twice.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""The tests that reach a symbol through the graph, nearest first."""
+"""The tests that reach a symbol through the graph, nearest first.
+
+A step is a certain or likely caller, a call through a base, a request to a route, a view's rendering of a
+template, a pytest fixture, or a set-up method. A doubtful step makes the row a guess. That is a guessed call,
+or a use of a class where the target is a method that the project never calls by name, such as `__eq__`.
+"""
 
 import math
 import re

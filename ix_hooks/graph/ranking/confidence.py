@@ -2,6 +2,11 @@
 
 The chance that the starts hold a file to change is a logistic function of a few signs.
 `scripts/bench/fit_confidence.py` fits their weights, and must be run again when those of `rank.py` change.
+
+The chance is not asked if the text names something: a path, a stack frame, a URL that the project serves, a
+label that one file shows, or a definition that one file holds. Such a name must be in the prose and look like
+code. It is qualified, has an inner capital or an underscore, is in backquotes with eight letters or more, or
+is in Latin letters beside Chinese, Japanese, Korean or Thai. A generated file is a start only if it is named.
 """
 
 from math import exp, log

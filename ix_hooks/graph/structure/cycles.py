@@ -1,4 +1,8 @@
-"""Import cycles: between files, or between packages in a language whose files may use each other freely."""
+"""Import cycles: between files, or between packages in a language whose files may use each other freely.
+
+These imports do not count: those inside functions, under `TYPE_CHECKING`, of TypeScript types alone, by
+`import()` or for Javadoc, and a Python module's import of its own package.
+"""
 
 from collections.abc import Iterable
 from itertools import groupby, pairwise

@@ -1,4 +1,8 @@
-"""Names a group of files after the folders that it fills, or else after its central files."""
+"""Names a group of files after the folders that it fills, or else after its central files.
+
+A large group that is mixed leads with its most central module. None is named after a generated file while it
+has another.
+"""
 
 import posixpath
 import re

@@ -1,4 +1,9 @@
-"""Places in the design that deserve a look, outside tests, examples, and vendored or generated code."""
+"""Places in the design that deserve a look, outside tests, examples, and vendored or generated code.
+
+A file is no orphan, and no part of a weak component, if tests or examples use it or if it has mentions. Nor
+are entry points, `__init__.py`, migrations, configuration, plain browser scripts and annotated Java classes.
+A cycle that has generated and written files is reported under a written one.
+"""
 
 import posixpath
 import re

@@ -1,4 +1,20 @@
-"""What each language says about a site. Every answer may be "there is no telling", which means silence."""
+"""What each language says about a site. Every answer may be "there is no telling", which means silence.
+
+So nothing is reported where:
+
+- the receiver's type is unknown, or the call has `*args`, `**kwargs` or a spread;
+- the callee has an overload that fits, or a decorator that may change it;
+- the method is abstract, and a subclass's version fits the call;
+- the name may still be provided: by an import, a base class, a subclass, `__getattr__`, a metaclass, an
+  assignment from outside, `globals()`, a generator, an ignored file, a dependency, or a runtime's own global;
+- the code expects the failure, as with `except ImportError`, `pytest.raises(TypeError)`, `hasattr`, `# type:
+  ignore` or `@ts-expect-error`;
+- the caller's file or the callee's does not parse.
+
+Under a base class from a dependency, a removed member is reported where the graph had proved the site, unless
+it looks like an override. To try a checker for false breaks, run `verify` on a sound project against an empty
+commit, which makes all of it new.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence

@@ -1,4 +1,8 @@
-"""The files that the graph leaves out, whose text must not be copied into a session's state either."""
+"""The files that the graph leaves out, whose text must not be copied into a session's state either.
+
+The hook neither copies nor compares a file that is ignored or excluded, one of an unknown kind, `.env`, or
+configuration whose path has a word such as `secret` or `credential`.
+"""
 
 import os
 from collections.abc import Collection

@@ -1,4 +1,7 @@
-"""Chooses the few warnings that are given."""
+"""Chooses the few warnings that are given.
+
+The likeliest come first, and each file before any file twice. None stands on a line that has a break.
+"""
 
 from collections import Counter
 from collections.abc import Iterable

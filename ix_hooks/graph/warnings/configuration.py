@@ -1,4 +1,9 @@
-"""Finds the code that still reads a key which is gone from its configuration file or its translation."""
+"""Finds the code that still reads a key which is gone from its configuration file or its translation.
+
+It reads JSON, YAML, TOML, INI, `.properties` and the English translation. A placeholder such as `${key}`
+reads a key too. If a key was renamed, the other files that define it are reported. It is not gone while
+another file defines it, and a tool's file such as `package.json` does not count.
+"""
 
 import posixpath
 import re

@@ -1,4 +1,12 @@
-"""Finds the environment variables that were renamed or dropped on one side: where read, or where set."""
+"""Finds the environment variables that were renamed or dropped on one side: where read, or where set.
+
+It reports each file that has only a renamed variable's old name; the Compose files, Dockerfiles, CI and
+`.env.example` that set one which no code reads any more; and code that reads, without a default, one which
+nothing sets any more.
+
+A real `.env` is never searched, and a line of configuration or of a shell script is never quoted. The hook
+keeps no copy of `.env.example`, so only the command notices a variable that is gone from it.
+"""
 
 import re
 from collections.abc import Iterator

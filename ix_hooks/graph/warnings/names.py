@@ -1,4 +1,8 @@
-"""Finds the uses and mentions of definitions that are gone, where no checker could prove a break."""
+"""Finds the uses and mentions of definitions that are gone, where no checker could prove a break.
+
+A use is a site that had a certain or likely edge, in any language. A mention counts only for a compound name
+that nothing else has. A member that may have overridden a dependency's is left alone.
+"""
 
 import re
 from collections.abc import Iterator

@@ -3,6 +3,12 @@
 Most code that resembles an edited line is right to stay as it is. So a place counts only if it is one of very
 few, and there is a further sign: the edit was made repeatedly, or the place is in a function of the same
 name, or all that is around it is a copy.
+
+A compound name that was replaced, and now stands only in much the same line elsewhere, is a sign too. An edit
+that was seldom made counts only in a small change, where it stands nearly alone. Among many others it is a
+step in reworking that one piece of code.
+
+Tests, migrations, style sheets, and generated or vendored files are not compared.
 """
 
 from collections import Counter

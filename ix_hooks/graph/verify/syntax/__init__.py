@@ -3,6 +3,10 @@
 Python, JSON and TOML are given to their real parsers. For the other languages an error of our grammar is no
 proof, since each grammar has gaps. It only prompts a search of the tokens for something that no version of
 the language accepts, such as a bracket that is never closed.
+
+Without such a token the file is unchecked. Syntax that is newer than the running Python is allowed, and so is
+TOML 1.1. JSON may have comments and trailing commas if its kind has them, or if the file had them. Templates
+and new test fixtures need not parse.
 """
 
 import re
