@@ -1,6 +1,8 @@
 """`ix-bash`: answers a grep, rg, git grep, Select-String or findstr in a shell line from the graph.
 
 It speaks when the line searches the project's code for a name, a definition or a URL, once for each.
+
+Claude Code has no Grep tool by default, so this is the usual path of a search hint.
 """
 
 from __future__ import annotations

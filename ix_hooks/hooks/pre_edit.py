@@ -2,6 +2,9 @@
 
 It speaks when a file that is about to be edited is of medium risk or more. It warns once for each file in a
 session, but asks every time.
+
+Besides a file's dependents it counts the files that mention it with all three signs, such as MDX pages that
+import it.
 """
 
 from __future__ import annotations

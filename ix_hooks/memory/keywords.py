@@ -1,6 +1,8 @@
 """Ranks items by their words: BM25 over the FTS5 postings, each exchange together with its conversation.
 
 A query matches on any of its rarest terms. Recency and importance only decide between near equals.
+
+FTS5's own BM25 would not do: it cannot score an exchange with its conversation, nor bound its work.
 """
 
 import time

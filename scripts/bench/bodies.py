@@ -14,6 +14,8 @@ A hint *holds* it if it names its file, and gives with their right numbers:
 "With the search" adds the lines that the search prints on the release; "alone" adds only the matching line.
 No hint is a miss, even if an earlier one had the body. So is a read of another part of the file, and a
 definition that the release lacks. A token is four characters.
+
+Two thirds of the runs were tuned on.
 """
 
 import ast

@@ -38,6 +38,12 @@ def review_command(base: str | None, tracked: bool, limit: int, write: list[tupl
     It exits 1 if anything is certainly broken, or if it cannot review at all. Warnings and all the rest leave
     the exit status alone. With --tracked, new code that needs an untracked file is a break.
 
+    The main branch is the remote's default, or else the first of main, master, trunk, develop, development
+    and default, here or at origin or upstream. On it, the base is the latest commit that was pushed, or HEAD
+    without a remote. A merge that is under way counts as committed. A REV that shares no history with HEAD is
+    itself the base, with a notice. A shallow clone without the merge base, or no main branch, gives the error
+    unknown_base, which says what to fetch.
+
     Comments, blank lines, layout and the order of definitions are no change, and tests are not listed. A
     template, a style sheet, a generated file, or a program that changed only outside its definitions is one
     row of kind file. A route is listed when its declaration or its handler changed, but not when only a

@@ -98,7 +98,7 @@ class Ix:
         self._heed_failures(arguments[0])
         allowed = min(seconds, self._end - time.monotonic())
         if allowed <= 0:
-            raise Unavailable(TIMEOUT, "the hook has no time left for Ix", "See docs/ix-backend.md")
+            raise Unavailable(TIMEOUT, "the hook has no time left for Ix", "See docs/code.md")
         try:
             output = self._run(arguments, allowed, feed, _IN_HOOKS | variables)
         except Unavailable as failure:

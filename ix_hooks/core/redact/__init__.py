@@ -10,6 +10,9 @@ again changes nothing. Text that still reveals new credentials after eight passe
 To count false masks, public files were redacted whole. Python 3.11.7's library with its tests (32 MB) got
 103, npm with its bundled packages (8 MB) 22, and Debian's changelogs, copyright files and READMEs (15 MB) 31.
 Each is an example password or a mistake.
+
+Cut huge input to a generous length, redact it, and only then make the final cut: a token that is cut may no
+longer be recognised.
 """
 
 import re

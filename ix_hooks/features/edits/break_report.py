@@ -68,11 +68,11 @@ def _worded(request: Request, own: OwnChanges, found: list[Finding]) -> Reply:
     news = _news(request, [each for each in breaks if each.kind not in STILL_TO_DO])
     to_do = _to_do(request, [each for each in breaks if each.kind in STILL_TO_DO])
     if not own.with_new_files:
-        raise Silence("this agent has changed no file of a kind that is verified", "See docs/verify.md")
+        raise Silence("this agent has changed no file of a kind that is verified", "See docs/hooks.md")
     uncovered = [path for path in filter(is_source, own.with_new_files) if not is_verified(path)]
     if uncovered and not found:
         reason = f"nothing is certainly broken, but verify does not cover {label(min(uncovered))}"
-        raise Silence(reason, "See docs/verify.md")
+        raise Silence(reason, "See docs/hooks.md")
     if not found:
         raise Silence("nothing is certainly broken")
     if not news and not to_do and not warnings:

@@ -1,4 +1,7 @@
-"""Finds the clients, pages and tests that still ask for a route by its old path, method or name."""
+"""Finds the clients, pages and tests that still ask for a route by its old path, method or name.
+
+That is a request that reached a route and reaches none now, or the route's whole path as a string or a value.
+"""
 
 import re
 from collections.abc import Iterator

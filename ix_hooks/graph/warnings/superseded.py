@@ -1,4 +1,8 @@
-"""Finds what a change has left standing: the original of moved code, and what lost its last use."""
+"""Finds what a change has left standing: the original of moved code, and what lost its last use.
+
+It also finds a template's variable that no view gives any more. That is a `leftover`, though the hook gives
+it with this module's other warnings.
+"""
 
 import re
 from collections.abc import Iterator
