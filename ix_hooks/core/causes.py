@@ -122,7 +122,15 @@ def write_failure(directory: str) -> OSError | None:
 
 def sandbox() -> str:
     """Name the host in whose sandbox this process runs, if any. An agent's shell does; hooks do not."""
-    return next((host for variable, host in _SANDBOXES.items() if os.environ.get(variable)), "")
+    for variable, host in _SANDBOXES.items():
+        if os.environ.get(variable):
+            return host
+    # On Linux, one of Codex's that allows the network sets no variable, and shows only by its refusals.
+    if os.environ.get("CODEX_THREAD_ID"):
+        refusal = write_failure(dirs.location("cache"))
+        if refusal and refusal.errno in _BLOCKED:
+            return CODEX
+    return ""
 
 
 def _diagnose_storage(error: sqlite3.Error, path: str) -> tuple[str, str]:

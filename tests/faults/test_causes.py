@@ -1,6 +1,7 @@
 """An error gives its true cause, and a remedy that fits."""
 
 import ast
+import errno
 import json
 import re
 import sqlite3
@@ -167,3 +168,13 @@ def test_doctor_warns_of_a_network_file_system(box, monkeypatch):
         f"{box.state}/data",
         f"{box.state}/cache",
     ]
+
+
+def test_codexs_sandbox_is_known_by_its_refusals_where_it_sets_no_variable(box, monkeypatch):
+    refusal = OSError(errno.EROFS, "Read-only file system")
+    monkeypatch.setenv("CODEX_THREAD_ID", "thread")
+    assert causes.sandbox() == ""
+    monkeypatch.setattr(causes, "write_failure", lambda directory: refusal)
+    _, remedy = causes.diagnose(refusal, dirs.location("data"))
+    assert remedy.startswith("Codex's sandbox blocks")
+    assert "runs in Codex's sandbox" in str(findings("directories"))
