@@ -4,6 +4,7 @@ import os
 import posixpath
 from itertools import islice
 
+from ix_hooks import hosts
 from ix_hooks.api.backends import backend_for
 from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence
@@ -33,11 +34,14 @@ def inventory(request: Request) -> Reply:
     names = matching(event.pattern, [path.removeprefix(prefix) for path in backend.files_under(folder)])
     if not names:
         raise Silence("no indexed file matches")
+    host = hosts.load(event.host)
     may_deny = settings.BLOCK_ON_HIGH_CONFIDENCE.is_on() and len(names) <= MAX_DENIED
+    may_deny = may_deny and host.can_hold_back(event)
     denies = may_deny and _on_disk(os.path.join(request.project.root, folder), event.pattern) == names
     shown = names if denies else sorted(names, key=_most_telling)[:SHOWN]
     rows = [_row(*outline) for outline in backend.outlines([prefix + name for name in shown]).items()]
-    if not request.session.claim(f"glob {folder} {event.pattern}", event.call):
+    call = event.call if denies else host.replayable_call(event)
+    if not request.session.claim(f"glob {folder} {event.pattern}", call):
         raise Silence("these files were already listed in this session")
     if len(names) > len(shown):
         rows.append(f"{len(names) - len(shown)} more")

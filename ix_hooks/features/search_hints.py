@@ -32,8 +32,9 @@ _CLOSING = "That is every resolved use. For comments, strings or other files, re
 def answer_search(request: Request, search: Search) -> Reply:
     """Answer a search tool."""
     backend, pattern = backend_for(request), request.event.pattern
-    replies, settled = _bodies(request, backend, [search], request.event.call)
-    replies += _routes(request, backend, [search], request.event.call)
+    call = hosts.load(request.event.host).replayable_call(request.event)
+    replies, settled = _bodies(request, backend, [search], call)
+    replies += _routes(request, backend, [search], call)
     if replies:
         return Reply.of_all(replies)
     names = names_in(pattern)
@@ -44,14 +45,14 @@ def answer_search(request: Request, search: Search) -> Reply:
 
 def _answer_name(request: Request, backend: Backend, name: str, search: Search) -> Reply:
     """With IX_BLOCK_ON_HIGH_CONFIDENCE, a complete answer takes the search's place."""
-    event = request.event
+    event, host = request.event, hosts.load(request.event.host)
     uses = backend.uses_of(name, search)
     is_plain = event.pattern == uses.symbol.name and not event.wants_more_than_lines
     may_deny = is_plain and settings.BLOCK_ON_HIGH_CONFIDENCE.is_on()
-    may_deny = may_deny and hosts.load(event.host).can_hold_back(event)
+    may_deny = may_deny and host.can_hold_back(event)
     sites = uses.every_site(MAX_DENIED) if may_deny else None
     if sites is None:
-        _claim(request, uses, event.call)
+        _claim(request, uses, host.replayable_call(event))
         return Reply(context=_hint(uses), note=_note(uses))
     if not request.session.claim(f"denied {name}", event.call):
         raise Silence(f"a search for {name} was denied once, so this one runs")

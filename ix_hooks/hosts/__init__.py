@@ -110,6 +110,12 @@ class Host:
         """Say whether the user can be asked to approve that call."""
         return self.can_hold_back(event)
 
+    def replayable_call(self, event: Event) -> str | None:
+        """Return the call that gets the same reply if it comes again. A held one would be delivered twice."""
+        if self.holds_context(event):
+            return None
+        return event.call
+
     def holds_context(self, event: Event) -> bool:
         """Say whether an event's context cannot reach the model, and must wait for a later event."""
         return event.kind == BEFORE_TOOL and not self.gives_context_before_tools

@@ -21,6 +21,7 @@ import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ix_hooks import hosts
 from ix_hooks.api.backends.protocol import Assessment, Backend, Starts, Uses
 from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence
@@ -175,7 +176,8 @@ class IxBackend(Backend):
         """Claim a question for the session, and give it back if Ix could not answer."""
         event, stamp = self._request.event, f"asked Ix for {question}"
         # A shell line may reach two copies of the hook, so only another tool's call is replayed.
-        if not self._request.session.claim(stamp, None if event.action == SHELL else event.call):
+        call = None if event.action == SHELL else hosts.load(event.host).replayable_call(event)
+        if not self._request.session.claim(stamp, call):
             raise Silence(f"Ix was already asked for {question} in this session", "--force asks again")
         try:
             yield
