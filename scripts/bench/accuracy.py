@@ -14,6 +14,17 @@ further likely edges: in Ruby about one in six never ran, mostly among the candi
 
 Whoosh and Mako are not in DATA. Their sets come from running their tests on Python 3.13 under
 `trace_calls.py`, which is beside `score_calls.py`. Give such a set with `--set FILE FOLDER`.
+
+The sources that come from Debian must be unpacked by hand, and the bench says where. The manual's figures are
+for these releases, each with the number of calls in its set:
+
+    Flask 3.1.0       1,075    jsoup 1.15.3         6,039    LevelDB 1.23 (C++)        2,886
+    Rich 13.9.4       3,676    regex-syntax 0.6.27  2,235    Json.NET 6.0.8            6,878
+    Click 8.1.8       1,555    Lua 5.3.6 (C)        2,956    kotlinx.coroutines 1.0.1  1,413
+    RxJS 7.8.1        1,602    goldmark 1.5.4       2,477
+
+The run-time sets are of Django REST framework 3.15.2, Whoosh 2.7.4, Mako 1.3.8, kramdown 2.4.0 and PHP-Parser
+4.15.4. The seven further C and C++ libraries are libpng, libuv, lz4, pugixml, libebml, muparser and fmt.
 """
 
 import gzip

@@ -109,8 +109,8 @@ def impact_command(base: str | None, depth: int, limit: int, **target: Any) -> A
 
     Its dependents are found by certain and likely edges, and a call through a base or an interface counts for
     the overrides. For a folder, they are the files outside it. It also lists the routes from which TARGET is
-    reached, and the five nearest tests. With --base and no TARGET, it says what the changes since then
-    affect.
+    reached, and the five nearest tests. A method that only a framework calls, such as get_queryset, is
+    reached from its view's routes. With --base and no TARGET, it says what the changes since then affect.
 
     The risk is low below 5 dependents, medium from 5, high from 20 and critical from 50. If others may be
     unseen, a low risk is given as unknown, and a higher one is a minimum.

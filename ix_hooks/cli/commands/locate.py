@@ -41,6 +41,6 @@ def locate_command(**options: Any) -> Answer:
     finds them too, where no program has it.
 
     JSON keys: resolvedTarget (name, qualifiedName, kind, path, line), lineRange (start, end), container,
-    systemPath. In every command, a definition in a generated file also has generated: true.
+    systemPath. In every command, a definition in a generated file also has generated: true, in llm too.
     """
     return navigation.locate(here(), **options)

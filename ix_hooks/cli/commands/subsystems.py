@@ -141,8 +141,9 @@ def subsystems_command(**options: Any) -> Regions:
 
     A link is a pair of files of which one certainly uses the other. The Louvain method groups the files by
     their links, with a mild pull from each file's folder. Tests, examples and vendored code are in no region.
-    A file without links goes with its folder, or is unplaced. The same code and version of NetworkX give the
-    same regions, but an edit can move borders and labels.
+    A file without links goes with its folder, or is unplaced. A region that is mostly generated is listed
+    last. The same code and version of NetworkX give the same regions, but an edit can move borders and
+    labels.
 
     \b
       cohesion    The share of its files' outgoing links that stay inside

@@ -37,7 +37,8 @@ def tests_command(**options: Any) -> Answer:
 
     Without a TARGET it takes your uncommitted changes: edited definitions, new files, and the users of what
     was removed. This is a short list to run first, and no substitute for the suite. The graph does not know
-    which branch a test takes, and cannot follow a subprocess or a computed URL.
+    which branch a test takes, and cannot follow a subprocess or a computed URL. If it finds no test, it says
+    whether TARGET is reached from something that a framework calls.
 
     A test that uses TARGET is at distance 1, and one that was itself changed at 0. A caller, a request to a
     route, a rendered template, a fixture or a set-up method adds 1. A guess adds 2.

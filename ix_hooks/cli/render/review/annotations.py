@@ -1,4 +1,7 @@
-"""A review as the workflow commands by which GitHub Actions annotates lines. They need no token."""
+"""A review as the workflow commands by which GitHub Actions annotates lines. They need no token.
+
+Breaks are errors. Up to ten notices say what is unchecked, unused or untested.
+"""
 
 from collections.abc import Iterator
 

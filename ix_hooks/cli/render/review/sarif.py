@@ -1,4 +1,7 @@
-"""A review's breaks and warnings as SARIF 2.1.0, for code scanning."""
+"""A review's breaks and warnings as SARIF 2.1.0, for code scanning.
+
+Breaks are errors, and unchecked files are notifications.
+"""
 
 import json
 from urllib.parse import quote
