@@ -75,5 +75,7 @@ def activity_command(session: str, limit: int) -> Answer:
       decision       deny, ask or empty
       tokens         The size, at four characters a token
       milliseconds   The hook's time, without the interpreter's start
+
+    In Python, `ix_hooks.api.activity.list_activity` returns the same.
     """
     return list_activity(here().access(), session, limit)
