@@ -1,6 +1,6 @@
 """The one way to run hooks: switch, read, handle, reply, log. Whatever happens, a hook exits 0.
 
-`program` is a hook in a process of its own. `run_event` is all of an event's hooks in one process.
+`program` is a hook in a process of its own. `servers/whole_event.py` runs all of an event's hooks in one.
 """
 
 from __future__ import annotations
@@ -8,12 +8,11 @@ from __future__ import annotations
 import gc
 import os
 import sys
-import time
 
 from ix_hooks.core import context, platform, settings
-from ix_hooks.core.errors import IxError, Silence
+from ix_hooks.core.errors import Silence
 from ix_hooks.core.log import Log, describe_error
-from ix_hooks.events.event import AGENT_START, DEFAULT_HOST, SESSION_END, STOP, Reply
+from ix_hooks.events.event import AGENT_START, DEFAULT_HOST, Reply
 from ix_hooks.events.hook import Hook
 
 TYPE_CHECKING = False
@@ -21,15 +20,12 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import NoReturn, TypeVar
 
-    from ix_hooks.core.activity import Entry
     from ix_hooks.events.event import Event
     from ix_hooks.events.payload import Table
     from ix_hooks.events.request import Request as Request  # for the hooks, which must not load it
     from ix_hooks.hosts import Host
 
     T = TypeVar("T")
-    Answered = tuple[Request, Reply]
-    Held = tuple[Entry, Reply]
 
 MAX_PAYLOAD = 64 * 1024 * 1024
 
@@ -56,44 +52,14 @@ def process(name: str, work: Callable[[Log, list[str]], None]) -> Callable[[], N
     return main
 
 
-def run_event(host: Host, event: Event, hooks: list[Hook], seconds: float, explain: bool) -> Table:
-    """Run the hooks that an event triggers, within `seconds` together, and return the host's one answer."""
-    end = time.monotonic() + seconds
-    _observe(host, event)
-    if any(hook.witness and event.kind in hook.kinds for hook in hooks):
-        _witness(host, event)
-    if not settings.HOOKS.is_on():
-        raise Silence("switched off by IX_HOOKS")
-    answers = []
-    for occasion in host.occasions(event):
-        for hook in _triggered(host, occasion, hooks):
-            left = max(0.1, end - time.monotonic())
-            if answered := _run_among_others(hook, host, occasion, left, explain):
-                answers.append(answered)
-    held = _take_held(host, event)
-    output = host.write_reply(event, Reply.of_all([reply for _, reply in (*held, *answers)]))
-    _keep(host, event, output, answers, held)
-    return output
-
-
 def read_event(host: Host, payload: Table, usual_kind: str = "") -> Event:
     """Read an event, and take up the settings that come with it."""
-    if borrower := host.borrower(payload):
-        _leave_to_own_hooks(borrower)
     event = host.read_event(payload, usual_kind)
     context.current().overrides = host.read_settings(payload, event)
     for call in event.calls():
         if call.command:
             context.current().is_powershell = call.is_powershell
     return event
-
-
-def _leave_to_own_hooks(host_name: str) -> None:
-    """Stay silent in a host that runs another's hooks beside its own, or each would fire twice."""
-    from ix_hooks import hosts
-
-    if host_name in hosts.HOSTS and (host := hosts.load(host_name)).is_set_up():
-        raise Silence(f"{host.title} has hooks of its own", f"For its payloads, pass --host {host_name}")
 
 
 def logged(log: Log, work: Callable[[], T]) -> T | None:
@@ -136,40 +102,13 @@ def joined(request: Request, *parts: Callable[[Request], Reply | None]) -> Reply
     return Reply.of_all(said)
 
 
-def _triggered(host: Host, event: Event, hooks: list[Hook]) -> list[Hook]:
-    """List the hooks that run on an occasion. Those in the background go first, to start their jobs early."""
-    found = []
-    for in_background in (True, False):
-        for hook in hooks:
-            triggers = [each for each in hook.triggers if each.in_background == in_background]
-            if any(each.matches(event) and host.runs(each, event) for each in triggers):
-                found.append(hook)
-    return found
-
-
-def _run_among_others(hook: Hook, host: Host, event: Event, seconds: float, explain: bool) -> Answered | None:
-    from ix_hooks.core.platform.deadlines import Deadline
-
-    log = Log(hook.name, settings.DEBUG_LOG.value(), explain)
-
-    def work() -> Answered:
-        if off := _switched_off(hook):
-            raise off
-        with Deadline(min(seconds, hook.deadline)):
-            request, reply = _answer(hook, event.replace(), log, force=False)
-        request.answered(reply)
-        return request, reply
-
-    return logged(log, work)
-
-
 def _run_alone(hook: Hook, log: Log, flags: list[str]) -> None:
     if "--help" in flags or "-h" in flags or os.isatty(0):
         write(_usage(hook))
         raise Silence("printed the usage")
     host_name, force = read_flags(flags, log)
     # Another host may give its switches in the payload.
-    if host_name == DEFAULT_HOST and not force and (off := _switched_off(hook)):
+    if host_name == DEFAULT_HOST and not force and (off := switched_off(hook)):
         # Read in any case, or the host would write into a closed pipe.
         data = read_stdin(timeout=1 if hook.witness else 0.1)
         if hook.witness and b'"transcript_path"' in data:
@@ -177,26 +116,27 @@ def _run_alone(hook: Hook, log: Log, flags: list[str]) -> None:
         raise off
 
     from ix_hooks.core.platform.deadlines import Deadline
+    from ix_hooks.features import replying
 
     with Deadline(hook.deadline):
         host, event = _receive(hook, host_name, read_stdin(timeout=None), force)
-        if not force and (off := _switched_off(hook)):
+        if not force and (off := switched_off(hook)):
             raise off
         occasions = [each for each in (event, *host.occasions(event)) if each.kind in hook.kinds]
         answers, silence = [], None
         try:
-            answers.append(_answer(hook, next(iter(occasions), event), log, force))
+            answers.append(answer(hook, next(iter(occasions), event), log, force))
         except Silence as reason:
             silence = reason  # what was held is delivered all the same
-    held = [] if force else _take_held(host, event)
+    held = [] if force else replying.take_held(host, event)
     if silence and not held:
         raise silence
-    if output := host.write_reply(event, Reply.of_all([reply for _, reply in (*held, *answers)])):
-        write(host.encode(output))
+    if output := replying.output_of(host, event, answers, held):
+        write_json(output)
     for request, reply in answers:
         request.answered(reply)
     if not force:
-        _keep(host, event, output, answers, held)
+        replying.keep(host, event, output, answers, held)
 
 
 def read_flags(flags: list[str], log: Log) -> tuple[str, bool]:
@@ -216,66 +156,17 @@ def read_flags(flags: list[str], log: Log) -> tuple[str, bool]:
 def _receive(hook: Hook, host_name: str, data: bytes, force: bool) -> tuple[Host, Event]:
     from ix_hooks import hosts  # not loaded by a hook that is switched off
     from ix_hooks.events.payload import parse
+    from ix_hooks.features.replying import take_note
 
     host = hosts.load(host_name)
     event = read_event(host, parse(data), hook.kinds[0])
     if not force:
-        _observe(host, event)
-    if hook.witness and not force and event.kind in hook.kinds:
-        _witness(host, event)
+        take_note(host, event, [hook])
     return host, event
 
 
-def _observe(host: Host, event: Event) -> None:
-    try:
-        host.observe(event)
-    except (OSError, IxError) as error:  # a full disk must not cost the hooks their say
-        context.notify(f"the event was not recorded: {describe_error(error)}")
-
-
-def _witness(host: Host, event: Event) -> None:
-    from ix_hooks.events.witness import kinds_off_for, witness
-
-    if event.messages is None:
-        witness(event)
-    elif kinds := kinds_off_for(event):
-        from ix_hooks.api.withholding import withhold
-
-        withhold(host.turns_in(event), kinds)
-
-
-def _take_held(host: Host, event: Event) -> list[Held]:
-    """Take the replies that the host could not deliver with their own events, if it can with this one."""
-    ends_turn = event.kind in (STOP, SESSION_END) and not event.agent
-    takes_messages = ends_turn and not host.shows_messages_beside_context
-    if not event.session or not (takes_messages or host.takes_held(event)):
-        return []
-    from ix_hooks.core.session import HELD, HELD_MESSAGES, Session
-
-    if not (data := Session(event.session).take(HELD_MESSAGES if takes_messages else HELD)):
-        return []
-    from ix_hooks.features.delivery import held_messages, held_replies
-
-    return held_messages(data) if takes_messages else held_replies(data)
-
-
-def _keep(host: Host, event: Event, output: Table, answers: list[Answered], held: list[Held]) -> None:
-    """Keep what is to be kept of an answer. A payload with no session has nothing to keep it by."""
-    said = [(request, reply) for request, reply in answers if _is_worth_keeping(host, reply)]
-    if not event.session or not (said or held):
-        return
-    from ix_hooks.features import delivery
-
-    delivery.keep_all(host, event, output, said, held)
-
-
-def _is_worth_keeping(host: Host, reply: Reply) -> bool:
-    is_passed_on = reply.message and not host.shows_messages  # the model is asked to tell the user
-    may_wait = reply.message and not host.shows_messages_beside_context
-    return bool(reply.context or reply.deny or reply.ask or reply.note or is_passed_on or may_wait)
-
-
-def _answer(hook: Hook, event: Event, log: Log, force: bool) -> tuple[Request, Reply]:
+def answer(hook: Hook, event: Event, log: Log, force: bool) -> tuple[Request, Reply]:
+    """Let one hook answer an event. Raises Silence if it has nothing to say."""
     from ix_hooks.events.request import Request
 
     log.tool = event.tool
@@ -318,7 +209,7 @@ def _handle_if_sound(hook: Hook, request: Request) -> Reply:
     return reply
 
 
-def _switched_off(hook: Hook) -> Silence | None:
+def switched_off(hook: Hook) -> Silence | None:
     if not settings.HOOKS.is_on():
         return Silence("switched off by IX_HOOKS", "Unset it, or pass --force")
     if hook.switches and not any(switch.is_on() for switch in hook.switches):
@@ -337,6 +228,12 @@ def read_stdin(timeout: float | None) -> bytes:
     except OSError as error:
         raise Silence(f"cannot read stdin: {error.strerror}") from None
     return platform.as_utf8(b"".join(chunks))
+
+
+def write_json(output: Table) -> None:
+    from ix_hooks.core import quick_json  # not loaded by a hook that is switched off
+
+    write(quick_json.dumps(output) + "\n")
 
 
 def write(text: str) -> None:

@@ -124,10 +124,10 @@ class Session:
         return self._path(name)
 
     def take(self, name: str) -> bytes:
-        """Read a file and delete it. With `force` it is only read."""
+        """Read a file and delete it. Of several hooks that race for it, one gets it. `force` only reads."""
         data = os.fsencode(dirs.read_text(self._path(name)) or "")
-        if data:
-            self.forget(name)
+        if data and not self.is_forgetful and not dirs.remove(self._path(name)):
+            return b""
         return data
 
     def _path(self, name: str, per_agent: bool = False) -> str:
@@ -138,6 +138,13 @@ class Session:
     def _stamp(self, name: str) -> str:
         stamps = f"stamps-{dirs.file_name_for(self._agent)}"
         return os.path.join(self.directory, stamps, dirs.file_name_for(name))
+
+
+def held_for(agent_id: str) -> str:
+    """Name the file of the context that waits for one agent of a session."""
+    if agent_id:
+        return f"{HELD}-for-{dirs.file_name_for(agent_id)}"
+    return HELD
 
 
 def prune_sessions() -> None:

@@ -20,7 +20,7 @@ from ix_hooks.core.platform.deadlines import Deadline, Interrupted
 from ix_hooks.core.privacy.faults import find_faults
 from ix_hooks.core.project import Project, find_project
 from ix_hooks.core.redact import redact
-from ix_hooks.core.session import HELD, HELD_MESSAGES, LEDGER
+from ix_hooks.core.session import HELD_MESSAGES, LEDGER, held_for
 from ix_hooks.core.text import count, printable, shorten
 from ix_hooks.events.event import Reply
 from ix_hooks.events.request import Request
@@ -80,7 +80,8 @@ def _keep(host: Host, event: Event, output: Table, request: Request, reply: Repl
     """Keep one hook's reply, which is part or all of the `output` that answers an event."""
     entry = entry_for(request, reply)
     if reply.context and host.holds_context(event):
-        activity.append(request.session.file(HELD), entry.replace(text=redact(reply.context)), request.began)
+        waiting = entry.replace(text=redact(reply.context))
+        activity.append(request.session.file(held_for(event.agent)), waiting, request.began)
     if reply.message and not host.shows_messages_beside_context and host.told_by(output):
         message = entry.replace(text=redact(reply.message))
         activity.append(request.session.file(HELD_MESSAGES), message, request.began)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from ix_hooks.core import quick_json
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform import find_program
 from ix_hooks.events.event import BEFORE_TOOL
@@ -56,6 +55,8 @@ class Host:
     # Whether the exchanges in an event's `messages` are the agent's own, and not the whole project's.
     keeps_agents_apart = False
 
+    # Setting it up.
+
     def home(self) -> str:
         """Return the folder of the user's own settings for the host."""
         raise NotImplementedError
@@ -68,24 +69,18 @@ class Host:
         """Say whether `ix-hooks setup` has registered the hooks with it."""
         raise NotImplementedError
 
+    def installer(self) -> Installer:
+        raise NotImplementedError
+
+    def plugin_version(self) -> str:
+        """Return the version of the plugin that started this hook, if the host says."""
+        return ""
+
+    # Its events, and which hooks run for them.
+
     def read_event(self, payload: Table, usual_kind: str) -> Event:
         """Turn a payload into an event. One that was typed by hand may not say which event it is."""
         raise NotImplementedError
-
-    def write_reply(self, event: Event, reply: Reply) -> Table:
-        raise NotImplementedError
-
-    def told_by(self, output: Table) -> str:
-        """Return the context and the reasons in what `write_reply` wrote, without what only the user sees."""
-        raise NotImplementedError
-
-    def encode(self, output: Table) -> str:
-        """Return what is printed for the output of `write_reply`."""
-        return quick_json.dumps(output) + "\n"
-
-    def borrower(self, payload: Table) -> str:
-        """Name the other host that sent a payload, if that one runs the hooks registered with this one."""
-        return ""
 
     def read_settings(self, payload: Table, event: Event) -> dict[str, str]:
         """Return the settings that the host gives with an event, by variable name."""
@@ -99,15 +94,27 @@ class Host:
         return [event]
 
     def runs(self, trigger: Trigger, event: Event) -> bool:
-        """Say whether a trigger that matches one of those occasions is run then."""
+        """Say whether a trigger that matches an occasion is run on it."""
         return True
+
+    def begin_session(self) -> None:
+        """Do what the host needs at the start of a session."""
+
+    # What a reply can do.
+
+    def write_reply(self, event: Event, reply: Reply) -> Table:
+        raise NotImplementedError
+
+    def told_by(self, output: Table) -> str:
+        """Return the context and the reasons in what `write_reply` wrote, without what only the user sees."""
+        raise NotImplementedError
 
     def can_hold_back(self, event: Event) -> bool:
         """Say whether a tool call that is about to be made, as hooks see it, can still be refused."""
         return True
 
     def can_ask(self, event: Event) -> bool:
-        """Say whether the user can be asked to approve that call."""
+        """Say whether the user can be asked to approve a tool call."""
         return self.can_hold_back(event)
 
     def replayable_call(self, event: Event) -> str | None:
@@ -121,19 +128,14 @@ class Host:
         return event.kind == BEFORE_TOOL and not self.gives_context_before_tools
 
     def takes_held(self, event: Event) -> bool:
-        """Say whether an event is one with which that is delivered."""
+        """Say whether the context that was held is delivered with an event."""
         return False
 
     def reaches_user(self, event: Event) -> bool:
         """Say whether the user is sure to get an event's message. What is said once waits for one that is."""
         return True
 
-    def begin_session(self) -> None:
-        """Do what the host needs at the start of a session."""
-
-    def plugin_version(self) -> str:
-        """Return the version of the plugin that started this hook, if the host says."""
-        return ""
+    # What the model has already, and need not be told.
 
     def loads_document(self, directory: str, path: str) -> bool:
         """Say whether the host puts a document before the model by itself, so that it is no news."""
@@ -152,23 +154,22 @@ class Host:
         """Return the results of the agent's last few tool calls, as far as its context still holds them."""
         return []
 
+    # Where its conversations are learnt from.
+
     def turns_in(self, event: Event) -> list[Turn]:
         """Return the latest turns of an event's `messages`."""
         return []
 
     def after_learning(self, event: Event, turns: list[Turn]) -> None:
-        """Discard what was recorded of those turns."""
+        """Discard what `observe` recorded of turns that have been learnt."""
 
     def transcript_files(self) -> TranscriptFiles | None:
         """Return the module that reads the host's transcripts, if it keeps them as files."""
         return None
 
     def stored_sessions(self, is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, list[Turn]]]:
-        """Give the directory and the turns of each past session in a wanted directory that is in no file."""
+        """Give the directory and the turns of each past session, if the host keeps them in a database."""
         return iter(())
-
-    def installer(self) -> Installer:
-        raise NotImplementedError
 
 
 def load(name: str) -> Host:

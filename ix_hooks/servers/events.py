@@ -8,6 +8,7 @@ from ix_hooks import hosts, runner
 from ix_hooks.core.errors import Silence
 from ix_hooks.events.payload import parse
 from ix_hooks.hooks import all_hooks
+from ix_hooks.servers.whole_event import run_event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,9 +43,9 @@ def _answer(log: Log, flags: list[str]) -> None:
     log.tool = event.tool
     if not event.kind:
         raise Silence(f"{event.native_name or 'the payload'} is not an event that we answer", "See --help")
-    if output := runner.run_event(host, event, all_hooks(), _SECONDS, explain="--explain" in flags):
+    if output := run_event(host, event, all_hooks(), _SECONDS, explain="--explain" in flags):
         try:
-            runner.write(host.encode(output))
+            runner.write_json(output)
         except BrokenPipeError:
             raise Silence("the host has exited without waiting for the reply") from None
 

@@ -12,6 +12,7 @@ from ix_hooks.core.session import Session
 from ix_hooks.features.edits import tests_line
 from ix_hooks.hooks import dependents, verify
 from ix_hooks.lessons.lesson import Lesson
+from ix_hooks.servers.whole_event import run_event
 from tests.support import openclaw
 
 NAMES = ("ebb", "flood", "neap", "spring", "slack")
@@ -42,7 +43,7 @@ class Agent:
         payload = {"hook_event_name": event, "session_id": "s", "cwd": str(self.cwd), "agent_id": self.name}
         host = hosts.load("claude-code")
         with Context():
-            reply = runner.run_event(host, runner.read_event(host, payload | fields), [hook], 60, False)
+            reply = run_event(host, runner.read_event(host, payload | fields), [hook], 60, False)
         return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
 
     def prompt(self):

@@ -10,7 +10,7 @@ from ix_hooks.core.errors import Silence
 from ix_hooks.core.platform import dirs, shell_is_powershell
 from ix_hooks.core.text import shell_line
 from ix_hooks.events.event import AGENT_START, BEFORE_TOOL
-from ix_hooks.hosts import Host
+from ix_hooks.hosts import Host, load
 from ix_hooks.hosts.claude_code import borrowers, payloads
 
 TYPE_CHECKING = False
@@ -41,15 +41,14 @@ class ClaudeCode(Host):
         return plugin_directory().is_dir()
 
     def read_event(self, payload: Table, usual_kind: str) -> Event:
+        borrower = borrowers.borrower(payload)
+        if borrower and (host := load(borrower)).is_set_up():  # or each hook would fire twice
+            raise Silence(f"{host.title} has hooks of its own", f"For its payloads, pass --host {borrower}")
         event = payloads.read_event(payload, usual_kind)
-        if event.kind in (BEFORE_TOOL, AGENT_START) and self.borrower(payload) == "cursor":
-            raise Silence(
-                "Cursor may block a call for what a hook says before it", "Run `ix-hooks setup cursor`"
-            )
+        if borrower == "cursor" and event.kind in (BEFORE_TOOL, AGENT_START):
+            reason = "Cursor may block a call for what a hook says before it"
+            raise Silence(reason, "Run `ix-hooks setup cursor`")
         return event
-
-    def borrower(self, payload: Table) -> str:
-        return borrowers.borrower(payload)
 
     def begin_session(self) -> None:
         """Put `ix-hooks` on the PATH, by CLAUDE_ENV_FILE, which the Bash tool runs before each command.

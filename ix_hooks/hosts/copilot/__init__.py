@@ -40,9 +40,6 @@ class Copilot(BridgedHost):
             return []
         return super().occasions(event)
 
-    def takes_held(self, event: Event) -> bool:
-        return not event.agent and super().takes_held(event)
-
     def loads_document(self, directory: str, path: str) -> bool:
         from ix_hooks.hosts.copilot.instructions import loads_document
 

@@ -17,6 +17,7 @@ from ix_hooks.events.event import PROMPT, SESSION_END, STOP
 from ix_hooks.events.payload import Table, parse, table_of
 from ix_hooks.features.session_news import is_asked_to_capture
 from ix_hooks.hooks import all_hooks
+from ix_hooks.servers.whole_event import run_event
 
 USAGE = """Usage: ix-openclaw [--explain] < PAYLOAD
 
@@ -52,7 +53,7 @@ def _answer(log: Log) -> Table:
         return answer(event, table_of(payload, "event"))
     if not event.kind:
         raise Silence(f"{event.native_name or '`hook`'} is not an event that we answer", "See --help")
-    output = runner.run_event(host, event, all_hooks(), _SECONDS, explain="--explain" in sys.argv)
+    output = run_event(host, event, all_hooks(), _SECONDS, explain="--explain" in sys.argv)
     # The host has no event for the start of a session, so what `ix-session` does elsewhere is done here.
     if event.kind == PROMPT and is_asked_to_capture(event.agent_name):
         output["appendSystemContext"] = NUDGE

@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from ix_hooks import hosts
 from ix_hooks.api.learning import learn_new_part
 from ix_hooks.events.event import EDIT, SHELL, Reply
 from ix_hooks.events.transcript import SAID, STARTED, USER_RAN, Choice
 from ix_hooks.hosts import transcripts
+from ix_hooks.hosts.claude_code.borrowers import borrower
 from ix_hooks.hosts.codex import HOST, app_server
 from ix_hooks.hosts.installing import Setup
 from tests.support.hosts.codex import Replay, Rollout, patch_of
@@ -105,7 +105,7 @@ def test_it_loads_agents_md_from_the_root_down_and_no_claude_md(repo):
 
 def test_claude_codes_hooks_know_an_ephemeral_session_for_codexs(repo):
     payload = Replay(repo).payload("SessionStart") | {"transcript_path": None}
-    assert hosts.load("claude-code").borrower(payload) == "codex"
+    assert borrower(payload) == "codex"
 
 
 def test_the_recorded_transcript_is_one_turn_with_its_steps():

@@ -15,6 +15,7 @@ from ix_hooks.hosts.cursor import HOST, transcript
 from ix_hooks.hosts.installing import Setup
 from ix_hooks.memory import memories
 from ix_hooks.memory.scopes import access_at
+from ix_hooks.servers.whole_event import run_event
 from tests.support.hosts import cursor
 from tests.support.shop import ALL_ON
 
@@ -29,9 +30,7 @@ class Replay(cursor.Replay):
 
     def run(self, command, payload, cwd=None, env=None):
         with mock.patch.dict(os.environ, self.env | env), context.Context(is_timed=True):
-            return json.dumps(
-                runner.run_event(HOST, runner.read_event(HOST, payload), all_hooks(), 60, False)
-            )
+            return json.dumps(run_event(HOST, runner.read_event(HOST, payload), all_hooks(), 60, False))
 
 
 def set_up():
