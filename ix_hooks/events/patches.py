@@ -1,4 +1,4 @@
-"""Reads the input of `apply_patch`, the edit tool of OpenAI's models, which several hosts offer."""
+"""Reads diffs, and the input of `apply_patch`, the edit tool of OpenAI's models in several hosts."""
 
 import re
 from collections.abc import Iterator
@@ -18,8 +18,15 @@ def replacements_in(patch: str) -> Iterator[Replacement]:
     _, *sections = re.split(_PATCHED, patch)
     for path, section in zip(sections[::2], sections[1::2], strict=True):
         for hunk in re.split(r"(?m)^@@.*$", section):
-            lines = hunk.split("\n")
-            old = "\n".join(line[1:] for line in lines if line.startswith((" ", "-")))
-            new = "\n".join(line[1:] for line in lines if line.startswith((" ", "+")))
-            if old:
-                yield Replacement(path.strip(), old, new)
+            if old := lines_marked(hunk, " ", "-"):
+                yield Replacement(path.strip(), old, lines_marked(hunk, " ", "+"))
+
+
+def hunks_of(diff: str) -> str:
+    """Drop the heading of one file's unified diff, whose lines begin with `-` and `+` too."""
+    return diff.partition("\n@@")[2].partition("\n")[2]
+
+
+def lines_marked(hunks: str, *signs: str) -> str:
+    """Return the lines that begin with one of the signs, without it."""
+    return "\n".join(line[1:] for line in hunks.split("\n") if line.startswith(signs))

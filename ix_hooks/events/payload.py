@@ -47,6 +47,16 @@ def tables_of(table: Table, key: str) -> list[Table]:
     return [row for row in value if isinstance(row, dict)]
 
 
+def unpacked(value: object) -> Table | None:
+    """Return an object that may be given as JSON in a string or in bytes, or None for anything else."""
+    if isinstance(value, str | bytes):
+        try:
+            value = quick_json.loads(value)
+        except (ValueError, RecursionError):
+            return None
+    return value if isinstance(value, dict) else None
+
+
 def blocks_of(message: Table, key: str = "content") -> list[Table]:
     """Return a message's content as blocks. A plain string stands for one block of text."""
     if isinstance(content := message.get(key), str):

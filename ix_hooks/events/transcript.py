@@ -85,9 +85,37 @@ class Turn:
     replaces_todos: bool = False  # they begin with a whole new list
     compacted: float = 0.0  # the time of the last compaction during it
     asides: list[tuple[int, Step]] = field(default_factory=list)  # each with the number of steps before it
+    _answer: str = field(default="", init=False, repr=False)  # see `keep_answer`
 
     def add_aside(self, step: Step) -> None:
         self.asides.append((len(self.steps), step))
+
+    def add_queued(self, text: str) -> None:
+        self.queued.append(text)
+        self.add_aside(Step(SAID, output=text))
+
+    def reply_to_remark(self) -> None:
+        """Make a remark of what the model has said so far, since a tool call or more words follow it."""
+        if self.reply:
+            self.remarks.append(self.reply)
+        self.reply = ""
+
+    def keep_answer(self) -> None:
+        """Keep the longest reply so far, when the host makes the model go on, as after a background job."""
+        self._answer = max(self._answer, self.reply, key=len)
+
+    def restore_answer(self) -> None:
+        """Put the answer that was kept before a shorter reply, which must not take its place."""
+        if len(self._answer) > len(self.reply):
+            self.reply = f"{self._answer}\n\n{self.reply}".strip()
+        self._answer = ""
+
+    def finish(self, secrets: list[str], is_over: bool) -> Turn:
+        """Make the turn ready to be learnt from, once its last message has been read."""
+        self.restore_answer()
+        self.mask(secrets)
+        self.is_over = is_over
+        return self
 
     def timeline(self) -> list[Step]:
         """Return the prompt, the steps and the asides, in the order in which they came."""

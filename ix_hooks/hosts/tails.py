@@ -2,7 +2,11 @@
 
 import os
 
+from ix_hooks.events.payload import Table, unpacked
+
 _TAIL = 128 * 1024
+# The tool results that count as just seen.
+RESULTS = 4
 
 
 def tail_of(path: str, size: int = _TAIL) -> bytes:
@@ -15,3 +19,8 @@ def tail_of(path: str, size: int = _TAIL) -> bytes:
             return file.read()
     except OSError:
         return b""
+
+
+def row_of(line: bytes) -> Table:
+    """Parse a line of a tail. The first and the last may be only a part of a row, and give an empty one."""
+    return unpacked(line) or {}

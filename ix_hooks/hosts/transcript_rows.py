@@ -1,5 +1,6 @@
 """The rows of a transcript that is kept as lines of JSON, whichever host wrote it."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from typing import BinaryIO
@@ -11,6 +12,7 @@ from ix_hooks.core.text import count
 from ix_hooks.events.payload import Table, string_of
 
 MAX_ROW = 64 * 1024 * 1024
+_PRIVATE = re.compile(rb"(?i)<private")
 
 
 def rows(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Table]]:
@@ -22,6 +24,24 @@ def rows(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Table]]:
         elif line.endswith(b"\n") and not line.isspace():
             broken.append(start)
         start += len(line)
+
+
+def rows_before(file: BinaryIO, offset: int, sign: re.Pattern[bytes] = _PRIVATE) -> Iterator[Table]:
+    """Give the rows before an offset that bear on later turns: by default, those with private text."""
+    while file.tell() < offset and (line := file.readline(MAX_ROW)):
+        if sign.search(line) and (row := _table_in(line)):
+            yield row
+
+
+def first_row(path: str, limit: int) -> Table:
+    with open(path, "rb") as file:
+        return _table_in(file.readline(limit))
+
+
+def _table_in(text: bytes) -> Table:
+    """Parse a JSON object. Anything else gives an empty one."""
+    value = parsed(text)
+    return value if isinstance(value, dict) else {}
 
 
 def parsed(line: bytes) -> object:

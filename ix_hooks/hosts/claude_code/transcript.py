@@ -10,7 +10,6 @@ from ix_hooks.events.event import EDIT, READ, SHELL
 from ix_hooks.events.payload import blocks_of, string_of, table_of, tables_of, text_in
 from ix_hooks.events.transcript import (
     CLOSED_TODO,
-    SAID,
     STARTED,
     USER_RAN,
     Choice,
@@ -22,7 +21,7 @@ from ix_hooks.events.transcript import (
     secrets_in,
 )
 from ix_hooks.hosts.prompts import is_command, is_from_user, is_notification
-from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed, report_broken, time_of
+from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed, report_broken, rows_before, time_of
 
 # How the host records a slash command, a `!` command, their output, and an interruption.
 _NOT_TYPED = re.compile(r"\s*(?:<(?:command-|local-command-|bash-)|\[Request interrupted)")
@@ -32,7 +31,6 @@ _COMMAND = re.compile(
     r"<command-name>(/[^<\s]+)</command-name>(?:.*?<command-args>(.*)</command-args>)?", re.DOTALL
 )
 _CREATED = re.compile(r"Task #(\S+) created")
-_PRIVATE = re.compile(rb"<private", re.IGNORECASE)
 Row = dict[str, Any]
 
 
@@ -45,7 +43,7 @@ def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
         file.seek(offset)
         for start, row in _rows(file, broken):
             if row["type"] == "user" and (prompt := _prompt(row)) is not None:
-                yield reader.finished(is_over=True)
+                yield reader.turn.finish(reader.secrets, is_over=True)
                 session, directory = string_of(row, "sessionId") or Path(path).stem, string_of(row, "cwd")
                 reader.turn = Turn(
                     prompt, "", session, string_of(row, "uuid"), directory, time_of(row), offset=start
@@ -53,7 +51,7 @@ def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
                 reader.turn.command = _command(row)
             reader.take(row)
     report_broken(path, broken)
-    yield reader.finished(is_over=False)
+    yield reader.turn.finish(reader.secrets, is_over=False)
 
 
 class _Reader:
@@ -64,7 +62,6 @@ class _Reader:
         self.secrets: list[str] = []
         self._calls: dict[str, Row] = {}
         self._message: object = None
-        self._answer = ""  # the longest reply that a notification has come after
 
     def take(self, row: Row) -> None:
         if row["type"] == "system" or row.get("isCompactSummary"):
@@ -77,8 +74,7 @@ class _Reader:
             self.turn.branch = "" if branch == "HEAD" else branch
         if row["type"] == "attachment":
             if queued := _typed(row):
-                self.turn.queued.append(queued)
-                self.turn.add_aside(Step(SAID, output=queued))
+                self.turn.add_queued(queued)
             return
         if row["type"] == "user" and (own := _OWN_COMMAND.match(text_in(row["message"]))):
             self.turn.add_aside(Step(USER_RAN, own[1]))
@@ -92,7 +88,7 @@ class _Reader:
             self.turn.tools.update(string_of(call, "name") for call in calls)
             self._calls |= {string_of(call, "id"): call | {"cwd": row.get("cwd")} for call in calls}
         elif row["type"] == "user" and is_notification(text_in(row["message"])):
-            self._answer = max(self._answer, self.turn.reply, key=len)
+            self.turn.keep_answer()
         for result in (block for block in blocks if block.get("type") == "tool_result"):
             call = self._calls.pop(string_of(result, "tool_use_id"), None)
             if call and (step := _step(call, result, row)):
@@ -113,23 +109,13 @@ class _Reader:
         else:
             self.turn.steps.append(step)
 
-    def finished(self, is_over: bool) -> Turn:
-        turn, answer, self._answer = self.turn, self._answer, ""
-        # A word on a background job that has ended must not take the place of the answer.
-        if len(answer) > len(turn.reply):
-            turn.reply = f"{answer}\n\n{turn.reply}".strip()
-        turn.is_over = is_over
-        turn.mask(self.secrets)
-        return turn
-
 
 def _secrets_before(file: BinaryIO, offset: int) -> list[str]:
     secrets = []
-    while file.tell() < offset and (line := file.readline(MAX_ROW)):
-        if _PRIVATE.search(line) and (row := _conversation_row(parsed(line))):
-            secrets += secrets_in(_typed(row) or _command(row))
-            for choice in _choices(row):
-                secrets += secrets_in(choice.answer)
+    for row in filter(None, map(_conversation_row, rows_before(file, offset))):
+        secrets += secrets_in(_typed(row) or _command(row))
+        for choice in _choices(row):
+            secrets += secrets_in(choice.answer)
     return secrets
 
 
@@ -192,8 +178,7 @@ def _step(call: Row, result: Row, row: Row) -> Step | None:
 def _add_reply(turn: Turn, blocks: list[Row], continues: bool) -> None:
     for block in blocks:
         if block.get("type") == "tool_use":
-            turn.remarks += filter(None, [turn.reply])
-            turn.reply = ""
+            turn.reply_to_remark()
         elif block.get("type") == "text" and (text := string_of(block, "text").strip()):
             if continues:
                 text = f"{turn.reply}\n\n{text}".lstrip()

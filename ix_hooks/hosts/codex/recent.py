@@ -3,13 +3,12 @@
 from ix_hooks.core import quick_json
 from ix_hooks.events.event import KILLED
 from ix_hooks.events.payload import Table, string_of, table_of, tables_of
-from ix_hooks.hosts.tails import tail_of
+from ix_hooks.hosts.tails import RESULTS, row_of, tail_of
 
 # Codex gives -1 where a command has no exit code.
 CUT_SHORT = (-1, *KILLED)
 # A command's row holds up to 1 MB of output, and others may have followed it before it is collected.
 _TAILS = (64 * 1024, 8 * 1024 * 1024)
-_RESULTS = 4
 _COMPACTION = b'"ContextCompaction"'
 
 
@@ -48,12 +47,4 @@ def output_of(result: Table) -> str:
 def _latest_rows(tail: bytes, sign: bytes) -> list[Table]:
     """List the payloads of the last few rows that hold a sign, the latest first."""
     lines = [line for line in tail.split(b"\n") if sign in line]
-    return [_payload_of(line) for line in reversed(lines[-_RESULTS:])]
-
-
-def _payload_of(line: bytes) -> Table:
-    try:
-        row = quick_json.loads(line)
-    except ValueError:  # the tail begins inside a row, and the last may be half written
-        return {}
-    return table_of(row, "payload") if isinstance(row, dict) else {}
+    return [table_of(row_of(line), "payload") for line in reversed(lines[-RESULTS:])]

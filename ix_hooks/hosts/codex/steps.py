@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from ix_hooks.events.event import EDIT, SHELL
+from ix_hooks.events.patches import lines_marked
 from ix_hooks.events.payload import Table, string_of, table_of
 from ix_hooks.events.transcript import STARTED, USER_RAN, Step, bounded, edited_symbols
 from ix_hooks.hosts.codex.recent import CUT_SHORT
@@ -59,14 +60,12 @@ def edit_steps(changes: Table, call: str) -> Iterator[Step]:
         elif change.get("type") == "delete":
             step.replacement = (string_of(change, "content"), "")
         else:
-            lines = string_of(change, "unified_diff").split("\n")
-            step.replacement = (_text_of(lines, " ", "-"), _text_of(lines, " ", "+"))
-            step.symbols = edited_symbols(step.replacement[0], _text_of(lines, "-"), _text_of(lines, "+"))
+            hunks = string_of(change, "unified_diff")
+            step.replacement = (lines_marked(hunks, " ", "-"), lines_marked(hunks, " ", "+"))
+            step.symbols = edited_symbols(
+                step.replacement[0], lines_marked(hunks, "-"), lines_marked(hunks, "+")
+            )
         yield step
-
-
-def _text_of(diff: list[str], *signs: str) -> str:
-    return "\n".join(line[1:] for line in diff if line.startswith(signs))
 
 
 def _line_of(words: list[str]) -> str:

@@ -13,11 +13,17 @@ from typing import BinaryIO
 from ix_hooks import hosts
 from ix_hooks.core.platform import shell_is_powershell
 from ix_hooks.events.event import SHELL
-from ix_hooks.events.payload import Table, string_of, table_of, tables_of
-from ix_hooks.events.transcript import SAID, Choice, Step, Turn, secrets_in
+from ix_hooks.events.payload import Table, string_of, table_of, tables_of, unpacked
+from ix_hooks.events.transcript import Choice, Step, Turn, secrets_in
 from ix_hooks.hosts.codex import prompts, steps
 from ix_hooks.hosts.codex.recent import output_of
-from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed, report_broken, rows, time_of
+from ix_hooks.hosts.transcript_rows import (
+    first_row,
+    report_broken,
+    rows,
+    rows_before,
+    time_of,
+)
 
 _MAX_FIRST_ROW = 1024 * 1024
 _BETWEEN_TASKS = ("task_started", "task_complete", "turn_aborted")
@@ -26,18 +32,18 @@ _BETWEEN_TASKS = ("task_started", "task_complete", "turn_aborted")
 def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
     """Read from an offset that an earlier turn gave. The last turn may grow, so it is read again."""
     broken: list[int] = []
+    reader = _Reader(_session_of(path), offset)
     with open(path, "rb") as file:
-        reader = _Reader(_session_of(file), offset)
         reader.secrets = _secrets_before(file, offset)
         file.seek(offset)
         for start, row in rows(file, broken):
             if reader.begins_turn(row):
-                yield reader.finished(is_over=True)
+                yield reader.turn.finish(reader.secrets, is_over=True)
                 reader.begin(row, start)
             else:
                 reader.take(row)
     report_broken(path, broken)
-    yield reader.finished(is_over=False)
+    yield reader.turn.finish(reader.secrets, is_over=False)
 
 
 class _Reader:
@@ -49,7 +55,6 @@ class _Reader:
         self.secrets: list[str] = []
         self._is_at_work = False  # on a prompt, so that a further one is queued
         self._calls: dict[str, Table] = {}  # those that have no result yet
-        self._answer = ""  # the longest reply after which the host made the model go on
 
     def begins_turn(self, row: Table) -> bool:
         return not self._is_at_work and _prompt(row) is not None
@@ -85,8 +90,7 @@ class _Reader:
     def _add_queued(self, text: str) -> None:
         self.secrets += secrets_in(text)
         if text and not prompts.is_command(text, self._directory):
-            self.turn.queued.append(text)
-            self.turn.add_aside(Step(SAID, output=text))
+            self.turn.add_queued(text)
 
     def _take_item(self, item: Table) -> None:
         kind, call = item.get("type"), string_of(item, "id")
@@ -110,13 +114,10 @@ class _Reader:
             self.turn.reply = f"{self.turn.reply}\n\n{text}".strip()
 
     def _keep_answer(self) -> None:
-        self._answer, self.turn.reply = self._whole_answer(), ""
-
-    def _whole_answer(self) -> str:
-        """Join the replies, unless the last says more. A word after a forced continuation is no answer."""
-        if len(self._answer) > len(self.turn.reply):
-            return f"{self._answer}\n\n{self.turn.reply}".strip()
-        return self.turn.reply
+        """Start a new reply. Within one, the messages are joined."""
+        self.turn.restore_answer()
+        self.turn.keep_answer()
+        self.turn.reply = ""
 
     def _add_step(self, step: Step | None) -> None:
         if step and step.action == SHELL:
@@ -127,15 +128,14 @@ class _Reader:
     def _take_call(self, payload: Table) -> None:
         kind, identity = payload.get("type"), string_of(payload, "call_id")
         if kind in ("function_call", "custom_tool_call"):
-            self.turn.remarks += filter(None, [self.turn.reply])
-            self.turn.reply = ""
+            self.turn.reply_to_remark()
             self.turn.tools.add(string_of(payload, "name"))
             self._calls[identity] = payload
         elif call := self._calls.pop(identity, None):
             self._take_result(call, output_of(payload))
 
     def _take_result(self, call: Table, result: str) -> None:
-        tool, given = call.get("name"), _parsed(string_of(call, "arguments").encode(errors="replace")) or {}
+        tool, given = call.get("name"), unpacked(call.get("arguments")) or {}
         if tool == "exec_command":
             step = Step(SHELL, string_of(given, "cmd"), call=string_of(call, "call_id"))
             directory = os.path.join(self._directory, string_of(given, "workdir").replace("\0", ""))
@@ -149,13 +149,6 @@ class _Reader:
                 self.turn.choices.append(choice)
                 self.secrets += secrets_in(choice.answer)
 
-    def finished(self, is_over: bool) -> Turn:
-        turn = self.turn
-        turn.reply, self._answer = self._whole_answer(), ""
-        turn.is_over = is_over
-        turn.mask(self.secrets)
-        return turn
-
 
 def _choices(given: Table, result: str) -> Iterator[Choice]:
     answers = _answers_in(result)
@@ -166,7 +159,7 @@ def _choices(given: Table, result: str) -> Iterator[Choice]:
 
 def _answers_in(result: str) -> dict[str, str]:
     """Return what the user picked and typed, by the id of each question."""
-    answers = table_of(_parsed(result.encode(errors="replace")) or {}, "answers")
+    answers = table_of(unpacked(result) or {}, "answers")
     picked = {question: table_of(answers, question).get("answers") for question in answers}
     return {
         question: "; ".join(map(str, each)) for question, each in picked.items() if isinstance(each, list)
@@ -200,17 +193,11 @@ def _text_of(item: Table) -> str:
 
 def _secrets_before(file: BinaryIO, offset: int) -> list[str]:
     secrets = []
-    while file.tell() < offset and (line := file.readline(MAX_ROW)):
-        if b"<private" in line.lower() and (row := _parsed(line)):
-            answers = _answers_in(output_of(table_of(row, "payload")))
-            for text in (_prompt(row) or "", *answers.values()):
-                secrets += secrets_in(text)
+    for row in rows_before(file, offset):
+        answers = _answers_in(output_of(table_of(row, "payload")))
+        for text in (_prompt(row) or "", *answers.values()):
+            secrets += secrets_in(text)
     return secrets
-
-
-def _parsed(text: bytes) -> Table | None:
-    table = parsed(text)
-    return table if isinstance(table, dict) else None
 
 
 def _time(row: Table) -> float:
@@ -220,16 +207,15 @@ def _time(row: Table) -> float:
     return time_of(row)
 
 
-def _session_of(file: BinaryIO) -> Table:
+def _session_of(path: str) -> Table:
     """Return what the first row says of the session, or nothing for another host's file."""
-    row = _parsed(file.readline(_MAX_FIRST_ROW)) or {}
+    row = first_row(path, _MAX_FIRST_ROW)
     return table_of(row, "payload") if row.get("type") == "session_meta" else {}
 
 
 def start_directory(path: str) -> str | None:
     """Return where the session began. A subagent's file, whose prompts a model wrote, is no conversation."""
-    with open(path, "rb") as file:
-        session = _session_of(file)
+    session = _session_of(path)
     if not session or table_of(session, "source").keys() & {"subagent", "internal"}:
         return None
     return string_of(session, "cwd")

@@ -2,11 +2,10 @@
 
 import os
 
-from ix_hooks.core import quick_json
 from ix_hooks.core.platform import shell_is_powershell
 from ix_hooks.events import event as e
 from ix_hooks.events.event import Event, Replacement
-from ix_hooks.events.payload import Table, string_of, text_of
+from ix_hooks.events.payload import Table, string_of, text_of, unpacked
 
 # These give what a command has printed since it was left running.
 SHELL_READERS = ("read_bash", "read_powershell")
@@ -37,14 +36,9 @@ def action_of(tool: str) -> str:
 
 def arguments_in(given: object) -> Table | None:
     """Return a call's arguments. They may come as JSON in a string, and a patch comes as bare text."""
-    if isinstance(given, str):
-        if given.lstrip().startswith("*** "):
-            return {"input": given}
-        try:
-            given = quick_json.loads(given)
-        except (ValueError, RecursionError):
-            return None
-    return given if isinstance(given, dict) else None
+    if isinstance(given, str) and given.lstrip().startswith("*** "):
+        return {"input": given}
+    return unpacked(given)
 
 
 def read_call(call: Event, given: Table) -> None:

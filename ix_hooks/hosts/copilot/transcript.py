@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
 
-from ix_hooks.events.payload import Table, string_of, table_of
+from ix_hooks.events.payload import string_of, table_of
 from ix_hooks.events.transcript import Turn
 from ix_hooks.hosts.copilot import places
 from ix_hooks.hosts.copilot.turns import Conversation
-from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed, report_broken, rows
+from ix_hooks.hosts.transcript_rows import first_row, report_broken, rows, rows_before
 
 # The rows that bear on later turns: where the session is, what is private, and the to-do list.
 _LASTING = re.compile(rb'(?i)"session\.(?:start|resume|context_changed)"|<private|todos')
@@ -21,8 +20,8 @@ def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
     conversation = Conversation(session=Path(path).parent.name)
     broken: list[int] = []
     with open(path, "rb") as file:
-        for start, row in _rows_before(file, offset):
-            conversation.take(row, start)
+        for row in rows_before(file, offset, _LASTING):
+            conversation.take(row, 0)
         conversation.begin_at(offset)
         file.seek(offset)
         for start, row in rows(file, broken):
@@ -32,17 +31,10 @@ def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
     yield conversation.finished(is_over=False)
 
 
-def _rows_before(file: BinaryIO, offset: int) -> Iterator[tuple[int, Table]]:
-    while (start := file.tell()) < offset and (line := file.readline(MAX_ROW)):
-        if _LASTING.search(line) and isinstance(row := parsed(line), dict):
-            yield start, row
-
-
 def start_directory(path: str) -> str | None:
     """Return where the session began, or None if the file is not this host's."""
-    with open(path, "rb") as file:
-        row = parsed(file.readline(_FIRST_ROW))
-    if not isinstance(row, dict) or row.get("type") != "session.start":
+    row = first_row(path, _FIRST_ROW)
+    if row.get("type") != "session.start":
         return None
     return string_of(table_of(table_of(row, "data"), "context"), "cwd")
 

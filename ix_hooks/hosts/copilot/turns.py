@@ -5,9 +5,9 @@ import re
 
 from ix_hooks.core.errors import Silence
 from ix_hooks.events.event import EDIT, READ, SHELL, Event
+from ix_hooks.events.patches import hunks_of, lines_marked
 from ix_hooks.events.payload import Table, string_of, table_of, tables_of
 from ix_hooks.events.transcript import (
-    SAID,
     STARTED,
     USER_RAN,
     Choice,
@@ -41,7 +41,6 @@ class Conversation:
     def begin_at(self, offset: int) -> None:
         """Drop the turn at hand, and keep only what outlasts a turn."""
         self._turn = Turn(session=self._session, offset=offset)
-        self._answer = ""  # the longest reply that a message of the host's has come after
         self._running: dict[str, Step] = {}  # by shell
 
     def take(self, row: Table, offset: int) -> Turn | None:
@@ -72,13 +71,7 @@ class Conversation:
         return ended
 
     def finished(self, is_over: bool) -> Turn:
-        turn = self._turn
-        # A word on a background job that has ended must not take the place of the answer.
-        if len(self._answer) > len(turn.reply):
-            turn.reply = f"{self._answer}\n\n{turn.reply}".strip()
-        turn.is_over = is_over
-        turn.mask(self._secrets)
-        return turn
+        return self._turn.finish(self._secrets, is_over)
 
     def _take_news(self, kind: str, data: Table, time: float) -> None:
         """Take a row that is no part of the conversation itself."""
@@ -93,7 +86,7 @@ class Conversation:
             case "session.task_complete":  # in autopilot, the answer is given to a tool
                 self._turn.reply = string_of(data, "summary") or self._turn.reply
             case "system.notification":
-                self._keep_answer()
+                self._turn.keep_answer()
             case "hook.end" if table_of(data, "output").get("decision") == "block":
                 self._forced = string_of(table_of(data, "output"), "reason").strip()
 
@@ -102,20 +95,16 @@ class Conversation:
             branch = string_of(context, "branch")
             self._directory, self._branch = directory, "" if branch == "HEAD" else branch
 
-    def _keep_answer(self) -> None:
-        self._answer = max(self._answer, self._turn.reply, key=len)
-
     def _take_prompt(self, row: Table, data: Table, offset: int) -> Turn | None:
         text = string_of(data, "content")
         command = command_in(text, self._directory)
         self._secrets += secrets_in(text)
         if self._is_automatic(text, data) or not (command or is_typed(text, self._directory)):
-            self._keep_answer()
+            self._turn.keep_answer()
             return None
         if data.get("delivery") == "steering":
             if not command:
-                self._turn.queued.append(text)
-                self._turn.add_aside(Step(SAID, output=text))
+                self._turn.add_queued(text)
             return None
         ended = self.finished(is_over=True)
         self.begin_at(offset)
@@ -139,8 +128,7 @@ class Conversation:
         self._message = message
         turn.reply = text or turn.reply
         if tables_of(data, "toolRequests"):
-            turn.remarks += filter(None, [turn.reply])
-            turn.reply = ""
+            turn.reply_to_remark()
 
     def _follow_todos(self, call: Table) -> None:
         given = tools.arguments_in(call.get("arguments")) or {}
@@ -203,7 +191,9 @@ class Conversation:
         changes = [each for each in call.replacements if each.path == path]
         old, new = "\n".join(each.old for each in changes), "\n".join(each.new for each in changes)
         diff = string_of(table_of(result, "result"), "detailedContent")
-        symbols = edited_symbols(_old_side(diff) if len(call.paths) == 1 else "", old, new)
+        symbols = edited_symbols(
+            lines_marked(hunks_of(diff), " ", "-") if len(call.paths) == 1 else "", old, new
+        )
         creates = call.writes_whole_file or f"*** Add File: {path}\n" in string_of(given, "input")
         replacement = (old, new or string_of(given, "file_text"))
         return Step(
@@ -212,9 +202,3 @@ class Conversation:
 
     def _absolute(self, path: str) -> str:
         return os.path.join(self._directory, path)
-
-
-def _old_side(diff: str) -> str:
-    """Return the lines that a diff shows of the file before its change."""
-    lines = diff.partition("\n@@")[2].split("\n")[1:]
-    return "\n".join(line[1:] for line in lines if line.startswith((" ", "-")))

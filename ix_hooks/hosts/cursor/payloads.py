@@ -3,13 +3,13 @@
 import os
 import re
 
-from ix_hooks.core import platform, quick_json
+from ix_hooks.core import platform
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.platform.paths import native_path, path_below
 from ix_hooks.core.text import shorten
 from ix_hooks.events import event as e
 from ix_hooks.events.event import Event, Replacement, Reply
-from ix_hooks.events.payload import REMEDY, string_of, tables_of, text_of
+from ix_hooks.events.payload import REMEDY, string_of, tables_of, text_of, unpacked
 from ix_hooks.events.payload import Table as Table
 from ix_hooks.hosts.bridged import made_up_call
 
@@ -113,11 +113,11 @@ def _read_call(event: Event, payload: Table) -> None:
         _read_arguments(event, _IMPLIED_TOOLS[event.native_name], payload)
         result = payload
     else:
-        tool, given = text_of(payload, "tool_name"), _unpacked(payload.get("tool_input"))
+        tool, given = text_of(payload, "tool_name"), unpacked(payload.get("tool_input"))
         if given is None and tool in TOOLS:
             raise Silence("`tool_input` in the payload is not an object", REMEDY)
         _read_arguments(event, tool, given or {})
-        result = _unpacked(payload.get("tool_output")) or {"output": payload.get("tool_output")}
+        result = unpacked(payload.get("tool_output")) or {"output": payload.get("tool_output")}
     if isinstance(milliseconds := payload.get("duration"), int | float):
         event.seconds = milliseconds / 1000
     event.failed = event.native_name == FAILURE or result.get("success") is False
@@ -126,16 +126,6 @@ def _read_call(event: Event, payload: Table) -> None:
     event.was_interrupted = was_stopped or payload.get("is_interrupt") is True
     if event.action == e.SHELL:
         _read_ending(event, result, text_of(payload, "error_message"))
-
-
-def _unpacked(value: object) -> Table | None:
-    """Return an object that may be given as JSON inside a string, or None for anything else."""
-    if isinstance(value, str):
-        try:
-            value = quick_json.loads(value)
-        except (ValueError, RecursionError):
-            return None
-    return value if isinstance(value, dict) else None
 
 
 def _read_arguments(event: Event, tool: str, given: Table) -> None:
@@ -176,7 +166,7 @@ def _first(table: Table, *keys: str) -> str:
 
 def _read_ending(event: Event, result: Table, error: str) -> None:
     """Read how a command ended. One that fails is reported with its status, or as the tool's failure."""
-    result = _unpacked(error) or result
+    result = unpacked(error) or result
     streams = [string_of(result, key) for key in ("stdout", "stderr")]
     event.output = string_of(result, "output") or "\n".join(filter(None, streams)) or error
     status = result.get("exitCode", result.get("exit_code"))

@@ -71,7 +71,7 @@ def _turn(event: Event, rows: list[Entry]) -> Turn:
         elif row.hook == recording.COMMAND:
             turn.command = row.text
         elif row.hook == payloads.ANSWER:
-            turn.remarks += filter(None, [turn.reply])
+            turn.reply_to_remark()
             turn.reply = row.text
         elif row.hook != recording.END and (row.turn, row.text) not in calls:
             calls.add((row.turn, row.text))  # each hook that is run alone reports the same call
@@ -82,8 +82,7 @@ def _turn(event: Event, rows: list[Entry]) -> Turn:
 def _add_call(turn: Turn, row: Entry) -> None:
     tool, *fields = row.text.split(recording.SEPARATOR)
     turn.tools.add(tool)
-    turn.remarks += filter(None, [turn.reply])
-    turn.reply = ""
+    turn.reply_to_remark()
     if row.hook in (e.EDIT, e.READ):
         path, old, new = fields
         symbols = edited_symbols("", old, new)

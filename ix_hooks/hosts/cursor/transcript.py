@@ -18,7 +18,7 @@ from ix_hooks.events.transcript import CLOSED_TODO, Step, Todo, Turn, edited_sym
 from ix_hooks.hosts.cursor.payloads import TOOLS, path_in
 from ix_hooks.hosts.cursor.recording import identity_of
 from ix_hooks.hosts.prompts import is_from_user
-from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed, report_broken, rows
+from ix_hooks.hosts.transcript_rows import MAX_ROW, first_row, report_broken, rows
 
 _FOLDER = "agent-transcripts"
 _QUERY = re.compile(r"<user_query>(.*)</user_query>", re.DOTALL)
@@ -52,9 +52,7 @@ def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
                 _add_answer(turn, message)
             elif role == "user" and (typed := _typed(text_in(message))):
                 if identities and turn.offset >= offset:
-                    turn.is_over = True
-                    turn.mask(secrets)
-                    yield turn
+                    yield turn.finish(secrets, is_over=True)
                 secrets += secrets_in(typed)
                 identities.append(identity_of(session, typed, identities))
                 turn = CursorTurn(session=session, identity=identities[-1], offset=start)
@@ -64,8 +62,7 @@ def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
                 else:
                     turn.command = typed
     report_broken(path, broken)
-    turn.mask(secrets)
-    yield turn
+    yield turn.finish(secrets, is_over=False)
 
 
 def _typed(text: str) -> str:
@@ -89,11 +86,10 @@ def _add_answer(turn: Turn, message: Table) -> None:
     for block in blocks_of(message):
         text = string_of(block, "text").strip().removesuffix(_HIDDEN_THOUGHT).strip()
         if block.get("type") == "tool_use":
-            turn.remarks += filter(None, [turn.reply])
-            turn.reply = ""
+            turn.reply_to_remark()
             _add_call(turn, string_of(block, "name"), table_of(block, "input"))
         elif block.get("type") == "text" and text:
-            turn.remarks += filter(None, [turn.reply])
+            turn.reply_to_remark()
             turn.reply = text
 
 
@@ -120,9 +116,8 @@ def _add_todos(turn: Turn, given: Table) -> None:
 
 def start_directory(path: str) -> str | None:
     """Return an empty directory for a file of Cursor's, since it names none, and None for any other."""
-    with open(path, "rb") as file:
-        row = parsed(file.readline(MAX_ROW))
-    if isinstance(row, dict) and row.get("role") in ("user", "assistant") and "type" not in row:
+    row = first_row(path, MAX_ROW)
+    if row.get("role") in ("user", "assistant") and "type" not in row:
         return ""
     return None
 

@@ -5,12 +5,11 @@ import re
 
 from ix_hooks.core import platform
 from ix_hooks.events.event import EDIT, READ, SHELL
-from ix_hooks.events.payload import Table, string_of, table_of, tables_of
+from ix_hooks.events.payload import Table, string_of, table_of, tables_of, unpacked
 from ix_hooks.events.transcript import STARTED, Choice, Step, Todo, Turn, bounded, edited_symbols
 from ix_hooks.hosts.gemini.payloads import ACTIONS
 from ix_hooks.hosts.gemini.shell_results import ShellResult
 from ix_hooks.hosts.gemini.unreported import output_of
-from ix_hooks.hosts.transcript_rows import parsed
 
 _CREATED = re.compile(r"Created task (\S+):")
 
@@ -63,8 +62,7 @@ def choices(call: Table) -> list[Choice]:
     """Pair the questions of `ask_user` with its answers, which are given by their number."""
     if call.get("name") != "ask_user":
         return []
-    result = parsed(_output(call).encode(errors="replace"))
-    answers = table_of(result, "answers") if isinstance(result, dict) else {}
+    answers = table_of(unpacked(_output(call)) or {}, "answers")
     questions = enumerate(tables_of(table_of(call, "args"), "questions"))
     found = (Choice(string_of(each, "question"), string_of(answers, str(at))) for at, each in questions)
     return [choice for choice in found if choice.answer]

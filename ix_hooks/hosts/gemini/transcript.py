@@ -5,10 +5,9 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
 
 from ix_hooks.events.payload import string_of, table_of, tables_of
-from ix_hooks.events.transcript import SAID, USER_RAN, Step, Turn, secrets_in
+from ix_hooks.events.transcript import USER_RAN, Step, Turn, secrets_in
 from ix_hooks.hosts.commented_json import read_settings
 from ix_hooks.hosts.gemini import calls
 from ix_hooks.hosts.gemini.messages import COMPACTED, Row, has_results, messages, text_in
@@ -17,12 +16,11 @@ from ix_hooks.hosts.gemini.prompts import is_hosts_own, without_additions
 from ix_hooks.hosts.gemini.unreported import was_retry
 from ix_hooks.hosts.instruction_files import read_file
 from ix_hooks.hosts.prompts import is_command
-from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed, report_broken, time_of
+from ix_hooks.hosts.transcript_rows import first_row, report_broken, rows_before, time_of
 
 _MAX_HEADER = 64 * 1024
 _OWN_COMMAND = re.compile(r"I ran the following shell command:\n```sh\n(.*?)\n```", re.DOTALL)
 _STEERING = re.compile(r"User steering update:\n<user_input>\n(.*?)\n</user_input>", re.DOTALL)
-_PRIVATE = re.compile(rb"<private", re.IGNORECASE)
 
 
 def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
@@ -31,7 +29,7 @@ def read_turns(path: str, offset: int = 0) -> Iterator[Turn]:
     reader = _Reader(Turn(session=session, directory=directory, offset=offset))
     broken: list[int] = []
     with open(path, "rb") as file:
-        reader.secrets = _secrets_before(file, offset)
+        reader.secrets = [secret for row in rows_before(file, offset) for secret in _secrets_of(row)]
         file.seek(offset)
         for start, row in messages(file, broken):
             if reader.is_new_prompt(row):
@@ -87,9 +85,7 @@ class _Reader:
             elif isinstance(row.get("content"), str):  # any other is the host's, in the model's name
                 _add_reply(turn, row)
         self._messages = {}
-        turn.is_over = is_over
-        turn.mask(self.secrets)
-        return turn
+        return turn.finish(self.secrets, is_over)
 
 
 def _add_asides(turn: Turn, row: Row) -> None:
@@ -98,8 +94,7 @@ def _add_asides(turn: Turn, row: Row) -> None:
     if own := _OWN_COMMAND.match(text):
         turn.add_aside(Step(USER_RAN, re.sub(r"\\([\\`])", r"\1", own[1])))
     elif steering := _STEERING.match(text):
-        turn.queued.append(steering[1])
-        turn.add_aside(Step(SAID, output=steering[1]))
+        turn.add_queued(steering[1])
     if has_results(row) or string_of(row, "id") == turn.identity:
         turn.ended = max(turn.ended, time_of(row))
 
@@ -108,8 +103,7 @@ def _add_reply(turn: Turn, row: Row) -> None:
     turn.ended = max(turn.ended, time_of(row))
     turn.reply = "\n\n".join(filter(None, (turn.reply, text_in(row).strip())))
     for call in tables_of(row, "toolCalls"):
-        turn.remarks += filter(None, [turn.reply])
-        turn.reply = ""
+        turn.reply_to_remark()
         calls.add(turn, call)
 
 
@@ -129,18 +123,9 @@ def _secrets_of(row: Row) -> list[str]:
     return [secret for text in said for secret in secrets_in(text)]
 
 
-def _secrets_before(file: BinaryIO, offset: int) -> list[str]:
-    secrets = []
-    while file.tell() < offset and (line := file.readline(MAX_ROW)):
-        if _PRIVATE.search(line) and isinstance(row := parsed(line), dict):
-            secrets += _secrets_of(row)
-    return secrets
-
-
 def _header(path: str) -> Row:
-    with open(path, "rb") as file:
-        row = parsed(file.readline(_MAX_HEADER))
-    return row if isinstance(row, dict) and "projectHash" in row and "sessionId" in row else {}
+    row = first_row(path, _MAX_HEADER)
+    return row if "projectHash" in row and "sessionId" in row else {}
 
 
 def start_directory(path: str) -> str | None:

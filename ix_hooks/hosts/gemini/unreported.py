@@ -5,18 +5,16 @@ Hooks read it from the end of the transcript, so this loads nothing that the tra
 
 import os
 
-from ix_hooks.core import quick_json
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.session import Session
 from ix_hooks.events.event import PROMPT, STOP, Event
 from ix_hooks.events.payload import Table, string_of, table_of, tables_of
-from ix_hooks.hosts.tails import tail_of
+from ix_hooks.hosts.tails import RESULTS, row_of, tail_of
 
 # What the host makes the model say after the summary. Inside a string its quotes would be escaped.
 COMPACTION_REPLY = "Got it. Thanks for the additional context!"
 _COMPACTION = b'"type":"gemini","content":[{"text":"%s"}]' % COMPACTION_REPLY.encode()
 _TAIL = 128 * 1024
-_RESULTS = 4
 _SEARCHED, _LAST_PROMPT = "transcript-searched", "last-prompt"
 # The owner of stamps that must outlive a compaction, which releases an agent's own.
 _WATCHER = "transcript watcher"
@@ -30,7 +28,7 @@ def subagent(event: Event, given: object) -> tuple[str, str]:
     if not os.path.isdir(os.path.join(os.path.dirname(event.transcript), event.session or "none")):
         return "", ""  # the folder of the subagents' transcripts
     rows = [row for row in tail_of(event.transcript).split(b"\n") if b'"toolCalls"' in row]
-    calls = tables_of(_parsed(rows[-1]), "toolCalls") if rows else []
+    calls = tables_of(row_of(rows[-1]), "toolCalls") if rows else []
     waiting = [call for call in calls if call.get("status") == "scheduled"]
     if any((call.get("name"), call.get("args")) == (event.tool, given) for call in waiting):
         return "", ""
@@ -64,7 +62,7 @@ def recent_outputs(event: Event) -> list[str]:
         return []
     rows = tail_of(event.transcript).rpartition(_COMPACTION)[2].split(b"\n")
     results = [row for row in rows if b'"type":"user"' in row and b'"functionResponse"' in row]
-    return [output_of(part) for row in results[-_RESULTS:] for part in tables_of(_parsed(row), "content")]
+    return [output_of(part) for row in results[-RESULTS:] for part in tables_of(row_of(row), "content")]
 
 
 def output_of(part: Table) -> str:
@@ -103,11 +101,3 @@ def _read_from(path: str, start: int) -> bytes:
             return file.read()
     except OSError:
         return b""
-
-
-def _parsed(line: bytes) -> Table:
-    try:
-        row = quick_json.loads(line)
-    except ValueError:  # the tail begins inside a row, and the last may be half written
-        return {}
-    return row if isinstance(row, dict) else {}

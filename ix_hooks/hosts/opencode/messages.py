@@ -4,8 +4,9 @@ import os
 
 from ix_hooks.core.ids import mark_of
 from ix_hooks.events.event import EDIT, READ, SHELL, Event
+from ix_hooks.events.patches import hunks_of, lines_marked
 from ix_hooks.events.payload import Table, string_of, table_of, tables_of
-from ix_hooks.events.transcript import SAID, USER_RAN, Choice, Step, Turn, bounded, edited_symbols, secrets_in
+from ix_hooks.events.transcript import USER_RAN, Choice, Step, Turn, bounded, edited_symbols, secrets_in
 from ix_hooks.hosts.opencode.payloads import command_in, read_call, read_result, typed_in
 
 # The types of part that are read.
@@ -21,7 +22,7 @@ def turns_of(messages: list[Table]) -> list[Turn]:
         reader.note_secrets(info, parts)
         if not message.get("isEarlier"):
             reader.take(info, parts)
-    reader.finish_turn()
+    reader.finish_turn(is_over=False)
     return reader.turns
 
 
@@ -31,7 +32,6 @@ class _Reader:
         self._secrets: list[str] = []
         self._previous: Table = {}  # the last message of the model's
         self._is_users_command = False
-        self._answer = ""  # the longest reply that the host has made the model go on from
 
     def note_secrets(self, info: Table, parts: list[Table]) -> None:
         if info.get("role") == "user":
@@ -49,14 +49,9 @@ class _Reader:
             turn = self.turns[-1]
             turn.ended = max(turn.ended, _time(info, "created"), _time(info, "completed"))
 
-    def finish_turn(self) -> None:
-        if not self.turns:
-            return
-        turn, answer, self._answer = self.turns[-1], self._answer, ""
-        # A word after a compaction, or on a background task, must not take the place of the answer.
-        if len(answer) > len(turn.reply):
-            turn.reply = f"{answer}\n\n{turn.reply}".strip()
-        turn.mask(self._secrets)
+    def finish_turn(self, is_over: bool) -> None:
+        if self.turns:
+            self.turns[-1].finish(self._secrets, is_over)
 
     def _take_users(self, info: Table, parts: list[Table]) -> None:
         """Begin a turn, unless the message is the host's own, or was typed while the model was at work."""
@@ -65,19 +60,16 @@ class _Reader:
         self._is_users_command = not prompt and any(part.get("text") == _USERS_COMMAND for part in parts)
         if not (prompt or command or self._is_users_command) or self._is_repeated(prompt):
             if self.turns:
-                self._answer = max(self._answer, self.turns[-1].reply, key=len)
+                self.turns[-1].keep_answer()
             return
         if (
             prompt
             and self._previous.get("finish") == "tool-calls"
             and time < _time(self._previous, "completed")
         ):
-            self.turns[-1].queued.append(prompt)
-            self.turns[-1].add_aside(Step(SAID, output=prompt))
+            self.turns[-1].add_queued(prompt)
             return
-        self.finish_turn()
-        if self.turns:
-            self.turns[-1].is_over = True
+        self.finish_turn(is_over=True)
         # Not the message's id: a fork repeats its turns under new ones.
         identity = mark_of(prompt or command)
         session = string_of(info, "sessionID")
@@ -103,8 +95,8 @@ class _Reader:
                     Step(USER_RAN, string_of(table_of(table_of(part, "state"), "input"), "command"))
                 )
             elif part.get("type") == "tool":
-                turn.remarks += filter(None, [turn.reply])
-                turn.reply, said = "", []
+                turn.reply_to_remark()
+                said = []
                 _add_call(turn, part)
 
 
@@ -157,9 +149,8 @@ def _edits(call: Event, given: Table, metadata: Table) -> list[Step]:
 
 def _edit(path: str, diff: str, creates: bool) -> Step:
     """Read a unified diff. Its few lines above the change may hold the name of the definition."""
-    lines = diff.partition("\n@@")[2].split("\n")[1:]
-    before = "\n".join(line[1:] for line in lines if line.startswith((" ", "-")))
-    old, new = ("\n".join(line[1:] for line in lines if line.startswith(sign)) for sign in "-+")
+    hunks = hunks_of(diff)
+    before, old, new = lines_marked(hunks, " ", "-"), lines_marked(hunks, "-"), lines_marked(hunks, "+")
     symbols = () if creates else edited_symbols(before, old, new)
     return Step(EDIT, path=path, symbols=symbols, creates=creates, replacement=(old, new))
 
