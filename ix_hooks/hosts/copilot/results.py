@@ -8,7 +8,7 @@ from ix_hooks.events.event import KILLED
 
 _GUIDANCE = '" succeeded. Additional guidance from postToolUse hooks:\n'
 _STATUS = r"<(?:shellId: |(?:detached )?command |exited )[^<>]*>"
-_SAVED = r"Output too large to read at once \([^)\n]*\)\. Saved to: (.+)\n.*\n\nPreview \(.*\):\n"
+_SAVED = r"Output too large to read at once \([^)\n]*\)\. Saved to: ([^\n\0]+)\n.*\n\nPreview \(.*\):\n"
 _COMPACTED = " was automatically compacted. Compacted output below."
 
 

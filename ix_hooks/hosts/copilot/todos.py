@@ -17,6 +17,7 @@ _ALLOWED = (
     *(sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_TRANSACTION),
 )
 _MAX_VALUE = 100_000
+_MAX_PAGES = 256  # a megabyte
 _MAX_THOUSANDS_OF_STEPS = 100
 
 
@@ -27,6 +28,7 @@ class TodoTable:
     def run(self, statements: str) -> list[tuple[str, str]]:
         """Run what the model wrote, as far as it works, and return the titles that are still open."""
         with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:
+            database.text_factory = lambda data: data.decode(errors="replace")
             if self._image:
                 database.deserialize(self._image)
             else:
@@ -39,6 +41,7 @@ class TodoTable:
 
 def _run_confined(database: sqlite3.Connection, statements: str) -> None:
     thousands = count()
+    database.execute(f"PRAGMA max_page_count = {_MAX_PAGES}")
     database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _MAX_VALUE)
     database.set_progress_handler(lambda: next(thousands) > _MAX_THOUSANDS_OF_STEPS, 1000)
     database.set_authorizer(_authorise)

@@ -11,7 +11,8 @@ from ix_hooks.hosts.copilot.turns import Conversation
 from ix_hooks.hosts.transcript_rows import first_row, report_broken, rows, rows_before
 
 # The rows that bear on later turns: where the session is, what is private, and the to-do list.
-_LASTING = re.compile(rb'(?i)"session\.(?:start|resume|context_changed)"|<private|todos')
+# A private answer is read only together with the call that asked for it.
+_LASTING = re.compile(rb'(?i)"session\.(?:start|resume|context_changed)"|<private|"ask_user"|todos')
 _FIRST_ROW = 64 * 1024
 
 

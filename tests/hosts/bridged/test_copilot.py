@@ -9,6 +9,7 @@ from ix_hooks.events import event as e
 from ix_hooks.events.event import Reply
 from ix_hooks.events.transcript import STARTED, USER_RAN
 from ix_hooks.hosts.copilot import transcript
+from ix_hooks.hosts.copilot.todos import TodoTable
 from tests.support.hosts.copilot import Replay
 from tests.support.sandbox import CAPTURES
 
@@ -226,3 +227,19 @@ def test_a_skill_or_a_notification_is_no_task(repo):
     repo.write({".github/skills/ship/SKILL.md": "Ship it."})
     prompts = ("/ship the new cart now", "<system_notification>\nDone.", "/invoices returns an error")
     assert [read(prompt=each, cwd=str(repo.path)).is_from_user for each in prompts] == [False, False, True]
+
+
+def test_a_private_answer_is_masked_in_the_turns_after_an_offset(session):
+    session.call("ask_user", {"question": "Login?"}, lambda: "User responded: <private>tango-lima</private>")
+    session.prompt("Go on.")
+    session.stop("I logged in with tango-lima.")
+    assert turns_of(session, turns_of(session)[-1].offset)[-1].reply == "I logged in with …."
+
+
+def test_the_models_sql_can_neither_stop_the_reading_nor_fill_the_memory():
+    table = TodoTable()
+    assert table.run("INSERT INTO todos (id, title) VALUES ('a', CAST(x'41ff' AS TEXT))") == [
+        ("A\ufffd", "pending")
+    ]
+    doubling = "INSERT INTO todos (id, title) SELECT id || random(), hex(zeroblob(40000)) FROM todos;"
+    assert len(table.run(doubling * 8)) < 16
