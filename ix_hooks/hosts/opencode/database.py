@@ -1,6 +1,5 @@
 """Reads past sessions from OpenCode's own database, which is never written."""
 
-import json
 import os
 import sqlite3
 from collections import defaultdict
@@ -9,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ix_hooks.core.context import notify
-from ix_hooks.events.payload import Table
+from ix_hooks.events.payload import Table, unpacked
 from ix_hooks.events.transcript import Turn
 from ix_hooks.hosts.opencode.messages import turns_of
 
@@ -30,15 +29,16 @@ def sessions(is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, list[Turn]
             for session, directory in database.execute(_SESSIONS).fetchall():
                 if is_wanted(directory):
                     yield directory, turns_of(_messages(database, session))
-    except (sqlite3.Error, ValueError, TypeError) as error:
+    except (sqlite3.Error, TypeError) as error:
         notify(f"cannot read OpenCode's sessions in {file}: {error}")
 
 
 def _messages(database: sqlite3.Connection, session: str) -> list[Table]:
+    """List a session's messages. A damaged row is an empty one, and costs no other session."""
     parts = defaultdict(list)
     for message, data in database.execute(_PARTS, (session,)):
-        parts[message].append(json.loads(data))
+        parts[message].append(unpacked(data))
     return [
-        {"info": json.loads(data) | {"sessionID": session}, "parts": parts[message]}
+        {"info": (unpacked(data) or {}) | {"sessionID": session}, "parts": parts[message]}
         for message, data in database.execute(_MESSAGES, (session,))
     ]

@@ -45,15 +45,16 @@ class OpenCodeInstaller(FileInstaller):
         template = Path(__file__).with_name("plugin.js").read_text("utf-8")
         return {self._plugin(): template.replace("SETUP = {}", f"SETUP = {json.dumps(setup)}")}
 
-    def install(self, setup: Setup) -> None:
+    def write(self) -> list[Path]:
         """Link the command into a folder of its own: ours also holds a `python` that is not the user's."""
-        super().install(setup)
+        kept = super().write()
         link, receipt = self._link, Receipt(self.folder)
         receipt.make_folder(link.parent)
         receipt.save()
         link.unlink(missing_ok=True)
         if os.name != "nt":  # where a link takes a privilege
             link.symlink_to(self.program.with_name("ix-hooks"))
+        return kept
 
     def remove(self, setup: Setup) -> None:
         with suppress(OSError):  # it is gone already

@@ -55,7 +55,7 @@ class FileInstaller:
         yield from ()
 
     def install(self, setup: Setup) -> None:
-        kept = self._write()
+        kept = self.write()
         setup.say(f"Set up {self.host.title} in {self.home}. The hooks start with your next session.")
         if self.caveat:
             setup.say(f"The support for {self.host.title} is {self.caveat}.")
@@ -68,7 +68,7 @@ class FileInstaller:
         if not self.host.puts_command_on_path and not find_program("ix-hooks"):
             setup.say(f"Warning: the skills run `ix-hooks`. Put {self.program.parent} on your PATH.")
 
-    def _write(self) -> list[Path]:
+    def write(self) -> list[Path]:
         """Write all, and return the skills that are the user's. A first setup that fails leaves nothing.
 
         A receipt without the entries would silence the hooks that the host borrows from Claude Code.

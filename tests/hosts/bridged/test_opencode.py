@@ -213,3 +213,22 @@ def test_doctor_finds_a_second_copy_and_the_plugin_that_is_replaced(box):
     copy, replaced = (finding.detail for finding in installer.problems())
     assert "second copy" in copy
     assert "the Ix plugin" in replaced
+
+
+def test_a_warning_that_was_held_goes_only_to_the_agent_that_edited(shop):
+    def send(agent, tool, is_done):
+        given = {"tool": tool, "sessionID": agent, "callID": f"{agent}-{tool}"}
+        arguments = {"args": {"filePath": "shop/cart.py", "command": "ls"}}
+        payload = {"input": given | arguments, "output": {} if is_done else arguments}
+        payload |= {"directory": str(shop.path), "session": {"id": "root"}}
+        return str(shop.hook("ix-event", payload, "--host", "opencode", env={"IX_PRE_EDIT_GATE": "warn"}))
+
+    assert "medium risk" not in send("first", "edit", is_done=False)
+    told = [send(agent, "bash", is_done=True) for agent in ("second", "root", "first", "first")]
+    assert ["medium risk" in text for text in told] == [False, False, True, False]
+
+
+def test_the_first_setup_does_not_ask_for_a_path_that_the_plugin_provides(box):
+    done = box.run("ix-hooks", "setup", "opencode", env={"PATH": "/usr/bin:/bin"})
+    assert "Set up OpenCode" in done.stdout
+    assert "on your PATH" not in done.stdout
