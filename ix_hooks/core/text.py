@@ -82,6 +82,16 @@ def in_folder(folder: str, line: str) -> str:
     return f"({shell_line('cd', folder)} && {line})"
 
 
+def with_variables(assignments: list[str], *words: str) -> str:
+    """Write a command that runs with variables, each given as `NAME=value`. PowerShell has no `env`."""
+    if not writes_powershell():
+        return shell_line("env", *assignments, *words)
+    values = dict(each.split("=", 1) for each in assignments)
+    setting = [f"$env:{name}={_powershell_string(value)}" for name, value in values.items()]
+    unsetting = [f"$env:{name}=$null" for name in values]
+    return in_turn(*setting, shell_line(*words), *unsetting)
+
+
 def operand(word: str) -> tuple[str, ...]:
     """Give a command its last argument, so that it is not taken for an option."""
     return ("--", word) if word.startswith("-") else (word,)
@@ -101,6 +111,10 @@ def _powershell_word(word: str) -> str:
     is_split = word.startswith("-") and ("." in word or ":" in word)  # as PowerShell would `-Dit.test=A`
     if word and not is_split and all(c.isalnum() or c in "%+=:./-_" for c in word):
         return word
+    return _powershell_string(word)
+
+
+def _powershell_string(word: str) -> str:
     if word.isprintable() and "</" not in word and set(word).isdisjoint("'\u2018\u2019\u201a\u201b"):
         return f"'{word}'"
     escaped = "".join(f"`{c}" if c in '`$"\u201c\u201d\u201e' else c for c in word).replace("</", "<`/")

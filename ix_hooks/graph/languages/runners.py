@@ -4,9 +4,10 @@ import os
 import posixpath
 import re
 from contextlib import suppress
+from itertools import takewhile
 from typing import NamedTuple
 
-from ix_hooks.core.text import in_folder, shell_line
+from ix_hooks.core.text import in_folder, shell_line, with_variables
 from ix_hooks.graph.folders import folders_above
 from ix_hooks.graph.languages import spec_of
 from ix_hooks.graph.languages.spec import GrammarError
@@ -103,6 +104,11 @@ def argument(path: str, folder: str = "") -> str:
 
 
 def run_in(folder: str, *words: str) -> str:
+    """Write a command for the agent's shell. Its words may begin with `env` and variables."""
+    line = shell_line(*words)
+    if words[0] == "env":
+        assignments = list(takewhile(lambda word: "=" in word, words[1:]))
+        line = with_variables(assignments, *words[1 + len(assignments) :])
     if folder:
-        return in_folder(argument(folder), shell_line(*words))
-    return shell_line(*words)
+        return in_folder(argument(folder), line)
+    return line

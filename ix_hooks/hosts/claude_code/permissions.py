@@ -21,23 +21,25 @@ def allow() -> None:
     settings = settings_files.read_to_edit()
     rules = _allow_list(settings)
     if missing := [rule for rule in RULES if rule not in rules]:
-        # What we create is noted, so that removing the plugin leaves the file as it was.
-        if "permissions" in settings:
-            created = "" if "allow" in settings["permissions"] else "allow"
-        else:
+        # What we add is noted, so that removing the plugin leaves the file as it was.
+        created, added = _noted()
+        if "permissions" not in settings:
             created = "permissions"
-        dirs.write_whole(_mark(), created.encode())
+        elif "allow" not in settings["permissions"]:
+            created = "allow"
+        dirs.write_whole(_mark(), "\n".join([created, *dict.fromkeys(added + missing)]).encode())
         settings.setdefault("permissions", {})["allow"] = [*rules, *missing]
         settings_files.write(settings)
 
 
 def withdraw() -> None:
-    """Take the rule out, if it was we who put it in."""
-    if (created := dirs.read_text(_mark())) is None:
+    """Take out the rules that we put in, and none that the user had."""
+    created, added = _noted()
+    if not added:
         return
     settings = settings_files.read_to_edit()
     rules = _allow_list(settings)
-    if ours := [rule for rule in RULES if rule in rules]:
+    if ours := [rule for rule in added if rule in rules]:
         for rule in ours:
             rules.remove(rule)
         if created and not rules:
@@ -46,6 +48,14 @@ def withdraw() -> None:
             del settings["permissions"]
         settings_files.write(settings)
     dirs.remove(_mark())
+
+
+def _noted() -> tuple[str, list[str]]:
+    """Return the key that we created, and the rules that we added. Older notes name none, and mean Bash's."""
+    if (note := dirs.read_text(_mark())) is None:
+        return "", []
+    created, *added = note.split("\n")
+    return created, added or RULES[:1]
 
 
 def _mark() -> str:

@@ -5,7 +5,10 @@ import shutil
 
 import pytest
 
+from ix_hooks.core import context
+from ix_hooks.graph.languages.runners import run_in
 from ix_hooks.hooks import all_hooks
+from ix_hooks.hosts.claude_code import permissions, settings_files
 from ix_hooks.hosts.claude_code.registration import registration, without_shell
 from ix_hooks.lessons.usage import _runs
 from tests.support.host import CHECKOUT, USUAL_TOOLS, use
@@ -79,3 +82,20 @@ def test_the_real_host_delivers_all_of_it_without_a_shell(host, shop, box, monke
     assert first.count("Basket.add_item") == 1, first[-1500:]
     assert first.count("edits broke") == 1
     assert f"`{fixed}`" in session("python3 serve.py")
+
+
+def test_a_suggested_command_sets_its_variables_as_powershell_does():
+    with context.Context():
+        context.current().is_powershell = True
+        line = run_in("web", "env", "TZ=UTC", "npx", "mocha", "--grep=due")
+    assert line == "pushd web; $env:TZ='UTC'; npx mocha --grep=due; $env:TZ=$null; popd"
+
+
+def test_removing_leaves_the_rule_that_the_user_had_for_the_other_shell(box, monkeypatch):
+    users, ours = "Bash(ix-hooks remember *)", "PowerShell(ix-hooks remember *)"
+    monkeypatch.setattr(permissions, "RULES", [users, ours])
+    settings_files.write({"permissions": {"allow": [users]}})
+    permissions.allow()
+    assert permissions.is_allowed()
+    permissions.withdraw()
+    assert settings_files.read_to_edit() == {"permissions": {"allow": [users]}}

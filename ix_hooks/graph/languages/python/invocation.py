@@ -92,7 +92,7 @@ def _unittest(root: str, folder: str, path: str) -> Launch:
     if not _is_installed(root, folder):
         candidates.append(join(folder, "src"))
     needed = [argument(each, folder) for each in candidates if _imports_from(root, each, [path])]
-    search_path = ":".join(each for each in needed if each != ".")
+    search_path = os.pathsep.join(each for each in needed if each != ".")
     words = (*environment.start(root, folder, "python"), "-m", "unittest")
     if search_path:
         words = ("env", f"PYTHONPATH={search_path}", *words)
