@@ -17,6 +17,8 @@ class Step:
 
     def places(self, word: str) -> list[str]:
         """List the paths that a word may stand for."""
+        if "\0" in word:
+            return []
         if word.startswith("~/"):
             word = os.path.expanduser(word)
         return [

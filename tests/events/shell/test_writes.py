@@ -54,6 +54,7 @@ def test_lines_that_do(reach):
         "npm run codemod": {"*": LIKELY},
         "ruff check --fix": {"*": LIKELY},
         "python3 show.py": {"*": UNLIKELY},
+        "python3 sh\0ow.py": {"*": LIKELY},
         "python3 -c \"open('src/a.py', 'w')\"": {"src/a.py": LIKELY, "*": UNLIKELY},
     }.items():
         assert reach(line) == expected, line
