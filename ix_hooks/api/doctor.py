@@ -75,7 +75,11 @@ def _install() -> Iterator[Finding]:
         yield _failure(unfit)
     else:
         yield Finding(OK, f"SQLite {sqlite3.sqlite_version}, with FTS5 and JSON1")
-    git.run(["git", "--version"], seconds=_GIT_SECONDS)
+    if find_program("git"):
+        git.run(["git", "--version"], seconds=_GIT_SECONDS)
+    else:
+        detail = "git is not on PATH, so only folders that are no repository can be mapped"
+        yield Finding(WARN, detail, "Install git, or put it on PATH")
 
 
 def _grammars() -> Iterator[Finding]:

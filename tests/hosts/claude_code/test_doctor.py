@@ -92,3 +92,10 @@ def test_registration_and_conflicts(host, box):
     assert "registers ix-bash beside the plugin" in check()[0]
     host.command(host.claude, "plugin", "disable", "ix-hooks@ix-hooks")
     assert check()[0].endswith("claude plugin enable ix-hooks@ix-hooks")
+
+
+def test_a_mapped_folder_needs_no_git(box):
+    folder = box.repo({"a.py": "def f(): pass\n"}, git=False)
+    folder.cli("map", env={"PATH": "/nonexistent"})
+    done = folder.cli("doctor", env={"PATH": "/nonexistent"})
+    assert (done.returncode, "Install git" in done.stdout) == (0, True)
