@@ -30,7 +30,7 @@ class Cursor(BridgedHost):
     shows_messages = False
     gives_context_before_tools = False
     kinds = payloads.KINDS
-    speaking_events = payloads.SPEAKING
+    speaking_events = payloads.SPEAKING_EVENTS
     started_late = (e.SEARCH, e.FIND_FILES, e.SHELL, e.READ, e.EDIT)
     write_reply = staticmethod(payloads.write_reply)
     told_by = staticmethod(payloads.told_by)

@@ -32,7 +32,7 @@ KINDS = {
     "stop": e.STOP,
     "sessionEnd": e.SESSION_END,
 }
-SPEAKING = ("sessionStart", PROMPT, RESULT, FAILURE)
+SPEAKING_EVENTS = ("sessionStart", PROMPT, RESULT, FAILURE)
 TOOLS = {
     "Shell": e.SHELL,
     "Grep": e.SEARCH,
@@ -180,7 +180,7 @@ def _read_ending(event: Event, result: Table, error: str) -> None:
 
 def write_reply(event: Event, reply: Reply) -> Table:
     """Write a reply. It never has a `permission`, nor a `followup_message`, which would start a turn."""
-    if event.native_name not in SPEAKING:
+    if event.native_name not in SPEAKING_EVENTS:
         return {}
     message = ""
     if reply.message:  # the host cannot show it to the user

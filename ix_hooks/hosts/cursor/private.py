@@ -1,6 +1,7 @@
-"""Masks what a prompt marked private when it comes back later, without keeping it anywhere.
+"""Masks what a prompt marked private when it comes back later, without keeping its text.
 
 Each event has a process of its own, so a span is known again by its length and its checksum.
+That does not hide a short span from someone who can read the state directory and try every text.
 """
 
 import zlib

@@ -28,7 +28,7 @@ class Gemini(BridgedHost):
     shell_variable = "GEMINI_CLI"
     gives_context_before_tools = False
     kinds = payloads.KINDS
-    speaking_events = payloads.SPEAKING
+    speaking_events = payloads.SPEAKING_EVENTS
     started_late = (e.READ, e.SEARCH, e.FIND_FILES, e.SHELL)
     write_reply = staticmethod(payloads.write_reply)
     told_by = staticmethod(payloads.told_by)

@@ -20,7 +20,7 @@ KINDS = {
     "SessionEnd": e.SESSION_END,
 }
 # SessionStart could speak too, but its context goes before a headless prompt, and so breaks a slash command.
-SPEAKING = ("BeforeAgent", "AfterTool")
+SPEAKING_EVENTS = ("BeforeAgent", "AfterTool")
 ACTIONS = {
     "grep_search": e.SEARCH,
     "glob": e.FIND_FILES,
@@ -126,7 +126,7 @@ def _read_outcome(event: Event, response: Table) -> None:
 def write_reply(event: Event, reply: Reply) -> Table:
     """Write a reply. It never says `allow`, nor blocks the end of a turn, which would cost a model call."""
     output: Table = {}
-    if reply.context and event.native_name in SPEAKING:
+    if reply.context and event.native_name in SPEAKING_EVENTS:
         context = _readable(shorten(reply.context, MAX_CONTEXT))
         output["hookSpecificOutput"] = {"hookEventName": event.native_name, "additionalContext": context}
     if reply.message:
