@@ -78,6 +78,7 @@ def test_a_background_map_holds_neither_the_hooks_pipes_nor_the_project(machine)
 def test_maps_at_once_and_a_killed_one_leave_a_whole_graph(machine):
     shop = machine.folder(FILES | MANY)
     before = shop.cli("export").stdout
+    assert "unused_helper" in before
 
     def start():
         command = [machine.program("ix-hooks"), "map", "--full"]
@@ -137,7 +138,7 @@ def test_a_graph_that_stays_open_is_named_by_purge(windows, machine):
 
 
 def test_a_tool_answers_over_mcp(machine):
-    pytest.importorskip("mcp")
+    pytest.importorskip("mcp", exc_type=ImportError)  # pydantic does not load under Wine 8
     shop = machine.folder({"größe.py": "def größe(): ...\n"})
     hello = {
         "protocolVersion": "2025-06-18",
