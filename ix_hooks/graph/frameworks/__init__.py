@@ -18,10 +18,11 @@ To add a framework:
 """
 
 import re
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 from ix_hooks.graph.frameworks.base import Framework, Library
+from ix_hooks.graph.frameworks.triggers import Triggers
 from ix_hooks.graph.languages import source_language
 from ix_hooks.graph.languages.spec import load
 from ix_hooks.graph.link.resolver import Resolver
@@ -431,9 +432,14 @@ FRAMEWORKS = (
 _BY_NAME = {row.name: row for row in FRAMEWORKS}
 
 
+@lru_cache(maxsize=1)  # an extractor may ask before it reads a file, and `extract` asks afterwards
 def triggered_by(language: str, path: str, source: bytes) -> dict[str, Framework]:
     """Find the frameworks that may have something to say about a file, by name."""
-    return {row.name: named(row.name) for row in _rows_of(language) if _is_shown(row, path, source)}
+    if not _rows_of(language):
+        return {}
+    shown = _triggers_of(language).names_in(source)
+    shown.update(name for name, paths in _paths_of(language) if paths.search(path))
+    return {row.name: named(row.name) for row in _rows_of(language) if row.name in shown}
 
 
 @cache
@@ -441,10 +447,14 @@ def _rows_of(language: str) -> list[Row]:
     return [row for row in FRAMEWORKS if language in row.languages]
 
 
-def _is_shown(row: Row, path: str, source: bytes) -> bool:
-    if row.paths and re.search(row.paths, path):
-        return True
-    return any(trigger in source for trigger in row.triggers)
+@cache
+def _triggers_of(language: str) -> Triggers:
+    return Triggers((trigger, row.name) for row in _rows_of(language) for trigger in row.triggers)
+
+
+@cache
+def _paths_of(language: str) -> list[tuple[str, re.Pattern[str]]]:
+    return [(row.name, re.compile(row.paths)) for row in _rows_of(language) if row.paths]
 
 
 def add_rules(language: str, resolver: Resolver) -> None:

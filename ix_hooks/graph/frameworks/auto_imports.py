@@ -27,7 +27,7 @@ from ix_hooks.graph.link.values import Missing, Module, Value, either, guess
 
 # This and the last words of a component's name, which are its file's, in lower case.
 _COMPONENT = "js component:"
-_PLUGIN = re.compile(rb"""(\w+)(?: from | = require\()["']unplugin-(auto-import|vue-components)/(?!res)""")
+_PLUGIN = re.compile(rb"""\b(\w++)(?: from | = require\()["']unplugin-(auto-import|vue-components)/(?!res)""")
 # Nuxt takes `app` for the folder of the sources if it holds one of these.
 _IN_SOURCES = ("app.vue", "components/", "composables/", "layouts/", "pages/", "utils/")
 

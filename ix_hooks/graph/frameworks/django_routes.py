@@ -36,7 +36,11 @@ from ix_hooks.graph.link.values import Function, Instance, Module, TypeOf, Value
 _IMPORT = re.compile(
     rb"(?m)^[ \t]*(?:from|import) (?:django\.(?:conf\.)?urls|django import urls|rest_framework)"
 )
-_DECLARES = re.compile(rb"urlpatterns|(?<![\w.])(?:re_)?path\(|(?<![\w.])url\(|urls\.(?:re_)?path\(")
+_DECLARES = re.compile(
+    rb"""url(?:patterns|s\.(?:re_)?path\(|\((?<![\w.]url\())
+    |path\((?:(?<![\w.]path\()|(?<=re_path\()(?<![\w.]re_path\())""",
+    re.VERBOSE,
+)
 _ROOT_SETTING = re.compile(rb"""URLCONF ?= ?["'](\w[\w.]*)["']""")
 # The modules that settings name as a root: a topic of evidence, and a key in the table of a test.
 _ROOTS, _OWN_ROOTS = "django root", "@django roots"

@@ -29,6 +29,7 @@ _DOTTED_STRING = re.compile(rb"""["']([A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)+)["']""")
 _ENTRY_POINT = re.compile(rb"""[\w.-]+ *= *([A-Za-z_][\w.]*:[\w.]+)""")
 # Variables of any module whose strings a framework imports.
 _LOADED = re.compile(rb"(?m)^(default_app_config|handler[45]0\d|pytest_plugins) =")
+_LOADED_CUES = (b"default_app_config", b"handler4", b"handler5", b"pytest_plugins")
 _FILE_ENDINGS = words("""
     cfg com conf css csv db env html ini js json key log org pem py sqlite toml txt xml yaml yml""")
 # Calls whose first argument is a dotted path, and those that take settings.
@@ -56,7 +57,7 @@ class DottedNames(Framework):
             for content in reading.find(_DOTTED_STRING):
                 if content.parent and _is_setting(content.parent):
                     self._read_setting(facts, content.parent, reading.owner(content))
-        for name in reading.find(_LOADED):
+        for name in reading.find(_LOADED) if any(cue in source for cue in _LOADED_CUES) else ():
             for string in strings_in(name.parent and name.parent.child_by_field_name("right")):
                 self._refer(facts, string_in(string), line(string), reading.owner(string))
         if path.endswith("setup.py") and b"entry_points" in source:

@@ -42,7 +42,7 @@ _CALL = re.compile(
     rb"\.\s*(all|del|delete|get|head|options|patch|post|put|use|route|register|prefix|basePath)[<(]"
 )
 _PASSED = re.compile(rb"[(,]\s*((?:this\.)?\w*(?:[aA]pp|[rR]outer|api|[fF]astify))(?=\s*[,)])")
-_WITH_PREFIX = re.compile(rb"(\w*Router)(?:<[^()]*>)?\(\s*\{")
+_WITH_PREFIX = re.compile(rb"(Router)(?:<[^()]*>)?\(\s*\{")
 _REQUEST = re.compile(
     r"(?:async\s*)?(?:function\s*\w*)?\(\s*_?(?:req|request)\b[^,]*,\s*_?(?:res|response|reply)\b"
 )

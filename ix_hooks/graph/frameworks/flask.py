@@ -26,10 +26,10 @@ from ix_hooks.graph.link.values import NULL, Value, Variable
 
 _DECORATOR = re.compile(rb"@[\w.]+\.(route|get|post|put|patch|delete)\(")
 _ADDED = re.compile(rb"\.(add_url_rule|add_resource)\(")
-_VIEW_KEYWORD = re.compile(rb"\b(view_func)=")
+_VIEW_KEYWORD = re.compile(rb"(view_func)(?<!\wview_func)=")
 _MADE = re.compile(rb"= (?:\w+\.)?(Flask|Quart|\w*Blueprint|Api|Namespace)\(")
 _MOUNT = re.compile(rb"\.(register_blueprint|add_namespace)\(")
-_NAMED = re.compile(rb"\b(url_for)\(")
+_NAMED = re.compile(rb"(url_for)(?<!\wurl_for)\(")
 _READS_SETTING = re.compile(r"""\.config(?:\[|\.get\()["'](\w+)["'][\])]""")
 _SETTING = "flask setting "
 

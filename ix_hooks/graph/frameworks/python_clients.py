@@ -27,7 +27,9 @@ _VERBS = "get|post|put|patch|delete"
 _NAMED_BY_VERB = re.compile(
     rf"""\b(_?(?:api_|do_|auth\w*_)?(?:{_VERBS})(?:_json|_api|_request|_page)?)\(\s*f?["']/""".encode()
 )
-_GIVEN_VERB = re.compile(rb"\b((?:[a-z_]*_)?(?:request|api|call|send|fetch))\(")
+_TAKES_PATH = re.compile(rb"""\(\s*+f?["']/""")
+_SENDER = re.compile(rb"(request|api|call|send|fetch)\(")
+_GIVEN_VERB = re.compile(r"(?:[a-z_]*_)?(?:request|api|call|send|fetch)")
 _VERB = re.compile(rf"(?i)(?:\w+\.)?[\"']?({_VERBS})[\"']?")
 _NO_HELPER = re.compile(r"(?i)mock|fake|stub|assert|expect|build|make|create|factory")
 
@@ -49,10 +51,12 @@ class PythonClients(WebFramework):
             if given and any(isinstance(part, tuple) or "/" in (part or "") for part in url):
                 method = method.removesuffix("_connect")
                 self.add_request(facts, line(call.name_node), reading.owner(call.node), method, url)
-        for call in reading.calls(_NAMED_BY_VERB):
+        for call in reading.calls(_NAMED_BY_VERB) if _TAKES_PATH.search(source) else ():
             if text(call.receiver) in ("", "self"):
                 self._by_helper(reading, call, re.findall(_VERBS, call.name)[-1], call.args[0])
-        for call in reading.calls(_GIVEN_VERB):
+        for call in reading.calls(_SENDER):
+            if not _GIVEN_VERB.fullmatch(call.name):
+                continue
             verb = _VERB.fullmatch(text(call.argument(0, "method")))
             given = call.argument(1, "url", "path", "endpoint")
             if verb and given and text(call.receiver) in ("", "self") and not _NO_HELPER.search(call.name):

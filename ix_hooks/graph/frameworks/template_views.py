@@ -30,8 +30,10 @@ _NAME = re.compile(rb"""(["'][\w/.@-]+\.(?:html?|xml|j2|jinja2?)["'])""")
 _RENDERERS = words("""
     SimpleTemplateResponse TemplateResponse get_or_select_template get_template inclusion_tag render
     render_template render_to_response render_to_string select_template stream_template""")
-_RENDERING = re.compile(rb"(?<!def )\b(\w*render\w*|\w*TemplateResponse|get_context_data)\(")
-_RETURN = re.compile(rb"\b(return) (?:\{|dict\(|\w*(?:context|ctx|data|kwargs)\w*\b|super\(\)\.get_context)")
+_RENDERING = re.compile(rb"\b(?=\w++\()(?<!def )(\w*render\w*|\w*TemplateResponse|get_context_data)\(")
+_RETURN = re.compile(
+    rb"(return)(?<!\wreturn) (?:\{|dict\(|\w*(?:context|ctx|data|kwargs)\w*\b|super\(\)\.get_context)"
+)
 _SETTINGS = re.compile(
     rb"\n[ \t]+(model|queryset|form_class|context_object_name|extra_context|template_name(?:_suffix)?)\b"
 )

@@ -14,10 +14,11 @@ from ix_hooks.graph.languages.syntax import children, text
 
 # The `=` before a string with a slash in it, or a prefix that is named as one.
 _ASSIGNMENT = re.compile(
-    rb"""(=)[ ](?:[\w.]+[ ]\+[ ])?f?["'`][^"'`\s]*/ | (?:PREFIX|_PATH)\b[^=\n]{0,20}(=)[ ]f?["']""",
+    rb"""=(?<=(=))[ ](?:[\w.]+[ ]\+[ ])?f?["'`][^"'`\s]*/
+    | PREFIX\b[^=\n]{0,20}(=)[ ]f?["'] | _PATH\b[^=\n]{0,20}(=)[ ]f?["']""",
     re.VERBOSE,
 )
-_RETURN = re.compile(rb"""\b(return) (?:[\w.]+ \+ )?f?["'`](?:/|\$?\{[\w.]+\}/)""")
+_RETURN = re.compile(rb"""(return)(?<!\wreturn) (?:[\w.]+ \+ )?f?["'`](?:/|\$?\{[\w.]+\}/)""")
 
 
 class UrlConstants(Framework):

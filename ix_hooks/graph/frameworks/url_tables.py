@@ -17,7 +17,7 @@ _URL = re.compile(
     | (?:PREFIX|_PATH|_ROUTE)\b[^=\n]{0,20}=[ ](["'])""",
     re.VERBOSE,
 )
-_ENUM = re.compile(rb"\b(enum)\s+\w*(?:Route|Path|Endpoint|Url|Api)")
+_ENUM = re.compile(rb"(enum)(?<!\wenum)\s+\w*(?:Route|Path|Endpoint|Url|Api)")
 _NAMED_VALUES = words("enum_assignment field_definition pair public_field_definition variable_declarator")
 _AROUND_VALUE = words("""
     as_expression binary_expression parenthesized_expression satisfies_expression ternary_expression""")

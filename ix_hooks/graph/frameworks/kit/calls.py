@@ -69,4 +69,7 @@ def call_named_by(name: Node) -> Call | None:
 
 def field(node: Node, *names: str) -> Node | None:
     """Find the child under the first of some field names that a node has."""
-    return next(filter(None, map(node.child_by_field_name, names)), None)
+    for name in names:
+        if found := node.child_by_field_name(name):
+            return found
+    return None

@@ -18,7 +18,7 @@ from ix_hooks.graph.link.values import Foreign, Function, TypeOf, Value, options
 
 # This and a router's key, in a file's table, name the framework that made it.
 _MADE_BY = "router made @"
-_WEB_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from|import) (flask|quart|fastapi|starlette)")
+_WEB_IMPORT = re.compile(rb"\n[ \t]*+(?:from|import) (flask|quart|fastapi|starlette)")
 _PASSED = re.compile(rb"[(,=]\s*(\w*(?:bp|blueprint|router|api|namespace))(?=\s*[,)])")
 _MOUNTING = words("Api Mount add_namespace include_router mount register_blueprint")
 _APPLICATION = re.compile(r"(?:app|application|self)\)?$")
@@ -27,15 +27,19 @@ _PARAMETER = "router parameter"
 _SEQUENCES = ("list", "tuple", "set")
 
 
+def _imported(source: bytes) -> set[bytes]:
+    return set(_WEB_IMPORT.findall(b"\n" + source))
+
+
 class PythonRouters(WebFramework):
     PACKAGES: tuple[bytes, ...] = ()
 
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return not set(_WEB_IMPORT.findall(source)).isdisjoint(self.PACKAGES)
+        return not _imported(source).isdisjoint(self.PACKAGES)
 
     def is_anothers(self, source: bytes) -> bool:
         """Tell a file of the other framework, whose `@app.get` looks the same."""
-        imported = set(_WEB_IMPORT.findall(source))
+        imported = _imported(source)
         return bool(imported) and imported.isdisjoint(self.PACKAGES)
 
     def actions(self, resolver: Resolver, path: str, route: Route) -> list[Action]:

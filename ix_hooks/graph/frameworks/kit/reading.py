@@ -2,6 +2,9 @@
 
 A walk of the whole tree would cost as much again as the language's own. A pattern on the source finds the few
 places that matter, and the tree then says what stands there.
+
+A pattern is several times as fast if each of its alternatives begins with a plain character, since the engine
+then skips to those. So `word(?<!\\wword)` stands for `\\bword`, and a name's end for the name.
 """
 
 import re
@@ -85,13 +88,16 @@ class Reading:
 
     def owner(self, node: Node) -> str:
         """Give the key of the definition around a node, which is empty at the top level."""
-        number = line(node)
-        around = [each for each in self._owners if each.start <= number <= each.end]
-        return max(around, key=lambda each: (each.start, -each.end)).key if around else ""
+        return self._owners.get(line(node), "")
 
     @cached_property
-    def _owners(self) -> list[Definition]:
-        return [each for each in self.facts.definitions if each.kind != "field"]
+    def _owners(self) -> dict[int, str]:
+        """Give each line its innermost definition. Of two on the same lines, that is the first."""
+        around = [each for each in reversed(self.facts.definitions) if each.kind != "field"]
+        owners: dict[int, str] = {}
+        for each in sorted(around, key=lambda each: (each.start, -each.end)):
+            owners.update(dict.fromkeys(range(each.start, each.end + 1), each.key))
+        return owners
 
     def definition(self, name: Node | None) -> Definition | None:
         """Find the definition that a name declares."""
@@ -103,14 +109,14 @@ class Reading:
 
     def assigned(self, name: Node) -> Node | None:
         """Find the value last assigned to a plain name, in the statements above it in the blocks around."""
-        place: Node | None = name
-        while place and not _declares_parameter(place, name):
-            above = place.prev_named_sibling
-            while above:
-                if value := _value_assigned(above, name):
+        place = name
+        while not _declares_parameter(place, name) and (around := place.parent):
+            # Not `prev_named_sibling`, which begins at the root for each step.
+            start = place.start_byte
+            for above in reversed(around.named_children):
+                if above.start_byte < start and (value := _value_assigned(above, name)):
                     return value
-                above = above.prev_named_sibling
-            place = place.parent
+            place = around
         return None
 
     def held(self, node: Node) -> Node | None:

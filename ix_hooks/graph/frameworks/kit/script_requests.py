@@ -28,7 +28,7 @@ SENDERS = words("""
 CLIENT_NAME = re.compile(r"(?i)api|http|axios|fetch|request|ajax|client|agent|backend|^(?:\$|ky|jQuery)$")
 
 _NAMED = re.compile(
-    rb"""(?<![\w$])(\$?(?:
+    rb"""(?<![\w$])(?=[\w$]++[<(])(\$?(?:
       get|post|put|patch|delete|del|head|options|GET|POST|PUT|PATCH|DELETE|open|goto|visit|inject|ky|axios|ajax
       |EventSource|sendBeacon|getJSON|useSWR\w*|\w*?(?:[fF]etch|[rR]equest|[aA]pi|API|[hH]ttp)\w*
     ))[<(]""",
@@ -38,7 +38,7 @@ _WITH_PATH = re.compile(rb"""(\()\s*(?:["'][A-Z]+["'],\s*)?["'`](?:\$\{[^}\n]*\}
 _OPTIONS = re.compile(rb"""[{,]\s*(method|url)\s*[:,]""")
 _FORM = re.compile(rb"<([fF]orm)\s")
 # A link to a page is left out, or a change to any page would reach every menu.
-_LINK = re.compile(rb"""\b(href|src)=\{?["'`]/api/""")
+_LINK = re.compile(rb"""(href|src)(?<!\whref)(?<!\wsrc)=\{?["'`]/api/""")
 _VERB_IN_NAME = re.compile(
     r"^(?:\$|api|http|do|use|send|fetch|auth\w*?)?_?(get|post|put|patch|delete|del)(?:json|data|request|api|form)?$"
 )
