@@ -17,6 +17,9 @@ _DRAIN = 0.05
 _LARGEST_PIPE = 1 << 20
 # A pool on Windows can wait for no more.
 _MOST_WORKERS = 61
+# Not the lowest, since a hook may be waiting for a job's lock.
+_NICENESS = 5
+_IOPOL_TYPE_DISK, _IOPOL_SCOPE_PROCESS, _IOPOL_UTILITY = 0, 0, 4
 
 
 def run(
@@ -140,14 +143,23 @@ def adopt(last_argument: str) -> int:
 
 
 def lower_priority() -> None:
+    """Let a detached process, and all that it starts, yield the processor and the disk to the user's work."""
     if sys.platform == "win32":
         from ix_hooks.core.platform.windows import programs
 
         programs.lower_priority()
         return
     try:
-        os.nice(5)
-    except PermissionError:
+        niceness = os.nice(_NICENESS)  # from which Linux takes the disk's priority too
+        if sys.platform == "linux":
+            # Desktops share the processor between sessions first, and a job is alone in its own.
+            with open("/proc/self/autogroup", "r+") as session:
+                session.write(str(niceness))
+        elif sys.platform == "darwin":
+            import ctypes
+
+            ctypes.CDLL(None).setiopolicy_np(_IOPOL_TYPE_DISK, _IOPOL_SCOPE_PROCESS, _IOPOL_UTILITY)
+    except OSError:
         pass  # a sandbox may forbid it, and the work is wanted all the same
 
 

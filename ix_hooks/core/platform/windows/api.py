@@ -16,6 +16,7 @@ INVALID_HANDLE = HANDLE(-1).value
 _DRIVE_REMOTE = 4
 _EXCLUSIVE = 2
 _PROFILE = 40
+_IO_PRIORITY, _IO_LOW = 33, 1
 _LONGEST_NAME, _MAX_PATH = 257, 260
 
 
@@ -49,6 +50,13 @@ SetInformationJobObject = _declare("SetInformationJobObject", BOOL, HANDLE, DWOR
 AssignProcessToJobObject = _declare("AssignProcessToJobObject", BOOL, HANDLE, HANDLE)
 TerminateJobObject = _declare("TerminateJobObject", BOOL, HANDLE, DWORD)
 SetPriorityClass = _declare("SetPriorityClass", BOOL, HANDLE, DWORD)
+
+
+def lower_io_priority(process: int) -> None:
+    """Ask for it, with no word of failure. The background mode would also hold a process to 32 MB."""
+    level = DWORD(_IO_LOW)
+    change = ctypes.WinDLL("ntdll").NtSetInformationProcess
+    change(HANDLE(process), _IO_PRIORITY, ctypes.byref(level), ctypes.sizeof(level))
 
 
 class _Overlapped(ctypes.Structure):

@@ -211,3 +211,4 @@ def detach(arguments: list[str], environment: dict[str, str], inherited: int) ->
 
 def lower_priority() -> None:
     api.SetPriorityClass(_THIS_PROCESS, subprocess.BELOW_NORMAL_PRIORITY_CLASS)
+    api.lower_io_priority(_THIS_PROCESS)
