@@ -28,9 +28,7 @@ def test_killed_during_a_map(box):
     repo = box.repo(FILES | {f"more/m{n}.py": body for n in range(300)})
 
     def has_workers():
-        return len(our_processes(box)) > 2 or any(
-            file.stat().st_size for file in box.state.rglob("graph.db-wal")
-        )
+        return len(our_processes(box)) > 2 or any(file.stat().st_size for file in box.state.rglob("graph.db"))
 
     killed_once(has_workers, [BIN / "ix-hooks", "map"], repo)
     assert_recovers(repo)

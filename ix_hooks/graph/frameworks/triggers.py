@@ -6,7 +6,7 @@ _BLANKS = bytes(b if bytes([b]).isalnum() or b == ord("_") else ord(" ") for b i
 
 
 class Triggers:
-    """A file's different words are about a tenth of its text, so a trigger's longest word is sought there first.
+    """Seeks a trigger's longest word among a file's different words first, which are much shorter.
 
     One pattern for all the triggers is slower than that, since nearly every letter begins one.
     """

@@ -111,14 +111,17 @@ def connect_read_only(path: str) -> sqlite3.Connection:
     copy: MemoryCopy | None = context.current().graph_copies.get(path)
     if copy:
         return copy.connect()
-    # Every byte is escaped, which spares a hook from loading urllib.
-    escaped = "".join(f"%{byte:02x}" for byte in os.fsencode(path))
     # In an agent's sandbox SQLite may not make its side files. Without a log, the file alone is whole.
     is_frozen = not dirs.is_writable(os.path.dirname(path)) and not os.path.exists(f"{path}-wal")
-    address = f"file:{escaped}?mode=ro&immutable={is_frozen:d}"
+    address = f"{uri_of(path)}?mode=ro&immutable={is_frozen:d}"
     snapshot = sqlite3.connect(address, uri=True, isolation_level=None, timeout=1, factory=_Snapshot)
     snapshot.path = path
     return snapshot
+
+
+def uri_of(path: str) -> str:
+    # Every byte is escaped, which spares a hook from loading urllib.
+    return "file:" + "".join(f"%{byte:02x}" for byte in os.fsencode(path))
 
 
 def damage(path: str) -> str:
@@ -127,6 +130,8 @@ def damage(path: str) -> str:
         return ""
     database = connect_read_only(path)
     try:
+        if not format_of(database):
+            return ""  # a first build is writing it, or the next one will discard it
         verdict: str = database.execute("PRAGMA quick_check(1)").fetchone()[0]
     except sqlite3.DatabaseError as error:
         if not is_corruption(error):
@@ -138,8 +143,12 @@ def damage(path: str) -> str:
 
 
 def is_finished(database: sqlite3.Connection) -> bool:
-    """Check the format's stamp, which is written in the transaction that builds the graph."""
-    return bool(database.execute("PRAGMA user_version").fetchone()[0] == FORMAT)
+    return format_of(database) == FORMAT
+
+
+def format_of(database: sqlite3.Connection) -> int:
+    """Read the format's stamp. It is 0 until a build has finished."""
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
 def open_for_writing(path: str) -> sqlite3.Connection:
@@ -147,15 +156,19 @@ def open_for_writing(path: str) -> sqlite3.Connection:
         os.close(dirs.open_private(path, os.O_RDWR))  # SQLite gives its side files the same mode
     database = sqlite3.connect(path, isolation_level=None, timeout=2)
     try:
-        database.execute("PRAGMA page_size = 8192")
-        database.execute("PRAGMA journal_mode = WAL")
-        database.execute("PRAGMA secure_delete = OFF")  # some builds zero every page that is freed
-        database.execute("PRAGMA synchronous = NORMAL")
-        database.execute("PRAGMA cache_size = -20000")
+        tune(database, journal="WAL")
     except sqlite3.Error:
         database.close()
         raise
     return database
+
+
+def tune(database: sqlite3.Connection, journal: str) -> None:
+    database.execute("PRAGMA page_size = 8192")
+    database.execute(f"PRAGMA journal_mode = {journal}")
+    database.execute("PRAGMA secure_delete = OFF")  # some builds zero every page that is freed
+    database.execute("PRAGMA synchronous = NORMAL")
+    database.execute("PRAGMA cache_size = -20000")
 
 
 def is_corruption(error: sqlite3.Error) -> bool:

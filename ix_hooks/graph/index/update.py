@@ -18,6 +18,7 @@ from ix_hooks.core.work_trees import siblings
 from ix_hooks.graph import languages
 from ix_hooks.graph.history.departures import defined_in, note_departures
 from ix_hooks.graph.index import fingerprint, store
+from ix_hooks.graph.index.first_build import first_build, mark_finished
 from ix_hooks.graph.index.marks import mark_generated
 from ix_hooks.graph.index.scan import Listing, scan
 from ix_hooks.graph.languages.spec import GrammarError
@@ -144,8 +145,12 @@ def _update_or_rebuild(project: Project, listing: Listing, full: bool, progress:
 
 
 def _update(project: Project, listing: Listing, full: bool, progress: Progress | None) -> Outcome:
-    with closing(store.open_for_writing(project.graph_path)) as database:
-        return _apply(database, project, listing, full, progress)
+    if os.path.exists(project.graph_path):
+        with closing(store.open_for_writing(project.graph_path)) as database:
+            if store.format_of(database):
+                return _apply(database, project, listing, full, progress)
+    with first_build(project.graph_path) as database:
+        return _apply(database, project, listing, True, progress)
 
 
 def _apply(
@@ -186,7 +191,7 @@ def _apply(
     if full:
         for statement in store.INDEXES:
             database.execute(statement)
-        database.execute(f"PRAGMA user_version = {store.FORMAT}")
+        mark_finished(database)
     if defined:
         defined -= defined_in(database, edited)
     database.execute("COMMIT")
