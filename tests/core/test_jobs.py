@@ -1,6 +1,8 @@
 """Detached jobs, with real processes. Their work is in this file."""
 
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,6 +20,11 @@ def job(directory, work):
 def note(directory, items):
     with Path(directory, "noted").open("a") as file:
         print(*items, os.environ.get("IX_LESSONS", ""), file=file)
+
+
+def note_priority(directory, items):
+    child = subprocess.check_output([sys.executable, "-c", "import os; print(os.nice(0))"], text=True)
+    Path(directory, "noted").write_text(child)
 
 
 def stall(directory, items):
@@ -43,6 +50,12 @@ def test_a_hosts_settings_reach_the_job(folder):
         job(folder, "note").request("a", "b", "a")
     finish(job(folder, "note"))
     assert (folder / "noted").read_text() == "a b off\n"
+
+
+def test_what_a_job_starts_runs_at_low_priority(folder):
+    job(folder, "note_priority").request()
+    finish(job(folder, "note_priority"))
+    assert int((folder / "noted").read_text()) == min(os.nice(0) + 5, 19)
 
 
 def test_a_job_does_not_leave_its_lock_to_one_that_it_starts(folder):

@@ -22,7 +22,7 @@ from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 from ix_hooks.graph.frameworks.base import Framework, Library
-from ix_hooks.graph.frameworks.triggers import Triggers
+from ix_hooks.graph.frameworks.kit.triggers import Triggers
 from ix_hooks.graph.languages import source_language
 from ix_hooks.graph.languages.spec import load
 from ix_hooks.graph.link.resolver import Resolver

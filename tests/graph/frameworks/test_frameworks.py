@@ -21,6 +21,14 @@ def proven(path):
     return {r["name"] for r in exported(path) if r["type"] == "edge" and r["certain"] and r["line"] >= 6}
 
 
+def test_every_trigger_is_found_also_inside_longer_words():
+    for row in frameworks.FRAMEWORKS:
+        for trigger in row.triggers:
+            for source in (trigger, b"x\xc3\xa9" + trigger + b"x"):
+                assert row.name in frameworks.triggered_by(row.languages[0], "a", source)
+    assert not frameworks.triggered_by("python", "a.py", b"objects = filter(models)")
+
+
 def test_each_framework_has_a_row_examples_and_a_decoy():
     names = {row.name for row in frameworks.FRAMEWORKS}
     files = {file.stem for file in Path(frameworks.__file__).parent.glob("*.py")}
@@ -55,7 +63,8 @@ def test_a_project_without_frameworks_loads_none(box):
     code = "import sys; from ix_hooks.core.project import Project; from ix_hooks.graph.index import update"
     code += f"; update.update(Project({str(repo.path)!r})); print(*sys.modules)"
     loaded = box.run(sys.executable, "-c", code).stdout.split()
-    assert {name for name in loaded if ".frameworks." in name} == {"ix_hooks.graph.frameworks.base"}
+    parts = {name.partition(".frameworks.")[2] for name in loaded if ".frameworks." in name}
+    assert parts == {"base", "kit", "kit.triggers"}
 
 
 def test_an_edge_names_the_library_that_typed_its_receiver(box):
