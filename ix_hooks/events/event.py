@@ -113,7 +113,7 @@ class Reply:
     `note` says in a few words what was injected, for the summary at the end of the turn. `is_critical` says
     how grave the reason to ask is. `quotes` holds the ids of the stored items and lessons that the reply
     quotes, so that the record of the reply is erased with them. `breaks` are those that it reports, each
-    with its `text`, its `marks`, and the `root` and `commit` by which it can be looked for again.
+    with its `text`, which is a line of the context, and with what it takes to look for it again.
     """
 
     def __init__(

@@ -80,7 +80,7 @@ def _keep(host: Host, event: Event, output: Table, request: Request, reply: Repl
     """Keep one hook's reply, which is part or all of the `output` that answers an event."""
     entry = entry_for(request, reply)
     if reply.context and host.holds_context(event):
-        waiting = entry.replace(text=redact(reply.context))
+        waiting = entry.replace(text=redact(reply.context), breaks=reply.breaks)
         activity.append(request.session.file(held_for(event.agent)), waiting, request.began)
     if reply.message and not host.shows_messages_beside_context and host.told_by(output):
         message = entry.replace(text=redact(reply.message))
@@ -93,7 +93,7 @@ def _keep(host: Host, event: Event, output: Table, request: Request, reply: Repl
         entry.decision = "deny"
     elif reply.ask:
         entry.decision = "ask"
-    entry.breaks = [each | {"text": _fit_to_keep(str(each["text"]), MAX_NOTE)} for each in reply.breaks]
+    entry.breaks = list(reply.breaks)
     add_to_activity(event, entry, _share_of(host, event, output, reply), request.began)
 
 
@@ -136,7 +136,10 @@ def add_to_activity(event: Event, entry: Entry, text: str, began: float) -> None
     tokens = (len(text) + 3) // 4
     if _quotes_unkept_conversation(event, entry.quotes):
         text = NOT_KEPT
-    activity.add(entry.replace(text=_fit_to_keep(text, activity.MAX_TEXT), tokens=tokens), began)
+    text = _fit_to_keep(text, activity.MAX_TEXT)
+    # Only what the text holds, so that all that masks, withholds or erases the text reaches the breaks too.
+    breaks = [each for each in entry.breaks if each["text"] in text]
+    activity.add(entry.replace(text=text, tokens=tokens, breaks=breaks), began)
 
 
 def _share_of(host: Host, event: Event, output: Table, reply: Reply) -> str:

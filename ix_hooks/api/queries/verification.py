@@ -1,6 +1,6 @@
 """What the changes since a revision have broken."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -34,6 +34,7 @@ class Outcome(NamedTuple):
     breaks: list[Finding]
     warnings: list[Finding]
     unchecked: list[Gap]
+    uncompared: Sequence[Gap] = ()  # the same, without the files that only mention what changed
 
     def rows(self) -> Row:
         return {
@@ -95,7 +96,7 @@ def _compare(workspace: Workspace, base: Base, changes: Changes) -> Outcome:
     # The graph is opened anew, since to find the mentions it may just have been built.
     with closing(Comparison(project, base, changes, comparison.listing)) as comparison:
         warnings = _warnings(comparison, losses, breaks)
-    return Outcome(changes, breaks, warnings, sorted(by_path.values()))
+    return Outcome(changes, breaks, warnings, sorted(by_path.values()), unchecked)
 
 
 def _warnings(comparison: Comparison, losses: Losses, breaks: list[Finding]) -> list[Finding]:

@@ -1,26 +1,17 @@
 """What the hooks told the agent in each session, what became of the breaks, and what is stored."""
 
-from functools import cache
 from itertools import groupby
 
 from ix_hooks.api import lessons
 from ix_hooks.api.activity import entry_row, recent_entries, why_not_recording
 from ix_hooks.api.answers import Row
 from ix_hooks.api.memory.queries import page
-from ix_hooks.api.queries.verification import compare
-from ix_hooks.api.workspace import Workspace
-from ix_hooks.core import git
+from ix_hooks.api.report.outcomes import Outcomes
 from ix_hooks.core.activity import Entry
-from ix_hooks.core.errors import IxError
 from ix_hooks.core.text import shell_line
-from ix_hooks.graph.verify.base import Base
-from ix_hooks.graph.verify.findings import Finding
 from ix_hooks.memory.scopes import Access
 
-FIXED, BROKEN, UNKNOWN = "fixed", "still broken", "not known"
 MAX_STORED = 1000
-# Each base that breaks were reported against costs a run of `verify`, so only the latest are checked.
-MAX_BASES = 5
 
 
 def activity(access: Access) -> Row:
@@ -49,36 +40,3 @@ def _sessions(entries: list[Entry]) -> list[Row]:
         for session, own in by_session
     ]
     return sorted(sessions, key=lambda session: session["entries"][-1]["time"], reverse=True)
-
-
-class Outcomes:
-    """Tells whether a reported break is there still, by running `verify` against the commit of that time."""
-
-    def __init__(self, entries: list[Entry]) -> None:
-        bases = ((each["root"], each["commit"]) for entry in reversed(entries) for each in entry.breaks)
-        self._checked = list(dict.fromkeys(bases))[:MAX_BASES]
-        self._breaks_since = cache(_breaks_since)
-
-    def of(self, entry: Entry) -> list[Row]:
-        return [{"text": each["text"], "outcome": self._outcome(each)} for each in entry.breaks]
-
-    def _outcome(self, reported: Row) -> str:
-        base = (reported["root"], reported["commit"])
-        if base not in self._checked or (breaks := self._breaks_since(*base)) is None:
-            return UNKNOWN
-        if any(set(found.marks()) & set(reported["marks"]) for found in breaks):
-            return BROKEN
-        return FIXED
-
-
-def _breaks_since(root: str, commit: str) -> list[Finding] | None:
-    """Return None if the work tree is gone, or is now on a branch that lacks the commit."""
-    workspace = Workspace(root)
-    try:
-        if workspace.project.root != root:
-            return None
-        if commit:
-            git.run(git.command(root, "merge-base", "--is-ancestor", commit, "HEAD"))
-        return compare(workspace, Base(root, commit, {}, set())).breaks
-    except IxError:
-        return None

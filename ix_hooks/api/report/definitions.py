@@ -4,12 +4,11 @@ from collections.abc import Hashable
 from typing import Any
 
 from ix_hooks.api.answers import Row
+from ix_hooks.api.report.masking import masked_name, may_quote
 from ix_hooks.core.redact import redact
 from ix_hooks.core.text import shorten
-from ix_hooks.graph import languages
 from ix_hooks.graph.query.mentions import Mention
 from ix_hooks.graph.query.routes import all_routes
-from ix_hooks.graph.query.secret_files import keeps_secrets
 from ix_hooks.graph.query.symbols import Symbol, grounds
 from ix_hooks.graph.survey.catalogue import Catalogue
 from ix_hooks.graph.survey.unseen import UnseenUses
@@ -34,6 +33,7 @@ class Definitions:
         self._catalogue, self._graph, self._tests = catalogue, catalogue.graph, tests
         self._numbers = {symbol: number for number, symbol in enumerate(catalogue.symbols)}
         self._ways, self._reasons, self._mentions = Numbering(), Numbering(), Numbering()
+        self._overridden = {base for bases in catalogue.bases.values() for base in bases}
         self._unseen = UnseenUses(catalogue)
 
     def tables(self) -> Row:
@@ -49,8 +49,11 @@ class Definitions:
             ],
             "routes": self._routes(),
             "kinds": list(kinds),
-            "ways": [{"relation": relation, **grounds(*proof)} for relation, *proof in self._ways],
-            "reasons": list(self._reasons),
+            "ways": [
+                {"relation": relation, "isSuperCall": is_super_call, **grounds(*proof)}
+                for relation, is_super_call, *proof in self._ways
+            ],
+            "reasons": list(map(redact, self._reasons)),
             "mentions": [[path, line, self._source(path, line)] for path, line in self._mentions],
         }
 
@@ -59,20 +62,20 @@ class Definitions:
         is_test = int(symbol in self._tests)
         if not symbol.key:
             return [symbol.path, kind, symbol.end, is_test]
-        if symbol.key == symbol.qualified:
-            return [symbol.qualified, kind, symbol.line, is_test]
-        return [symbol.qualified, kind, symbol.line, is_test, symbol.key]
+        row: list[object] = [masked_name(symbol.qualified), kind, symbol.line, is_test]
+        if symbol.key != symbol.qualified:
+            row.append(masked_name(symbol.key))
+        return row
 
     def _uses(self, symbol: Symbol) -> list[int]:
         """Give three numbers for each site: the definition around it, its line, and the way of its use."""
-        sites = {
-            (
-                self._numbers[self._catalogue.around(site.path, site.caller)],
-                site.line,
-                self._ways[site.relation, site.certain, site.likely, site.via],
-            )
-            for site in self._catalogue.uses[symbol]
-        }
+        is_base = symbol in self._overridden
+        sites = set()
+        for site in self._catalogue.uses[symbol]:
+            user = self._catalogue.around(site.path, site.caller)
+            is_super_call = is_base and self._graph.is_super_call(site, symbol)
+            way = self._ways[site.relation, is_super_call, site.certain, site.likely, site.via]
+            sites.add((self._numbers[user], site.line, way))
         return [number for site in sorted(sites) for number in site]
 
     def _details(self, symbol: Symbol) -> list[object] | int:
@@ -89,8 +92,7 @@ class Definitions:
         return self._mentions[mention.path, mention.line]
 
     def _source(self, path: str, line: int) -> str:
-        """Quote a line of code. Configuration may hold a credential that does not look like one."""
-        if keeps_secrets(path) or not languages.source_language(path):
+        if not may_quote(path):
             return ""
         return shorten(redact(self._graph.snippet(path, line)[:1000]), SOURCE_CHARS)
 
@@ -98,8 +100,8 @@ class Definitions:
         return [
             {
                 "method": route.method,
-                "route": route.route,
-                "handlerName": route.handler_name,
+                "route": redact(route.route),
+                "handlerName": masked_name(route.handler_name),
                 "handler": self._numbers[self._catalogue.around(route.handler.path, route.handler.key)],
                 "isTest": route.declaration.is_test,
             }

@@ -101,8 +101,16 @@ def _worded(request: Request, own: OwnChanges, found: list[Finding]) -> Reply:
 
 
 def _for_the_record(found: Finding, own: OwnChanges) -> dict[str, object]:
-    base = own.base
-    return {"text": cite_finding(found), "marks": found.marks(), "root": base.root, "commit": base.commit}
+    """Give what the report needs to look for a break again."""
+    return {
+        "text": cite_finding(found),
+        "path": found.path,
+        "kind": found.kind,
+        "marks": found.marks(),
+        "root": own.base.root,
+        "commit": own.base.commit,
+        "isUncommitted": not own.base.dirty.keys().isdisjoint(own.with_new_files),
+    }
 
 
 def _conflicts(request: Request, markers: list[Finding]) -> list[str]:

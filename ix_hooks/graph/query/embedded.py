@@ -157,7 +157,7 @@ class EmbeddedGraph:
             for base in bases:
                 for site in self._sites(base, f"target = :key AND {TRUSTED}"):
                     # `super().save()` in an override names the base and cannot reach a sibling.
-                    if (site.path, site.line) not in seen and not self._is_super_call(site, base):
+                    if (site.path, site.line) not in seen and not self.is_super_call(site, base):
                         seen.add((site.path, site.line))
                         site.through = base.qualified
                         sites.append(site)
@@ -216,7 +216,7 @@ class EmbeddedGraph:
             return around
         return next((t for t in self._targets(constructor, "type") if t.name == constructor.name), None)
 
-    def _is_super_call(self, site: Site, base: Symbol) -> bool:
+    def is_super_call(self, site: Site, base: Symbol) -> bool:
         if not site.caller.endswith(f".{base.name}"):
             return False
         pattern = languages.spec_of(site.path).base_call

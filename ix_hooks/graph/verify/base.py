@@ -7,6 +7,7 @@ import os
 import time
 from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 
 from ix_hooks.core import disk, git
 from ix_hooks.core.errors import IxError
@@ -192,6 +193,15 @@ class Base:
                 return True
         # With the reflog switched off, there is no telling how HEAD moved.
         return bool(moves) or Base.at(self.root, "HEAD").commit != self.commit
+
+
+def commits_left(root: str, since: float) -> list[str]:
+    """List the commits that HEAD has left by a checkout since a time."""
+    return [
+        earlier
+        for (_, when, how), (earlier, _, _) in pairwise(_moves(root))
+        if when >= int(since) and how.startswith("checkout:")
+    ]
 
 
 def _moves(root: str) -> list[tuple[str, int, str]]:

@@ -37,8 +37,12 @@ class Finding(NamedTuple):
 
     def marks(self) -> list[str]:
         """Give two checksums, by one of which it is known again after its line has moved, or was edited."""
-        signs = ((self.path, self.source), (self.path, self.line, self.problem))
-        return [checksum(ascii(sign).encode()) for sign in signs]
+        of_problem = checksum(ascii((self.path, self.line, self.problem)).encode())
+        return [mark_of_source(self.path, self.source), of_problem]
+
+
+def mark_of_source(path: str, source: str) -> str:
+    return checksum(ascii((path, source)).encode())
 
 
 def line_of(text: str, line: int) -> str:

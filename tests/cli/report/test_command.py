@@ -42,3 +42,17 @@ def test_a_credential_in_source_or_configuration_stays_out(box):
     assert '["app.yml",1,' in page
     assert token[:20] not in page
     assert "hunter2" not in page
+
+
+def test_a_credential_stays_out_of_routes_test_names_and_the_branch(box):
+    token = "ghp_" + "a1B2c3D4e5" * 4
+    web = f'from flask import Flask\napp = Flask(__name__)\n@app.route("/hook/{token}")\ndef receive(): ...\n'
+    test = f"import {{ pay }} from './pay.js';\ntest('takes {token}', () => {{ pay(); }});\n"
+    files = {"web.py": web, "pay.js": "export function pay() {}\n", "pay.test.js": test}
+    repo = box.repo(files | {"app.yml": "run: [web.receive, hunter2]\n"})
+    repo.write({"web.py": web.replace("()", "(a=1)"), "pay.js": "export function pay(a) {}\n"})
+    page = Path(repo.json("report", "--base", "HEAD")["path"]).read_text()
+    assert "/hook/[redacted]" in page
+    assert "takes [redacted]" in page
+    assert token[:20] not in page
+    assert "hunter2" not in page

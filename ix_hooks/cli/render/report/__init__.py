@@ -11,7 +11,7 @@ from ix_hooks.api.answers import Row
 # They share one scope, and the last one starts the page.
 _SCRIPTS = (
     *("elements", "places", "graph", "reach", "charts", "diagram", "layouts"),
-    *("map", "definition", "structure", "search", "branch", "activity", "main"),
+    *("map", "file", "definition", "structure", "search", "branch", "activity", "main"),
 )
 
 

@@ -118,7 +118,9 @@ function sessionCards(session) {
       ? card(
           "Breaks reported",
           breaks.length,
-          note("Each was looked for again when this page was written."),
+          note(
+            "Each was looked for again when this page was written. It is not known where verify could not have seen it.",
+          ),
           rows(breaks, breakRow, "", 8),
         )
       : null,

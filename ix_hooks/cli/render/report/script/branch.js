@@ -13,6 +13,10 @@ function branchView() {
     );
   }
   const since = `since ${review.base.slice(0, 10)}${review.against === "HEAD" ? "" : `, the merge base with ${review.against}`}`;
+  if (!review.files && review.unchecked.length) {
+    const reasons = review.unchecked.map((gap) => gap.reason).join("; ");
+    return emptyView("Nothing was compared", `Not checked: ${reasons}. To see what there is:`, "git status");
+  }
   if (!review.files) {
     return emptyView(
       "Nothing has changed",
@@ -21,19 +25,6 @@ function branchView() {
     );
   }
   const reached = new Set(review.changed.flatMap((change) => change.reaches));
-  const finding = (found) => [
-    site(found.path, found.line),
-    ` ${found.problem}`,
-    found.snippet && el("pre", found.snippet),
-  ];
-  const optional = (title, items, draw) =>
-    items.length ? card(title, items.length, rows(items, draw, "", 8)) : null;
-  const breaks = card(
-    "Broken",
-    review.results.length,
-    rows(review.results, finding, "Nothing is certainly broken in what was checked.", 8),
-  );
-  const untested = (change) => row(changeLink(change), !change.complete && tag("may be reached unseen"));
   return [
     heading("Branch", quiet(`${count(review.files, "file")} changed ${since}`)),
     figures(
@@ -45,49 +36,52 @@ function branchView() {
       [review.unchecked.length, "not checked"],
     ),
     review.changed.length ? branchPicture(review) : null,
-    el(
-      "div.beside.even",
-      el(
-        "div.stack",
-        breaks,
-        optional("Probably unfinished", review.warnings, finding),
-        card(
-          "No test is known to reach",
-          review.untested.length,
-          rows(review.untested, untested, "No function or class that changed is without a test.", 8),
-        ),
-        optional("New, and nothing here uses it", review.unused, changeLink),
-        optional("Not checked", review.unchecked, (gap) => [
-          el("code", fileLink(gap.path)),
-          " ",
-          quiet(gap.reason),
-        ]),
-      ),
-      el(
-        "div.stack",
-        card(
-          "Changed, riskiest first",
-          review.changed.length,
-          rows(
-            review.changed,
-            changeRow,
-            "No definition has changed: only tests, comments or other files.",
-            12,
-          ),
-        ),
-        card(
-          "Nearest tests",
-          review.tests.length,
-          review.command && command(review.command),
-          rows(review.tests, nearTest, "None is known.", 5),
-        ),
-        optional("Usually changed with these", review.usuallyChanged, (each) => [
-          fileLink(each.path),
-          " ",
-          quiet(`in ${each.together} of the last ${each.commits} commits of ${each.with}`),
-        ]),
-      ),
+    el("div.beside.even", el("div.stack", findingCards(review)), el("div.stack", changeCards(review))),
+  ];
+}
+
+function findingCards(review) {
+  const finding = (found) => [
+    site(found.path, found.line),
+    ` ${found.problem}`,
+    found.snippet && el("pre", found.snippet),
+  ];
+  const untested = (change) => row(changeLink(change), !change.complete && tag("may be reached unseen"));
+  const gap = ({ path, reason }) => [el("code", fileLink(path)), " ", quiet(reason)];
+  return [
+    listCard("Broken", review.results, finding, "Nothing is certainly broken in what was checked."),
+    listCard("Probably unfinished", review.warnings, finding),
+    listCard(
+      "No test is known to reach",
+      review.untested,
+      untested,
+      "No function or class that changed is without a test.",
     ),
+    listCard("New, and nothing here uses it", review.unused, changeLink),
+    listCard("Not checked", review.unchecked, gap),
+  ];
+}
+
+function changeCards(review) {
+  const companion = (each) => [
+    fileLink(each.path),
+    " ",
+    quiet(`in ${each.together} of the last ${each.commits} commits of ${each.with}`),
+  ];
+  return [
+    listCard(
+      "Changed, riskiest first",
+      review.changed,
+      changeRow,
+      "No definition has changed: only tests, comments or other files.",
+    ),
+    card(
+      "Nearest tests",
+      review.tests.length,
+      review.command && command(review.command),
+      rows(review.tests, nearTest, "None is known.", 5),
+    ),
+    listCard("Usually changed with these", review.usuallyChanged, companion),
   ];
 }
 
@@ -109,7 +103,7 @@ function changeLink(change) {
   return [
     place ? link(place, change.qualifiedName) : change.qualifiedName,
     " ",
-    el("code.quiet", `${change.path}:${change.line}`),
+    pathAndLine(change.path, change.line),
   ];
 }
 
@@ -142,7 +136,9 @@ function branchPicture(review) {
   }));
   const fileBox = (path, tone) => {
     const broken = breaksIn.get(path);
-    const remark = broken ? `${count(broken.length, "break")} · ${folderOf(path)}` : folderOf(path);
+    const remark = broken
+      ? `${count(broken.length, "break")} · ${baseName(folderOf(path).slice(0, -1)) || "."}`
+      : folderOf(path);
     return {
       path,
       title: baseName(path),

@@ -12,7 +12,7 @@ function label(text) {
 function shortened(text, length) {
   if (text.length <= length) return text;
   if (/^\+ |, | · /.test(text)) return `${text.slice(0, length - 1)}…`;
-  return `…${text.slice(1 - length).replace(/^[^/]*(?=\/.{6})/, "")}`;
+  return `…${text.slice(1 - length).replace(/^[^/]*(?=\/.{6})/, "")}`.replace(/^…\/?…/, "…");
 }
 
 // `plan` is given the width, and returns `traces` and a `layout`, and perhaps `choose` and `point`, which are

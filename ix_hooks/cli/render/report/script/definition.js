@@ -1,15 +1,13 @@
 // One definition: its callers, callees and tests, and what may use it unseen.
 
 const MAX_NEIGHBOURS = 6;
+const MAX_ROUTES = 8;
 const CONFIDENCE_TONES = { certain: "good", likely: "warn", guess: "" };
 const DASHES = { certain: "solid", likely: "dash", guess: "dot" };
 const RELATIONS = {
-  call: "call",
   decorator: "decorates",
   inherits: "extends",
-  write: "write",
   value: "read",
-  type: "type",
 };
 
 // One box between those that use it and those that it uses. Each side is `[caption, boxes]`.
@@ -45,8 +43,11 @@ function atMost(limit, boxes) {
 }
 
 function boxOf(definition) {
-  const title = definition.key ? definition.name : baseName(definition.path);
-  return { title, remark: `${definition.path}:${lineOf(definition)}`, place: placeOf(definition) };
+  return {
+    title: titleOf(definition),
+    remark: `${definition.path}:${lineOf(definition)}`,
+    place: placeOf(definition),
+  };
 }
 
 // `end` is "user" or "target". Each definition gets one box, for its best use.
@@ -65,18 +66,18 @@ function useRow(use, other, line) {
     use.via && `by ${use.via}`,
     use.through && `through ${use.through.name}`,
   ];
-  const name = link(placeOf(other), other.key ? other.name : baseName(other.path));
+  const name = link(placeOf(other), titleOf(other));
   return [
     row(name, confidenceTag(use)),
-    quiet(el("code", `${other.path}:${line}`), ` · ${remarks.filter(Boolean).join(" · ")}`),
+    quiet(pathAndLine(other.path, line), ` · ${remarks.filter(Boolean).join(" · ")}`),
   ];
 }
 
 function testRow(step) {
-  const name = link(placeOf(step.user), step.user.key ? step.user.name : baseName(step.user.path));
+  const name = link(placeOf(step.user), titleOf(step.user));
   const line = step.user.key ? step.user.line : step.line;
   const distance = step.distance === 1 ? "directly" : `${step.distance} steps away`;
-  return [row(name, confidenceTag(step)), quiet(el("code", `${step.user.path}:${line}`), ` · ${distance}`)];
+  return [row(name, confidenceTag(step)), quiet(pathAndLine(step.user.path, line), ` · ${distance}`)];
 }
 
 function mentionsCard(definition, details) {
@@ -99,37 +100,11 @@ function definitionView(place) {
   if (!definition) return missingView(`${place.key} in ${place.file}`);
   const details = detailsOf(definition);
   const callers = callersOf(definition);
-  const isAside = (use) => use.relation !== "call";
-  const callees = usesBy(definition).sort(
-    (a, b) => rankOf(a) - rankOf(b) || isAside(a) - isAside(b) || a.line - b.line,
-  );
-  const used = [...grouped(callees, (use) => use.target).values()].map(([best]) => best);
-  const tests = definition.isTest ? [] : testsReaching(definition);
-  const members = membersOf(definition);
-  const routes = data.routes.filter((route) => route.handler === definition.id);
-
-  const top = heading(
-    definition.name,
-    tag(definition.kind),
-    el("code", `${definition.path}:${definition.line}`),
-    details?.header && el("code.quiet", details.header),
-  );
-  top.prepend(trailTo(files.get(definition.path), fileLink(definition.path, baseName(definition.path))));
-  const doubts = [
-    details?.reason && `It ${details.reason}.`,
-    details?.mentions.length && "Its name is also mentioned elsewhere.",
-  ].filter(Boolean);
-  const isIncomplete = doubts.length > 0;
+  const callees = calleesOf(definition);
   return [
-    top,
-    routes.length
-      ? el(
-          "p",
-          "Serves ",
-          routes.slice(0, 8).map((route) => [el("code", `${route.method} ${route.route}`), "  "]),
-        )
-      : null,
-    isIncomplete && el("p.notice", "The callers may be incomplete. ", doubts.join(" ")),
+    definitionHeading(definition, details),
+    routesServed(definition),
+    details && doubtsNotice(details),
     neighbourhood(
       { ...boxOf(definition), place: null },
       ["Callers", boxesOf(callers, "user")],
@@ -137,51 +112,57 @@ function definitionView(place) {
     ),
     el(
       "div.columns",
-      el(
-        "div.stack",
-        card(
-          "Callers",
-          callers.length,
-          rows(
-            callers,
-            (use) => useRow(use, use.user, use.line),
-            "None is known. Computed names and other projects are not seen.",
-            10,
-          ),
-        ),
-        details && mentionsCard(definition, details),
-      ),
-      el(
-        "div.stack",
-        card(
-          "Callees",
-          used.length,
-          rows(
-            used,
-            (use) => useRow(use, use.target, lineOf(use.target)),
-            "It uses nothing of the project that is known.",
-            10,
-          ),
-        ),
-        members.length
-          ? card(
-              "Members",
-              members.length,
-              rows(members, (each) => row(linkTo(each), quiet(each.kind)), "", 10),
-            )
-          : null,
-      ),
-      !definition.isTest &&
-        card(
-          "Nearest tests",
-          tests.length,
-          rows(
-            tests,
-            testRow,
-            "No test is known to reach it. One may all the same, through a framework or a mention.",
-            10,
-          ),
-        ),
+      el("div.stack", callersCard(callers), details && mentionsCard(definition, details)),
+      el("div.stack", calleesCard(callees), membersCard(definition)),
+      !definition.isTest && testsCard(definition),
     ),
   ];
+}
+
+function definitionHeading(definition, details) {
+  const top = heading(
+    definition.name,
+    tag(definition.kind),
+    el("code", `${definition.path}:${definition.line}`),
+    details?.header && el("code.quiet", details.header),
+  );
+  top.prepend(trailTo(files.get(definition.path), fileLink(definition.path, baseName(definition.path))));
+  return top;
+}
+
+function routesServed(definition) {
+  const routes = data.routes.filter((route) => route.handler === definition.id);
+  if (!routes.length) return null;
+  const draw = (route) => [el("code", `${route.method} ${route.route}`), "  "];
+  const rest = routes.length > MAX_ROUTES && `and ${number(routes.length - MAX_ROUTES)} more`;
+  return el("p", "Serves ", routes.slice(0, MAX_ROUTES).map(draw), rest);
+}
+
+function doubtsNotice({ reason, mentions }) {
+  if (!reason && !mentions.length) return null;
+  return el(
+    "p.notice",
+    "The callers may be incomplete.",
+    reason && ` It ${reason}.`,
+    mentions.length && " Its name is also mentioned elsewhere.",
+  );
+}
+
+function callersCard(callers) {
+  const draw = (use) => useRow(use, use.user, use.line);
+  return listCard("Callers", callers, draw, "None is known. Computed names and other projects are not seen.");
+}
+
+function calleesCard(callees) {
+  const draw = (use) => useRow(use, use.target, lineOf(use.target));
+  return listCard("Callees", callees, draw, "It uses nothing of the project that is known.");
+}
+
+function membersCard(definition) {
+  return listCard("Members", membersOf(definition), (each) => row(linkTo(each), quiet(each.kind)));
+}
+
+function testsCard(definition) {
+  const whenEmpty = "No test is known to reach it. One may all the same, through a framework or a mention.";
+  return listCard("Nearest tests", testsReaching(definition), testRow, whenEmpty);
 }

@@ -1,6 +1,7 @@
 // The pieces that views are built from. Text only ever becomes a text node, so it cannot become markup.
 
 const PAGE_OF_ROWS = 40;
+const ROWS_IN_A_CARD = 10;
 
 // `name` may end in classes, as in "div.card". Children that are null, false, 0 or "" are left out.
 function el(name, ...children) {
@@ -89,6 +90,12 @@ function rows(items, draw, whenEmpty, size = PAGE_OF_ROWS) {
   if (!items.length) return note(whenEmpty);
   const list = el("ul.rows");
   return [list, paged(list, items, (item) => el("li", draw(item)), size)];
+}
+
+// A card that holds one list. If that is empty and nothing is to be said of it, there is no card.
+function listCard(title, items, draw, whenEmpty = "") {
+  if (!items.length && !whenEmpty) return null;
+  return card(title, items.length, rows(items, draw, whenEmpty, ROWS_IN_A_CARD));
 }
 
 // A column is its title, the function that gives its cell, and a class if it is "narrow" or a "number".

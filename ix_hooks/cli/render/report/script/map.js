@@ -1,4 +1,4 @@
-// The map: the subsystems, the parts or files of one, a folder, and a file.
+// The map: the subsystems, the parts or files of one, and a folder.
 
 const MAX_BOXES = 30;
 // With more boxes than this, a crowded picture has one arrow from each, and not two.
@@ -96,9 +96,8 @@ function trailTo(file, ...further) {
 function partOfRegion(region) {
   const [first, ...rest] = region.label.split(/ \+ |: /);
   const size = count(region.files.length, "file");
-  const remark = rest.length
-    ? `${region.label.startsWith(`${first} + `) ? "+ " : ""}${rest.join(", ")}`
-    : size;
+  const plus = region.label.startsWith(`${first} + `) ? "+ " : "";
+  const remark = rest.length ? plus + rest.map(baseName).join(", ") : size;
   const wrapped = { title: first, remark };
   return {
     title: region.label,
@@ -234,48 +233,4 @@ function folderTrail(folder, ...further) {
 function groupings() {
   if (currentPlace().folder) return link({ view: "map" }, "Show by subsystem");
   return link({ view: "map", folder: "/" }, "Show by folder, with the tests");
-}
-
-function fileView(path) {
-  const file = files.get(path);
-  if (!file) return missingView(path);
-  const trusted = (uses) => uses.filter((use) => use.confidence !== "guess");
-  const incoming = trusted([file, ...file.held].flatMap(usesOf)).map((use) => files.get(use.user.path));
-  const bySites = [...grouped([...incoming, ...file.users], (user) => user)].sort(
-    (a, b) => b[1].length - a[1].length,
-  );
-  const users = bySites.map(([user]) => user).filter((user) => user !== file);
-  const [tests, others] = [users.filter((user) => user.isTest), users.filter((user) => !user.isTest)];
-  const held = table(
-    [
-      ["Line", (each) => each.line, "number"],
-      ["Name", linkTo],
-      ["Kind", (each) => quiet(each.kind), "narrow"],
-      ["Known uses", (each) => number(trusted(callersOf(each)).length), "number"],
-    ],
-    file.held,
-  );
-  const list = (title, members, whenEmpty) =>
-    card(title, members.length, rows(members, linkTo, whenEmpty, 8));
-  const top = heading(path, quiet(lengthOf(file)), file.isTest ? tag("test") : null);
-  top.prepend(trailTo(file));
-  const isCycled = data.cycles.some((cycle) => cycle.members.includes(path));
-  if (isCycled) top.append(link({ view: "cycles" }, tag("in an import cycle", "bad")));
-  const picture = neighbourhood(
-    { ...partOfFile(file), place: null },
-    ["Used by", others.map(partOfFile)],
-    ["Uses", file.uses.map(partOfFile)],
-  );
-  const lists = el(
-    "div.stack",
-    list("Used by", others, "No other file is known to use it."),
-    file.isOwnCode && list("Uses", file.uses, "No other file of the project."),
-    list("Tests that use it", tests, "No test uses it directly. Open a definition for those that reach it."),
-  );
-  const definitionsCard = card(
-    "Definitions",
-    file.held.length,
-    file.held.length ? held : note("It defines nothing."),
-  );
-  return [top, el("div.beside", el("div.stack", picture, definitionsCard), lists)];
 }

@@ -28,10 +28,12 @@ function link(place, ...children) {
 const placeOfRegion = (region) => ({ view: "map", region: region.label });
 const placeOf = (definition) => ({ view: "map", file: definition.path, key: definition.key });
 const linkTo = (definition) => link(placeOf(definition), definition.name);
+const titleOf = (definition) => (definition.key ? definition.name : baseName(definition.path));
 
 // A link to a file, or its bare path if the graph does not hold it.
 function fileLink(path, text = path) {
   return files.has(path) ? link({ view: "map", file: path }, text) : text;
 }
 
+const pathAndLine = (path, line) => el("code.quiet", breakable(`${path}:${line}`));
 const site = (path, line) => el("code", fileLink(path, `${path}:${line}`));

@@ -59,10 +59,7 @@ function searchView(place) {
     [
       ["Name", ({ definition }) => [linkTo(definition), " ", definition.isTest ? tag("test") : null]],
       ["Kind", ({ definition }) => quiet(definition.kind), "narrow"],
-      [
-        "Where",
-        ({ definition }) => definition.key && el("code.quiet", `${definition.path}:${definition.line}`),
-      ],
+      ["Where", ({ definition }) => definition.key && pathAndLine(definition.path, definition.line)],
     ],
     found,
     routes.length ? 12 : PAGE_OF_ROWS,

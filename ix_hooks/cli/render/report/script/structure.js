@@ -142,7 +142,7 @@ function routesTable(routes) {
       ["Method", (route) => tag(route.method), "narrow"],
       ["Route", (route) => [el("code", route.route), " ", route.isTest && tag("test")]],
       ["Handler", (route) => link(placeOf(handlerOf(route)), route.handlerName || "inline")],
-      ["Where", (route) => el("code.quiet", `${handlerOf(route).path}:${lineOf(handlerOf(route))}`)],
+      ["Where", (route) => pathAndLine(handlerOf(route).path, lineOf(handlerOf(route)))],
     ],
     routes,
   );
