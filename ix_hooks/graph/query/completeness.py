@@ -56,7 +56,9 @@ def unseen_uses(
         if reason := why_run_unseen(graph, target, uses):
             reasons.append(f"it {reason}")
         elif not uses:
-            reasons += _where_none_is_known(graph, target)
+            reasons += used_twin(graph, target) + unsearched_file(
+                graph, languages.source_language(target.path)
+            )
     for reason in _of_members(graph, members):
         if len(reasons) == MAX_REASONS:
             break
@@ -96,17 +98,20 @@ def with_loading(graph: EmbeddedGraph, target: Symbol, unseen: Unseen) -> Unseen
     return unseen
 
 
-def _where_none_is_known(graph: EmbeddedGraph, target: Symbol) -> Iterator[str]:
-    """Look further before an answer says that nothing uses a definition."""
+def used_twin(graph: EmbeddedGraph, target: Symbol) -> list[str]:
+    """Give a reason if the same definition is used in a twin file, as a compiled one beside its source is."""
     stem = target.path.rpartition(".")[0]
     for twin in graph.definitions(target.qualified):
         if twin.path != target.path and twin.path.rpartition(".")[0] == stem and graph.callers(twin):
-            yield f"its twin in {twin.path} is used"  # as a compiled file beside its source is
-            break
+            return [f"its twin in {twin.path} is used"]
+    return []
+
+
+def unsearched_file(graph: EmbeddedGraph, language: str | None) -> list[str]:
+    """Give a reason if a file of a language was skipped, and so may hold the only use of something."""
     query = """SELECT path, problem FROM files WHERE skipped AND language = ?
         AND problem NOT IN ('binary', 'minified') ORDER BY path LIMIT 1"""
-    for path, problem in graph.database.execute(query, (languages.source_language(target.path),)):
-        yield f"{path} was not searched ({problem})"
+    return [f"{path} was not searched ({why})" for path, why in graph.database.execute(query, (language,))]
 
 
 def _of_members(graph: EmbeddedGraph, members: Sequence[Symbol]) -> Iterator[str]:

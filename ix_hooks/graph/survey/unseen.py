@@ -1,13 +1,17 @@
 """What may use each definition without an edge: a few of its mentions, and the reason if there is one."""
 
+from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from ix_hooks.graph import languages
+from ix_hooks.graph.query.completeness import unsearched_file, used_twin
 from ix_hooks.graph.query.entry_points import why_run_unseen
 from ix_hooks.graph.query.likelihood import Neighbours
 from ix_hooks.graph.query.mentions import Mention, MentionRow, ranked, subjects_by_word, weighed
-from ix_hooks.graph.query.symbols import Symbol
+from ix_hooks.graph.query.symbols import Site, Symbol
 from ix_hooks.graph.survey.catalogue import Catalogue
 
 SHOWN = 3
@@ -19,7 +23,7 @@ _DEFINED = "SELECT name, path, line FROM symbols JOIN files ON id = file"
 
 
 class Doubts(NamedTuple):
-    reason: str  # the rest of a sentence about the definition
+    reason: str  # a clause, such as "it is an entry point"
     mentions: list[Mention]
     has_more: bool
 
@@ -29,6 +33,8 @@ class UnseenUses:
         self._catalogue, self._graph = catalogue, catalogue.graph
         self._neighbours = Neighbours(self._graph)
         self._defined = set(self._graph.database.execute(_DEFINED))
+        self._stems = Counter(_stem(each) for each in catalogue.symbols if not each.key)
+        self._unsearched_file = cache(unsearched_file)
         # By word, and then by file.
         self._rows: dict[str, dict[str, list[MentionRow]]] = {}
         for row in self._graph.database.execute(_ROWS):
@@ -45,7 +51,17 @@ class UnseenUses:
         others = (each for each in found if (each.path, each.line) not in guessed)
         mentions = {(each.path, each.line): each for each in islice(others, _WEIGHED)}
         likeliest = ranked(mentions.values(), symbol.path)[:SHOWN]
-        return Doubts(why_run_unseen(self._graph, symbol, uses), likeliest, len(mentions) > SHOWN)
+        return Doubts(self._reason(symbol, uses), likeliest, len(mentions) > SHOWN)
+
+    def _reason(self, symbol: Symbol, uses: list[Site]) -> str:
+        if reason := why_run_unseen(self._graph, symbol, uses):
+            return f"it {reason}"
+        if uses:
+            return ""
+        reasons = self._unsearched_file(self._graph, languages.source_language(symbol.path))
+        if self._stems[_stem(symbol)] > 1:
+            reasons = used_twin(self._graph, symbol) + reasons
+        return "; ".join(reasons)
 
     def _nearest_first(self, symbol: Symbol, words: list[str]) -> Iterator[MentionRow]:
         """Begin with the files that use the class or the module around it, where a mention weighs most."""
@@ -57,3 +73,7 @@ class UnseenUses:
                 for path, rows in files.items():
                     if path not in related:
                         yield from rows
+
+
+def _stem(symbol: Symbol) -> str:
+    return symbol.path.rpartition(".")[0]

@@ -71,6 +71,25 @@ def test_a_guess_a_mention_and_a_route_are_shown_for_what_they_are(browser, repo
         expect(page.get_by_text("may be requested from outside the project")).to_be_visible()
 
 
+def test_an_override_is_reached_by_a_wrapper_of_its_name_and_not_by_a_call_of_super(browser, box):
+    stores = """
+        class Store:
+            def save(self): ...
+        class Disk(Store):
+            def save(self): ...
+        class Cloud(Store):
+            def save(self):
+                super().save()
+        class Logged:
+            def save(self, inner: Store):
+                inner.save()
+        """
+    file = box.root / "stores.html"
+    box.repo({"stores.py": stores}).json("report", "--output", file)
+    with opened(browser, file, "view=map&file=stores.py&key=Disk.save") as page:
+        assert [row.split()[0] for row in rows(card(page, "Callers"))] == ["Logged.save"]
+
+
 def test_cycles_hot_spots_and_the_branch(browser, report):
     with opened(browser, report, "view=cycles") as page:
         assert "billing/invoice.py:1 imports billing/tax.py" in rows(card(page, "2 files import each other"))

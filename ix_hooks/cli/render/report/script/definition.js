@@ -4,6 +4,8 @@ const MAX_NEIGHBOURS = 6;
 const MAX_ROUTES = 8;
 const CONFIDENCE_TONES = { certain: "good", likely: "warn", guess: "" };
 const DASHES = { certain: "solid", likely: "dash", guess: "dot" };
+// What a runner calls around tests. It runs the code, and asserts nothing of it.
+const FIXTURE = /^(set_?up|tear_?down|before|after)(_?(each|all|class|module|method|TestData))?$/i;
 const RELATIONS = {
   decorator: "decorates",
   inherits: "extends",
@@ -76,22 +78,26 @@ function useRow(use, other, line) {
 function testRow(step) {
   const name = link(placeOf(step.user), titleOf(step.user));
   const line = step.user.key ? step.user.line : step.line;
+  const isFixture = FIXTURE.test(lastName(step.user));
   const distance = step.distance === 1 ? "directly" : `${step.distance} steps away`;
-  return [row(name, confidenceTag(step)), quiet(pathAndLine(step.user.path, line), ` · ${distance}`)];
+  return [
+    row([name, " ", isFixture && tag("set-up")], confidenceTag(step)),
+    quiet(pathAndLine(step.user.path, line), ` · ${distance}`),
+  ];
 }
 
 function mentionsCard(definition, details) {
   const draw = ([path, line, source]) => [site(path, line), source && el("pre", source)];
-  const all = `ix-hooks callers ${shellWord(`${definition.path}:${definition.line}`)}`;
   return card(
     "Mentions",
     null,
     details.mentions.length ? note("Its name stands here too, where no edge accounts for it.") : null,
     rows(details.mentions, draw, "Its name stands nowhere else that could mean it."),
-    details.hasMore ? [note("There are more:"), command(all)] : null,
+    details.hasMore ? [note("There are more:"), command(commandOn(definition, "callers"))] : null,
   );
 }
 
+const commandOn = ({ path, line }, name) => `ix-hooks ${name} ${shellWord(`${path}:${line}`)}`;
 const shellWord = (word) =>
   /^[\w@%+=:,./][\w@%+=:,./-]*$/.test(word) ? word : `-- '${word.replaceAll("'", "'\\''")}'`;
 
@@ -139,13 +145,8 @@ function routesServed(definition) {
 }
 
 function doubtsNotice({ reason, mentions }) {
-  if (!reason && !mentions.length) return null;
-  return el(
-    "p.notice",
-    "The callers may be incomplete.",
-    reason && ` It ${reason}.`,
-    mentions.length && " Its name is also mentioned elsewhere.",
-  );
+  const doubts = [reason, mentions.length && "its name is also mentioned elsewhere"].filter(Boolean);
+  return doubts.length && el("p.notice", `The callers may be incomplete: ${doubts.join("; ")}.`);
 }
 
 function callersCard(callers) {
@@ -163,6 +164,10 @@ function membersCard(definition) {
 }
 
 function testsCard(definition) {
-  const whenEmpty = "No test is known to reach it. One may all the same, through a framework or a mention.";
+  const whenEmpty = [
+    "No test is known to reach it. One may all the same, through its class, a framework or a mention. ",
+    el("code", commandOn(definition, "tests")),
+    " looks further.",
+  ];
   return listCard("Nearest tests", testsReaching(definition), testRow, whenEmpty);
 }
