@@ -7,6 +7,7 @@ gains the new name and keeps the old parameters, so that only `add` differs from
 
 import time
 from collections.abc import Callable
+from functools import cached_property
 
 from ix_hooks.core import disk
 from ix_hooks.events.request import Request
@@ -38,6 +39,12 @@ class OwnChanges:
         self.with_new_files: Changes = {path: (text, text) for path, text in created.items()} | self.changes
         self.doubtful = {path for path in self.with_new_files if files[path].is_doubtful}
         self.are_doubtful = bool(self.doubtful)
+
+    @cached_property
+    def rests_on_uncommitted(self) -> bool:
+        """Tell whether any of these files differed from the commit before the agent changed it."""
+        committed = Base(self.base.root, self.base.commit, {}, set()).read(list(self.with_new_files))
+        return not all(is_same(committed[path], before) for path, (before, _) in self.with_new_files.items())
 
 
 def own_changes(

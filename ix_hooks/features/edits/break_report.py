@@ -109,7 +109,7 @@ def _for_the_record(found: Finding, own: OwnChanges) -> dict[str, object]:
         "marks": found.marks(),
         "root": own.base.root,
         "commit": own.base.commit,
-        "isUncommitted": not own.base.dirty.keys().isdisjoint(own.with_new_files),
+        "isUncommitted": own.rests_on_uncommitted,
     }
 
 

@@ -94,7 +94,7 @@ def test_cycles_hot_spots_and_the_branch(browser, report):
     with opened(browser, report, "view=cycles") as page:
         assert "billing/invoice.py:1 imports billing/tax.py" in rows(card(page, "2 files import each other"))
         follow(page, "Hot spots", "Hot spots")
-        assert rows(page.locator("table"))[0] == "billing/tax.py 2 3 0%"
+        assert rows(page.locator("table"))[0] == "1 billing/tax.py 2 3 0%"
         follow(page, "Branch", "Branch")
         assert len(rows(card(page, "Broken"))) == 5
         assert [row.split()[0] for row in rows(card(page, "No test is known"))] == ["describe", "refund"]
