@@ -1,3 +1,3 @@
 """Hooks that give a coding agent a code graph."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
