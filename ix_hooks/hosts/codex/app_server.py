@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import threading
 from collections.abc import Iterable
@@ -11,6 +10,7 @@ from queue import Empty, SimpleQueue
 
 from ix_hooks import __version__
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.platform import find_program, processes
 from ix_hooks.events.payload import Table, table_of, tables_of
 
 SECONDS = 15
@@ -20,7 +20,7 @@ _LISTING = 2  # the id of the request
 
 def list_hooks() -> list[Table]:
     """List the hooks that Codex would load in the current directory."""
-    program = shutil.which("codex")
+    program = find_program("codex")
     if not program:
         raise IxError("`codex` is not on PATH")
     try:
@@ -43,7 +43,11 @@ def _ask(program: str) -> Table:
     ]
     pipe, answers = subprocess.PIPE, SimpleQueue[Table]()
     server = subprocess.Popen(
-        [program, "app-server"], bufsize=0, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+        processes.startable([program, "app-server"]),
+        bufsize=0,
+        stdin=pipe,
+        stdout=pipe,
+        stderr=subprocess.DEVNULL,
     )
     assert server.stdin
     threading.Thread(target=lambda: answers.put(_answer_in(server.stdout or [])), daemon=True).start()
