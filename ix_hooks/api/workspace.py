@@ -70,6 +70,10 @@ class Workspace:
         if not is_mapped and (project.is_too_wide() or not settings.AUTO_INDEX.is_on()):
             message = f"{project.root} is not mapped"
             raise IxError(message, "Run `ix-hooks map`", code=_NOT_MAPPED, dir=project.root)
+        if not is_mapped:
+            from ix_hooks.graph.index.cleanup import remove_gone_trees  # slow to load, and seldom needed
+
+            remove_gone_trees(project)
         is_first_map_running = False
         with self.watch() as progress:
             try:

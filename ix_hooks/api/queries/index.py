@@ -8,6 +8,7 @@ from ix_hooks.api.answers import Answer, Row
 from ix_hooks.api.backends.commands import uses_ix
 from ix_hooks.api.workspace import Workspace, mapped_graph, report_config_problems
 from ix_hooks.core import settings
+from ix_hooks.graph.index.cleanup import remove_gone_trees
 from ix_hooks.graph.index.update import update
 from ix_hooks.graph.query import status as states
 from ix_hooks.graph.query.embedded import EmbeddedGraph
@@ -25,6 +26,7 @@ def map_project(
     """Bring the graph of a folder's project up to date. A `silent` answer is empty, and spares the counts."""
     project, started = workspace.project_at(directory), time.monotonic()
     report_config_problems()
+    remove_gone_trees(project)
     if silent:
         update(project, full=full)
         return Answer({})

@@ -11,12 +11,13 @@ from typing import NamedTuple
 from ix_hooks.core.errors import Busy
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.platform.locks import lock
-from ix_hooks.core.platform.paths import is_link
+from ix_hooks.core.platform.paths import is_link, real_path
 from ix_hooks.core.project import Project
 from ix_hooks.core.session import KEPT_DAYS
 from ix_hooks.core.stamps import Stamps
 from ix_hooks.graph.history.removals import keep_removals_current
 from ix_hooks.graph.index.background import map_job
+from ix_hooks.graph.index.gone_trees import is_gone, is_missing
 from ix_hooks.graph.index.store import connect_read_only
 from ix_hooks.graph.index.update import update
 
@@ -31,16 +32,31 @@ class Leftover(NamedTuple):
 
 
 def map_and_prune(root: str, edited: list[str]) -> None:
-    """Do the work of a background map, and once a day remove the graphs that are left over.
+    """Do the work of a background map, and remove the graphs that are left over.
 
-    Only long idle ones go: a folder that is gone may be on a disk that will be mounted again.
+    Those of work trees go at once. Others go when long idle: a folder that is gone may be on a disk
+    that will be mounted again.
     """
     project = Project(root)
+    remove_gone_trees()
     update(project)
     keep_removals_current(project)
     if Stamps(project).claim("pruned", _DAY):
         with suppress(OSError):
             list(remove_leftovers(dry_run=False, idle_days=KEPT_DAYS))
+
+
+def remove_gone_trees(project: Project | None = None) -> None:
+    """Remove the graphs of the work trees that are gone: all, or those of one project's repository.
+
+    A command gives its project, since a look at another's folder may hang with a network disk.
+    """
+    git_directory = real_path(project.git_directory()) if project else ""
+    for directory in Path(dirs.location("cache"), "graphs").glob("*/"):
+        with suppress(Busy, OSError):
+            if not is_link(str(directory)) and is_gone(str(directory), git_directory):
+                with _locked(directory, wait=0):
+                    dirs.remove_tree(str(directory))
 
 
 def remove_leftovers(dry_run: bool, idle_days: float = 0) -> Iterator[Leftover]:
@@ -90,13 +106,7 @@ def _is_leftover(root: str, directory: Path) -> bool:
     if not root:
         # Without a graph, the directory holds only the stamps of a project that Ix maps.
         return (directory / "graph.db").exists()
-    try:
-        os.stat(root)
-    except (FileNotFoundError, NotADirectoryError):
-        return True
-    except OSError:
-        pass  # it may be there, out of our reach
-    return False
+    return is_missing(root)
 
 
 def _root(directory: Path) -> str:

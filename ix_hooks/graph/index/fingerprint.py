@@ -11,6 +11,9 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from ix_hooks.core.sqlite import sqlite3
+from ix_hooks.graph.index import store
+
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 # What decides a graph's content. A test holds this to what the writer, languages and frameworks import.
 _FOLDERS = ("graph/frameworks", "graph/languages", "graph/link", "graph/mentions")
@@ -40,6 +43,18 @@ def is_ours(meta: Mapping[str, Any]) -> bool:
     # The stamp spares reading every file. It differs between two installs of the same code, so the checksum
     # has the last word: they must not take turns rebuilding one graph.
     return bool(meta.get("extractor_stamp") == _stamp() or meta.get("extractor") == _checksum())
+
+
+def open_ours(path: str) -> sqlite3.Connection | None:
+    """Open a snapshot of a graph, if it is finished and our code built it."""
+    database = store.open_snapshot(path)
+    if database is None:
+        return None
+    with suppress(sqlite3.DatabaseError):
+        if is_ours(dict(database.execute("SELECT * FROM meta"))):
+            return database
+    database.close()
+    return None
 
 
 def covered_files() -> list[str]:

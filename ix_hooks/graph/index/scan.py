@@ -33,6 +33,19 @@ class Listing(NamedTuple):
         return self.stamps | self.searched
 
 
+class Checksums(dict[str, str]):
+    """The checksum of each listed file, read when it is first wanted. One that cannot be read has none."""
+
+    def __init__(self, root: str, listing: Listing) -> None:
+        super().__init__()
+        self._root = root
+        self.paths = listing.all_stamps().keys()
+
+    def __missing__(self, path: str) -> str:
+        checksum = self[path] = disk.current_checksum(self._root, path) or ""
+        return checksum
+
+
 class Links(dict[str, str]):
     """For each folder, the symbolic link that it is or lies behind, or nothing. Each is looked at once."""
 

@@ -14,13 +14,14 @@ from ix_hooks.core import context, disk
 from ix_hooks.core.errors import Busy, IxError
 from ix_hooks.core.platform.locks import lock
 from ix_hooks.core.project import Project
-from ix_hooks.core.work_trees import siblings
+from ix_hooks.core.work_trees import has_siblings
 from ix_hooks.graph import languages
 from ix_hooks.graph.history.departures import defined_in, note_departures
 from ix_hooks.graph.index import fingerprint, store
 from ix_hooks.graph.index.first_build import first_build, mark_finished
+from ix_hooks.graph.index.gone_trees import note_work_tree
 from ix_hooks.graph.index.marks import mark_generated
-from ix_hooks.graph.index.scan import Listing, scan
+from ix_hooks.graph.index.scan import Checksums, Listing, scan
 from ix_hooks.graph.languages.spec import GrammarError
 
 if TYPE_CHECKING:
@@ -83,13 +84,19 @@ def update_in_memory(project: Project, progress: Progress | None = None) -> None
 
     That is how it is in an agent's sandbox. The copy begins as the stored graph, or else a sibling's.
     """
-    snapshots = (store.open_snapshot(each.graph_path) for each in (project, *siblings(project)))
+    from ix_hooks.graph.index.borrowing import nearest_sibling
+
+    listing = scan(project)
+    checksums = Checksums(project.root, listing)
+    owner = project
+    if not _is_usable(project):
+        owner = nearest_sibling(project, checksums) or project
     # Without its side files a reader is not shielded from a map, so one that is about to begin must wait.
     with ExitStack() as held:
         with suppress(OSError, Busy):
-            held.enter_context(lock(project.write_lock, 0, _BUSY, shared=True))
-        copy = store.MemoryCopy(next(filter(None, snapshots), None))
-    _apply(copy.database, project, scan(project), False, progress)
+            held.enter_context(lock(owner.write_lock, 0, _BUSY, shared=True))
+        copy = store.MemoryCopy(store.open_snapshot(owner.graph_path))
+    _apply(copy.database, project, listing, False, progress, checksums)
     context.current().graph_copies[project.graph_path] = copy
 
 
@@ -103,16 +110,20 @@ def preload(path: str) -> None:
             spec.load(spec.inferrer or spec.resolver)
 
 
-def pending(database: sqlite3.Connection, project: Project, listing: Listing) -> Changes:
+def pending(
+    database: sqlite3.Connection, project: Project, listing: Listing, checksums: Checksums | None = None
+) -> Changes:
     """Find how the files on disk differ from the graph."""
     known = {path: rest for path, *rest in database.execute("SELECT path, stamp, checksum FROM files")}
     stamps = listing.all_stamps()
+    if checksums is None:
+        checksums = Checksums(project.root, listing)
     changes = Changes({}, {}, [path for path in known if path not in stamps])
     for path, stamp in stamps.items():
         old_stamp, checksum = known.get(path, (None, ""))
         if old_stamp == stamp:
             continue
-        if checksum and checksum == disk.current_checksum(project.root, path):
+        if checksum and checksum == checksums[path]:
             changes.touched[path] = stamp
         else:
             changes.changed[path] = stamp
@@ -135,6 +146,14 @@ def attributes_differ(database: sqlite3.Connection, listing: Listing) -> bool:
 
 
 def _update_or_rebuild(project: Project, listing: Listing, full: bool, progress: Progress | None) -> Outcome:
+    if has_siblings(project):
+        note_work_tree(project)
+        if (
+            not full
+            and not _is_usable(project)
+            and (outcome := _start_from_sibling(project, listing, progress))
+        ):
+            return outcome
     try:
         return _update(project, listing, full, progress)
     except (sqlite3.DatabaseError, zlib.error) as error:
@@ -142,6 +161,24 @@ def _update_or_rebuild(project: Project, listing: Listing, full: bool, progress:
             raise
     store.discard(project.graph_path)
     return _update(project, listing, True, progress)
+
+
+def _is_usable(project: Project) -> bool:
+    database = fingerprint.open_ours(project.graph_path)
+    if database:
+        database.close()
+    return database is not None
+
+
+def _start_from_sibling(project: Project, listing: Listing, progress: Progress | None) -> Outcome | None:
+    """Make the graph out of a sibling's. None if there is none, or it proves to be damaged or locked."""
+    from ix_hooks.graph.index.borrowing import draft_from, nearest_sibling
+
+    checksums = Checksums(project.root, listing)
+    if sibling := nearest_sibling(project, checksums):
+        with suppress(sqlite3.Error, zlib.error), draft_from(sibling, project, checksums) as database:
+            return _apply(database, project, listing, False, progress, checksums)
+    return None
 
 
 def _update(project: Project, listing: Listing, full: bool, progress: Progress | None) -> Outcome:
@@ -154,13 +191,25 @@ def _update(project: Project, listing: Listing, full: bool, progress: Progress |
 
 
 def _apply(
-    database: sqlite3.Connection, project: Project, listing: Listing, full: bool, progress: Progress | None
+    database: sqlite3.Connection,
+    project: Project,
+    listing: Listing,
+    full: bool,
+    progress: Progress | None,
+    checksums: Checksums | None = None,
 ) -> Outcome:
     meta = dict(database.execute("SELECT * FROM meta")) if store.is_finished(database) else {}
     full = full or not fingerprint.is_ours(meta) or _grammar_is_back(database, project)
-    changes = Changes(listing.all_stamps(), {}, []) if full else pending(database, project, listing)
+    former_root = os.fsdecode(meta.get("root", project.root))
+    is_borrowed = former_root != project.root
+    if is_borrowed:
+        database.execute("UPDATE files SET stamp = ''")  # one of ours could only match by chance
+        meta["revision"] = 0
+    changes = (
+        Changes(listing.all_stamps(), {}, []) if full else pending(database, project, listing, checksums)
+    )
     skipped = "\0".join(f"{path}\0{reason}" for path, reason in sorted(listing.skipped.items()))
-    marks_all = full or attributes_differ(database, listing)
+    marks_all = full or is_borrowed or attributes_differ(database, listing)
     if not (marks_all or any(changes) or meta.get("skipped") != skipped.encode()):
         return Outcome()
     # One transaction, so that a reader sees the graph before the update or after it.
@@ -168,12 +217,16 @@ def _apply(
     if full:
         _empty(database)
     linked = 0
-    edited = [] if full else [*changes.changed, *changes.removed]
+    # What only a sibling has did not depart from here.
+    removed = [] if is_borrowed else changes.removed
+    edited = [] if full or is_borrowed else [*changes.changed, *removed]
     defined = defined_in(database, edited) if edited else set()
-    if changes.changed or changes.removed:
+    if changes.changed or changes.removed or is_borrowed:
         from ix_hooks.graph.index.writer import Writer  # loads the parsers
 
         writer = Writer(database, project.root, progress or (lambda *_: None))
+        if is_borrowed:
+            writer.note_move(former_root)
         linked = writer.apply(changes.changed, changes.removed)
     marked = listing.stamps if marks_all else changes.changed
     mark_generated(database, project.root, listing.attributes, marked)
@@ -195,7 +248,7 @@ def _apply(
     if defined:
         defined -= defined_in(database, edited)
     database.execute("COMMIT")
-    note_departures(project, defined, changes.removed)
+    note_departures(project, defined, removed)
     if linked > 100:
         database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     return Outcome(len(changes.changed), len(changes.removed), linked)

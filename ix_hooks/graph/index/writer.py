@@ -1,5 +1,6 @@
 """Applies changed files to the graph, inside the caller's transaction."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -31,6 +32,11 @@ class Writer:
         self._ids: dict[str, int] = dict(database.execute("SELECT path, id FROM files"))
         self._is_new = not self._ids
         self._changed_keys: set[lookups.Key] = set()
+
+    def note_move(self, former_root: str) -> None:
+        """Have `apply` link again what depends on the name of the project's folder."""
+        names = ("", os.path.basename(former_root), os.path.basename(self._root))
+        self._changed_keys |= {(lookups.ROOT_NAME, name) for name in names}
 
     def apply(self, changed: dict[str, str], removed: list[str]) -> int:
         """Store the changed files, drop the removed, and link again what they affect. Returns how many."""

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 # A file's path and a key of its table; or one of these markers and a name.
 Key = tuple[str, str]
-EXISTS, PROVIDERS, PROVIDED = "\0exists", "\0providers", "\0provided"
+EXISTS, PROVIDERS, PROVIDED, ROOT_NAME = "\0exists", "\0providers", "\0provided", "\0root"
 
 MAX_DEPTH = 100
 EXTRA_ROUNDS = 2
@@ -41,7 +41,6 @@ class Source(Protocol):
 
 class Lookups:
     def __init__(self, source: Source) -> None:
-        self.root_name = source.root_name
         self._source = source
         self._tables: dict[str, Table] = {}
         self._provided: dict[str, bool] = {}
@@ -92,6 +91,16 @@ class Lookups:
         if name not in self._provided:
             self._provided[name] = bool(self._source.providers(name))
         return self._provided[name]
+
+    def root_name(self) -> str:
+        """Name the project's folder. It is another in each work tree, and those share their links."""
+        self._trail.append((ROOT_NAME, ""))
+        return self._source.root_name
+
+    def is_root_named(self, name: str) -> bool:
+        """Test the folder's name, which a new work tree asks again only if it is either tree's."""
+        self._trail.append((ROOT_NAME, name))
+        return name == self._source.root_name
 
     def uses_framework(self, name: str) -> bool:
         """Tell whether any file shows that the project uses a framework."""

@@ -147,7 +147,7 @@ class Orm:
         declared = [file.rpartition("/")[0] for file, _ in self.evidence(APP_LABEL + label)]
         if declared:
             return any(path.startswith(f"{folder}/") for folder in declared)
-        return label == (_app_of(path) or self.lookups.root_name).rpartition("/")[2]
+        return label == (_app_of(path) or self.lookups.root_name()).rpartition("/")[2]
 
     def user(self) -> Value:
         return self.lookups.remember(("django user",), None, self._user)

@@ -191,7 +191,7 @@ class Modules:
     def _is_called(self, directory: str, name: str) -> bool:
         """Whether a directory looks like the top of a project with this name."""
         package = self.package_in(directory)
-        folder = directory.rpartition("/")[2] or self._lookups.root_name
+        folder = directory.rpartition("/")[2] or self._lookups.root_name()
         return name in (names.project_name(folder), package and self._text(package.path, names.PACKAGE))
 
     def _nearest(self, directory: str, file: str) -> str | None:

@@ -86,7 +86,7 @@ def find(lookups: Lookups, directory: str, spec: str) -> Value:
     nearby = lookups.remember(("python roots", directory), [], lambda: list(_roots_above(lookups, directory)))
     if found := _in_roots(lookups, nearby, parts):
         return found
-    if parts[0] == lookups.root_name and _is_package(lookups, ""):
+    if _is_package(lookups, "") and lookups.is_root_named(parts[0]):
         return module_at(lookups, "/".join(parts[1:]))
     return _elsewhere(lookups, directory, parts) or Foreign(spec)
 
