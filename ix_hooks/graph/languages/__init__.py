@@ -10,6 +10,7 @@ VERIFIED = tuple(spec.name for spec in LANGUAGES if spec.checker and not spec.ha
 
 _BY_ENDING = {ending: spec for spec in LANGUAGES for ending in spec.sources}
 _CONFIGURATION = {pattern: spec for spec in LANGUAGES for pattern in spec.configuration}
+_WILDCARDS = [(*name.partition("*")[::2], spec) for name, spec in _CONFIGURATION.items() if "*" in name]
 # Every file that is read ends in one of these.
 ENDINGS = (*_BY_ENDING, *(pattern.rpartition("*")[2] for pattern in _CONFIGURATION))
 # Stands for the language of every other file. It has no parts and no traits.
@@ -39,9 +40,10 @@ def language_of(path: str) -> str | None:
     if name := source_language(path):
         return name
     file = path.rpartition("/")[2]
-    for pattern, spec in _CONFIGURATION.items():
-        prefix, star, suffix = pattern.partition("*")
-        if file == pattern or (star and file.startswith(prefix) and file.endswith(suffix)):
+    if file in _CONFIGURATION:
+        return _CONFIGURATION[file].name
+    for prefix, suffix, spec in _WILDCARDS:
+        if file.startswith(prefix) and file.endswith(suffix):
             return spec.name
     return None
 

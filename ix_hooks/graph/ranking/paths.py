@@ -42,9 +42,10 @@ def is_catalogue(path: str) -> bool:
     """Tell whether a file holds the English texts of a user interface, by their keys."""
     if path.endswith("/messages.properties"):
         return True
-    if not path.endswith(_CATALOGUES) or not (kinds.is_data(path) or "messages" in path):
+    if not path.endswith(_CATALOGUES):
         return False
-    return "en" in path.replace(".", "/").replace("_", "/").replace("-", "/").split("/")
+    is_english = "/en/" in f"/{path}".replace(".", "/").replace("_", "/").replace("-", "/")
+    return is_english and (kinds.is_data(path) or "messages" in path)
 
 
 def is_vendored(path: str) -> bool:
