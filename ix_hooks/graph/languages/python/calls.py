@@ -10,7 +10,7 @@ from ix_hooks.graph.facts import CALL, VALUE, WRITE, Expr
 from ix_hooks.graph.frameworks.base import IN_CLASS_BODY, CallSite, Framework
 from ix_hooks.graph.languages.python.expressions import name_in
 from ix_hooks.graph.languages.python.fields import EXPLAINED
-from ix_hooks.graph.languages.python.flows import Flows
+from ix_hooks.graph.languages.python.flows import LOOKING_UP, Flows
 from ix_hooks.graph.languages.python.inference.evidence import Call, own_name
 from ix_hooks.graph.languages.python.parsing import kind_id
 from ix_hooks.graph.languages.python.scopes import CLASS
@@ -72,8 +72,11 @@ class Calls(Flows):
             return None
         self._refer_to_fields(callee, nodes, args)
         self.note_call(function, call)
-        value = self.with_inference(("call", callee, *args), nodes)
-        if not self.watchers or not isinstance(name := callee[-1], str):
+        name = callee[-1]
+        value: Expr = ("call", callee, *args)
+        if name in LOOKING_UP:
+            value = self.with_inference(value, nodes)
+        if not self.watchers or not isinstance(name, str):
             return value
         watchers = self.watchers.get(name)
         if not watchers and self.scope.kind == CLASS:
@@ -96,7 +99,7 @@ class Calls(Flows):
             kind = node.kind_id
             if kind == _KEYWORD_ARGUMENT:
                 value = self.value(node.child(node.child_count - 1))
-                keywords.append((self.word(node.children[0]), value))
+                keywords.append((self.word(node.child(0) or node), value))
             elif kind in _SPLAT_KINDS:
                 spread = self.read_parenthesized_expression(node)
                 if spread and spread == self.scope.rest and positional:
@@ -136,7 +139,7 @@ class Calls(Flows):
         elif len(nodes) > len(args) and (made := _made_by(callee, args)):
             for node in nodes:
                 if node.kind_id == _KEYWORD_ARGUMENT:
-                    keyword = self.word(node.children[0])
+                    keyword = self.word(node.child(0) or node)
                     self.refer(keyword, node, WRITE, ("keyword", made, keyword))
 
 

@@ -29,10 +29,9 @@ def extract(path: str, source: bytes, facts: Facts) -> None:
     if not path.endswith(".ipynb"):
         facts.provides.add(importable_name(path))
     root, parsed = parse_tolerantly(source, facts)
-    extractor = Extractor(facts, path, parsed)
-    if any(framework.needs_values(path, source) for framework in extractor.frameworks):
-        extractor.record_values()
-    extractor.module(root)
+    shown = frameworks.triggered_by("python", path, parsed).values()
+    reader = _Recorder if any(framework.needs_values(path, source) for framework in shown) else Extractor
+    reader(facts, path, parsed).module(root)
 
 
 class Extractor(Bindings):
@@ -263,6 +262,16 @@ class Extractor(Bindings):
         self.facts.retract(name, outer, scope.key)
         for number in calls if value else ():
             self.facts.refer(name, f.CALL, value, number, scope.key)
+
+
+class _Recorder(Extractor):
+    """Fills `facts.values` as well. Other files are spared even a test for it."""
+
+    def value(self, node: Node | None) -> Expr:
+        expr = super().value(node)
+        if node and expr:
+            self.facts.values[node.id] = expr
+        return expr
 
 
 @cache

@@ -83,18 +83,6 @@ class Expressions(Walker):
             return None
         return self._readers[node.kind_id](self, node)
 
-    def record_values(self) -> None:
-        """Fill `facts.values` from now on. Other files are spared even a test for it."""
-        read, values = self.value, self.facts.values
-
-        def value(node: Node | None) -> Expr:
-            expr = read(node)
-            if node and expr:
-                values[node.id] = expr
-            return expr
-
-        self.value = value  # type: ignore[method-assign]
-
     def look_through(self, node: Node) -> Expr:
         if node.kind_id in _CONSTANTS:
             return _CONSTANTS[node.kind_id]

@@ -1,7 +1,5 @@
 """Notes where a Python file's values go, as evidence for inference: into calls and containers."""
 
-from typing import Any
-
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import Expr, union
@@ -15,6 +13,8 @@ _ADDS_ONE = frozenset(("append", "appendleft", "add", "insert"))
 _ADDS_SEVERAL = frozenset(("extend", "extendleft", "update"))
 # Functions that call their first argument with the others.
 _CALLS_FIRST = frozenset(("partial", "submit", "to_thread", "call_soon"))
+# The calls that `with_inference` may improve on.
+LOOKING_UP = ("getattr", "get", "pop")
 
 
 class Flows(Closures):
@@ -58,7 +58,7 @@ class Flows(Closures):
             return ("member", owner, self.word(node.children[-1]))
         return None
 
-    def with_inference(self, value: tuple[Any, ...], nodes: list[Node]) -> Expr:
+    def with_inference(self, value: Expr, nodes: list[Node]) -> Expr:
         """Give inference a better expression for a call that looks something up by name."""
         match value:
             case ("call", ("global", "getattr"), owner, _, *default) if owner:

@@ -140,11 +140,14 @@ class Evidence:
         return is_import and bound[1].partition(".")[0] in sys.stdlib_module_names
 
     def _export_call(self, call: Call) -> None:
+        names = self._called_names(call.callee)
+        if self.is_test and not names:  # an assertion, as most of its calls are
+            return
         given: list[tuple[int | str, Expr]] = [*enumerate(call.args), *call.keywords]
         informative = [(where, value) for where, value in given if self.is_informative(value)]
         if not (informative or call.relays_args or call.relays_keywords) or self._is_standard(call.callee):
             return
-        for name in self._called_names(call.callee):
+        for name in names:
             self._add(CALLS, name, *call)
         for where, value in informative:
             self._export_passed(value, call.callee, where)
