@@ -133,7 +133,7 @@ def extract_file(root: str, path: str) -> Extracted:
         if text and languages.source_language(path) not in (None, "typescript"):
             skipped = skipped._replace(references=pack([]), words=pack(candidates(path, text)))
         return skipped._replace(looks_generated=looks_generated(path, text))
-    definitions = [tuple(definition) for definition in facts.definitions if definition.kind != "route"]
+    definitions = [_row(definition) for definition in facts.definitions if definition.kind != "route"]
     if is_source:
         last_line = text.removesuffix("\n").count("\n") + 1
         name = path.rpartition("/")[2]
@@ -143,6 +143,12 @@ def extract_file(root: str, path: str) -> Extracted:
     words = pack(candidates(path, text, facts))
     read = Extracted(path, checksum, False, problem, definitions, provides, table, references, words, terms)
     return read._replace(looks_generated=looks_generated(path, text))
+
+
+def _row(definition: Definition) -> tuple[Any, ...]:
+    """Give a definition as the table of symbols holds it."""
+    key, name, qualified = definition[:3]
+    return (key, name, "" if qualified == key else qualified, *definition[3:])
 
 
 def _searched(path: str, checksum: str, text: str) -> Extracted:

@@ -24,9 +24,11 @@ TABLES = (
     "CREATE TABLE refs (file INTEGER PRIMARY KEY, packed BLOB, words BLOB)",
     "CREATE TABLE lookups (file INTEGER PRIMARY KEY, keys BLOB, fault TEXT)",
     "CREATE TABLE provides (file INTEGER, name TEXT, PRIMARY KEY (file, name)) WITHOUT ROWID",
+    # The qualified name is nearly always the key. It is stored, as `unlike_key`, only where it is not.
     """CREATE TABLE symbols (
-        file INTEGER, key TEXT, name TEXT, qualified TEXT, kind TEXT, line INTEGER, start INTEGER,
-        stop INTEGER, role TEXT, PRIMARY KEY (file, key)) WITHOUT ROWID""",
+        file INTEGER, key TEXT, name TEXT, unlike_key TEXT, kind TEXT, line INTEGER, start INTEGER,
+        stop INTEGER, role TEXT, qualified TEXT AS (coalesce(nullif(unlike_key, ''), key)),
+        PRIMARY KEY (file, key)) WITHOUT ROWID""",
     # A target is named by key and not by line, so an edge outlives an edit that only moves its target.
     """CREATE TABLE edges (
         file INTEGER, line INTEGER, name TEXT, relation TEXT, caller TEXT,

@@ -18,7 +18,7 @@ _CALLS = words("""
 _CALLEE_FIELDS = ("function", "constructor")
 _RECEIVER_FIELDS = ("object", "operand", "receiver", "scope")
 _NAME_FIELDS = ("attribute", "property", "field", "method", "name")
-_KEYWORDS = ("keyword_argument", "pair", "element_value_pair")
+_LABELLED = ("keyword_argument", "pair", "element_value_pair", "argument")
 
 
 class Call(NamedTuple):
@@ -46,8 +46,7 @@ def call_at(node: Node | None) -> Call | None:
     name = field(callee, *_NAME_FIELDS) or callee
     args, keywords = [], {}
     for argument in children(node.child_by_field_name("arguments")):
-        label = field(argument, "name", "key")
-        if label and argument.type in (*_KEYWORDS, "argument"):
+        if argument.type in _LABELLED and (label := field(argument, "name", "key")):
             keywords[text(label).strip(":'\"")] = children(argument)[-1]
         elif argument.type == "argument":  # PHP wraps each
             args += children(argument)[-1:]
