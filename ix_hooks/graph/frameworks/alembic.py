@@ -4,22 +4,21 @@ It reads `down_revision` and `depends_on`. Branch labels are not resolved.
 """
 
 import posixpath
-import re
 
 from ix_hooks.graph.facts import IMPORT, Facts
 from ix_hooks.graph.frameworks.base import Framework
-from ix_hooks.graph.frameworks.kit.python import string_in, strings_in, value_of
+from ix_hooks.graph.frameworks.kit.python import imports, string_in, strings_in, value_of
 from ix_hooks.graph.languages.syntax import line
 from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import Module, Value
 
-_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from|import) alembic\b")
+_MODULES = rb"alembic\b"
 _REVISION = "alembic revision "
 
 
 class Alembic(Framework):
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return bool(_IMPORT.search(source))
+        return imports(source, _MODULES)
 
     def add_facts(self, path: str, source: bytes, facts: Facts) -> None:
         for found in facts.definitions:

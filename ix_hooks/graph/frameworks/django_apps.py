@@ -10,13 +10,13 @@ from ix_hooks.graph.facts import CALL, IMPORT, VALUE, Expr, Facts
 from ix_hooks.graph.frameworks.base import CallSite, Framework
 from ix_hooks.graph.frameworks.kit.calls import call_at
 from ix_hooks.graph.frameworks.kit.django_orm import Orm
-from ix_hooks.graph.frameworks.kit.python import string_in, strings_in
+from ix_hooks.graph.frameworks.kit.python import imports, string_in, strings_in
 from ix_hooks.graph.frameworks.kit.reading import Reading
 from ix_hooks.graph.languages.syntax import children, line
 from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import Function, Instance, Module, TypeOf, Value, either, guess
 
-_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from|import) django\b")
+_MODULES = rb"django\b"
 _APPS = re.compile(rb"(?m)^[ \t]*(\w*_APPS)\b")
 _DEPENDENCIES = re.compile(rb"(?m)^[ \t]+(dependencies|run_before) =")
 _COMMAND = re.compile(r"(?:^|/)management/commands/([^_/][^/]*)\.py$")
@@ -29,7 +29,7 @@ class DjangoApps(Framework):
     watched_calls = frozenset(("call_command",))
 
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return bool(_IMPORT.search(source)) or b"INSTALLED_APPS" in source
+        return imports(source, _MODULES) or b"INSTALLED_APPS" in source
 
     def add_facts(self, path: str, source: bytes, facts: Facts) -> None:
         reading = Reading(path, facts)

@@ -16,7 +16,14 @@ from ix_hooks.graph.frameworks.base import CallSite, Framework
 from ix_hooks.graph.frameworks.kit import django_owners as roles
 from ix_hooks.graph.frameworks.kit.calls import Call, call_at, words
 from ix_hooks.graph.frameworks.kit.django_owners import Owners
-from ix_hooks.graph.frameworks.kit.python import assigned_field, keys_in, string_in, strings_in, value_of
+from ix_hooks.graph.frameworks.kit.python import (
+    assigned_field,
+    imports,
+    keys_in,
+    string_in,
+    strings_in,
+    value_of,
+)
 from ix_hooks.graph.languages.python.attributes import is_field
 from ix_hooks.graph.languages.syntax import children, line, text
 from ix_hooks.graph.link.inference import Inferrer
@@ -33,7 +40,7 @@ from ix_hooks.graph.link.values import (
     upper_bound,
 )
 
-_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from|import) django\b")
+_MODULES = rb"django\b"
 # The methods of a queryset, by what their arguments are.
 _BY_KEYWORD = words("aget aget_or_create aupdate_or_create exclude filter get get_or_create update_or_create")
 _WRITING = words("acreate aupdate create update")
@@ -81,7 +88,7 @@ class DjangoFields(Framework):
     watched_calls = frozenset((*_BY_KEYWORD, *_WRITING, *_BY_STRING, *_BY_EXPRESSION, *_SHORTCUTS, *_BY_LIST))
 
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return bool(_IMPORT.search(source))
+        return imports(source, _MODULES)
 
     # Queries.
 

@@ -21,7 +21,7 @@ from ix_hooks.graph.frameworks.base import IN_CLASS_BODY, CallSite, Library
 from ix_hooks.graph.frameworks.kit import django_orm as orm
 from ix_hooks.graph.frameworks.kit.calls import Call, call_at, words
 from ix_hooks.graph.frameworks.kit.django_orm import Orm, Relation, last_name
-from ix_hooks.graph.frameworks.kit.python import assigned_field, string_in
+from ix_hooks.graph.frameworks.kit.python import assigned_field, imports, string_in
 from ix_hooks.graph.frameworks.kit.signals import Receivers
 from ix_hooks.graph.languages.python.fields import DECLARED
 from ix_hooks.graph.languages.python.inference.evidence import MEMBERS
@@ -44,7 +44,7 @@ from ix_hooks.graph.link.values import (
     with_args,
 )
 
-_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from|import) django\b")
+_MODULES = rb"django\b"
 _USER_SETTING = re.compile(rb"""(?m)^\s*AUTH_USER_MODEL\b[^=\n]*=\s*["']([\w.]+)["']""")
 _LABEL = re.compile(rb"""(?m)^\s+label\s*=\s*["'](\w+)["']""")
 _MANAGER_CLASS = re.compile(r"\w*(?:Manager|Query[Ss]et)\b")
@@ -76,7 +76,7 @@ class DjangoModels(Library):
     watched_calls = frozenset((IN_CLASS_BODY, "get_model", "from_queryset"))
 
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return bool(_IMPORT.search(source))
+        return imports(source, _MODULES)
 
     # Facts.
 

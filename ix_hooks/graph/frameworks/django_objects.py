@@ -7,7 +7,6 @@ methods and receivers.
 Not resolved: formsets, and a model that is chosen at run time.
 """
 
-import re
 from collections.abc import Sequence
 
 from ix_hooks.graph.facts import Expr, Facts
@@ -16,6 +15,7 @@ from ix_hooks.graph.frameworks.kit import django_owners as roles
 from ix_hooks.graph.frameworks.kit.calls import words
 from ix_hooks.graph.frameworks.kit.django_orm import last_name
 from ix_hooks.graph.frameworks.kit.django_owners import Owners
+from ix_hooks.graph.frameworks.kit.python import imports
 from ix_hooks.graph.languages.python.inference.evidence import SETS, name_of
 from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import (
@@ -31,7 +31,7 @@ from ix_hooks.graph.link.values import (
     options,
 )
 
-_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from|import) (?:django|rest_framework)\b")
+_MODULES = rb"(?:django|rest_framework)\b"
 _REQUEST = External("django.http.HttpRequest")
 _PAGINATOR, _PAGE = "django.core.paginator.Paginator", "django.core.paginator.Page"
 # This follows a function's key in the table, for the models whose signals it receives.
@@ -49,7 +49,7 @@ class DjangoObjects(Library):
     watched_calls = frozenset(("register", "receiver", "connect"))
 
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return bool(_IMPORT.search(source))
+        return imports(source, _MODULES)
 
     def read_call(self, call: CallSite, facts: Facts) -> Expr:
         is_decorator = call.node.parent.type == "decorator"

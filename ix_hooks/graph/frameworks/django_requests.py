@@ -11,13 +11,14 @@ from tree_sitter import Node
 
 from ix_hooks.graph.facts import Facts
 from ix_hooks.graph.frameworks.kit.calls import Call, call_at, field
+from ix_hooks.graph.frameworks.kit.python import imports
 from ix_hooks.graph.frameworks.kit.python_views import imported_as
 from ix_hooks.graph.frameworks.kit.reading import Reading
 from ix_hooks.graph.frameworks.routing.base import WebFramework
 from ix_hooks.graph.languages import layout
 from ix_hooks.graph.languages.syntax import children, line, text
 
-_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from|import) (?:django|rest_framework)\b")
+_MODULES = rb"(?:django|rest_framework)\b"
 _NAMING = re.compile(rb"(re(?:verse(?:_lazy)?|direct|solve_url))\(")
 _NAMING_MODULES = ("django.", "rest_framework.", "django_hosts.")
 _NAMING_KEYWORD = re.compile(rb"(?:view_name|pattern_name) ?= ?([\"'][\w:.-]+[\"'])")
@@ -31,7 +32,7 @@ class DjangoRequests(WebFramework):
     FAMILY = "django"
 
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return bool(_IMPORT.search(source))
+        return imports(source, _MODULES)
 
     def add_facts(self, path: str, source: bytes, facts: Facts) -> None:
         reading = Reading(path, facts)
@@ -43,7 +44,7 @@ class DjangoRequests(WebFramework):
         for call in reading.calls(_NAMING):
             if call.node.id not in sent and _is_djangos(reading, call):
                 self._name(reading, call)
-        if (b"view_name" in source or b"pattern_name" in source) and _IMPORT.search(source):
+        if (b"view_name" in source or b"pattern_name" in source) and imports(source, _MODULES):
             for content in reading.find(_NAMING_KEYWORD):
                 if name := reading.literal(content):
                     self.add_named_request(facts, line(content), reading.owner(content), name)

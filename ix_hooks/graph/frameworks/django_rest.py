@@ -16,6 +16,7 @@ from tree_sitter import Node
 from ix_hooks.graph.facts import Facts
 from ix_hooks.graph.frameworks.django_routes import DjangoRoutes
 from ix_hooks.graph.frameworks.kit.calls import Call, call_at, field
+from ix_hooks.graph.frameworks.kit.python import imports
 from ix_hooks.graph.frameworks.kit.python_views import (
     around,
     class_settings,
@@ -35,7 +36,7 @@ from ix_hooks.graph.languages.syntax import span, text
 from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import Instance, TypeOf
 
-_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from|import) rest_framework")
+_MODULES = rb"rest_framework"
 _ROUTER = re.compile(rb"\b(\w*Router\w*)\(")
 _REGISTER = re.compile(rb"\.(register)\(\s*(?:prefix=)?[rf]{0,2}[\"']")
 _EXTEND = re.compile(rb"\.registry\.(extend)\(")
@@ -60,7 +61,7 @@ _Extra = tuple[str, str, bool, str, str]
 
 class DjangoRest(DjangoRoutes):
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return bool(_IMPORT.search(source))
+        return imports(source, _MODULES)
 
     def add_facts(self, path: str, source: bytes, facts: Facts) -> None:
         reading = Reading(path, facts)

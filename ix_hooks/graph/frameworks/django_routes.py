@@ -16,6 +16,7 @@ import re
 
 from ix_hooks.graph.facts import EVIDENCE, Expr, Facts, append_once
 from ix_hooks.graph.frameworks.kit.calls import call_at
+from ix_hooks.graph.frameworks.kit.python import imports
 from ix_hooks.graph.frameworks.kit.python_views import (
     around,
     defined_by,
@@ -33,9 +34,7 @@ from ix_hooks.graph.languages.syntax import text
 from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import Function, Instance, Module, TypeOf, Value, Variable, either, options
 
-_IMPORT = re.compile(
-    rb"(?m)^[ \t]*(?:from|import) (?:django\.(?:conf\.)?urls|django import urls|rest_framework)"
-)
+_MODULES = rb"(?:django\.(?:conf\.)?urls|django import urls|rest_framework)"
 _DECLARES = re.compile(
     rb"""url(?:patterns|s\.(?:re_)?path\(|\((?<![\w.]url\())
     |path\((?:(?<![\w.]path\()|(?<=re_path\()(?<![\w.]re_path\())""",
@@ -59,7 +58,7 @@ class DjangoRoutes(WebFramework):
     FAMILY = "django"
 
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return bool(_IMPORT.search(source))
+        return imports(source, _MODULES)
 
     def add_facts(self, path: str, source: bytes, facts: Facts) -> None:
         reading = Reading(path, facts)

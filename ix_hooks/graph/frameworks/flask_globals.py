@@ -4,21 +4,20 @@ The edges are likely, in templates too. `setattr`, `g.get` and values of a depen
 resolved. This was tried on no real application.
 """
 
-import re
-
 from ix_hooks.graph.facts import EVIDENCE, Expr
 from ix_hooks.graph.frameworks.base import Library
+from ix_hooks.graph.frameworks.kit.python import imports
 from ix_hooks.graph.languages.python.inference.evidence import SETS, name_of
 from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import OPAQUE, External, Instance, Value, Variable, either, options
 
-_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from|import) (?:flask|quart)\b")
+_MODULES = rb"(?:flask|quart)\b"
 _GLOBALS = External("flask.ctx._AppCtxGlobals")
 
 
 class FlaskGlobals(Library):
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return bool(_IMPORT.search(source))
+        return imports(source, _MODULES)
 
     def imported(self, resolver: Resolver, name: str) -> Value:
         return _GLOBALS if name in ("flask.g", "quart.g") else OPAQUE

@@ -3,23 +3,22 @@
 The anonymous user's class is not resolved. Tried on miguelgrinberg/microblog and flaskbb/flaskbb.
 """
 
-import re
-
 from ix_hooks.graph.facts import EVIDENCE, Facts
 from ix_hooks.graph.frameworks.base import Library
+from ix_hooks.graph.frameworks.kit.python import imports
 from ix_hooks.graph.languages import layout
 from ix_hooks.graph.languages.python.inference.evidence import SUBCLASSES
 from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import OPAQUE, External, Instance, Value, either, options
 
-_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from|import) flask_(?:login|security)\b")
+_MODULES = rb"flask_(?:login|security)\b"
 _LOADER = "flask user loader"  # a topic of evidence: the key of such a function
 _MIXIN_MEMBERS = ("get_id", "is_active", "is_anonymous", "is_authenticated")
 
 
 class FlaskLogin(Library):
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return bool(_IMPORT.search(source))
+        return imports(source, _MODULES)
 
     def add_facts(self, path: str, source: bytes, facts: Facts) -> None:
         if b"user_loader" in source and not layout.is_test(path):

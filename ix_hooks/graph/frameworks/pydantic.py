@@ -6,19 +6,18 @@ in validators, `update`, `include` and `exclude`. Aliases and `create_model` are
 Tried on mealie-recipes/mealie and fastapi/full-stack-fastapi-template.
 """
 
-import re
 from collections.abc import Sequence
 
 from ix_hooks.graph.facts import VALUE, WRITE, Expr, Facts
 from ix_hooks.graph.frameworks.base import CallSite, Library
 from ix_hooks.graph.frameworks.kit.calls import call_at, words
-from ix_hooks.graph.frameworks.kit.python import keys_in, string_in, strings_in
+from ix_hooks.graph.frameworks.kit.python import imports, keys_in, string_in, strings_in
 from ix_hooks.graph.languages.python.attributes import is_field
 from ix_hooks.graph.languages.syntax import line
 from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import OPAQUE, External, FunctionType, Value, options
 
-_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from|import) (?:pydantic|pydantic_settings|sqlmodel)\b")
+_MODULES = rb"(?:pydantic|pydantic_settings|sqlmodel)\b"
 _MODELS = ("BaseModel", "BaseSettings", "GenericModel", "RootModel", "SQLModel")
 _MAKERS = words("""
     construct copy from_orm model_construct model_copy model_validate model_validate_json
@@ -34,7 +33,7 @@ class Pydantic(Library):
     )
 
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return bool(_IMPORT.search(source))
+        return imports(source, _MODULES)
 
     def read_call(self, call: CallSite, facts: Facts) -> Expr:
         written = call_at(call.node)

@@ -7,17 +7,15 @@ Not resolved: signals that are attributes of an object, `create`, and bulk opera
 Tried on sissbruecker/linkding and bookwyrm-social/bookwyrm.
 """
 
-import re
-
 from ix_hooks.graph.facts import CALL, Expr, Facts
 from ix_hooks.graph.frameworks.base import CallSite, Framework
-from ix_hooks.graph.frameworks.kit.python import is_global
+from ix_hooks.graph.frameworks.kit.python import imports, is_global
 from ix_hooks.graph.frameworks.kit.signals import Receivers, connect
 from ix_hooks.graph.languages.syntax import line
 from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import OPAQUE, External, Foreign, Value, Variable
 
-_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from|import) (?:django|blinker|flask\.signals)\b")
+_MODULES = rb"(?:django|blinker|flask\.signals)\b"
 _SENDING = ("send", "send_robust", "send_async", "asend", "asend_robust")
 
 
@@ -25,7 +23,7 @@ class Signals(Framework):
     watched_calls = frozenset((*_SENDING, "receiver", "connect", "connect_via"))
 
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return bool(_IMPORT.search(source))
+        return imports(source, _MODULES)
 
     def read_call(self, call: CallSite, facts: Facts) -> Expr:
         assert call.callee

@@ -18,7 +18,7 @@ from collections.abc import Sequence
 from ix_hooks.graph.facts import EVIDENCE, TYPE, VALUE, WRITE, Expr, Facts
 from ix_hooks.graph.frameworks.base import CallSite, Library
 from ix_hooks.graph.frameworks.kit.calls import Call, call_at, words
-from ix_hooks.graph.frameworks.kit.python import assigned_field, string_in
+from ix_hooks.graph.frameworks.kit.python import assigned_field, imports, string_in
 from ix_hooks.graph.languages.python.attributes import is_field
 from ix_hooks.graph.languages.syntax import line, text
 from ix_hooks.graph.link.resolver import Resolver
@@ -38,7 +38,7 @@ from ix_hooks.graph.link.values import (
     with_args,
 )
 
-_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from|import) (?:sqlalchemy|flask_sqlalchemy|sqlmodel)\b")
+_MODULES = rb"(?:sqlalchemy|flask_sqlalchemy|sqlmodel)\b"
 # Topics of evidence: the key of a class of this name; a class, and its field that has this `backref`.
 _MODEL_NAMED, _BACKREF = "sql model ", "sql backref "
 
@@ -69,7 +69,7 @@ class SqlAlchemy(Library):
     watched_calls = frozenset(("relationship", "Relationship", "filter_by", "values", "validates"))
 
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return bool(_IMPORT.search(source))
+        return imports(source, _MODULES)
 
     # Facts.
 

@@ -10,13 +10,13 @@ import re
 from ix_hooks.graph.facts import CALL, EVIDENCE, Expr, Facts
 from ix_hooks.graph.frameworks.base import CallSite, Framework
 from ix_hooks.graph.frameworks.kit.calls import call_at
-from ix_hooks.graph.frameworks.kit.python import is_global, string_in
+from ix_hooks.graph.frameworks.kit.python import imports, is_global, string_in
 from ix_hooks.graph.frameworks.kit.reading import Reading
 from ix_hooks.graph.languages.syntax import line, text
 from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import OPAQUE, Function, Value
 
-_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from|import) (?:celery|huey|dramatiq|rq|django_rq)\b")
+_MODULES = rb"(?:celery|huey|dramatiq|rq|django_rq)\b"
 _QUEUES = re.compile(
     rb"\w\.(delay|delay_on_commit|apply_async|apply|si?|signature|subtask|schedule|call_local|send"
     rb"|send_with_options)\("
@@ -32,7 +32,7 @@ class TaskQueues(Framework):
     watched_calls = frozenset(("task", "shared_task", "periodic_task"))
 
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return bool(_IMPORT.search(source))
+        return imports(source, _MODULES)
 
     def read_call(self, call: CallSite, facts: Facts) -> Expr:
         written = call_at(call.node)

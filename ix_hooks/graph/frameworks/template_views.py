@@ -17,6 +17,7 @@ from ix_hooks.graph.frameworks.base import Framework
 from ix_hooks.graph.frameworks.kit.calls import Call, call_at, field, words
 from ix_hooks.graph.frameworks.kit.jinja import files, records
 from ix_hooks.graph.frameworks.kit.jinja.contexts import Context, ContextReader, default_template
+from ix_hooks.graph.frameworks.kit.python import imports
 from ix_hooks.graph.frameworks.kit.python_views import around, class_settings, defined_by, keep_setting
 from ix_hooks.graph.frameworks.kit.reading import Reading
 from ix_hooks.graph.languages import layout
@@ -25,7 +26,7 @@ from ix_hooks.graph.languages.syntax import children, line, text
 from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import NULL, Instance, Value, likely, options
 
-_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from|import) (?:django|flask|quart|\w*jinja2|\w+\.templating)")
+_MODULES = rb"(?:django|flask|quart|\w*jinja2|\w+\.templating)"
 _NAME = re.compile(rb"""(["'][\w/.@-]+\.(?:html?|xml|j2|jinja2?)["'])""")
 _RENDERERS = words("""
     SimpleTemplateResponse TemplateResponse get_or_select_template get_template inclusion_tag render
@@ -46,7 +47,7 @@ _CHOICES = words(
 
 class TemplateViews(Framework):
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return bool(_IMPORT.search(source))
+        return imports(source, _MODULES)
 
     def needs_values(self, path: str, source: bytes) -> bool:
         return not _is_test_case(path, source)

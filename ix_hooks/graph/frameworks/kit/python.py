@@ -1,5 +1,6 @@
 """Small readers of Python's syntax, for the frameworks that find names in its strings."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -9,6 +10,11 @@ from ix_hooks.graph.languages.syntax import children, text
 
 _SEQUENCES = ("list", "tuple", "set", "expression_list", "parenthesized_expression", "binary_operator")
 _FAR = 1 << 20  # a column past the end of any line
+
+
+def imports(source: bytes, modules: bytes) -> bool:
+    """Tell whether a file imports a module that a pattern matches. A line break is sought faster than `^`."""
+    return bool(re.search(rb"\n[ \t]*+(?:from|import) (?:%s)" % modules, b"\n" + source))
 
 
 def string_in(node: Node | None) -> str:

@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from ix_hooks.graph.facts import Definition, Expr
 from ix_hooks.graph.frameworks.kit.calls import Call, call_at, field, words
+from ix_hooks.graph.frameworks.kit.python import imports
 from ix_hooks.graph.frameworks.kit.python_views import around, defined_by
 from ix_hooks.graph.frameworks.kit.reading import Reading
 from ix_hooks.graph.frameworks.kit.texts import Text
@@ -18,7 +19,7 @@ from ix_hooks.graph.link.values import Foreign, Function, TypeOf, Value, options
 
 # This and a router's key, in a file's table, name the framework that made it.
 _MADE_BY = "router made @"
-_WEB_IMPORT = re.compile(rb"\n[ \t]*+(?:from|import) (flask|quart|fastapi|starlette)")
+_WEB_PACKAGES = b"flask|quart|fastapi|starlette"
 _PASSED = re.compile(rb"[(,=]\s*(\w*(?:bp|blueprint|router|api|namespace))(?=\s*[,)])")
 _MOUNTING = words("Api Mount add_namespace include_router mount register_blueprint")
 _APPLICATION = re.compile(r"(?:app|application|self)\)?$")
@@ -27,20 +28,15 @@ _PARAMETER = "router parameter"
 _SEQUENCES = ("list", "tuple", "set")
 
 
-def _imported(source: bytes) -> set[bytes]:
-    return set(_WEB_IMPORT.findall(b"\n" + source))
-
-
 class PythonRouters(WebFramework):
     PACKAGES: tuple[bytes, ...] = ()
 
     def is_used_by(self, path: str, source: bytes) -> bool:
-        return not _imported(source).isdisjoint(self.PACKAGES)
+        return imports(source, b"|".join(self.PACKAGES))
 
     def is_anothers(self, source: bytes) -> bool:
         """Tell a file of the other framework, whose `@app.get` looks the same."""
-        imported = _imported(source)
-        return bool(imported) and imported.isdisjoint(self.PACKAGES)
+        return imports(source, _WEB_PACKAGES) and not imports(source, b"|".join(self.PACKAGES))
 
     def actions(self, resolver: Resolver, path: str, route: Route) -> list[Action]:
         """Give a class a route for each method that it answers, and a function GET by default."""
