@@ -12,20 +12,23 @@ from contextlib import closing, contextmanager
 from ix_hooks.core.platform import dirs
 from ix_hooks.graph.index import store
 
+# Only the text index is written out of order. It takes about a kilobyte a file, and more cache gains nothing.
+_MOST_CACHE = 100_000
+
 
 class _Unlogged(sqlite3.Connection):
     """Its commit is not atomic."""
 
 
 @contextmanager
-def first_build(path: str) -> Iterator[sqlite3.Connection]:
+def first_build(path: str, files: int = 0) -> Iterator[sqlite3.Connection]:
     """Give an empty database in the place of whatever is at `path`. The caller holds the write lock."""
     store.discard(path)
     os.close(dirs.open_private(path, os.O_RDWR))
     address = f"{store.uri_of(path)}?nolock=1"
     try:
         with closing(sqlite3.connect(address, uri=True, isolation_level=None, factory=_Unlogged)) as database:
-            store.tune(database, journal="MEMORY")
+            store.tune(database, journal="MEMORY", cache=min(4000 + files, _MOST_CACHE))
             database.execute("PRAGMA user_version = 0")  # a header, without which readers would see damage
             yield database
     except BaseException:

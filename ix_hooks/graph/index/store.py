@@ -165,12 +165,13 @@ def open_for_writing(path: str) -> sqlite3.Connection:
     return database
 
 
-def tune(database: sqlite3.Connection, journal: str) -> None:
+def tune(database: sqlite3.Connection, journal: str, cache: int = 20_000) -> None:
+    """Set up a connection for writing. `cache` is in kilobytes."""
     database.execute("PRAGMA page_size = 8192")
     database.execute(f"PRAGMA journal_mode = {journal}")
     database.execute("PRAGMA secure_delete = OFF")  # some builds zero every page that is freed
     database.execute("PRAGMA synchronous = NORMAL")
-    database.execute("PRAGMA cache_size = -20000")
+    database.execute(f"PRAGMA cache_size = -{cache}")
 
 
 def is_corruption(error: sqlite3.Error) -> bool:

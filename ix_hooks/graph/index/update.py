@@ -186,7 +186,7 @@ def _update(project: Project, listing: Listing, full: bool, progress: Progress |
         with closing(store.open_for_writing(project.graph_path)) as database:
             if store.format_of(database):
                 return _apply(database, project, listing, full, progress)
-    with first_build(project.graph_path) as database:
+    with first_build(project.graph_path, len(listing.stamps)) as database:
         return _apply(database, project, listing, True, progress)
 
 

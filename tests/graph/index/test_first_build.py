@@ -19,10 +19,7 @@ import os, signal, sys
 from ix_hooks.core.project import Project
 from ix_hooks.graph.index import store, update
 tune = store.tune
-def spill_at_once(database, journal):
-    tune(database, journal)
-    database.execute("PRAGMA cache_size = 1")
-store.tune = spill_at_once
+store.tune = lambda database, journal, cache=0: tune(database, journal, cache=8)  # so that it spills at once
 setattr(update, sys.argv[1], lambda *_: os.kill(os.getpid(), signal.SIGKILL))
 update.update(Project(os.getcwd()))
 """
