@@ -47,7 +47,10 @@ def purge_repository(access: Access) -> None:
 
     graphs = graph_roots()
     roots = {path, *project.work_trees(), *(root for root in graphs if _may_be_work_tree(root, path))}
-    for root in roots:
+    for root in (
+        *roots - {path},
+        path,
+    ):  # any tree's map may write the extractions, which are beside the last
         remove_graph(Path(Project(root).cache))
         for directory in (*sessions_in(root), Stamps(Project(root)).path("")):
             _remove_folder(directory)

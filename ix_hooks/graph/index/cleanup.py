@@ -18,7 +18,7 @@ from ix_hooks.core.stamps import Stamps
 from ix_hooks.graph.history.removals import keep_removals_current
 from ix_hooks.graph.index.background import map_job
 from ix_hooks.graph.index.gone_trees import is_gone, is_missing
-from ix_hooks.graph.index.store import connect_read_only
+from ix_hooks.graph.index.store import EXTRACTIONS, connect_read_only
 from ix_hooks.graph.index.update import update
 
 _DAY = 86400
@@ -61,7 +61,7 @@ def remove_gone_trees(project: Project | None = None) -> None:
 
 def remove_leftovers(dry_run: bool, idle_days: float = 0) -> Iterator[Leftover]:
     for directory in sorted(Path(dirs.location("cache"), "graphs").glob("*/")):
-        graph = directory / "graph.db"
+        graph = _database_in(directory)
         if idle_days and not (graph.exists() and time.time() - graph.stat().st_mtime > idle_days * _DAY):
             continue
         # A map that holds a lock may not have written its root yet.
@@ -105,13 +105,19 @@ def _locked(directory: Path, wait: float) -> Iterator[None]:
 def _is_leftover(root: str, directory: Path) -> bool:
     if not root:
         # Without a graph, the directory holds only the stamps of a project that Ix maps.
-        return (directory / "graph.db").exists()
+        return _database_in(directory).exists()
     return is_missing(root)
+
+
+def _database_in(directory: Path) -> Path:
+    """Give the graph. A repository whose main tree is not mapped, or that is bare, has only extractions."""
+    graph = directory / "graph.db"
+    return graph if graph.exists() else directory / EXTRACTIONS
 
 
 def _root(directory: Path) -> str:
     try:
-        with closing(connect_read_only(str(directory / "graph.db"))) as database:
+        with closing(connect_read_only(str(_database_in(directory)))) as database:
             row = database.execute("SELECT value FROM meta WHERE key = 'root'").fetchone()
     except (sqlite3.Error, OSError):
         return ""

@@ -23,6 +23,7 @@ _FILES = (
     *("graph/generated/attributes.py", "graph/generated/signs.py", "graph/index/marks.py"),
     *("graph/generated/endings.py", "graph/generated/header.py"),
     *("graph/index/extract.py", "graph/index/source.py", "graph/index/store.py", "graph/index/writer.py"),
+    "graph/index/extractions.py",
     *("graph/ranking/index.py", "graph/ranking/paths.py", "graph/ranking/terms.py"),
 )
 # The files of those folders that only queries load.

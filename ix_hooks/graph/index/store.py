@@ -8,6 +8,8 @@ from ix_hooks.core.platform import dirs
 from ix_hooks.core.sqlite import sqlite3
 
 FORMAT = 5
+# The file of `extractions.py`, beside the graph of a repository's main work tree.
+EXTRACTIONS = "extractions.db"
 
 TABLES = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value)",

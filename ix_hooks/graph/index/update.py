@@ -8,7 +8,7 @@ import time
 import zlib
 from contextlib import ExitStack, closing, suppress
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ix_hooks.core import context, disk
 from ix_hooks.core.errors import Busy, IxError
@@ -16,7 +16,7 @@ from ix_hooks.core.platform.locks import lock
 from ix_hooks.core.project import Project
 from ix_hooks.core.work_trees import has_siblings
 from ix_hooks.graph import languages
-from ix_hooks.graph.history.departures import defined_in, note_departures
+from ix_hooks.graph.history.departures import defined_in, is_on_mapped_branch, note_departures
 from ix_hooks.graph.index import fingerprint, store
 from ix_hooks.graph.index.first_build import first_build, mark_finished
 from ix_hooks.graph.index.gone_trees import note_work_tree
@@ -148,11 +148,8 @@ def attributes_differ(database: sqlite3.Connection, listing: Listing) -> bool:
 def _update_or_rebuild(project: Project, listing: Listing, full: bool, progress: Progress | None) -> Outcome:
     if has_siblings(project):
         note_work_tree(project)
-        if (
-            not full
-            and not _is_usable(project)
-            and (outcome := _start_from_sibling(project, listing, progress))
-        ):
+        may_borrow = not full and not _is_usable(project)
+        if may_borrow and (outcome := _start_from_sibling(project, listing, progress)):
             return outcome
     try:
         return _update(project, listing, full, progress)
@@ -200,8 +197,9 @@ def _apply(
 ) -> Outcome:
     meta = dict(database.execute("SELECT * FROM meta")) if store.is_finished(database) else {}
     full = full or not fingerprint.is_ours(meta) or _grammar_is_back(database, project)
-    former_root = os.fsdecode(meta.get("root", project.root))
-    is_borrowed = former_root != project.root
+    if checksums is None:
+        checksums = Checksums(project.root, listing)
+    is_borrowed = _former_root(project, meta) != project.root
     if is_borrowed:
         database.execute("UPDATE files SET stamp = ''")  # one of ours could only match by chance
         meta["revision"] = 0
@@ -222,12 +220,7 @@ def _apply(
     edited = [] if full or is_borrowed else [*changes.changed, *removed]
     defined = defined_in(database, edited) if edited else set()
     if changes.changed or changes.removed or is_borrowed:
-        from ix_hooks.graph.index.writer import Writer  # loads the parsers
-
-        writer = Writer(database, project.root, progress or (lambda *_: None))
-        if is_borrowed:
-            writer.note_move(former_root)
-        linked = writer.apply(changes.changed, changes.removed)
+        linked = _write_files(database, project, changes, checksums, {} if full else meta, progress)
     marked = listing.stamps if marks_all else changes.changed
     mark_generated(database, project.root, listing.attributes, marked)
     if marks_all or linked or changes.removed:
@@ -252,6 +245,38 @@ def _apply(
     if linked > 100:
         database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     return Outcome(len(changes.changed), len(changes.removed), linked)
+
+
+def _former_root(project: Project, meta: dict[str, Any]) -> str:
+    return os.fsdecode(meta.get("root", project.root))
+
+
+def _write_files(
+    database: sqlite3.Connection,
+    project: Project,
+    changes: Changes,
+    checksums: Checksums,
+    meta: dict[str, Any],
+    progress: Progress | None,
+) -> int:
+    """Store the changes, and return how many files were linked. `meta` is empty for a full build."""
+    from ix_hooks.graph.index.extractions import Extractions
+    from ix_hooks.graph.index.writer import Writer  # loads the parsers
+
+    writer = Writer(database, project.root, progress or (lambda *_: None))
+    former_root = _former_root(project, meta)
+    if not meta or (former_root == project.root and is_on_mapped_branch(project)):
+        return writer.apply(changes.changed, changes.removed)
+    earlier = Extractions(project, checksums, meta["extractor"])
+    if former_root == project.root:
+        # A file that is still there has left the graph because the user excluded it.
+        gone = [path for path in changes.removed if not os.path.lexists(os.path.join(project.root, path))]
+        earlier.add_from(database, [*changes.changed, *gone])
+    else:
+        writer.note_move(former_root)
+    linked = writer.apply(changes.changed, changes.removed, earlier)
+    earlier.save()
+    return linked
 
 
 def _grammar_is_back(database: sqlite3.Connection, project: Project) -> bool:

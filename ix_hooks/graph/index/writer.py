@@ -9,6 +9,7 @@ from ix_hooks.core import disk
 from ix_hooks.graph import languages
 from ix_hooks.graph.index import workers
 from ix_hooks.graph.index.extract import Extracted, extract_file
+from ix_hooks.graph.index.extractions import Extractions
 from ix_hooks.graph.languages import layout
 from ix_hooks.graph.link import lookups
 from ix_hooks.graph.link.edges import Links
@@ -38,21 +39,34 @@ class Writer:
         names = ("", os.path.basename(former_root), os.path.basename(self._root))
         self._changed_keys |= {(lookups.ROOT_NAME, name) for name in names}
 
-    def apply(self, changed: dict[str, str], removed: list[str]) -> int:
+    def apply(self, changed: dict[str, str], removed: list[str], earlier: Extractions | None = None) -> int:
         """Store the changed files, drop the removed, and link again what they affect. Returns how many."""
         paths_before = self._paths()
         for path in removed:
             self._drop_facts(path, None, set())
             self._delete(self._ids[path], _LINK_TABLES)
             self._database.execute("DELETE FROM files WHERE id = ?", (self._ids.pop(path),))
-        extracting = workers.count_for(len(changed), _LEAST_TO_EXTRACT)
-        results = workers.run(partial(extract_file, self._root), sorted(changed), extracting)
+        results = self._recall(sorted(changed), earlier) if earlier else self._extract(sorted(changed))
         for done, extracted in enumerate(results, 1):
             self._store_file(extracted, changed[extracted.path])
             self._progress("Reading", done, len(changed))
         paths = self._paths()
         self._changed_keys |= {(lookups.EXISTS, path) for path in paths ^ paths_before}
         return self._link(sorted(changed.keys() | self._affected()), paths)
+
+    def _extract(self, paths: list[str]) -> Iterator[Extracted]:
+        extracting = workers.count_for(len(paths), _LEAST_TO_EXTRACT)
+        return workers.run(partial(extract_file, self._root), paths, extracting)
+
+    def _recall(self, paths: list[str], earlier: Extractions) -> Iterator[Extracted]:
+        """Extract only the files that have not been extracted before."""
+        missing = set(paths)
+        for file in earlier.find(paths):
+            missing.remove(file.path)
+            yield file
+        for file in self._extract(sorted(missing)):
+            earlier.add(file)
+            yield file
 
     def _paths(self) -> set[str]:
         """List what an import can find: the files that a language reads, and the folders above them."""
