@@ -31,6 +31,7 @@ import index
 import lessons
 import memory
 import mistakes
+import projects
 import queries
 import report
 import starting_files
@@ -46,6 +47,7 @@ PARTS = {
     "index": index.run,
     "peer": index.peer,
     "scale": index.scale,
+    "projects": projects.run,
     "growth": growth.run,
     "accuracy": accuracy.run,
     "completeness": completeness.run,

@@ -1,8 +1,12 @@
 """A long scripted task on Django in the real Claude Code, by default and with every hook on, against none.
 
 It has searches, edits by tool and by `sed`, a rename, failing tests, a subagent, a compaction and a switch of
-branches. Each figure is the median of five runs. The scripted model answers at once, so the time includes
-background maps that would otherwise run while a model thinks. A token is four characters.
+branches. A token is four characters.
+
+The scripted model thinks for a second before each step, and the clock runs only while it does not. Each such
+wait is the median of three runs, and what it exceeds the same wait without ix-hooks by is the hooks' cost. So
+hooks that run side by side count once, the launcher counts, and background work counts where it gets in the
+way. The waits at a session's start, prompt and end are shared out among the tool calls.
 """
 
 import re
@@ -10,18 +14,50 @@ import shutil
 import statistics
 import sys
 import time
+from functools import partial
+from typing import NamedTuple
 
 from bench import CHECKOUT, DJANGO
 
 ON = dict.fromkeys(("IX_GREP_INTERCEPT", "IX_PRE_EDIT_GATE", "IX_EDIT_DEPENDENTS", "IX_AUTO_CAPTURE"), "on")
-INSTALLS = {"default install": {}, "every hook on": ON}
-ROUNDS = 5
+# The switches, and the most Python starts for each tool call and tokens in all.
+INSTALLS = {"default install": ({}, 6, 1500), "every hook on": (ON, 10, None)}
+ROUNDS = 3
+THINKING_SECONDS = 1
 PROMPT = (
     "parse_etags accepts a header with an unclosed quote. Fix that, and rename quote_etag to quoted_etag."
 )
 SUBTASK = "Find the users of get_conditional_response."
 HTTP = "django/utils/http.py"
 TESTS = "python3 tests/runtests.py utils_tests.test_http"
+
+
+class Play(NamedTuple):
+    waits: list  # seconds before each step, and after the last
+    bare: list  # seconds of a Python start, at each step
+    calls: int
+    injected: list
+
+
+class Clock:
+    """Times the host from each answer of the model to its next request."""
+
+    def __init__(self, bench):
+        self._bench, self._since = bench, time.perf_counter()
+        self.waits, self.bare = [], []
+
+    def stop(self):
+        self.waits.append(time.perf_counter() - self._since)
+
+    def timed(self, steps):
+        return [partial(self._think, step) for step in steps]
+
+    def _think(self, step):
+        self.stop()
+        time.sleep(THINKING_SECONDS)
+        self.bare.append(self._bench.run(["python", "-c", "pass"], self._bench.work)[0])
+        self._since = time.perf_counter()
+        return step
 
 
 def scripts(use, root):
@@ -50,7 +86,7 @@ def scripts(use, root):
         ),
         bash("sed -i 's/\\bquote_etag/quoted_etag/' tests/utils_tests/test_http.py"),
         bash("grep -rn parse_etags django"),
-        bash("ix-hooks verify || true"),
+        bash("git diff --stat"),
     ]
     after = [
         bash("grep -rn parse_etags django"),
@@ -67,7 +103,7 @@ def scripts(use, root):
 
 
 def play(bench, support, switches):
-    """Seconds, the number of tool calls, and each text that a hook injected. None is no ix-hooks at all."""
+    """Play the task once. `switches` of None is no ix-hooks at all."""
     host_module, sandbox = support
     shutil.rmtree(place := bench.work / "task", ignore_errors=True)
     place.mkdir()
@@ -78,22 +114,27 @@ def play(bench, support, switches):
     bench.git(place, "clone", "-q", bench.repo(DJANGO), repo.path)
     if switches is not None:
         host.command(bench.bin / "ix-hooks", "setup", "claude-code")
-    bench.run(["ix-hooks", "map"], repo.path, env=box.env)
+        bench.run(["ix-hooks", "map"], repo.path, env=box.env)
     before, subagents, after = scripts(host_module.use, repo.path)
     options = {"plugin": None, "env": switches, "allowed": ("Bash", "Read", "Edit", "Agent")}
-    started = time.perf_counter()
-    first = host.session(repo, before, prompt=PROMPT, subagents=subagents, **options)
+    clock = Clock(bench)
+    subagents = {prompt: clock.timed(steps) for prompt, steps in subagents.items()}
+    first = host.session(repo, clock.timed(before), prompt=PROMPT, subagents=subagents, **options)
     resume = {"args": ("--resume", first.id), **options}
-    host.session(repo, [{"type": "text", "text": "A summary."}], prompt="/compact", **resume)
-    last = host.session(repo, after, prompt="Commit it on a branch, and compare.", **resume)
-    seconds = time.perf_counter() - started
+    host.session(repo, clock.timed([{"type": "text", "text": "A summary."}]), prompt="/compact", **resume)
+    last = host.session(repo, clock.timed(after), prompt="Commit it on a branch, and compare.", **resume)
+    clock.stop()
     box.wait_for_maps()
     assert not first.failed_hooks() + last.failed_hooks()
     requests = (first.requests[None][-1], first.requests[SUBTASK][-1], last.requests[None][-1])
     texts = [text for request in requests for text in host_module.strings(request["messages"])]
     # The host puts its own notes into the same messages, after an empty line.
     ours = [found for text in texts for found in re.findall(r"hook additional context: ((?:.+\n?)+)", text)]
-    return seconds, len(before) + len(after) + 1, ours
+    return Play(clock.waits, clock.bare, len(before) + len(after) + 1, ours)
+
+
+def _waited(plays):
+    return sum(map(statistics.median, zip(*(each.waits for each in plays), strict=True)))
 
 
 def run(bench):
@@ -102,16 +143,18 @@ def run(bench):
 
     if not host.find_claude():
         sys.exit("this part needs the pinned Claude Code, which .ci/run installs")
-    plays = {name: [] for name in (None, *INSTALLS)}
+    without, plays = [], {name: [] for name in INSTALLS}
     for _ in range(ROUNDS):
-        for name, results in plays.items():
-            results.append(play(bench, (host, sandbox), INSTALLS.get(name)))
-    seconds = {name: statistics.median(result[0] for result in results) for name, results in plays.items()}
-    for name in INSTALLS:
-        _, calls, injected = plays[name][-1]
-        note = f"{seconds[name]:.1f} s against {seconds[None]:.1f} s, for {calls} calls"
-        added = (seconds[name] - seconds[None]) * 1000 / calls
-        bench.report(f"{name}: ms added for each tool call", added, note=note)
+        without.append(play(bench, (host, sandbox), None))
+        for name, (switches, _, _) in INSTALLS.items():
+            plays[name].append(play(bench, (host, sandbox), switches))
+    bare = statistics.median(seconds for each in without for seconds in each.bare)
+    for name, (_, most_starts, most_tokens) in INSTALLS.items():
+        last = plays[name][-1]
+        added = (_waited(plays[name]) - _waited(without)) / last.calls
+        note = f"{added * 1000:.0f} ms for each of {last.calls} calls"
+        bench.report(f"{name}: blocking hooks, each tool call", added / bare, most=most_starts, note=note)
         file = bench.work / f"task, {name}.txt"
-        file.write_text("\n\n".join(injected))
-        bench.report(f"{name}: tokens injected", sum(map(len, injected)) / 4, note=f"read {file}")
+        file.write_text("\n\n".join(last.injected))
+        tokens = sum(map(len, last.injected)) / 4
+        bench.report(f"{name}: tokens injected", tokens, most=most_tokens, note=f"read {file}")
