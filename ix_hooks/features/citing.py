@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 SNIPPET = 60
 BROKEN_LINE = 100
+# A message becomes a heading if that saves so many characters. Under it, a file's first few lines are quoted.
+_WORTH_A_HEADING, _QUOTES_IN_A_FILE = 220, 3
 
 
 def place(site: Site) -> str:
@@ -36,12 +38,44 @@ def cite(site: Site, code: str) -> str:
 
 
 def cite_finding(found: Finding) -> str:
-    from ix_hooks.core.redact import redact  # a parser's message may quote the source
+    return f"{_site_of(found)}: {_message_of(found)}"
 
+
+def cite_findings(findings: Sequence[Finding]) -> list[tuple[Finding | None, str]]:
+    """Give the lines of a list, each with the finding that it cites, or with None if it is a heading.
+
+    A message that many share is said once, above them. The others come first, so as to stand under none.
+    """
+    by_message: dict[str, list[Finding]] = {}
+    for each in findings:
+        by_message.setdefault(each.message(), []).append(each)
+    lines: list[tuple[Finding | None, str]] = []
+    for group in sorted(by_message.values(), key=_needs_heading):
+        if not _needs_heading(group):
+            lines += [(each, cite_finding(each)) for each in group]
+            continue
+        lines.append((None, f"{_message_of(group[0])}:"))
+        for number, each in enumerate(group):
+            is_quoted = sum(other.path == each.path for other in group[:number]) < _QUOTES_IN_A_FILE
+            lines.append((each, _site_of(each if is_quoted else each._replace(source=""))))
+    return lines
+
+
+def _needs_heading(group: list[Finding]) -> bool:
+    return (len(group) - 1) * len(group[0].message()) >= _WORTH_A_HEADING
+
+
+def _site_of(found: Finding) -> str:
     site = f"{printable(found.path)}:{found.line}"
     if found.source:
         site += f" {quote(found.source, BROKEN_LINE)}"
-    return f"{site}: {harmless(redact(found.message()))}"
+    return site
+
+
+def _message_of(found: Finding) -> str:
+    from ix_hooks.core.redact import redact  # a parser's message may quote the source
+
+    return harmless(redact(found.message()))
 
 
 def incomplete(unseen: str, mentions: Sequence[Site]) -> str:

@@ -39,13 +39,30 @@ def test_a_break_is_said_once_and_again_only_if_it_comes_back(shop):
 
 
 def test_a_long_list_goes_on_as_it_is_worked_off(shop):
-    shop.write({"many.py": "from shop.cart import unused_helper\n" + "unused_helper()\n" * 12})
+    def calls(mended):
+        lines = ["unused_helper(1)"] * mended + [f"x{n} = unused_helper()" for n in range(mended, 14)]
+        return "\n".join(["from shop.cart import unused_helper", *lines, ""])
+
+    changed = CART.replace("unused_helper()", "unused_helper(a)")
+    shop.write({"many.py": calls(mended=0)})
     prompt(shop)
-    shop.write({"shop/cart.py": CART.replace("unused_helper()", "unused_helper(a)")})
-    assert batch(shop).endswith("now requires a\nand 2 more, which follow as these are fixed")
+    shop.write({"shop/cart.py": changed})
+    assert batch(shop).split("\n") == [
+        "[ix] This turn's edits broke 14 sites:",
+        "unused_helper() now requires a:",
+        *(f"many.py:{line} `x{line - 2} = unused_helper()`" for line in range(2, 5)),
+        *(f"many.py:{line}" for line in range(5, 12)),
+        "and 4 more, which follow as these are fixed",
+    ]
     assert not batch(shop)
-    shop.write({"many.py": "from shop.cart import unused_helper\n" + "unused_helper()  # left\n" * 2})
-    assert "broke 2 sites" in batch(shop)
+    shop.write({"many.py": calls(mended=1)})
+    assert not batch(shop)
+    shop.write({"shop/cart.py": changed.replace("cart_total(items)", "cart_total(items, tax)")})
+    said = batch(shop)
+    assert AT_CHECKOUT in said
+    assert "many.py" not in said
+    shop.write({"shop/cart.py": changed, "many.py": calls(mended=9)})
+    assert "broke 4 sites" in batch(shop)
 
 
 def test_many_changed_files_are_not_compared_twice(shop):

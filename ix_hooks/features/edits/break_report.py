@@ -10,7 +10,7 @@ from ix_hooks.core.errors import Silence
 from ix_hooks.core.text import count
 from ix_hooks.core.work_trees import work_tree_at
 from ix_hooks.events.event import EDIT, Reply
-from ix_hooks.features.citing import cite_finding, harmless
+from ix_hooks.features.citing import cite_finding, cite_findings, harmless
 from ix_hooks.features.edits import turn_base
 from ix_hooks.features.edits.warning_report import WarningReport
 from ix_hooks.graph.languages.labels import label
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from ix_hooks.graph.verify.comparison import Comparison
 
 MAX_SITES = 10
+# A list that was cut goes on when no more of it than this is left, for some sites may be meant to wait.
+NEARLY_DONE = 2
 # Far more than an agent edits: a generator or a formatter has run, and comparing would take too long.
 MAX_FILES = 200
 # From this many on, comparing is slow enough not to be repeated after every run of the tests.
@@ -96,14 +98,15 @@ def _worded(request: Request, own: OwnChanges, found: list[Finding]) -> Reply:
             heading = f"[ix] Probably unfinished{_where(request)}. It may be {_NOT_YOURS}"
         lines += [heading, *map(cite_finding, warnings)]
         notes.append(f"gave {count(len(warnings), 'warning')}")
-    told = tuple(_for_the_record(each, own) for each in (*news[:MAX_SITES], *to_do))
+    cited = [*cite_findings(broken[:MAX_SITES]), *((each, cite_finding(each)) for each in (*markers, *to_do))]
+    told = tuple(_for_the_record(each, text, own) for each, text in cited if each)
     return Reply(context="\n".join(lines), note=", ".join(notes), breaks=told)
 
 
-def _for_the_record(found: Finding, own: OwnChanges) -> dict[str, object]:
+def _for_the_record(found: Finding, text: str, own: OwnChanges) -> dict[str, object]:
     """Give what the report needs to look for a break again."""
     return {
-        "text": cite_finding(found),
+        "text": text,
         "path": found.path,
         "kind": found.kind,
         "marks": found.marks(),
@@ -124,7 +127,7 @@ def _broken(request: Request, news: list[Finding], is_doubtful: bool) -> list[st
     heading = f"[ix] This turn's edits broke {sites}{_where(request)}:"
     if is_doubtful:
         heading = f"[ix] Recent changes broke {sites}{_where(request)}. They may be {_NOT_YOURS}"
-    lines = [heading, *map(cite_finding, news[:MAX_SITES])]
+    lines = [heading, *(text for _, text in cite_findings(news[:MAX_SITES]))]
     if len(news) > MAX_SITES:
         lines.append(f"and {len(news) - MAX_SITES} more, which follow as these are fixed")
     return lines
@@ -174,7 +177,10 @@ def _was_compared(request: Request, changes: Changes) -> bool:
 
 
 def _news(request: Request, breaks: list[Finding]) -> list[Finding]:
-    """List the breaks that this agent has not been shown. One that was fixed is news if it comes back."""
+    """List the breaks that this agent has not been shown. One that was fixed is news if it comes back.
+
+    While it works off a list that was cut, only another problem is news.
+    """
     # A break is known by its text, because its line moves with every edit above it.
     marks: dict[str, Finding] = {}
     for each in sorted(breaks, key=lambda each: is_test(each.path)):
@@ -186,8 +192,12 @@ def _news(request: Request, breaks: list[Finding]) -> list[Finding]:
     shown, seen = json.loads(request.session.load(name, per_agent=True) or "[[], []]")
     if set(marks) == set(seen):
         return []
+    was_cut = not set(seen).issubset(shown)
     shown = [mark for mark in shown if mark in marks]
     news = [mark for mark in marks if mark not in shown]
+    if was_cut and len(shown) > NEARLY_DONE:
+        known = {marks[mark].problem for mark in marks if mark in seen}
+        news = [mark for mark in news if marks[mark].problem not in known]
     request.session.save(name, json.dumps([shown + news[:MAX_SITES], list(marks)]).encode(), per_agent=True)
     return [marks[mark] for mark in news]
 
