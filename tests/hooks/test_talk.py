@@ -17,6 +17,9 @@ from ix_hooks.features.talk.reading import is_talk
         "Please push the checkout branch to origin",
         "Write a commit message for the basket's new totals",
         "Which model are you, and can you read shop/cart.py?",
+        "The tests are failing. What did you change in the basket?",
+        "Remind me why the checkout does not round its totals",
+        "What did you change, so that the checkout no longer crashes?",
         "Warum hast du cart_total so geändert?",
         "你刚才在 cart_total 里改了什么？",  # noqa: RUF001
     ],
@@ -37,6 +40,8 @@ def test_talk(prompt):
         "Push notifications for an order are sent twice",
         "Continue reading the price list after a bad row",
         'The dialog "Are you sure?" appears twice at the checkout',
+        "The checkout crashes on an empty basket. Remind me why we divide there?",
+        "A coupon in capitals is ignored at the checkout, remind me why we compare it so",
         "Did you see this? " + "The total of a basket with a coupon is too low. " * 4,
     ],
 )

@@ -22,6 +22,12 @@ NOT_CODE = """commit message, a summary of, a recap, a list of the files, pr des
     status update, standup, a note of what, write down, write up"""
 # What follows one of these is what the product says to its user.
 REPORTS = "says saying shows showing reads displays prints"
+# A clause with one of these reports a fault, unless it opens with a word that ties it to the talk.
+FAULTS = """fails, failing, crash*, raises, throws, hangs, an error, an exception, a 500, a 404, is broken,
+    are broken, wrong*, incorrect*, is missing, are missing, is ignored, are ignored, is lost, are lost,
+    is refused, is rejected, does not, doesn t, do not work, don t work, is not, isn t, are not, aren t,
+    cannot, can t, no longer, nothing, twice, disappear*, times out"""
+TIES = "as because but how i if it since so that this those we what when where which why"
 
 # "You" is the agent as a subject of talk, unless it is asked for something, or stands for anybody.
 BEFORE_OTHER_YOU = """can could would will want like need if when once after before unless until whenever

@@ -3,6 +3,7 @@
 "why did you pick that approach for the cache?"    looks back
 "thanks, the importer works now"                   is thanks
 "thanks! now make the importer skip duplicates"    has a sentence that asks for work, so it is a task
+"the export crashes on emoji. remind me why?"      reports a fault, so it is a task
 "where do we validate tags?"                       is about the code
 """
 
@@ -17,6 +18,8 @@ from ix_hooks.memory.handoff.cues import Intent, plain_words, sentences
 MAX_CHARACTERS = 600
 # So do this many words beside the sentences that are talk.
 MAX_OTHER_WORDS = 25
+# A shorter clause, such as "the tests are failing", does not say where a fault is.
+LEAST_FAULT_WORDS = 5
 
 
 def is_talk(prompt: str) -> bool:
@@ -24,7 +27,7 @@ def is_talk(prompt: str) -> bool:
     if len(prompt) > MAX_CHARACTERS or _has_sentence_on_code(prompt):
         return False
     parts = [_Sentence(clauses) for clauses in sentences(_without_quotations(prompt))]
-    if any(part.asks_for_work() for part in parts):
+    if any(part.asks_for_work() or part.reports_fault() for part in parts):
         return False
     others = [part for part in parts if not part.is_talk()]
     if sum(len(part.words) for part in others) > MAX_OTHER_WORDS:
@@ -56,6 +59,14 @@ class _Sentence:
         if self.holds(phrases.UNSPACED_WORK):
             return True
         return self._opens_with(phrases.WORK_VERBS) and not self.has(phrases.NOT_CODE)
+
+    def reports_fault(self) -> bool:
+        for words in self._clauses:
+            if len(words) >= LEAST_FAULT_WORDS and words[0] not in phrases.TIES.split():
+                clause = _Sentence([" ".join(words)])
+                if clause.has(phrases.FAULTS) and not clause.is_talk() and not clause.has(phrases.THANKS):
+                    return True
+        return False
 
     def is_talk(self) -> bool:
         if self._opens_with(phrases.GIT_VERBS) and self._has_git_object():
