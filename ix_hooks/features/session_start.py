@@ -16,15 +16,10 @@ from ix_hooks.core.text import shell_line
 from ix_hooks.events.event import Reply
 from ix_hooks.events.request import Request
 
-INTRODUCTION = "[ix] This project has a code graph, which resolves what grep cannot. Commands: "
-EXPLORE = (
-    "start with `ix-hooks explore QUERY` (names, a trace or a question): source, callers and tests. Also "
-)
-LOCATE = "`ix-hooks locate NAME`, "
-COMMANDS = (
-    "`ix-hooks callers NAME` (real call sites), `ix-hooks impact FILE|NAME` (what a change affects). "
-    "NAME may be Class.method."
-)
+INTRODUCTION = "[ix] This project has a code graph. "
+EXPLORE = "Start with `ix-hooks explore QUERY` (names, a trace or a question): source, callers, tests. Also "
+LOCATE = "Commands: `ix-hooks locate NAME`, "
+COMMANDS = "`ix-hooks callers NAME` (real call sites), `ix-hooks impact FILE|NAME` (what a change affects)."
 ROUTES = " QUERY may be a URL; `ix-hooks routes` lists them."
 # What a login shell usually has on its PATH. That of an activated environment is lost.
 _LOGIN_PATH = ("~/.local/bin", "/usr/local/bin", "/usr/bin", "/opt/homebrew/bin")
