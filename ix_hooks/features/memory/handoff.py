@@ -160,12 +160,14 @@ def _reply(request: Request, history: History, task: Task, origin: str) -> Reply
     from ix_hooks.core.text import count
     from ix_hooks.events.event import Reply
     from ix_hooks.features.memory.marking import marked
-    from ix_hooks.features.memory.telling import is_news
+    from ix_hooks.features.memory.telling import is_news, prompt_stamp_of
     from ix_hooks.memory.handoff.text import Text
 
     text = Text(task, history.since(task))
     for item in filter(text.quotes_in_full, text.quoted):
         is_news(request, item)  # so that recall does not say it again
+    for item in filter(text.quotes_prompt, text.quoted):
+        request.session.claim(prompt_stamp_of(item))
     note = f"handed over the work of {task.exchanges[-1].date()}"
     if origin == _OWN:
         note = "restored the task and instructions"

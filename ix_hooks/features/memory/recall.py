@@ -7,7 +7,7 @@ from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence
 from ix_hooks.events.event import Reply
 from ix_hooks.features.memory.access import access_of, require_store, scan_documents
-from ix_hooks.features.memory.telling import STANDING, block, claims_rule, is_news, stamp_of
+from ix_hooks.features.memory.telling import STANDING, block, claims_rule, is_news, prompt_stamp_of, stamp_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 # A result that scores below this share of the best one is not worth its tokens beside it.
 _LEAST_SHARE = 0.4
 _ORDER = "The latest is first, and holds where they differ."
+_HANDED_OVER = "(as in the hand-off)"
 # What the turn's summary quotes of an item.
 _NOTE_CHARACTERS, _NOTE_WORDS = 60, 4
 
@@ -161,11 +162,22 @@ def _lines(request: Request, passages: list[Passage], worth: dict[str, float], r
     lines = []
     for passage, limit in zip(passages, limits, strict=True):
         if passage[0].source == EXCHANGE:
-            line = line_of_conversation(passage, worth, limit + spare)
+            line = line_of_conversation(
+                [_unrepeated(request, item) for item in passage], worth, limit + spare
+            )
         else:
             line = line_of(passage[0], worth, limit + spare)
         lines.append(marked(request, passage[-1], line, limit + spare))
     return lines
+
+
+def _unrepeated(request: Request, item: Item) -> Item:
+    """Point to the hand-off for a prompt that it has quoted."""
+    if len(item.text) <= len(_HANDED_OVER) or not request.session.is_claimed(prompt_stamp_of(item)):
+        return item
+    from ix_hooks.memory.item import Item
+
+    return Item(source=item.source, text=_HANDED_OVER, reply=item.reply, time=item.time)
 
 
 def _note(passages: list[Passage]) -> str:

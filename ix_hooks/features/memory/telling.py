@@ -42,6 +42,11 @@ def stamp_of(item: Item) -> str:
     return f"{item.whole_text().casefold()}/memory"
 
 
+def prompt_stamp_of(item: Item) -> str:
+    """Name the stamp which says that the hand-off has quoted an exchange's prompt, if not all its reply."""
+    return f"{item.text.casefold()}/prompt"
+
+
 def block(tag: str, lines: list[str], remark: str = "", rules: Sequence[str] = ()) -> str:
     """Put lines under the caution, after any that give the user's standing rules."""
     body = [STANDING, *rules] if rules else []

@@ -49,10 +49,13 @@ class Text:
         sources += [task.record.exchanges[todo.since] for todo in self.todos]
         self.quoted = list(dict.fromkeys(sources))
 
+    def quotes_prompt(self, item: Item) -> bool:
+        return any(escaped(item.text) in line for line in self.lines)
+
     def quotes_in_full(self, item: Item) -> bool:
         """Say whether an exchange has nothing to add to these lines."""
         whole = "\n".join(self.lines)
-        has_prompt = escaped(item.text) in whole or not statements_in(item, None)
+        has_prompt = self.quotes_prompt(item) or not statements_in(item, None)
         sentences = [each for each in sentences_of(item.reply) if not each.endswith(":")]  # but headings
         return has_prompt and all(escaped(replies.plain(each)).rstrip(".") in whole for each in sentences)
 

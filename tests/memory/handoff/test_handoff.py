@@ -72,6 +72,14 @@ def test_recall_does_not_repeat_the_record(repo):
     assert injected(repo, "finish the CSV export for invoices").count(TASK) == 1
 
 
+def test_recall_adds_the_rest_of_a_reply_without_the_prompt(repo):
+    talk = Transcript(repo).prompt(TASK).edit("export.py").reply("The CSV export of invoices needs a BOM.")
+    talk.prompt("also sort the rows by date").edit("export.py").reply("They are sorted.").stop()
+    said = injected(repo, "finish the CSV export for invoices")
+    assert said.count(TASK) == 1
+    assert "User: (as in the hand-off) Assistant: The CSV export of invoices needs a BOM." in said
+
+
 @pytest.mark.parametrize("off", ["IX_HANDOFF=off", "IX_AUTO_RECALL=off", "IX_AUTO_RECALL_AGENTS=other"])
 def test_switches(repo, off):
     talk = export_work(repo).stop()
