@@ -46,7 +46,9 @@ def measure(bench, name, root, peer):
         program, env = peer
         cost = bench.cost([program, "init"], root, env)
         _report_cold(bench, "codegraph cold index", cost, megabytes_in(root / ".codegraph"))
-        _update_and_query(bench, "codegraph", root, path, [program, "sync"], [program, "callers", function], env)
+        _update_and_query(
+            bench, "codegraph", root, path, [program, "sync"], [program, "callers", function], env
+        )
         bench.git(root, "clean", "-fdxq")
 
 
