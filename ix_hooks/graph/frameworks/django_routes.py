@@ -11,7 +11,6 @@ comes first.
 Tried on sissbruecker/linkding, healthchecks/healthchecks, babybuddy/babybuddy and wger-project/wger.
 """
 
-import posixpath
 import re
 
 from ix_hooks.graph.facts import EVIDENCE, Expr, Facts, append_once
@@ -107,10 +106,10 @@ class DjangoRoutes(WebFramework):
 
     def is_for_test(self, resolver: Resolver, test: str, home: str) -> bool:
         """Keep a test to the URLconfs above and below it, and those that it or the settings name."""
-        folder, other = (posixpath.join(posixpath.dirname(file), "") for file in (test, home))
+        folder, other = test[: test.rfind("/") + 1], home[: home.rfind("/") + 1]
         if folder.startswith(other) or other.startswith(folder):
             return True
-        return home in _roots_in_settings(resolver) or home in _modules(resolver, test, _OWN_ROOTS)
+        return home in resolver.lookups.settle((_OWN_ROOTS, test), _roots_for_test, resolver, test)
 
     def actions(self, resolver: Resolver, path: str, route: Route) -> list[Action]:
         if not route.label:
@@ -129,6 +128,10 @@ class DjangoRoutes(WebFramework):
 def _roots_in_settings(resolver: Resolver) -> list[str]:
     files = resolver.lookups.providers(EVIDENCE + _ROOTS)
     return [root for file in files for root in _modules(resolver, file, EVIDENCE + _ROOTS)]
+
+
+def _roots_for_test(resolver: Resolver, test: str) -> set[str]:
+    return {*_roots_in_settings(resolver), *_modules(resolver, test, _OWN_ROOTS)}
 
 
 def _modules(resolver: Resolver, path: str, key: str) -> list[str]:

@@ -21,6 +21,7 @@ Progress = Callable[[str, int, int], None]
 
 _FACT_TABLES = ("tables", "refs", "provides", "symbols")
 _LINK_TABLES = ("edges", "unresolved", "overrides", "outside_bases", "routes", "mentions", "lookups")
+_OTHER_PROVIDERS = "SELECT count() FROM (SELECT 1 FROM provides WHERE name = ? AND file != ? LIMIT ?)"
 # Files per worker, below which another process costs more than it saves.
 _LEAST_TO_EXTRACT, _LEAST_TO_LINK = 30, 300
 
@@ -100,8 +101,8 @@ class Writer:
         self._changed_keys |= lookups.changed_keys(path, old and old[0], new_table)
         self._changed_keys |= {(lookups.PROVIDERS, name) for name in provided ^ new_provides}
         for name in provided ^ new_provides:
-            if not ask("SELECT 1 FROM provides WHERE name = ? AND file != ?", (name, file_id)).fetchone():
-                self._changed_keys.add((lookups.PROVIDED, name))
+            (others,) = ask(_OTHER_PROVIDERS, (name, file_id, lookups.MAX_FEW + 1)).fetchone()
+            self._changed_keys.add(lookups.more_than(others, name))
         self._delete(file_id, _FACT_TABLES)
         index.remove(self._database, file_id)
 

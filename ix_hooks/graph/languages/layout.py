@@ -1,6 +1,7 @@
 """Where projects keep their tests, and the methods of a type."""
 
 import re
+from functools import lru_cache
 from posixpath import dirname, splitext
 
 from ix_hooks.graph.languages import spec_of
@@ -12,6 +13,7 @@ _TEST_FOLDERS = frozenset(
 _TEST_ENDINGS = ("_test", "_tests", "_unittest", ".test", ".spec", "Test", "Tests")
 
 
+@lru_cache(16384)
 def is_test(path: str) -> bool:
     spec = spec_of(path)
     *folders, file = path.split("/")

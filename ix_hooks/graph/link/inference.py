@@ -31,10 +31,12 @@ class Inferrer(Resolver):
 
     def evidence(self, topic: str) -> list[tuple[str, tuple[Any, ...]]]:
         """List what `Facts.testify` left on a topic, each with the file in which to evaluate it."""
-        files = self.lookups.providers(EVIDENCE + topic)
-        if len(files) > self.MAX_WITNESSES:
-            return []
-        return [(path, item) for path in files for item in self.lookups.listed(path, EVIDENCE + topic)]
+        return self.evidence_of_few(topic, self.MAX_WITNESSES)
+
+    def evidence_of_few(self, topic: str, most: int) -> list[tuple[str, tuple[Any, ...]]]:
+        key = EVIDENCE + topic
+        files = self.lookups.few_providers(key, most)
+        return [(path, item) for path in files for item in self.lookups.listed(path, key)]
 
     def likely_meanings(self, path: str, reference: Reference, proven: list[Value]) -> list[Value]:
         """Say what a reference likely stands for, given the resolver's answer, which proves no target."""

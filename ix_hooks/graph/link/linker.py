@@ -55,17 +55,14 @@ from ix_hooks.graph.ranking.paths import is_vendored
 class _Languages(Peers):
     """Makes each language's resolver and inferrers when first asked, all on one record of lookups."""
 
-    def __init__(self, language: str, source: Source) -> None:
-        self._language = language
+    def __init__(self, source: Source) -> None:
         self._lookups = Lookups(source)
         self._resolvers: dict[str, Resolver] = {}
         self._inferrers: dict[str, Resolver] = {}
 
     def resolver(self, language: str) -> Resolver:
         if language not in self._resolvers:
-            spec, lookups = languages.BY_NAME[language], self._lookups
-            if language != self._language:
-                lookups = lookups.apart(language)
+            spec, lookups = languages.BY_NAME[language], self._lookups.apart(language)
             self._resolvers[language] = self._equipped(language, spec.load(spec.resolver)(lookups))
         return self._resolvers[language]
 
@@ -86,22 +83,19 @@ class _Languages(Peers):
 
 
 def resolver_for(language: str, source: Source) -> Resolver:
-    return _Languages(language, source).resolver(language)
+    return _Languages(source).resolver(language)
 
 
 class Linker:
     def __init__(self, source: Source) -> None:
-        self._source = source
-        self._resolvers: dict[str, Resolver] = {}
+        self._languages = _Languages(source)
 
     def __call__(self, file: tuple[str, bytes, bytes]) -> Links:
         """Link a file's packed references and words. Each language in it has its own resolver."""
         path, references_by_language, words = file
         links = Links(path)
         for language, references, types, routes in unpack(references_by_language):
-            if language not in self._resolvers:
-                self._resolvers[language] = resolver_for(language, self._source)
-            resolver = self._resolvers[language]
+            resolver = self._languages.resolver(language)
             for route, first, last in routes:
                 links.add_route(route[1], (first, last), partial(_route_rows, resolver, path, route))
             links.add(resolver, references, types, _inferrer(resolver, language, path))

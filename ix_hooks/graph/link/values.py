@@ -215,7 +215,9 @@ def options(value: Value) -> tuple[Value, ...]:
 def either(values: Iterable[Value]) -> Value:
     flat: list[Value] = []
     for value in values:
-        flat.extend(option for option in options(value) if option not in flat)
+        for option in value.options if type(value) is Union else (value,):
+            if option not in flat:
+                flat.append(option)
         if len(flat) > MAX_OPTIONS:
             return None
     return flat[0] if len(flat) == 1 else Union(tuple(flat))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from typing import Any
 
-from ix_hooks.graph.facts import EVIDENCE, Expr
+from ix_hooks.graph.facts import Expr
 from ix_hooks.graph.languages import layout
 from ix_hooks.graph.languages.python import library
 from ix_hooks.graph.languages.python.inference.evidence import IN_TESTS, SUBCLASSES, own_name
@@ -76,9 +76,7 @@ class Kin(Inferrer, PythonResolver):
     def evidence_on(self, topic: str, name: str, in_tests: bool) -> list[tuple[str, tuple[Any, ...]]]:
         if not in_tests:
             return self.evidence(topic + name)
-        if len(self.lookups.providers(EVIDENCE + IN_TESTS + topic + name)) > MAX_TEST_WITNESSES:
-            return []
-        return self.evidence(IN_TESTS + topic + name)
+        return self.evidence_of_few(IN_TESTS + topic + name, MAX_TEST_WITNESSES)
 
     def subclasses(self, base: Instance, in_tests: bool = False) -> list[Instance]:
         key = ("python subclasses", base.path, base.key, in_tests)

@@ -75,7 +75,9 @@ class Receivers(Arguments):
         return Union((*(TypeParam(OR_SUBCLASS, owner) for owner in topmost), None))
 
     def _rarest(self, names: list[str]) -> list[str]:
-        counts = {name: len(self.lookups.providers(EVIDENCE + MEMBERS + name)) for name in names}
+        """Pick the two names that the fewest classes have, of those that are rare enough to follow."""
+        providers, most = self.lookups.few_providers, self.MAX_WITNESSES
+        counts = {name: len(providers(EVIDENCE + MEMBERS + name, most)) for name in names}
         return sorted((name for name in names if counts[name]), key=counts.__getitem__)[:2]
 
     def _having(self, name: str) -> list[Instance]:

@@ -1,0 +1,115 @@
+"""What `Lookups` keeps in memory while it links, and when it lets go of it. No edge depends on that."""
+
+from array import array
+from collections.abc import Hashable, Sequence
+from itertools import chain
+from operator import attrgetter
+from typing import Any
+
+from ix_hooks.graph.facts import unpack_table
+from ix_hooks.graph.languages import layout
+
+# Past this many tables in memory, the caches are dropped between two files.
+MAX_TABLES = 1500
+# What is known of tests is dropped sooner, since few but their neighbours need it.
+MAX_TESTS = 250
+
+
+class Result:
+    """A value, with the marks of the keys that were read for it and the other results that it used.
+
+    A mark is a key's checksum, with the number of the key's file above its 32 bits.
+    """
+
+    __slots__ = ("marks", "used", "value")
+
+    def __init__(self, value: Any = None) -> None:
+        self.value = value
+        # Lists, until the result is closed.
+        self.marks: Any = []
+        self.used: Any = []
+
+    def close(self) -> None:
+        """Shrink a result that is kept, which every file that uses it will walk again."""
+        self.marks = array("Q", set(self.marks)) if self.marks else ()
+        self.used = tuple(set(self.used))
+
+    def all_marks(self) -> set[int]:
+        """Gather the marks of all that led to it. That is much, so it goes a level at a time, in C."""
+        seen, level = {self}, {self}
+        while level := set(chain.from_iterable(map(attrgetter("used"), level))) - seen:
+            seen |= level
+        return set(chain.from_iterable(map(attrgetter("marks"), seen)))
+
+
+Memo = dict[Hashable, Result]
+
+
+class OpenTable:
+    """A file's table, with what turns its keys into marks."""
+
+    __slots__ = ("names", "owner", "seed", "signatures")
+
+    def __init__(self, packed: bytes | None, seed: int, number: int) -> None:
+        self.names, self.signatures = unpack_table(packed)
+        self.seed = seed  # the checksum so far, of the path that begins each key
+        self.owner = number << 32
+
+
+class Work:
+    """What all views of one `Lookups` share."""
+
+    def __init__(self) -> None:
+        self.tables: dict[str, OpenTable] = {}
+        self.providers: dict[str, Sequence[str]] = {}
+        self.numbers: dict[str, int] = {}  # of the files whose tables were ever read, from 1
+        self.tests: set[str] = set()  # that were read for other files
+        self.memos: dict[str, Memo] = {}  # the settled results of each layer
+        self.result = Result()  # the innermost that is being worked out, or else the file's own
+        # Both by layer and key. The value of an active result is the one that stands in for it meanwhile.
+        self.active: dict[Hashable, Result] = {}
+        self.unsettled: dict[Hashable, Result] = {}
+        # The active results that were found to need themselves, and how often a cycle has been met.
+        self.heads: set[Result] = set()
+        self.cuts = 0
+        # What was loaded and settled for the file in hand.
+        self.loaded_now: list[str] = []
+        self.settled_now: list[tuple[Memo, Any, Result]] = []
+
+    def forget_tests(self) -> None:
+        tests, self.tests = self.tests, set()
+        for test in tests:
+            self.tables.pop(test, None)
+        for memo in self.memos.values():
+            for key in [key for key in memo if type(key) is tuple and not tests.isdisjoint(key[:2])]:
+                del memo[key]
+
+    def forget_since(self, mark: int) -> None:
+        """Drop what was worked out from a stand-in value."""
+        while len(self.unsettled) > mark:
+            self.unsettled.popitem()
+
+    def trim(self, path: str) -> None:
+        """Drop a file that only it has needed. Most, tests above all, would only fill memory."""
+        is_test = layout.is_test(path)
+        is_dropped = is_test or path in self.loaded_now
+        if is_dropped:
+            self.tables.pop(path, None)
+        for test in filter(layout.is_test, self.loaded_now):
+            if test != path:
+                self.tests.add(test)
+            if not is_test:  # only inference has read it
+                self.tables.pop(test, None)
+        for memo, key, result in self.settled_now:
+            if is_dropped and type(key) is tuple and path in key[:2]:
+                memo.pop(key, None)
+            else:
+                result.close()
+        self.loaded_now, self.settled_now = [], []
+        if len(self.tests) > MAX_TESTS:
+            self.forget_tests()
+        if len(self.tables) > MAX_TABLES:
+            self.tables.clear()
+            self.providers.clear()
+            for memo in self.memos.values():
+                memo.clear()
