@@ -5,7 +5,8 @@ proportional set sizes of all processes, and grows with the number of cores.
 
 Extraction and inference take most of a cold index's CPU, and in Django every rule of that framework applies.
 An everyday edit there relinks one to four files. A new method with a common name, such as `save`, relinks
-about 120 of the 3,300, because inference may now take a receiver for its class.
+about 120 of the 3,300, because inference may now take a receiver for its class. One too common to follow,
+such as `get`, relinks only its own file.
 """
 
 import json
@@ -61,10 +62,27 @@ def run(bench):
     bench.report("cold index, MB of memory", max(cost.megabytes for _, cost, _ in rounds), most=250)
     bench.report("cold index, MB on disk", rounds[-1][2], most=80)
     update = after_an_edit(root / EDITED, lambda: bench.run(["ix-hooks", "map"], root)[0])
-    bench.report_ratio("re-index after a one-file edit", update, 25, rounds=15)
+    bench.report_ratio("re-index after a one-file edit", update, 20, rounds=15)
+    wide_edits(bench, root)
     bench.git(root, "checkout", "--", ".")
     query = ["ix-hooks", "callers", "parse_etags"]
     bench.report_ratio("ix-hooks callers, freshness check included", lambda _: bench.run(query, root)[0], 15)
+
+
+def wide_edits(bench, root):
+    """Edits that reach many files: new methods with common names, and renaming what many files import."""
+    edited, translation = root / EDITED, root / "django/utils/translation/__init__.py"
+
+    def remap(what, path, text):
+        path.write_text(text)
+        cost = bench.cost([bench.bin / "ix-hooks", "map"], root)
+        bench.report(f"re-index after {what}, seconds of CPU", cost.cpu)
+
+    for name in ("get", "save"):
+        added = f"\n\nclass Added_{name}:\n    def {name}(self, value):\n        return value\n"
+        remap(f"a new method `{name}`", edited, edited.read_text() + added)
+    renamed = translation.read_text().replace("gettext_lazy =", "gettext_later =")
+    remap("renaming `gettext_lazy`", translation, renamed)
 
 
 def install_peer(bench):

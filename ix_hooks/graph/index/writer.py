@@ -42,7 +42,8 @@ class Writer:
 
     def apply(self, changed: dict[str, str], removed: list[str], earlier: Extractions | None = None) -> int:
         """Store the changed files, drop the removed, and link again what they affect. Returns how many."""
-        paths_before = self._paths()
+        paths = self._paths()
+        is_same_files = not removed and changed.keys() <= self._ids.keys()
         for path in removed:
             self._drop_facts(path, None, set())
             self._delete(self._ids[path], _LINK_TABLES)
@@ -51,8 +52,9 @@ class Writer:
         for done, extracted in enumerate(results, 1):
             self._store_file(extracted, changed[extracted.path])
             self._progress("Reading", done, len(changed))
-        paths = self._paths()
-        self._changed_keys |= {(lookups.EXISTS, path) for path in paths ^ paths_before}
+        if not is_same_files:
+            before, paths = paths, self._paths()
+            self._changed_keys |= {(lookups.EXISTS, path) for path in paths ^ before}
         return self._link(sorted(changed.keys() | self._affected()), paths)
 
     def _extract(self, paths: list[str]) -> Iterator[Extracted]:
