@@ -37,6 +37,8 @@ class Context:
         self.children: set[int] = set()
         # By path: a copy in memory that stands in for a graph which is behind and cannot be written.
         self.graph_copies: dict[str, Any] = {}
+        # By command line: what git said of the whole work tree, for all the hooks of one event.
+        self.git_answers: dict[tuple[str, ...], bytes] = {}
 
     def __enter__(self) -> Context:
         self._token = _CURRENT.set(self)

@@ -31,6 +31,7 @@ class Job:
         self.lock_path = f"{stem}.lock"
         self._requests = f"{stem}.requests"
         self._outcome = f"{stem}.outcome"  # why the last run failed, or nothing
+        self._began = f"{stem}.began"  # when the last run that succeeded began
 
     def request(self, *items: str) -> bool:
         """Have the work done. Returns False if a process is at it already, which then runs once more."""
@@ -53,6 +54,16 @@ class Job:
         """Return the items that no run has taken up yet."""
         items = (dirs.read_text(self._requests) or "").split("\0")[:-1]
         return list(dict.fromkeys(items))
+
+    def is_requested(self) -> bool:
+        return os.path.exists(self._requests)
+
+    def last_began(self) -> float:
+        """Return when the last run that succeeded began, or 0."""
+        try:
+            return float(dirs.read_text(self._began) or 0)
+        except ValueError:
+            return 0
 
     def cancel(self) -> None:
         """Drop the waiting requests, which also ends the wait of a debounced run."""
@@ -117,7 +128,7 @@ class Job:
             if not dirs.remove(self._requests):
                 return  # cancelled just now
         module, _, function = self._work.partition(":")
-        failure = ""
+        began, failure = time.time(), ""
         with context.Context() as run:
             try:
                 getattr(import_module(module), function)(self._subject, items)
@@ -127,6 +138,8 @@ class Job:
             log = Log("ix-background", settings.DEBUG_LOG.value(), explain=False)
             for notice in run.notices:
                 log.note("ERROR", notice)
+        if not failure:
+            dirs.write_whole(self._began, b"%f" % began)
         dirs.write_whole(self._outcome, failure.encode(errors="replace"))
 
 

@@ -1,4 +1,4 @@
-"""`ix-ingest`: asks for a background map after an edit, or a shell command that may have written.
+"""`ix-ingest`: asks for a background map after an edit, or a shell command that changed a mapped file.
 
 It never speaks.
 """
@@ -9,8 +9,6 @@ from ix_hooks import runner
 from ix_hooks.core.errors import Silence
 from ix_hooks.events.event import AFTER_TOOL, EDIT, SHELL, Reply
 from ix_hooks.events.hook import Hook, Trigger
-
-_RULE_FILES = (".gitignore", ".ixignore", ".gitattributes")
 
 
 def handle(request: runner.Request) -> Reply:
@@ -28,18 +26,35 @@ def handle(request: runner.Request) -> Reply:
     if event.action == SHELL:
         for tree in request.work_trees():
             request.move_to(tree)
-            request_maps(request)
+            if _needs_map(request):
+                request_maps(request)
+            else:
+                request.log.note("MISS", f"nothing that is mapped has changed in {tree.root}")
+                request_ix_map(request)  # which reads more kinds of file
     else:
-        from ix_hooks.graph.languages import language_of
-        from ix_hooks.graph.mentions.kinds import kind_of
+        from ix_hooks.graph.index.currency import RULE_FILES, is_mapped_kind
 
         paths = tuple(filter(None, (request.project.relative(path, event.cwd) for path in event.paths)))
-        if not any(language_of(path) or kind_of(path) or path.endswith(_RULE_FILES) for path in paths):
+        if not any(is_mapped_kind(path) or path.endswith(RULE_FILES) for path in paths):
             if paths:
                 request_ix_map(request)  # which reads more kinds of file
             raise Silence("the file is not source code of this project")
         request_maps(request, paths)
     raise Silence("a map has nothing to say")
+
+
+def _needs_map(request: runner.Request) -> bool:
+    """Take a command's word that it wrote a mapped file. After any other, ask git."""
+    from ix_hooks.events.shell.writes import NAMED, writes_of
+    from ix_hooks.graph.index.currency import is_mapped_kind
+
+    for write in writes_of(request.event, request.event.cwd):
+        is_named = write.strength == NAMED and write.place.isprintable()
+        if is_named and is_mapped_kind(request.project.relative(write.place) or ""):
+            return True
+    from ix_hooks.features.edits.map_need import needs_map
+
+    return needs_map(request)
 
 
 HOOK = Hook(

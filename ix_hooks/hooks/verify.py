@@ -9,7 +9,7 @@ from __future__ import annotations
 from ix_hooks import runner
 from ix_hooks.core import settings
 from ix_hooks.core.errors import Silence
-from ix_hooks.events.event import AFTER_BATCH, AFTER_TOOL, EDIT, OTHER_WRITER, PROMPT, SHELL, Event, Reply
+from ix_hooks.events.event import AFTER_BATCH, AFTER_TOOL, PROMPT, Reply
 from ix_hooks.events.hook import Hook, Trigger
 
 
@@ -25,7 +25,7 @@ def handle(request: runner.Request) -> Reply:
         turn_base.begin_turn(request)
         raise Silence(turn_base.try_to_pin(request))
     since = turn_base.previous_call(request, HOOK.name)
-    if any(map(_may_have_written, event.calls())):
+    if any(map(turn_base.may_have_written, event.calls())):
         from ix_hooks.features.edits import after_batch
 
         return after_batch.report(request, since)
@@ -33,14 +33,6 @@ def handle(request: runner.Request) -> Reply:
     if since and not turn_base.has_base(request):
         request.log.note("SKIP", turn_base.try_to_pin(request))
     raise Silence("no tool call can have written", "IX_BASH_EDIT_CLASSIFIER=off checks after every command")
-
-
-def _may_have_written(call: Event) -> bool:
-    if call.action != SHELL:
-        return call.action in (EDIT, OTHER_WRITER)
-    from ix_hooks.events.shell.effects import may_write
-
-    return may_write(call.command, call.is_powershell)
 
 
 HOOK = Hook(

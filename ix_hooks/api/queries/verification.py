@@ -10,17 +10,17 @@ from ix_hooks.core.errors import IxError
 from ix_hooks.core.git import UnsafeRepository
 from ix_hooks.core.redact import redact
 from ix_hooks.core.text import count, shorten
-from ix_hooks.graph.index.scan import scan
 from ix_hooks.graph.index.update import pending
 from ix_hooks.graph.languages.labels import label
 from ix_hooks.graph.query.leftovers import altered_definitions, left_behind
 from ix_hooks.graph.query.mentions import Mention, mentions_of, probable
 from ix_hooks.graph.query.rows import Row
 from ix_hooks.graph.verify.base import Base, Changes, is_merging
-from ix_hooks.graph.verify.comparison import Comparison, NeedsMap
+from ix_hooks.graph.verify.comparison import Comparison
 from ix_hooks.graph.verify.conflicts import conflict_markers
 from ix_hooks.graph.verify.findings import Finding
 from ix_hooks.graph.verify.gaps import NOT_CODE, WHOLE_TREE, Gap, gaps, in_other_languages
+from ix_hooks.graph.verify.present import NeedsMap
 from ix_hooks.graph.warnings.choice import likeliest
 from ix_hooks.graph.warnings.losses import Losses
 from ix_hooks.graph.warnings.search import search
@@ -88,13 +88,15 @@ def compare(workspace: Workspace, base: Base) -> Outcome:
 
 def _compare(workspace: Workspace, base: Base, changes: Changes) -> Outcome:
     project = workspace.project
-    with closing(Comparison(project, base, changes, lambda: scan(project))) as comparison:
+    with closing(Comparison(project, base, changes)) as comparison:
         breaks = sorted(comparison.broken_sites() + comparison.broken_files())
         unchecked, losses = gaps(comparison), Losses(comparison)
     by_path = {gap.path: gap for gap in _mentioning(workspace, changes, breaks)}
     by_path |= {gap.path: gap for gap in unchecked if gap.reason != NOT_CODE or gap.path not in by_path}
+    listing = comparison.listing
     # The graph is opened anew, since to find the mentions it may just have been built.
-    with closing(Comparison(project, base, changes, comparison.listing)) as comparison:
+    with closing(Comparison(project, base, changes)) as comparison:
+        comparison.listing = listing
         warnings = _warnings(comparison, losses, breaks)
     return Outcome(changes, breaks, warnings, sorted(by_path.values()), unchecked)
 

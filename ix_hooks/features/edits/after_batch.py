@@ -70,11 +70,9 @@ def _report_on_tree(request: Request, since: float) -> Reply:
 
 
 def _comparison(request: Request, own: OwnChanges) -> Comparison:
-    from ix_hooks.graph.index.scan import scan  # neither loads until something has changed
-    from ix_hooks.graph.verify.comparison import Comparison
+    from ix_hooks.features.edits.comparing import comparison_of  # which loads only if something has changed
 
-    project = request.project
-    return Comparison(project, own.base, own.with_new_files, lambda: scan(project))
+    return comparison_of(request, own, own.with_new_files, break_report.ENOUGH_FILES)
 
 
 def _tests(

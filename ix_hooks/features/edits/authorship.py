@@ -7,12 +7,15 @@ gains the new name and keeps the old parameters, so that only `add` differs from
 
 import time
 from collections.abc import Callable
-from functools import cached_property
+from contextlib import closing, suppress
 
 from ix_hooks.core import disk
+from ix_hooks.core.platform.paths import changed_ns
 from ix_hooks.events.request import Request
+from ix_hooks.features.edits import shared_git
 from ix_hooks.features.edits.edit_record import VERIFY, EditRecord, FileState
 from ix_hooks.features.edits.evidence import Evidence, Verdict
+from ix_hooks.graph import open_graph
 from ix_hooks.graph.verify import left_out, rewinding
 from ix_hooks.graph.verify.base import MAX_PINNED_BYTES, Base, Changes, is_same, on_disk
 
@@ -24,11 +27,14 @@ class OwnChanges:
     """`changes` are this agent's alone, and `base` is the work tree without them.
 
     A new file is among them only once it differs from what was first written, but always in `with_new_files`.
+    `uncommitted` are the files that anybody is known to have changed, before the base was pinned or since.
     """
 
-    def __init__(self, base: Base, files: dict[str, FileState]) -> None:
+    def __init__(self, base: Base, files: dict[str, FileState], looked_at: set[str]) -> None:
+        self.uncommitted = looked_at | base.unknown
         dirty = base.dirty | {path: state.before for path, state in files.items()}
         self.base = Base(base.root, base.commit, dirty, base.unknown)
+        self.base.pinned_at = base.pinned_at
         self.changes: Changes = {
             path: (state.before, state.seen)
             for path, state in sorted(files.items())
@@ -39,12 +45,10 @@ class OwnChanges:
         self.with_new_files: Changes = {path: (text, text) for path, text in created.items()} | self.changes
         self.doubtful = {path for path in self.with_new_files if files[path].is_doubtful}
         self.are_doubtful = bool(self.doubtful)
-
-    @cached_property
-    def rests_on_uncommitted(self) -> bool:
-        """Tell whether any of these files differed from the commit before the agent changed it."""
-        committed = Base(self.base.root, self.base.commit, {}, set()).read(list(self.with_new_files))
-        return not all(is_same(committed[path], before) for path, (before, _) in self.with_new_files.items())
+        # Whether any of these files differed from the commit before the agent changed it.
+        self.rests_on_uncommitted = any(
+            path in base.dirty or not files[path].starts_from_base() for path in self.with_new_files
+        )
 
 
 def own_changes(
@@ -52,13 +56,20 @@ def own_changes(
 ) -> OwnChanges:
     """Bring the agent's record up to date with its latest calls, which began after `since`."""
     record = EditRecord(request, hook, base.pinned_at)
-    candidates = {*base.candidates, *record.files}
-    evidence = Evidence(request, record, since, candidates)
+    base.ask_git = lambda *arguments: shared_git.ask(request, hook, *arguments)
+    evidence = Evidence(request, record, since, base)
+    candidates = {*base.dirty, *record.files}
+    if evidence.names_all():
+        # Any other change can only be somebody else's, and is taken in when its file is next looked at.
+        candidates |= evidence.others.claimed_paths()
+    else:
+        candidates = {*base.candidates, *record.files}
     if hook == VERIFY and evidence.may_reach_more and base.pinned_at:
         candidates.update(sorted(filter(is_wanted, base.new_files))[:_MAX_NEW_FILES])
     paths = set(filter(is_wanted, candidates | evidence.named)) - base.unknown
     paths -= left_out.by_user(base.root, paths)
-    at_base = base.read(sorted(paths - record.files.keys()))
+    at_base = _before_tools(request, base, evidence, paths - candidates)
+    at_base |= base.read(sorted(paths - record.files.keys() - at_base.keys()))
     paths -= left_out.by_git(base.root, [path for path in at_base.keys() - candidates if not at_base[path]])
     record.files = {path: state for path, state in record.files.items() if path in paths}
     room = MAX_PINNED_BYTES
@@ -83,7 +94,36 @@ def own_changes(
     started = [(call.command, evidence.cwd_of(call), call.is_powershell) for call in left_running]
     record.running = list(dict.fromkeys(record.running + started))[-_MAX_RUNNING:]
     record.save()
-    return OwnChanges(base, record.files)
+    return OwnChanges(base, record.files, candidates | evidence.named)
+
+
+def _before_tools(
+    request: Request, base: Base, evidence: Evidence, paths: set[str]
+) -> dict[str, bytes | None]:
+    """Find what files held at the base without starting git, by undoing the edit tools' replacements.
+
+    The graph is the proof: it must hold just that text, as written before the base was pinned.
+    """
+    if not paths or not base.pinned_at or not evidence.names_all():
+        return {}
+    graph = open_graph(request.project)
+    if graph is None:
+        return {}
+    query = "SELECT stamp FROM files WHERE path = ? AND checksum = ? AND stamp != ''"
+    found: dict[str, bytes | None] = {}
+    with closing(graph):
+        for path in paths:
+            with suppress(disk.Unreadable):
+                before = evidence.undone(path, disk.read(base.root, path))
+                rows = graph.database.execute(query, (path, disk.checksum(before))) if before else ()
+                if any(_changed_at(stamp) < base.pinned_at for (stamp,) in rows):
+                    found[path] = before
+    return found
+
+
+def _changed_at(stamp: str) -> float:
+    modified, ctime, _ = stamp.split(":")
+    return changed_ns(int(modified), int(ctime)) / 1e9
 
 
 def _take_in(state: FileState, now: bytes | None, verdict: Verdict | None) -> None:

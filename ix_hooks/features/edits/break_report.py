@@ -22,6 +22,7 @@ from ix_hooks.graph.verify.base import (
     is_verified,
 )
 from ix_hooks.graph.verify.findings import CONFLICT, STILL_TO_DO, WARNINGS, Finding
+from ix_hooks.graph.verify.quota import Quota
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,12 +35,15 @@ if TYPE_CHECKING:
 MAX_SITES = 10
 # A list that was cut goes on when no more of it than this is left, for some sites may be meant to wait.
 NEARLY_DONE = 2
+# Sites are counted in so many files. Each has to be parsed.
+ENOUGH_FILES = 20
 # Far more than an agent edits: a generator or a formatter has run, and comparing would take too long.
 MAX_FILES = 200
 # From this many on, comparing is slow enough not to be repeated after every run of the tests.
 MANY_FILES = 20
 _TOLD, _TO_DO, _COMPARED = "broken callers", "still to do", "compared changes"
 _NOT_YOURS = "somebody else's work in progress: leave alone any that you did not cause."
+_NOT_ALL_CHECKED = "[ix] What you changed has too many uses to check them all here. `ix-hooks verify` does."
 
 
 class BreakReport:
@@ -50,9 +54,15 @@ class BreakReport:
         self.is_sound = False
 
     def report(self) -> Reply:
-        found = _findings(self._request, self._own.with_new_files, self._compare)
+        found, quota = _findings(self._request, self._own.with_new_files, self._compare)
         self.is_sound = all(each.kind in WARNINGS for each in found)
-        return _worded(self._request, self._own, found)
+        if quota.is_late and not found and self._request.session.claim(_late(self._request)):
+            return Reply(context=_NOT_ALL_CHECKED, note="could not check every use")
+        return _worded(self._request, self._own, found, quota.has_cut_short)
+
+
+def _late(request: Request) -> str:
+    return f"not all checked in the turn of {turn_base.began(request)}"
 
 
 def report_on_merge(request: Request) -> Reply | None:
@@ -64,7 +74,7 @@ def report_on_merge(request: Request) -> Reply | None:
     return None
 
 
-def _worded(request: Request, own: OwnChanges, found: list[Finding]) -> Reply:
+def _worded(request: Request, own: OwnChanges, found: list[Finding], may_be_more: bool) -> Reply:
     breaks = [each for each in found if each.kind not in WARNINGS]
     warnings = [each for each in found if each.kind in WARNINGS]
     news = _news(request, [each for each in breaks if each.kind not in STILL_TO_DO])
@@ -84,7 +94,7 @@ def _worded(request: Request, own: OwnChanges, found: list[Finding]) -> Reply:
         lines += _conflicts(request, markers)
         notes.append("found conflict markers")
     if broken := [each for each in news if each.kind != CONFLICT]:
-        lines += _broken(request, broken, own.are_doubtful)
+        lines += _broken(request, broken, own.are_doubtful, may_be_more)
         notes.append(f"found {count(len(broken), 'site')} broken")
     if to_do:
         heading = f"[ix] Still to do{_where(request)}: new code uses what is not there yet."
@@ -122,14 +132,15 @@ def _conflicts(request: Request, markers: list[Finding]) -> list[str]:
     return [heading, *map(cite_finding, markers[:MAX_SITES])]
 
 
-def _broken(request: Request, news: list[Finding], is_doubtful: bool) -> list[str]:
-    sites = count(len(news), "site")
+def _broken(request: Request, news: list[Finding], is_doubtful: bool, may_be_more: bool) -> list[str]:
+    at_least = "at least " if may_be_more else ""
+    sites = at_least + count(len(news), "site")
     heading = f"[ix] This turn's edits broke {sites}{_where(request)}:"
     if is_doubtful:
         heading = f"[ix] Recent changes broke {sites}{_where(request)}. They may be {_NOT_YOURS}"
     lines = [heading, *(text for _, text in cite_findings(news[:MAX_SITES]))]
     if len(news) > MAX_SITES:
-        lines.append(f"and {len(news) - MAX_SITES} more, which follow as these are fixed")
+        lines.append(f"and {at_least}{len(news) - MAX_SITES} more, which follow as these are fixed")
     return lines
 
 
@@ -141,10 +152,12 @@ def _where(request: Request) -> str:
     return f" in {harmless(request.project.root)}"
 
 
-def _findings(request: Request, changes: Changes, compare: Callable[[], Comparison]) -> list[Finding]:
-    """List all the breaks, and the warnings that are due."""
+def _findings(
+    request: Request, changes: Changes, compare: Callable[[], Comparison]
+) -> tuple[list[Finding], Quota]:
+    """List the breaks and the warnings that are due. The quota says whether there may be more."""
     if not changes:
-        return []
+        return [], Quota()
     if sum(map(is_source, changes)) > MAX_FILES:
         raise Silence(f"more than {MAX_FILES} source files have changed", "Run `ix-hooks verify`")
     is_edit = any(call.action == EDIT for call in request.event.calls())
@@ -153,20 +166,22 @@ def _findings(request: Request, changes: Changes, compare: Callable[[], Comparis
     if is_repeat and not warnings.is_turning:
         raise Silence("the changed files are as they were when last compared")
 
-    from ix_hooks.graph.verify.comparison import NeedsMap
+    from ix_hooks.graph.verify.present import NeedsMap
 
     comparison = compare()
     request.log.command("ix-hooks", "verify", "--base", comparison.base.commit or "HEAD")
     broken_files = comparison.broken_files()
     try:
         breaks = broken_files + comparison.broken_sites()
-        return breaks + warnings.news(comparison, breaks)
+        if comparison.quota.has_cut_short:
+            return breaks, comparison.quota  # a warning would be about the sites that were not reached
+        return breaks + warnings.news(comparison, breaks), comparison.quota
     except NeedsMap as error:
         request.session.save(_COMPARED, b"", per_agent=True)
         request_maps(request)
         if not broken_files:
             raise Silence(str(error)) from None
-    return broken_files
+    return broken_files, Quota()
 
 
 def _was_compared(request: Request, changes: Changes) -> bool:

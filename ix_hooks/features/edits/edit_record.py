@@ -4,10 +4,12 @@ import marshal
 import os
 import time
 
+from ix_hooks.core import disk
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.session import BASE, unpack
 from ix_hooks.core.stamps import Stamps
 from ix_hooks.events.request import Request
+from ix_hooks.graph.verify.rewinding import unix
 
 VERIFY, DEPENDENTS = "verify", "dependents"
 # An agent that was last heard of longer ago than this is taken to be idle.
@@ -23,12 +25,21 @@ class FileState:
 
     def __init__(self, seen: bytes | None) -> None:
         self.before = self.seen = self.claimed = seen
+        self.at_base = _checksum(seen)
         self.claimed_at = 0.0
         self.was_named = False  # by the call that made that change
         self.is_doubtful = False
         self.is_new = False  # this agent made it, and nobody else has changed it since
         # `before` and `seen` ahead of a change that was taken for somebody else's.
         self.earlier: tuple[bytes | None, bytes | None] | None = None
+
+    def starts_from_base(self) -> bool:
+        """Tell whether nobody else's change has been taken in, and the file is not new."""
+        return _checksum(self.before) == self.at_base
+
+
+def _checksum(content: bytes | None) -> str:
+    return "" if content is None else disk.checksum(unix(content))
 
 
 class EditRecord:
@@ -99,6 +110,9 @@ class OtherAgents:
             for path, state in _states(fields[-1]).items():
                 if state.claimed_at > max(since, self._claims.get(path, FileState(None)).claimed_at):
                     self._claims[path] = state
+
+    def claimed_paths(self) -> set[str]:
+        return set(self._claims)
 
     def claim_on(self, path: str) -> FileState | None:
         """Return the latest change that one of them made to a file."""

@@ -17,6 +17,7 @@ since the agent's previous call may count as a script's, or as those of a Write 
 
 import os
 import re
+from collections.abc import Iterable
 from functools import cache, cached_property
 
 from ix_hooks.core import settings
@@ -26,7 +27,9 @@ from ix_hooks.events.request import Request
 from ix_hooks.events.shell.writes import LIKELY, NAMED, POSSIBLE, UNLIKELY, Write, writes_of
 from ix_hooks.features.edits.call_facts import CallFacts, facts_of
 from ix_hooks.features.edits.edit_record import EditRecord, OtherAgents
+from ix_hooks.features.edits.turn_base import may_have_written
 from ix_hooks.graph.verify import rewinding
+from ix_hooks.graph.verify.base import Base
 
 # Seconds between the end of a call and the start of a hook, on a busy machine.
 _HOOK_DELAY = 1
@@ -65,16 +68,21 @@ class Lead:
 class Evidence:
     """What the calls name, when they ran, and what other agents have claimed."""
 
-    def __init__(self, request: Request, record: EditRecord, since: float, candidates: set[str]) -> None:
+    def __init__(self, request: Request, record: EditRecord, since: float, base: Base) -> None:
         self._request, self._record, self._since = request, record, since
         self._facts = cache(self._read_facts)
         self._may_wait = True
         self._leads = [lead for call in request.event.calls() for lead in self._leads_of(call)]
-        self._widen_if_made_up(candidates)
+        self._widen_if_made_up(base)
         for running in record.running:
             self._leads += self._background_leads(*running)
         self.named = {lead.place for lead in self._leads if lead.strength == NAMED}
         self.may_reach_more = any(lead.strength < NAMED or "*" in lead.place for lead in self._leads)
+
+    def names_all(self) -> bool:
+        """Tell whether the calls are edits by tools, which name every file that they change."""
+        writers = (call.action for call in self._request.event.calls() if may_have_written(call))
+        return not self.may_reach_more and all(action == EDIT for action in writers)
 
     def cwd_of(self, call: Event) -> str:
         return call.cwd or self._request.event.cwd
@@ -97,7 +105,7 @@ class Evidence:
             lead.strength, lead.is_timed = min(lead.strength, POSSIBLE), True
         return leads
 
-    def _widen_if_made_up(self, candidates: set[str]) -> None:
+    def _widen_if_made_up(self, base: Base) -> None:
         """Let an edit of a file that never was stand for any edit. No host would report one."""
         event, root = self._request.event, self._request.project.root
         if len(event.calls()) != 1 or not self._leads:
@@ -106,14 +114,17 @@ class Evidence:
         if call.failed or call.may_have_been_refused or not (call.action == EDIT or "sed" in call.command):
             return
         for lead in self._leads:
-            is_real = lead.place in candidates or os.path.lexists(os.path.join(root, lead.place))
-            if is_real or lead.strength < NAMED or lead.write.only_removes:
+            if lead.strength < NAMED or lead.write.only_removes:
+                return
+            if os.path.lexists(os.path.join(root, lead.place)):
+                return
+            if lead.place in self._record.files or lead.place in base.candidates:
                 return
         self._leads = [Lead(call, Write(root, LIKELY, whole_tree=True), "")]
         self._leads[0].is_timed = False
 
     @cached_property
-    def _others(self) -> OtherAgents:
+    def others(self) -> OtherAgents:
         return OtherAgents(self._request, self._record.looked_at)
 
     def _read_facts(self, call: Event) -> CallFacts:
@@ -192,7 +203,7 @@ class Evidence:
         self, path: str, seen: bytes | None, now: bytes | None, leads: list[Lead]
     ) -> bytes | None:
         """Return the file as another agent's change left it, or else as it was last seen."""
-        claim = self._others.claim_on(path)
+        claim = self.others.claim_on(path)
         if claim is None:
             return seen
         if claim.claimed == now and not claim.was_named:
@@ -209,12 +220,7 @@ class Evidence:
         calls = list(dict.fromkeys(lead.call for lead in leads if lead.call.action == EDIT))
         if not calls or now is None or any(lead.write.whole_tree and lead.call in calls for lead in leads):
             return None
-        edits = [
-            (_encoded(each.old), _encoded(each.new), each.everywhere)
-            for call in calls
-            for each in call.replacements
-            if self._request.project.relative(each.path, self.cwd_of(call)) == path
-        ]
+        edits = self._replacements(path, calls)
         if edits and all(call.replacements for call in calls):
             original = rewinding.before_replacements(seen or b"", now, edits)
             if seen is None and original == now:
@@ -225,6 +231,19 @@ class Evidence:
         if _encoded(overwritten) == rewinding.unix(seen):
             return seen
         return _encoded(overwritten)
+
+    def _replacements(self, path: str, calls: Iterable[Event]) -> list[tuple[bytes, bytes, bool]]:
+        return [
+            (_encoded(each.old), _encoded(each.new), each.everywhere)
+            for call in calls
+            for each in call.replacements
+            if self._request.project.relative(each.path, self.cwd_of(call)) == path
+        ]
+
+    def undone(self, path: str, now: bytes) -> bytes | None:
+        """Guess what a file held before the calls' replacements."""
+        edits = self._replacements(path, dict.fromkeys(lead.call for lead in self._leads))
+        return rewinding.undone(now, edits) if edits else None
 
     def _before_commands(self, seen: bytes | None, now: bytes | None, leads: list[Lead]) -> bytes | None:
         writes = [lead.write for lead in leads if lead.write.text]
@@ -242,7 +261,7 @@ class Evidence:
         if not leads:
             return None
         is_likely = any(lead.strength == LIKELY and not lead.write.is_literal for lead in leads)
-        is_doubtful = not is_likely or self._others.are_active or self._may_hold_older_work()
+        is_doubtful = not is_likely or self.others.are_active or self._may_hold_older_work()
         return Verdict(known, was_named=False, is_doubtful=is_doubtful)
 
     def _may_hold_older_work(self) -> bool:

@@ -13,6 +13,7 @@ from __future__ import annotations
 import time
 
 from ix_hooks.core.session import BASE
+from ix_hooks.events.event import EDIT, OTHER_WRITER, SHELL, Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +21,14 @@ if TYPE_CHECKING:
     from ix_hooks.graph.verify.base import Base
 
 _TURN = "turn"
+
+
+def may_have_written(call: Event) -> bool:
+    if call.action != SHELL:
+        return call.action in (EDIT, OTHER_WRITER)
+    from ix_hooks.events.shell.effects import may_write
+
+    return may_write(call.command, call.is_powershell)
 
 
 def file_name(request: Request) -> str:

@@ -9,7 +9,6 @@ from ix_hooks.core.errors import IxError
 from ix_hooks.core.listing import storable, unignored, user_filter
 from ix_hooks.core.platform.paths import is_link, long_path
 from ix_hooks.core.project import Project
-from ix_hooks.core.threads import Future
 from ix_hooks.graph import languages
 from ix_hooks.graph.generated.attributes import Rules, read_rules
 from ix_hooks.graph.mentions import kinds
@@ -59,11 +58,6 @@ class Links(dict[str, str]):
             link = folder
         self[folder] = link
         return link
-
-
-def start_scan(project: Project) -> Future[Listing]:
-    """Scan on another thread. git takes as long to list the files as the parsers take to load."""
-    return Future(lambda: scan(project))
 
 
 def scan(project: Project) -> Listing:

@@ -7,7 +7,6 @@ import sqlite3
 import time
 import zlib
 from contextlib import ExitStack, closing, suppress
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ix_hooks.core import context, disk
@@ -15,14 +14,12 @@ from ix_hooks.core.errors import Busy, IxError
 from ix_hooks.core.platform.locks import lock
 from ix_hooks.core.project import Project
 from ix_hooks.core.work_trees import has_siblings
-from ix_hooks.graph import languages
 from ix_hooks.graph.history.departures import defined_in, is_on_mapped_branch, note_departures
 from ix_hooks.graph.index import fingerprint, store
 from ix_hooks.graph.index.first_build import first_build, mark_finished
 from ix_hooks.graph.index.gone_trees import note_work_tree
 from ix_hooks.graph.index.marks import mark_generated
 from ix_hooks.graph.index.scan import Checksums, Listing, scan
-from ix_hooks.graph.languages.spec import GrammarError
 
 if TYPE_CHECKING:
     from ix_hooks.graph.index.writer import Progress
@@ -98,16 +95,6 @@ def update_in_memory(project: Project, progress: Progress | None = None) -> None
         copy = store.MemoryCopy(store.open_snapshot(owner.graph_path))
     _apply(copy.database, project, listing, False, progress, checksums)
     context.current().graph_copies[project.graph_path] = copy
-
-
-def preload(path: str) -> None:
-    """Import what an update of this file will need, for a caller that is waiting anyway."""
-    import_module("ix_hooks.graph.index.writer")
-    if language := languages.language_of(path):
-        spec = languages.BY_NAME[language]
-        with suppress(GrammarError):  # the update says so
-            spec.load(spec.extractor)
-            spec.load(spec.inferrer or spec.resolver)
 
 
 def pending(

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from ix_hooks.core import git
 from ix_hooks.core.project import Project
 from ix_hooks.graph import languages
-from ix_hooks.graph.index.scan import Listing
 from ix_hooks.graph.languages.lines import is_code, is_decorator, may_open_definition, opens_definition
 from ix_hooks.graph.query.embedded import EmbeddedGraph
 from ix_hooks.graph.query.symbols import Site, Symbol
@@ -62,30 +61,17 @@ def _by_line(symbols: list[Symbol]) -> defaultdict[int, list[Symbol]]:
 
 
 def cut_off_users(
-    graph: EmbeddedGraph, base: Base, files: dict[str, list[Hunk]], listing: Listing | None = None
+    graph: EmbeddedGraph, base: Base, files: dict[str, list[Hunk]]
 ) -> dict[tuple[str, str], list[Site]]:
     """Find the sites that the changes have cut off from a definition, by its file and key."""
-    if all(_stays_inside_bodies(graph, path, hunks) for path, hunks in files.items()):
+    if all(stays_inside_bodies(graph, path, hunks) for path, hunks in files.items()):
         return {}
     from ix_hooks.graph.verify.former_users import former_users  # slow to load, and seldom needed
 
-    return former_users(Project(base.root), base, files, listing)
+    return former_users(Project(base.root), base, files)
 
 
-def may_leave_mentions(
-    graph: EmbeddedGraph, path: str, hunks: list[Hunk], known: set[tuple[str, int]]
-) -> bool:
-    """Tell, without parsing, whether a removed name may be mentioned other than at `known` places."""
-    if _stays_inside_bodies(graph, path, hunks):
-        return False
-    removed = {word for hunk in hunks for line in hunk.removed for word in re.findall(r"[\w$]+", line)}
-    added = {word for hunk in hunks for line in hunk.added for word in re.findall(r"[\w$]+", line)}
-    query = "SELECT path, lines FROM mentions JOIN files ON id = file WHERE name = ?"
-    rows = (row for word in removed - added for row in graph.database.execute(query, (word,)))
-    return any((file, int(line)) not in known for file, lines in rows for line in lines.split())
-
-
-def _stays_inside_bodies(graph: EmbeddedGraph, path: str, hunks: list[Hunk]) -> bool:
+def stays_inside_bodies(graph: EmbeddedGraph, path: str, hunks: list[Hunk]) -> bool:
     """Tell whether all that was taken out was indented further than the function above it."""
     functions = _by_line([s for s in graph.symbols_in(path) if s.kind in ("function", "method")])
     lines = graph.text(path).split("\n")

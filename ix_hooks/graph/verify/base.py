@@ -5,12 +5,14 @@ from __future__ import annotations
 import marshal
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise
 
 from ix_hooks.core import disk, git
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.platform.paths import changed_ns
 from ix_hooks.core.project import own_git_directory
 from ix_hooks.core.session import unpack
 from ix_hooks.core.threads import Future
@@ -48,6 +50,8 @@ class Base:
         self.root, self.commit, self.dirty, self.unknown = root, commit, dirty, unknown
         self.pinned_at, self.reflog = 0.0, ""
         self.created: set[str] = set()
+        # Runs the commands that look at the whole work tree. A hook shares their answers with the others.
+        self.ask_git: Callable[..., bytes] = lambda *arguments: git.run(git.command(root, *arguments))
 
     @classmethod
     def at(cls, root: str, revision: str) -> Base:
@@ -143,7 +147,7 @@ class Base:
     @cached_property
     def new_files(self) -> set[str]:
         """List the files that the base lacks, tracked or not. git has to walk the whole tree for them."""
-        listed = git.run(git.command(self.root, "ls-files", "-z", "--others", "--exclude-standard"))
+        listed = self.ask_git("ls-files", "-z", "--others", "--exclude-standard")
         paths = {path for path in os.fsdecode(listed).split("\0")[:-1] if not path.endswith("/")}
         paths.update(path for path, status in self._statuses.items() if status == "A")
         return paths - self.candidates - self.unknown
@@ -155,7 +159,7 @@ class Base:
             return {}
         # `git diff` would rewrite the index, and so take its lock.
         options = ("-z", "--name-status", "--no-renames", "--ignore-submodules")
-        listed = git.run(git.command(self.root, "diff-index", *options, self.commit, "--"))
+        listed = self.ask_git("diff-index", *options, self.commit, "--")
         fields = os.fsdecode(listed).split("\0")
         return dict(zip(fields[1::2], fields[::2], strict=False))
 
@@ -180,6 +184,10 @@ class Base:
         if self.commit and committed:
             found |= checkout.contents(self.root, self.commit, committed)
         return found
+
+    def may_differ(self, path: str) -> bool:
+        """Tell, without asking git, whether a file can be other than it was when the base was pinned."""
+        return not self.pinned_at or path in self.unknown or has_changed(self.root, path, self.pinned_at)
 
     def was_left(self) -> bool:
         """Tell whether HEAD has moved other than by committing: by a merge, rebase, checkout or reset."""
@@ -235,6 +243,16 @@ def is_same(before: bytes | None, after: bytes | None) -> bool:
 
 def on_disk(root: str, path: str) -> bytes | None:
     return disk.read(root, path) if os.path.lexists(os.path.join(root, path)) else None
+
+
+def has_changed(root: str, path: str, since: float) -> bool:
+    """Tell whether a file or folder is there, and may have been written since a time."""
+    try:
+        status = os.lstat(os.path.join(root, path))
+    except (OSError, ValueError):
+        return False
+    # A file's time may be rounded down by two seconds.
+    return changed_ns(status.st_mtime_ns, status.st_ctime_ns) / 1e9 > since - 2
 
 
 def decoded(data: bytes | None, path: str) -> str:

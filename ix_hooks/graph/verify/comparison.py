@@ -1,19 +1,19 @@
 """Compares the work tree with a base, and gathers what is needed to judge the sites that may be affected."""
 
-import posixpath
-from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from __future__ import annotations
 
-from ix_hooks.core import disk
+import posixpath
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, cached_property
+from typing import TypeVar
+
 from ix_hooks.core.context import notify
-from ix_hooks.core.errors import IxError
 from ix_hooks.core.project import Project
 from ix_hooks.graph import languages
-from ix_hooks.graph.index.scan import Listing
-from ix_hooks.graph.index.update import pending
 from ix_hooks.graph.link import lookups
 from ix_hooks.graph.link.linker import with_directories
 from ix_hooks.graph.link.values import Instance
+from ix_hooks.graph.verify import present
 from ix_hooks.graph.verify.base import Base, Changes, is_verified
 from ix_hooks.graph.verify.checker import checker_for
 from ix_hooks.graph.verify.conflicts import conflict_markers
@@ -22,27 +22,41 @@ from ix_hooks.graph.verify.findings import Finding
 from ix_hooks.graph.verify.index import Index
 from ix_hooks.graph.verify.judge import Judge, Suspects
 from ix_hooks.graph.verify.new_code import NewCode
+from ix_hooks.graph.verify.present import Known
+from ix_hooks.graph.verify.quota import Quota
 from ix_hooks.graph.verify.syntax import syntax_errors
 from ix_hooks.graph.verify.world import World
 
-# Up to this many files that the graph has not seen yet are read here, so that no map need be waited for.
-MAX_UNMAPPED = 150
-# Another work tree may be on another branch, and its first map is a long way off.
-MAX_UNMAPPED_IF_BORROWED = 400
+Found = TypeVar("Found")
 
-
-class NeedsMap(IxError):
-    """The graph is absent, or too far behind."""
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ix_hooks.graph.index.scan import Listing
 
 
 class Comparison:
-    """One comparison, to be closed afterwards. `listing` is called only if need be."""
+    """One comparison, to be closed afterwards.
+
+    A hook gives what is `known` to have changed, and a `quota`, since it has neither time nor room for all.
+    """
 
     def __init__(
-        self, project: Project, base: Base, changes: Changes, listing: Callable[[], Listing]
+        self,
+        project: Project,
+        base: Base,
+        changes: Changes,
+        known: Known | None = None,
+        quota: Quota | None = None,
     ) -> None:
-        self.project, self.base, self.changes, self.listing = project, base, changes, cache(listing)
+        self.project, self.base, self.changes = project, base, changes
+        self._known, self.quota = known, quota or Quota()
         self.index = Index(project)
+        self.listing = cache(self._list)
+
+    def _list(self) -> Listing:
+        from ix_hooks.graph.index.scan import scan  # which a hook seldom needs
+
+        return scan(self.project)
 
     def close(self) -> None:
         self.index.close()
@@ -75,9 +89,12 @@ class Comparison:
         """Find the sites that are certainly broken. Raises NeedsMap."""
         if not self._may_have_broken_sites():
             return []
+        return self.judged(self.deltas, self._broken_sites)
+
+    def _broken_sites(self, judges: Iterator[Judge]) -> list[Finding]:
         by_line: dict[tuple[str, int], list[Finding]] = {}
-        for judge in self.judges(self.deltas):
-            for each in set(judge.breaks(suspects(judge))):
+        for judge in judges:
+            for each in set(judge.breaks(suspects(judge), self.quota)):
                 by_line.setdefault((each.path, each.line), []).append(each)
             # What was removed or changed explains a line better than what is wanting on it.
             for each in _in_changed_code(judge):
@@ -90,14 +107,37 @@ class Comparison:
             return False
         if not self.index.database or any(map(may_break, self.deltas, self.deltas.values())):
             return True
-        overlay = {path: delta.after for path, delta in self.deltas.items() if delta.after is not GONE}
-        paths = {*self.index.paths()} - self.deltas.keys() | overlay.keys()
-        as_mapped = World(self.project.root, self.index, with_directories(paths), overlay)
+        as_mapped = present.as_known(self.project, self.index, self.deltas, ())
         return any(map(_in_changed_code, self._judges_in(as_mapped, self.deltas)))
+
+    def judged(self, deltas: dict[str, Delta], ask: Callable[[Iterator[Judge]], Found]) -> Found:
+        """Ask the judges. The project is listed only if the known changes turn out not to be all."""
+        if self._known and self._goes_by_known:
+            world = present.as_known(self.project, self.index, deltas, self._known.paths)
+            found = ask(self._judges_in(world, deltas))
+            if present.holds(world, self.index, self._known.since):
+                return found
+            self._goes_by_known = False
+        return ask(self.judges(deltas))
+
+    @cached_property
+    def _goes_by_known(self) -> bool:
+        return present.can_go_by(self._known, self.project, self.index)
+
+    def unmapped(self) -> Collection[str]:
+        """Find the source files that the graph does not hold as they are."""
+        if self._known and self._goes_by_known:
+            return present.unmapped_among(self.project, self.index, self._known.paths)
+        if not self.index.database:
+            return self.listing().stamps
+        from ix_hooks.graph.index.update import pending
+
+        return pending(self.index.database, self.project, self.listing()._replace(searched={})).changed
 
     def judges(self, deltas: dict[str, Delta]) -> Iterator[Judge]:
         """Yield a judge for each changed language, who sees every file as it now is. Raises NeedsMap."""
-        return self._judges_in(_present(self.project, self.listing(), self.index, deltas), deltas)
+        world = present.as_listed(self.project, self.index, deltas, self.listing().stamps, self.unmapped())
+        return self._judges_in(world, deltas)
 
     def _judges_in(self, now: World, deltas: dict[str, Delta]) -> Iterator[Judge]:
         for language in sorted({languages.language_of(path) or "" for path in deltas}):
@@ -131,22 +171,6 @@ def may_break(path: str, delta: Delta) -> bool:
     return bool(checker_for(languages.language_of(path) or "").reconstructed(delta))
 
 
-def _present(project: Project, listing: Listing, index: Index, deltas: dict[str, Delta]) -> World:
-    unmapped = listing.stamps
-    if index.database:
-        unmapped = pending(index.database, project, listing._replace(searched={})).changed
-    limit = MAX_UNMAPPED_IF_BORROWED if index.is_borrowed else MAX_UNMAPPED
-    if len(unmapped.keys() - deltas.keys()) > limit:
-        raise NeedsMap("the graph is not built yet, or is far behind", "Run `ix-hooks map`")
-    overlay = {path: delta.after for path, delta in deltas.items() if path in listing.stamps}
-    for path in unmapped.keys() - overlay.keys():
-        try:
-            overlay[path] = index.version(path, disk.read(project.root, path))
-        except disk.Unreadable as reason:
-            overlay[path] = GONE._replace(problem=str(reason))
-    return World(project.root, index, with_directories(listing.stamps), overlay)
-
-
 def suspects(judge: Judge) -> Suspects:
     """Say where to look. The graph may be from before, during or after the change: all must give the same."""
     index, now = judge.index, judge.now.world
@@ -173,12 +197,25 @@ def suspects(judge: Judge) -> Suspects:
             for user, name in index.users(*target):
                 files.add(user)
                 names.add(name)
-    files = {
-        path for path in files | index.readers(keys) if languages.source_language(path) == judge.now.language
-    }
+    among = None
+    if all(_has_lost_only_definitions(judge, path) for path in judge.deltas):
+        among = index.possible_users(judge.deltas, names)  # which spares reading every file's lookups
+    files |= index.readers(keys, among)
+    files = {path for path in files if languages.source_language(path) == judge.now.language}
     if any(delta.is_sweeping() for delta in judge.deltas.values()):
         return Suspects(files, None)
     return Suspects(files, names)
+
+
+def _has_lost_only_definitions(judge: Judge, path: str) -> bool:
+    """Tell whether edges lead to all that a file has lost. None leads to an import, for one."""
+    delta = judge.deltas[path]
+    if delta.after is GONE or delta.is_sweeping() or judge.now.entries_of_changed(delta):
+        return False
+    definitions = delta.before.definitions
+    if delta.before.references is None:
+        definitions = judge.index.mapped_definitions(path)
+    return delta.lost | delta.left <= {each.key for each in definitions}
 
 
 def _lost_on_the_way(index: Index, path: str, delta: Delta) -> set[lookups.Key]:

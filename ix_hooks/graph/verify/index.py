@@ -1,7 +1,9 @@
 """What verification asks of the stored graph. The graph may lag behind the files, and is never written."""
 
+import os
 import sqlite3
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -44,7 +46,10 @@ class Index:
     """A work tree that has no graph yet borrows a sibling's, which is like its own graph being behind."""
 
     def __init__(self, project: Project) -> None:
+        self._root = project.root
         self._open(project)
+        # The files whose stored facts have been used.
+        self.consulted: set[str] = set()
         self.is_borrowed = False
         self.version = cache(self._version)
         # What git found for a word and an ending, kept here for all the moments of one comparison.
@@ -96,11 +101,15 @@ class Index:
         version = self.version(path, data)
         if version.references is not None:
             return version.definitions
+        return self.mapped_definitions(path)
+
+    def mapped_definitions(self, path: str) -> list[Definition]:
         query = f"""SELECT key, name, qualified, kind, line, start, stop, role FROM symbols
             WHERE file = {_ID} AND key != '' """
         return [Definition(*row) for row in self._rows(query, path)]
 
     def table(self, path: str) -> bytes:
+        self.consulted.add(path)
         return b"".join(self._column(f"SELECT packed FROM tables WHERE file = {_ID}", path))
 
     def provides(self, path: str) -> frozenset[str]:
@@ -108,6 +117,7 @@ class Index:
 
     def references(self, path: str) -> References:
         """Read those that are in the file's own language."""
+        self.consulted.add(path)
         packed = self._column(f"SELECT packed FROM refs WHERE file = {_ID}", path)
         by_language = unpack(packed[0]) if packed else []
         return by_language[0][1] if by_language else {}
@@ -115,12 +125,39 @@ class Index:
     def paths(self) -> list[str]:
         return self._column("SELECT path FROM files WHERE language IS NOT NULL AND language != ''")
 
+    def paths_at(self, path: str, most: int) -> list[str]:
+        """Find a file among `paths`, or some of those in a folder, which is given with its slash."""
+        query = "SELECT path FROM files WHERE path BETWEEN ? AND ? AND language != '' LIMIT ?"
+        last = f"{path}\U0010ffff" if path.endswith("/") else path
+        try:
+            return self._column(query, path, last, str(most))
+        except UnicodeEncodeError:  # such a name is never mapped
+            return []
+
+    def has_more_files_than(self, number: int) -> bool:
+        return bool(self._column("SELECT 1 FROM files LIMIT 1 OFFSET ?", str(number)))
+
+    def is_current(self, path: str) -> bool:
+        """Tell whether the graph holds a file as it is on disk."""
+        for stamp, checksum in self._rows("SELECT stamp, checksum FROM files WHERE path = ?", path):
+            with suppress(OSError):
+                if stamp == disk.stamp(os.lstat(os.path.join(self._root, path))):
+                    return True
+            return bool(checksum == disk.current_checksum(self._root, path))
+        return False
+
     def homes(self, name: str) -> list[str]:
         """Find the files that define a name at their top level."""
         query = (
             "SELECT DISTINCT path FROM symbols JOIN files ON id = file WHERE name = ? AND qualified = name"
         )
         return self._column(query, name)
+
+    def mentioning(self, word: str) -> list[str]:
+        return self._column("SELECT DISTINCT path FROM mentions JOIN files ON id = file WHERE name = ?", word)
+
+    def ranked_under(self, term: str) -> list[str]:
+        return self._column("SELECT path FROM postings JOIN files ON id = file WHERE term = ?", term)
 
     def has_problem(self, path: str) -> bool:
         problems = self._column("SELECT problem FROM files WHERE path = ?", path)
@@ -132,12 +169,26 @@ class Index:
     def providers(self, name: str) -> list[str]:
         return self._column("SELECT path FROM provides JOIN files ON id = file WHERE name = ?", name)
 
-    def readers(self, keys: Iterable[lookups.Key]) -> set[str]:
+    def readers(self, keys: Iterable[lookups.Key], among: Iterable[str] | None = None) -> set[str]:
         """Find the files whose links looked up one of these keys, whether or not they found it."""
         if not (wanted := lookups.fingerprints(keys)):
             return set()
-        rows = self._rows("SELECT path, keys FROM lookups JOIN files ON id = file")
+        query = "SELECT path, keys FROM lookups JOIN files ON id = file"
+        rows: Iterable[Any]
+        if among is None:
+            rows = self._rows(query)
+        else:
+            rows = (row for path in among for row in self._rows(f"{query} WHERE path = ?", path))
         return {path for path, packed in rows if lookups.mentions_any(packed, wanted)}
+
+    def possible_users(self, homes: Iterable[str], names: Iterable[str]) -> set[str]:
+        """Find the files that may use some definitions, of which these are the files and the names.
+
+        A use has an edge if it was mapped while the definition was there, and else it is a mention.
+        """
+        query = f"SELECT path FROM files WHERE id IN (SELECT file FROM edges WHERE target_file = {_ID})"
+        linked = {path for home in homes for path in self._column(query, home)}
+        return linked.union(*map(self.mentioning, names))
 
     def users(self, path: str, key: str) -> list[tuple[str, str]]:
         """Find the files that use a definition or one of its overloads, each with its name for it."""

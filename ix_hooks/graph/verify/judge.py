@@ -16,12 +16,14 @@ from tree_sitter import Node
 
 from ix_hooks.graph import languages
 from ix_hooks.graph.facts import CALL, DECORATOR, IMPORT, Expr, Reference, unnumbered
+from ix_hooks.graph.languages.layout import is_test
 from ix_hooks.graph.link.values import Function, Missing, Module, Value, options
 from ix_hooks.graph.verify.base import Base, decoded
 from ix_hooks.graph.verify.checker import Callee, Checker, Parameters, checker_for, misfit, place_of
 from ix_hooks.graph.verify.delta import GONE, Delta
 from ix_hooks.graph.verify.findings import REMOVED, SIGNATURE, Finding
 from ix_hooks.graph.verify.index import Index, References
+from ix_hooks.graph.verify.quota import Quota
 from ix_hooks.graph.verify.world import World
 
 
@@ -81,23 +83,40 @@ class Judge:
             if prefix + other not in self.now.world.paths
         )
 
-    def breaks(self, suspects: Suspects) -> list[Finding]:
+    def breaks(self, suspects: Suspects, quota: Quota) -> list[Finding]:
         if not self.deltas:
             return []
         found: list[tuple[Value, Finding]] = []
-        for path in sorted(suspects.files):
-            if path not in self.now.world.paths or not self.now.world.is_sound(path):
-                continue
-            references = self.now.world.references(path)
-            for reference in references:
-                if self.is_suspect(path, reference, suspects.names):
-                    try:
-                        found += self._judge(path, reference, references)
-                    except Exception:
-                        continue  # as in linking, a fault or a chain too long to follow costs one reference
-            for checker in (self.now, self.undone, self.before):
-                checker.resolver.lookups.finish_file(path)
+        waiting = self.in_turn(suspects.files)
+        while waiting:
+            if quota.is_spent(len({each.path for meaning, each in found if meaning not in self._optional})):
+                # A fallback can serve these sites only from a file that they were resolved through.
+                for path in self.index.consulted.intersection(waiting):
+                    self._breaks_in(path, suspects.names, only_imports=True)
+                break
+            found += self._breaks_in(waiting.pop(), suspects.names)
         return [each for meaning, each in found if meaning not in self._optional and self.parses(each.path)]
+
+    def in_turn(self, paths: set[str]) -> list[str]:
+        """Make a stack of files, with the changed ones on top and the tests at the bottom."""
+        return sorted(paths, key=lambda path: (path not in self.deltas, is_test(path), path), reverse=True)
+
+    def _breaks_in(
+        self, path: str, names: set[str] | None, only_imports: bool = False
+    ) -> list[tuple[Value, Finding]]:
+        if path not in self.now.world.paths or not self.now.world.is_sound(path):
+            return []
+        found: list[tuple[Value, Finding]] = []
+        references = self.now.world.references(path)
+        for reference in references:
+            if (reference[1] == IMPORT or not only_imports) and self.is_suspect(path, reference, names):
+                try:
+                    found += self._judge(path, reference, references)
+                except Exception:
+                    continue  # as in linking, a fault or a chain too long to follow costs one reference
+        for checker in (self.now, self.undone, self.before):
+            checker.resolver.lookups.finish_file(path)
+        return found
 
     def is_suspect(self, path: str, reference: Reference, names: set[str] | None) -> bool:
         name, relation, expr = reference
@@ -128,8 +147,10 @@ class Judge:
                 elif relation == IMPORT:
                     self._optional.add(meaning)
         elif relation in (CALL, DECORATOR) and (callee := self.now.callee(path, name, expr)):
-            if not self._changed_signatures(callee):
+            if not (compared := self._changed_signatures(callee)):
                 return
+            if path not in self.now.world.overlay and _still_fit(*compared):
+                return  # which spares parsing every caller of a function that has gained an option
             for line, times in Counter(line for line, _ in references[reference]).items():
                 calls = [call for call in self.calls_on(path, line, name) if self.now.may_be_call(call, expr)]
                 problems = [self._misfit(path, callee, call) for call in calls]
@@ -205,7 +226,7 @@ class Judge:
         unsound = [path for path in world.unsound() if languages.source_language(path) == self.now.language]
         broken = [
             world.text(path)
-            for path, before in self.base.read(sorted(unsound)).items()
+            for path, before in self.base.read(sorted(filter(self.base.may_differ, unsound))).items()
             if decoded(before, path) != world.text(path)
         ]
         return {word for text in broken for word in re.findall(r"[\w$]+", text)}
@@ -253,6 +274,16 @@ class Judge:
         if path not in self.deltas:
             texts.append(decoded(self.base.read([path])[path], path))
         return not any(_squeezed((call.text or b"").decode()) in _squeezed(text) for text in texts)
+
+
+def _still_fit(was: list[Parameters], now: list[Parameters]) -> bool:
+    """Tell whether each signature has only gained optional parameters at its end, so that old calls fit."""
+
+    def extends(new: Parameters, old: Parameters) -> bool:
+        added = new[len(old) :]
+        return new[: len(old)] == old and all(is_optional for _, _, is_optional in added)
+
+    return all(any(extends(new, old) for new in now) for old in was)
 
 
 def _squeezed(code: str) -> str:

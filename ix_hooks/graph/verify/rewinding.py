@@ -101,7 +101,12 @@ def before_replacements(seen: bytes, now: bytes, edits: list[tuple[bytes, bytes,
     # The text that was replaced is itself somebody's change.
     if all(new and new in unix(seen) for _, new, _ in edits):
         return None
-    return _replaced(unix(now), [(new, old, everywhere) for old, new, everywhere in edits[::-1]]) or now
+    return undone(unix(now), edits) or now
+
+
+def undone(now: bytes, edits: list[tuple[bytes, bytes, bool]]) -> bytes | None:
+    """Replace each new text by its old one. None if it is not there, or could stand for several."""
+    return _replaced(now, [(new, old, everywhere) for old, new, everywhere in edits[::-1]])
 
 
 def _replaced(content: bytes, edits: list[tuple[bytes, bytes, bool]]) -> bytes | None:

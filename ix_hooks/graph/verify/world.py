@@ -1,18 +1,36 @@
 """The project at one time, as the linker sees it: the stored graph, with some files laid over it."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
 from ix_hooks.core import disk, git
 from ix_hooks.graph import languages
 from ix_hooks.graph.facts import unpack_table
+from ix_hooks.graph.languages.layout import is_test
 from ix_hooks.graph.link.linker import resolver_for, with_directories
 from ix_hooks.graph.link.resolver import Resolver, identity
 from ix_hooks.graph.link.values import Instance
+from ix_hooks.graph.ranking.terms import terms_of
 from ix_hooks.graph.verify.index import Index, References, Version, bars_judging
 
 _FEW_FILES, _FEW_WORDS = 300, 8
+
+
+class _Joined(Collection[str]):
+    """Two sets of paths as one, without reading all of the first."""
+
+    def __init__(self, many: Collection[str], few: set[str]) -> None:
+        self._many, self._few = many, few
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._few or path in self._many
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({*self._many, *self._few})
+
+    def __len__(self) -> int:
+        return len({*self._many, *self._few})
 
 
 class World:
@@ -32,7 +50,7 @@ class World:
                 self._provided.setdefault(name, []).append(path)
 
     def with_files(self, versions: dict[str, Version]) -> "World":
-        paths = {*self.paths, *with_directories(versions)}
+        paths = _Joined(self.paths, with_directories(versions))
         return World(self.root, self._index, paths, self.overlay | versions)
 
     def table(self, path: str) -> bytes | None:
@@ -71,6 +89,31 @@ class World:
         if (found := searches.get((word, ending))) is not None:
             paths = [path for path in paths if path in found or path in self.overlay]
         return [path for path in paths if word in self.text(path)]
+
+    def mentioning(self, word: str, ending: str, homes: Sequence[str] = ()) -> list[str]:
+        """List the files that have a word in a string, or as a name that is in `homes` or leads nowhere.
+
+        The graph knows those, so unlike `holding` this reads no other file.
+        """
+        if not word.isidentifier() or not self._index.database:
+            return self.holding(word, ending)
+        users = [path for home in homes for path, _ in self._index.users(home, word)]
+        return self._with_word({*self._index.mentioning(word), *users}, word, ending)
+
+    def holding_outside_tests(self, word: str, ending: str) -> list[str]:
+        """Do as `holding`, by the graph's index of words if that can have this one."""
+        terms = terms_of(word)
+        if terms and self._index.database:
+            paths = self._with_word(set(self._index.ranked_under(terms[0])), word, ending)
+        else:
+            paths = self.holding(word, ending)
+        return [path for path in paths if not is_test(path)]
+
+    def _with_word(self, mapped: set[str], word: str, ending: str) -> list[str]:
+        paths = (
+            path for path in mapped | self.overlay.keys() if path.endswith(ending) and path in self.paths
+        )
+        return sorted(path for path in paths if word in self.text(path))
 
     def resolver(self, language: str) -> Resolver:
         if language not in self._resolvers:

@@ -75,7 +75,8 @@ class Names:
             return
         names = {name for each in self._gone.values() for name in (each.symbol.name, alias_of(each.symbol))}
         names.discard("")
-        for site in self._relinking.cut_off(names, lambda reference: reference[0] in names):
+        users = self._survey.index.possible_users({path for path, _ in self._gone}, names)
+        for site in self._relinking.cut_off(names, lambda reference: reference[0] in names, users):
             if (gone := self._gone.get(site.target)) and self._is_wanting(site, gone):
                 yield self._suspicion(LINKED, site.path, site.line, gone)
         if database := self._survey.index.database:

@@ -14,9 +14,10 @@ from ix_hooks.graph.facts import Reference, pack, unpack
 from ix_hooks.graph.index.extract import extract_file
 from ix_hooks.graph.link import lookups
 from ix_hooks.graph.link.edges import Links
-from ix_hooks.graph.link.linker import Linker, with_directories
+from ix_hooks.graph.link.linker import Linker
 from ix_hooks.graph.verify.delta import GONE
 from ix_hooks.graph.verify.index import Version
+from ix_hooks.graph.verify.present import MappedPaths
 from ix_hooks.graph.verify.world import World
 from ix_hooks.graph.warnings.losses import Losses
 from ix_hooks.graph.warnings.survey import Survey
@@ -49,9 +50,8 @@ class Relinking:
         for path in filter(languages.language_of, {*survey.unmapped, *survey.changes}):
             overlay[path] = self._present_version(path)
         gone = {path for path, version in overlay.items() if version is GONE}
-        paths = with_directories({*survey.index.paths(), *overlay} - gone)
         kept = {path: version for path, version in overlay.items() if path not in gone}
-        return World(survey.project.root, survey.index, paths, kept)
+        return World(survey.project.root, survey.index, MappedPaths(survey.index, kept, gone), kept)
 
     def _present_version(self, path: str) -> Version:
         try:
@@ -63,8 +63,7 @@ class Relinking:
     def before(self) -> World:
         return self.now.with_files({path: delta.before for path, delta in self._losses.sources.items()})
 
-    @cached_property
-    def _readers(self) -> list[str]:
+    def _readers(self, among: set[str] | None) -> list[str]:
         """List the files whose links may have depended on what was lost."""
         keys: set[lookups.Key] = set()
         for path, delta in self._losses.sources.items():
@@ -73,17 +72,19 @@ class Relinking:
             keys.update((lookups.PROVIDERS, name) for name in (*delta.withdrawn, *routing))
             if delta.after is GONE:
                 keys.add((lookups.EXISTS, path))
-        paths = self._survey.index.readers(keys) | self.now.overlay.keys()
+        paths = self._survey.index.readers(keys, among) | self.now.overlay.keys()
         return sorted(path for path in paths if path in self.now.paths)
 
     @cached_property
     def _linkers(self) -> tuple[Linker, Linker]:
         return Linker(self.before), Linker(self.now)
 
-    def cut_off(self, words: set[str], is_suspect: Callable[[Reference], bool]) -> Iterator[CutOff]:
+    def cut_off(
+        self, words: set[str], is_suspect: Callable[[Reference], bool], among: set[str] | None = None
+    ) -> Iterator[CutOff]:
         """Find the sites among some references, in the files that have one of some words."""
         survey = self._survey
-        paths = [path for path in self._readers if any(word in survey.text(path) for word in words)]
+        paths = [path for path in self._readers(among) if any(word in survey.text(path) for word in words)]
         # The checks of breaks have been through the files of the changed languages.
         changed = set(map(languages.source_language, self._losses.sources))
         paths.sort(key=lambda path: languages.source_language(path) in changed)

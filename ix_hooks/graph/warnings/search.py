@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator
 
 from ix_hooks.core.context import notify
 from ix_hooks.core.errors import IxError
-from ix_hooks.graph.verify.comparison import MAX_UNMAPPED_IF_BORROWED, Comparison
+from ix_hooks.graph.verify.comparison import Comparison
 from ix_hooks.graph.verify.findings import Finding
+from ix_hooks.graph.verify.present import MAX_UNMAPPED_IF_BORROWED
 from ix_hooks.graph.warnings.choice import Suspicion, ranked
 from ix_hooks.graph.warnings.losses import KEYED_ENDINGS, Losses
 from ix_hooks.graph.warnings.survey import Survey

@@ -39,7 +39,7 @@ def missing_import(
 
 
 def _as_others_import(checker: Sources, path: str, name: str) -> Iterator[str]:
-    others = [other for other in checker.files_with(name) if is_test(path) or not is_test(other)]
+    others = checker.files_with(name) if is_test(path) else checker.world.holding_outside_tests(name, ".py")
     for other in others[:_MAX_WITNESSES]:
         match checker.resolver.lookups.name(other, name):
             case ("module" | "top_module" as how, spec):

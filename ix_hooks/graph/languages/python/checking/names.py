@@ -3,6 +3,7 @@
 import posixpath
 import re
 import sys
+from functools import cache
 
 from tree_sitter import Node
 
@@ -14,6 +15,7 @@ from ix_hooks.graph.languages.python.checking.sources import Sources
 from ix_hooks.graph.languages.syntax import text
 from ix_hooks.graph.link.values import Missing, Module, Value
 from ix_hooks.graph.verify.checker import ancestors, found_in
+from ix_hooks.graph.verify.world import World
 
 _MAKES_GLOBALS = (
     r"(?<! in )\bglobals\(\)(?!\.(?:get|items|keys|values|copy)\(|\[[^\n=]*\](?!\s*=[^=]))"
@@ -42,6 +44,11 @@ _TYPE_WRAPPERS = words("""
 
 
 class Names(Sources):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        # It searches the project, and is asked at each site of a name.
+        self.is_global_gone = cache(self._is_global_gone)
+
     def lacks_name(self, path: str, reference: Reference, meaning: Missing) -> bool:
         """Tell whether new code uses a name in vain. One that comes by an import is reported only there."""
         name, relation, expr = reference
@@ -117,10 +124,12 @@ class Names(Sources):
         """Tell whether a file's text may be executed among another's names, as split settings are."""
         if "settings" in path and self.files_with("split_settings"):
             return True
-        namers = self.files_with(posixpath.basename(path))
+        name = posixpath.basename(path)
+        naming = self.world.mentioning(name.removesuffix(".py"), ".py")
+        namers = [each for each in naming if name in self.world.text(each)]
         return any(found_in(r"\b(?:exec|execfile|run_path)\(", self.world.text(each)) for each in namers)
 
-    def is_global_gone(self, home: str, name: str) -> bool:
+    def _is_global_gone(self, home: str, name: str) -> bool:
         """Tell whether nothing but its statements gives names to a module, or to its star imports."""
         if home not in self.world.paths:
             return True  # a folder without `__init__.py`
@@ -140,13 +149,15 @@ class Names(Sources):
         """Tell whether other code puts a name into one of some modules, or among the built-ins."""
         if name in ("_", "ngettext", "pgettext") and any(self.lines_matching(_INSTALLS_GETTEXT, "install")):
             return True
-        if any(self.lines_matching(_MAKES_BUILTIN, name)):
+        among = self.world.mentioning(name, ".py", modules)
+        if any(self.lines_matching(_MAKES_BUILTIN, name, among=among)):
             return True
         for module in modules:
             stem = module.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
-            if any(self.lines_matching(_SETS_BY_STRING.replace("{1}", re.escape(stem)), name)):
+            if any(self.lines_matching(_SETS_BY_STRING.replace("{1}", re.escape(stem)), name, among=among)):
                 return True
-        return any(isinstance(owner, Module) and owner.path in modules for owner in self.assigned_on(name))
+        owners = self.assigned_on(name, among=among)
+        return any(isinstance(owner, Module) and owner.path in modules for owner in owners)
 
     # Modules.
 

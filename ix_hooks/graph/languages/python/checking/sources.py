@@ -22,6 +22,7 @@ _STORE = (
     r"(?m)\.{0}\s*=(?!=)|^[ \t]*[\w.]+\.{0}:[^=\n]+=|^[\w.*(\[\], \t]*\.{0}[,)][\w.*()\[\], ]* = "
     r"|\b(?:as|for) [\w.]+\.{0}\b"
 )
+_SIGN_OF_STORE = r"\.{0}\b(?!\()"
 _MEANT_AS_BASE = r"Mixin|Mixins|MixIn|Base(?![a-z])|Abstract|Interface|Protocol|ABC"
 
 
@@ -39,19 +40,31 @@ class Sources(Checker):
 
     # The project's text. It is searched only for a name that is about to be reported.
 
-    def lines_matching(self, pattern: str, name: str, only_new: bool = False) -> Iterator[tuple[str, int]]:
-        """Yield each file and line at which a pattern ends. `{0}` in it stands for the name."""
-        compiled = re.compile(pattern.replace("{0}", re.escape(name)))
-        for path in self.changed if only_new else self.files_with(name):
+    def lines_matching(
+        self, pattern: str, name: str, only_new: bool = False, sign: str = "", among: list[str] | None = None
+    ) -> Iterator[tuple[str, int]]:
+        """Yield each file and line at which a pattern ends. `{0}` in it stands for the name.
+
+        `sign` is a quicker pattern that each such file has. A popular name is in thousands.
+        `among` are the only files that can.
+        """
+        compiled, quick = (re.compile(each.replace("{0}", re.escape(name))) for each in (pattern, sign))
+        if among is None:
+            among = list(self.changed) if only_new else self.files_with(name)
+        for path in among:
             text = self.world.text(path)
+            if not quick.search(text):
+                continue
             for match in compiled.finditer(text):
                 line = text.count("\n", 0, match.end() - 1) + 1
                 if not only_new or line in self.changed[path].new_lines:
                     yield path, line
 
-    def assigned_on(self, name: str, only_new: bool = False, in_tests: bool = True) -> Iterator[Value]:
+    def assigned_on(
+        self, name: str, only_new: bool = False, in_tests: bool = True, among: list[str] | None = None
+    ) -> Iterator[Value]:
         """Yield the objects on which an attribute is assigned, but for those that define it as a field."""
-        for path, line in self.lines_matching(_STORE, name, only_new):
+        for path, line in self.lines_matching(_STORE, name, only_new, _SIGN_OF_STORE, among):
             if not in_tests and is_test(path):
                 continue
             owners = [
