@@ -97,6 +97,19 @@ def test_further_tests_are_named_but_not_without_end(agent):
     assert "test_flood" in said[1]
 
 
+def test_a_rename_that_is_followed_file_by_file_gets_one_line(box):
+    files = {"tide.py": "def level():\n    return 1\n"}
+    for name in NAMES[:3]:
+        files[f"{name}.py"] = f"import tide\n\n\ndef {name}(hour):\n    return tide.height() + 10\n"
+        files[f"tests/test_{name}.py"] = FILES[f"tests/test_{name}.py"].replace("tide", name)
+    agent = Agent(box.repo(files))
+    assert agent.repo.cli("map").returncode == 0
+    agent.prompt()
+    assert "test_ebb" in agent.edit("height", "level", "ebb.py")
+    assert not agent.edit("height", "level", "flood.py")
+    assert "test_neap" in agent.edit("height() + 10", "level() + 11", "neap.py")
+
+
 def test_only_for_code_that_tests_cover(agent):
     assert not agent.edit("+ 10", "+ 10  # metres")
     assert not agent.edit("def ebb(hour):", 'def ebb(\n    hour,\n):\n    """Out."""')

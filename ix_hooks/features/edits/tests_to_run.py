@@ -5,7 +5,7 @@ to a definition does not change who uses it, so no map is waited for.
 
 Only a change to a definition's code or to a template counts. Each changed definition gets its nearest certain
 or likely test before any gets a second. One that the same batch created has no tests yet, and a test file
-that has changed since the last map is named as a whole.
+that has changed since the last map is named as a whole. A rename that is followed file by file gets one line.
 
 It leaves out tests that it has named in this turn, those that have run since the edit whether or not they
 passed, and those that the agent singled out earlier. `make test` or a script counts as the whole suite. It
@@ -116,7 +116,7 @@ class Reminder:
 
         subjects = {}
         self._looked_at = self._state
-        for path, (before, after) in self._changes.items():
+        for path, (before, after) in self._without_repeats(graph).items():
             try:
                 changed = rewritten(comparison.index, path, before, after or b"")
             except disk.Unreadable:
@@ -129,6 +129,20 @@ class Reminder:
                 else:
                     self._looked_at = ""  # it is new, and the next map may give it tests
         return subjects
+
+    def _without_repeats(self, graph: EmbeddedGraph) -> Changes:
+        """Leave out the files that only follow a rename, if one that does has been dealt with."""
+        dealt_with = {path for path, _ in self._subjects}
+        if dealt_with.isdisjoint(self._changes) or dealt_with.issuperset(self._changes):
+            return self._changes
+        from ix_hooks.features.edits.renames import followed_rename
+
+        renames = {
+            path: followed_rename(graph, before or b"", after or b"")
+            for path, (before, after) in self._changes.items()
+        }
+        known = {renames.get(path) for path in dealt_with} - {None}
+        return {path: change for path, change in self._changes.items() if renames[path] not in known}
 
     def _tell(self, graph: EmbeddedGraph, subjects: dict[Symbol, str]) -> Reply:
         from ix_hooks.features.edits import tests_line
