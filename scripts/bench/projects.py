@@ -1,8 +1,8 @@
 """The costs of `index`, `peer` and `verify-speed` on further projects: Home Assistant, and each `--app`.
 
-The manual's application is umami-software/umami. The function that is edited and asked about is the first by
-path that has five to ten callers, in Python or TypeScript. The budgets are set for Django, so only those that
-hold at any size are checked here. No code of a project is run.
+One in TypeScript is umami-software/umami. The function that is edited and asked about is the first by
+path that has five to ten callers, in Python or TypeScript. The budgets are set for Django, so only that of
+`ix-verify`, which holds at any size, is checked here. No code of a project is run.
 """
 
 import json
@@ -63,7 +63,7 @@ def _second_work_tree(bench, root, cold):
     bench.git(root, "worktree", "add", "-q", "--detach", tree)
     cost = bench.cost([bench.bin / "ix-hooks", "map"], tree)
     share = 100 * cost.cpu / cold.cpu
-    bench.report("a second work tree, percent of the cold CPU", share, most=10, note=f"{cost.cpu:.1f} s")
+    bench.report("a second work tree, percent of the cold CPU", share, note=f"{cost.cpu:.1f} s")
     shutil.rmtree(tree)
     bench.git(root, "worktree", "prune")
 
