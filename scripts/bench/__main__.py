@@ -38,6 +38,7 @@ import starting_files
 import stories
 import task
 import tests_to_run
+import work_trees
 from bench import Bench
 
 PARTS = {
@@ -45,6 +46,7 @@ PARTS = {
     "queries": queries.run,
     "report": report.run,
     "index": index.run,
+    "work-trees": work_trees.run,
     "peer": index.peer,
     "scale": index.scale,
     "projects": projects.run,

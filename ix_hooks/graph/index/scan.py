@@ -2,6 +2,7 @@
 
 import os
 import stat
+from functools import cache
 from typing import NamedTuple
 
 from ix_hooks.core import disk
@@ -67,8 +68,9 @@ def scan(project: Project) -> Listing:
     is_wanted = user_filter(project, paths, _needs_include)
     prefix = os.path.join(project.root, "")
     links = Links(project.root)
+    language_of = cache(languages.language_of)  # it goes by the name, and a large project repeats its names
     for path in paths:
-        if path.endswith(languages.ENDINGS) and languages.language_of(path):
+        if language_of(path.rpartition("/")[2]):
             if is_wanted(path):
                 _add(listing.stamps, listing.skipped, prefix, path, links)
             if len(listing.stamps) > MAX_FILES:

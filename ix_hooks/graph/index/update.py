@@ -101,16 +101,18 @@ def pending(
     database: sqlite3.Connection, project: Project, listing: Listing, checksums: Checksums | None = None
 ) -> Changes:
     """Find how the files on disk differ from the graph."""
-    known = {path: rest for path, *rest in database.execute("SELECT path, stamp, checksum FROM files")}
+    known = dict(database.execute("SELECT path, stamp FROM files"))
     stamps = listing.all_stamps()
+    if known == stamps:
+        return Changes({}, {}, [])
     if checksums is None:
         checksums = Checksums(project.root, listing)
     changes = Changes({}, {}, [path for path in known if path not in stamps])
+    query = "SELECT 1 FROM files WHERE path = ? AND checksum = ? AND checksum != ''"
     for path, stamp in stamps.items():
-        old_stamp, checksum = known.get(path, (None, ""))
-        if old_stamp == stamp:
+        if known.get(path) == stamp:
             continue
-        if checksum and checksum == checksums[path]:
+        if path in known and database.execute(query, (path, checksums[path])).fetchone():
             changes.touched[path] = stamp
         else:
             changes.changed[path] = stamp
