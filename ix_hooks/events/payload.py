@@ -28,6 +28,13 @@ def text_of(table: Table, key: str) -> str:
     return value or ""
 
 
+def tool_input_of(call: Table) -> Table:
+    given = call.get("tool_input")
+    if not isinstance(given, dict):
+        raise Silence("`tool_input` in the payload is not an object", REMEDY)
+    return given
+
+
 def string_of(table: Table, key: str) -> str:
     """Return a string, or an empty one for anything else. What a model wrote may be anything."""
     value = table.get(key)

@@ -1,6 +1,7 @@
 """What setting up any host needs."""
 
 import os
+import re
 import subprocess
 import sys
 import sysconfig
@@ -47,6 +48,11 @@ class Installer(Protocol):
 
 def hook_programs() -> list[str]:
     return sorted(metadata.distribution("ix-hooks").entry_points.names - {"ix-hooks"})
+
+
+def hook_programs_in(commands: str) -> list[str]:
+    words = re.findall(r"[\w-]+", commands)
+    return [name for name in hook_programs() if name in words]
 
 
 def starts(hook: Path) -> bool:

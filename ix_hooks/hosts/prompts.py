@@ -74,7 +74,7 @@ def _is_installed(name: str, directory: str) -> bool:
 
 
 def _homes(directory: str) -> list[str]:
-    """List the folders whose `commands` and `skills` a host loads."""
+    """List the folders whose `commands` and `skills` a host loads. Asking `Host.home` would import each."""
     from glob import escape, glob  # few prompts get this far
 
     claude = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")

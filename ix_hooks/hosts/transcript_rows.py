@@ -1,8 +1,9 @@
 """The rows of a transcript that is kept as lines of JSON, whichever host wrote it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
+from pathlib import Path
 from typing import BinaryIO
 
 import orjson
@@ -13,6 +14,10 @@ from ix_hooks.events.payload import Table, string_of
 
 MAX_ROW = 64 * 1024 * 1024
 _PRIVATE = re.compile(rb"(?i)<private")
+
+
+def oldest_first(transcripts: Iterable[Path]) -> list[Path]:
+    return sorted(transcripts, key=lambda path: path.lstat().st_mtime)
 
 
 def rows(file: BinaryIO, broken: list[int]) -> Iterator[tuple[int, Table]]:

@@ -95,7 +95,7 @@ class ClaudeCode(Host):
     def instructions(self, directory: str, agent_type: str) -> list[str]:
         from ix_hooks.hosts.claude_code.instructions import instructions
 
-        return instructions(directory, agent_type)
+        return instructions(self.home(), directory, agent_type)
 
     def recent_compaction(self, event: Event) -> float:
         try:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from ix_hooks.core.platform import dirs, entry_point_file, find_program
 from ix_hooks.core.text import shell_line
 from ix_hooks.hosts.claude_code import sandbox, settings_files
 from ix_hooks.hosts.claude_code.plugin import PLUGIN, installed_plugins, is_ours
-from ix_hooks.hosts.installing import BRIDGES, REPLACED, hook_programs, starts
+from ix_hooks.hosts.installing import BRIDGES, REPLACED, hook_programs, hook_programs_in, starts
 
 _SET_UP = "Run: ix-hooks setup claude-code"
 
@@ -92,8 +91,7 @@ def find_conflicts(plugins: list[dict[str, Any]]) -> Iterator[Finding]:
 
 def _registered_by_hand() -> Iterator[Finding]:
     for file in settings_files.paths():
-        words = re.findall(r"[\w-]+", json.dumps(settings_files.read(file).get("hooks")))
-        if names := [name for name in hook_programs() if name in words]:
+        if names := hook_programs_in(json.dumps(settings_files.read(file).get("hooks"))):
             problem = f"{file} registers {', '.join(names)} beside the plugin, so they run twice"
             yield Finding(FAIL, problem, 'Remove them from "hooks" in that file')
 

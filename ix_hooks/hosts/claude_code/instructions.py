@@ -17,10 +17,9 @@ _NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _MEMORY_LINES, _MEMORY_CHARS = 200, 25_000
 
 
-def instructions(directory: str, agent_type: str) -> list[str]:
+def instructions(home: str, directory: str, agent_type: str) -> list[str]:
     if agent_type in _UNINSTRUCTED:
         return []
-    home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
     folders = upwards(directory)
     files = [os.path.join(folder, name) for folder in folders for name in _NAMES]
     files = [file for file in files if os.path.isfile(file) and file != os.path.join(home, "CLAUDE.md")]

@@ -7,7 +7,7 @@ from ix_hooks.core.errors import Silence
 from ix_hooks.core.text import shorten
 from ix_hooks.events import event as e
 from ix_hooks.events.event import Event, Replacement, Reply
-from ix_hooks.events.payload import REMEDY, Table, string_of, table_of, tables_of, text_of
+from ix_hooks.events.payload import REMEDY, Table, string_of, table_of, tables_of, text_of, tool_input_of
 
 # Above this, the host gives the model only the beginning and the path of a file.
 MAX_CONTEXT = 10_000
@@ -85,7 +85,7 @@ def _read_call(event: Event, call: Table) -> Event:
     event.tool = text_of(call, "tool_name")
     event.call = text_of(call, "tool_use_id")
     if event.tool in _TOOLS:
-        _read_tool(event, call.get("tool_input"))
+        _read_tool(event, tool_input_of(call))
     elif event.tool.startswith("mcp__"):
         event.action = e.OTHER_WRITER
     _read_outcome(event, call)
@@ -108,9 +108,7 @@ def _read_outcome(event: Event, call: Table) -> None:
         event.changed_files = tuple(map(str, changed))
 
 
-def _read_tool(event: Event, given: object) -> None:
-    if not isinstance(given, dict):
-        raise Silence("`tool_input` in the payload is not an object", REMEDY)
+def _read_tool(event: Event, given: Table) -> None:
     event.action, path_key = _TOOLS[event.tool]
     event.command, event.is_powershell = text_of(given, "command"), event.tool == "PowerShell"
     if event.action in (e.SEARCH, e.FIND_FILES):

@@ -1,10 +1,10 @@
 """Claude Code's own `settings.json` files."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
+from ix_hooks import hosts
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.project import find_project
@@ -12,7 +12,7 @@ from ix_hooks.core.project import find_project
 
 def paths() -> list[Path]:
     """List the user's settings, then those of the project in the current directory."""
-    user = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude", "settings.json")
+    user = Path(hosts.load("claude-code").home(), "settings.json")
     project = find_project(".")
     local = [Path(project.root, ".claude", f"settings{part}.json") for part in ("", ".local") if project]
     return list(dict.fromkeys([user, *local]))

@@ -1,11 +1,11 @@
 """Reads Claude Code's transcripts. Rows of a kind or shape that is not known are passed over."""
 
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from ix_hooks import hosts
 from ix_hooks.events.event import EDIT, READ, SHELL
 from ix_hooks.events.payload import blocks_of, string_of, table_of, tables_of, text_in
 from ix_hooks.events.transcript import (
@@ -21,7 +21,7 @@ from ix_hooks.events.transcript import (
     secrets_in,
 )
 from ix_hooks.hosts.prompts import is_command, is_from_user, is_notification
-from ix_hooks.hosts.transcript_rows import MAX_ROW, parsed, report_broken, rows_before, time_of
+from ix_hooks.hosts.transcript_rows import MAX_ROW, oldest_first, parsed, report_broken, rows_before, time_of
 
 # How the host records a slash command, a `!` command, their output, and an interruption.
 _NOT_TYPED = re.compile(r"\s*(?:<(?:command-|local-command-|bash-)|\[Request interrupted)")
@@ -271,8 +271,8 @@ def start_directory(path: str) -> str | None:
 
 
 def all_transcripts() -> list[Path]:
-    home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
-    return sorted(home.glob("projects/*/*.jsonl"), key=lambda path: path.lstat().st_mtime)
+    home = Path(hosts.load("claude-code").home())
+    return oldest_first(home.glob("projects/*/*.jsonl"))
 
 
 def is_filed_under(transcript: Path, directory: str) -> bool:

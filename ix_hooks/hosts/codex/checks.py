@@ -10,7 +10,7 @@ from ix_hooks.core.findings import FAIL, WARN, Finding
 from ix_hooks.core.text import shell_line
 from ix_hooks.events.payload import Table, string_of, table_of, tables_of
 from ix_hooks.hosts.codex.app_server import list_hooks
-from ix_hooks.hosts.installing import REPLACED, hook_programs
+from ix_hooks.hosts.installing import REPLACED, hook_programs_in
 from ix_hooks.hosts.registering import launcher
 from ix_hooks.hosts.registering.shared_file import SharedFile
 
@@ -111,7 +111,6 @@ def _plugins(config: Table) -> Iterator[Finding]:
 
 def _registered_by_hand(file: Path, document: Table) -> Iterator[Finding]:
     commands = [string_of(hook, "command") for hook in hooks_by_place(document).values()]
-    words = re.findall(r"[\w-]+", " ".join(commands))
-    if names := [name for name in hook_programs() if name in words]:
+    if names := hook_programs_in(" ".join(commands)):
         problem = f"{file} registers {', '.join(names)} beside our entries, so they run twice"
         yield Finding(FAIL, problem, "Remove them from that file")

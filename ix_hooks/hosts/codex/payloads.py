@@ -2,12 +2,11 @@
 
 import time
 
-from ix_hooks.core.errors import Silence
 from ix_hooks.core.platform import shell_is_powershell
 from ix_hooks.core.text import shorten
 from ix_hooks.events import event as e
 from ix_hooks.events.event import Event, Reply
-from ix_hooks.events.payload import REMEDY, Table, string_of, table_of, text_of
+from ix_hooks.events.payload import Table, string_of, table_of, text_of, tool_input_of
 
 KINDS = {
     "SessionStart": e.SESSION_START,
@@ -58,10 +57,7 @@ def read_event(payload: Table, usual_name: str) -> Event:
 
 
 def _input_of(payload: Table) -> str:
-    given = payload.get("tool_input")
-    if not isinstance(given, dict):
-        raise Silence("`tool_input` in the payload is not an object", REMEDY)
-    return text_of(given, "command")
+    return text_of(tool_input_of(payload), "command")
 
 
 def _read_patch(event: Event, patch: str) -> None:

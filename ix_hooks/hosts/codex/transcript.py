@@ -19,6 +19,7 @@ from ix_hooks.hosts.codex import prompts, steps
 from ix_hooks.hosts.codex.recent import output_of
 from ix_hooks.hosts.transcript_rows import (
     first_row,
+    oldest_first,
     report_broken,
     rows,
     rows_before,
@@ -224,7 +225,7 @@ def start_directory(path: str) -> str | None:
 def all_transcripts() -> list[Path]:
     home = Path(hosts.load("codex").home())
     files = [*home.glob("sessions/*/*/*/rollout-*.jsonl"), *home.glob("archived_sessions/rollout-*.jsonl")]
-    return sorted(files, key=lambda path: path.lstat().st_mtime)
+    return oldest_first(files)
 
 
 def is_filed_under(transcript: Path, directory: str) -> bool:

@@ -8,7 +8,7 @@ from ix_hooks.events.payload import string_of, table_of
 from ix_hooks.events.transcript import Turn
 from ix_hooks.hosts.copilot import places
 from ix_hooks.hosts.copilot.turns import Conversation
-from ix_hooks.hosts.transcript_rows import first_row, report_broken, rows, rows_before
+from ix_hooks.hosts.transcript_rows import first_row, oldest_first, report_broken, rows, rows_before
 
 # The rows that bear on later turns: where the session is, what is private, and the to-do list.
 # A private answer is read only together with the call that asked for it.
@@ -42,7 +42,7 @@ def start_directory(path: str) -> str | None:
 
 def all_transcripts() -> list[Path]:
     files = Path(places.home(), places.SESSIONS).glob(f"*/{places.TRANSCRIPT}")
-    return sorted(files, key=lambda path: path.lstat().st_mtime)
+    return oldest_first(files)
 
 
 def is_filed_under(transcript: Path, directory: str) -> bool:

@@ -3,13 +3,13 @@
 A row is `{"role": "user", "message": {"content": [...]}}`. None has a directory, and few have a time.
 """
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from ix_hooks import hosts
 from ix_hooks.core.ids import mark_of
 from ix_hooks.core.platform import shell_is_powershell
 from ix_hooks.events.event import EDIT, READ, SHELL
@@ -18,7 +18,7 @@ from ix_hooks.events.transcript import CLOSED_TODO, Step, Todo, Turn, edited_sym
 from ix_hooks.hosts.cursor.payloads import TOOLS, path_in
 from ix_hooks.hosts.cursor.recording import identity_of
 from ix_hooks.hosts.prompts import is_from_user
-from ix_hooks.hosts.transcript_rows import MAX_ROW, first_row, report_broken, rows
+from ix_hooks.hosts.transcript_rows import MAX_ROW, first_row, oldest_first, report_broken, rows
 
 _FOLDER = "agent-transcripts"
 _QUERY = re.compile(r"<user_query>(.*)</user_query>", re.DOTALL)
@@ -124,9 +124,9 @@ def start_directory(path: str) -> str | None:
 
 def all_transcripts() -> list[Path]:
     """List the conversations, each a file or in a folder of its own. Subagents' are further down."""
-    projects = Path(os.path.expanduser("~/.cursor/projects"))
+    projects = Path(hosts.load("cursor").home(), "projects")
     files = [*projects.glob(f"*/{_FOLDER}/*.jsonl"), *projects.glob(f"*/{_FOLDER}/*/*.jsonl")]
-    return sorted(files, key=lambda path: path.lstat().st_mtime)
+    return oldest_first(files)
 
 
 def is_filed_under(transcript: Path, directory: str) -> bool:

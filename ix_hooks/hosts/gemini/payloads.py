@@ -3,11 +3,10 @@
 import os
 
 from ix_hooks.core import platform
-from ix_hooks.core.errors import Silence
 from ix_hooks.core.text import shorten
 from ix_hooks.events import event as e
 from ix_hooks.events.event import Event, Replacement, Reply
-from ix_hooks.events.payload import REMEDY, Table, string_of, table_of, text_of
+from ix_hooks.events.payload import Table, string_of, table_of, text_of, tool_input_of
 from ix_hooks.hosts.bridged import made_up_call
 from ix_hooks.hosts.gemini.shell_results import ShellResult
 
@@ -68,16 +67,14 @@ def read_event(payload: Table, usual_name: str) -> Event:
     if event.tool:
         event.call = made_up_call(payload)
     if event.tool in ACTIONS:
-        _read_input(event, payload.get("tool_input"))
+        _read_input(event, tool_input_of(payload))
     elif event.tool.startswith(MCP_PREFIX):
         event.action = e.OTHER_WRITER
     _read_outcome(event, table_of(payload, "tool_response"))
     return event
 
 
-def _read_input(event: Event, given: object) -> None:
-    if not isinstance(given, dict):
-        raise Silence("`tool_input` in the payload is not an object", REMEDY)
+def _read_input(event: Event, given: Table) -> None:
     event.action = ACTIONS[event.tool]
     path = text_of(given, "file_path") or text_of(given, "dir_path")
     if event.action == e.SHELL:

@@ -16,7 +16,7 @@ from ix_hooks.hosts.gemini.prompts import is_hosts_own, without_additions
 from ix_hooks.hosts.gemini.unreported import was_retry
 from ix_hooks.hosts.instruction_files import read_file
 from ix_hooks.hosts.prompts import is_command
-from ix_hooks.hosts.transcript_rows import first_row, report_broken, rows_before, time_of
+from ix_hooks.hosts.transcript_rows import first_row, oldest_first, report_broken, rows_before, time_of
 
 _MAX_HEADER = 64 * 1024
 _OWN_COMMAND = re.compile(r"I ran the following shell command:\n```sh\n(.*?)\n```", re.DOTALL)
@@ -151,7 +151,7 @@ def all_transcripts() -> list[Path]:
     """List those of both places: in its sandbox on macOS, the host writes below `~/.cache`."""
     folders = (Path(home()), Path(home()).parent / ".cache" / ".gemini")
     files = (file for folder in folders for file in folder.glob("tmp/*/chats/session-*.jsonl"))
-    return sorted(files, key=lambda path: path.lstat().st_mtime)
+    return oldest_first(files)
 
 
 def is_filed_under(transcript: Path, directory: str) -> bool:
