@@ -10,7 +10,6 @@ from ix_hooks.core.activity import Entry
 from ix_hooks.core.errors import Busy
 from ix_hooks.core.json_lines import iso_time
 from ix_hooks.core.privacy.faults import describe_faults
-from ix_hooks.core.project import Project
 from ix_hooks.lessons.schema import LESSONS
 from ix_hooks.memory.item import DOCUMENT, MEMORY
 from ix_hooks.memory.keywords import oldest_kept
@@ -68,7 +67,7 @@ def _without_expired(entries: list[Entry]) -> list[Entry]:
 def why_not_recording(access: Access) -> str:
     if switch := activity.switch_that_is_off():
         return f"Nothing is recorded while {switch} is off"
-    if (access.project or Project(access.directory)).is_disabled():
+    if access.place().is_disabled():
         return "Nothing is recorded while this repository is disabled. Run `ix-hooks enable`"
     return describe_faults()
 

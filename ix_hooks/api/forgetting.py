@@ -12,7 +12,6 @@ from ix_hooks.core import activity
 from ix_hooks.core.context import notify
 from ix_hooks.core.privacy import journal
 from ix_hooks.core.privacy.faults import require_sound_settings
-from ix_hooks.core.project import Project
 from ix_hooks.core.text import count
 from ix_hooks.events.transcript import Turn
 from ix_hooks.hosts.transcripts import read_turns
@@ -111,7 +110,7 @@ def _unescaped(text: str) -> str:
 
 
 def _note_erasure(access: Access) -> None:
-    journal.add_erasure(journal.place_of((access.project or Project(access.directory)).repository()))
+    journal.add_erasure(journal.place_of(access.place().repository()))
 
 
 def _withhold_past_turns(access: Access, needle: str, session: str) -> list[str]:

@@ -28,7 +28,7 @@ from ix_hooks.memory.scopes import DOCUMENTS, OF_AGENT, Access
 
 
 def purge_repository(access: Access) -> None:
-    project = access.project or Project(access.directory)
+    project = access.place()
     path = project.repository()
     with journal.exclusive():
         scopes = [access.own]

@@ -18,7 +18,6 @@ from pathlib import Path
 from ix_hooks.core import config
 from ix_hooks.core.privacy import journal, switches
 from ix_hooks.core.privacy.journal import EVERYWHERE, KINDS, Journal, Period
-from ix_hooks.core.project import Project
 from ix_hooks.core.repository import names_at
 from ix_hooks.core.session import Session
 from ix_hooks.events.shell.line import MAX_LINE, Line
@@ -38,7 +37,7 @@ class Sieve:
         switches.track_config()
         settle_notes()
         record.refresh()
-        project = access.project or Project(access.directory)
+        project = access.place()
         path = project.repository()
         places = (EVERYWHERE, journal.place_of(path))
         periods = [*record.periods, *switches.open_periods(project)]

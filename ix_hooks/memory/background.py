@@ -3,7 +3,6 @@
 from ix_hooks.core import settings
 from ix_hooks.core.jobs import Job
 from ix_hooks.core.privacy.faults import find_faults
-from ix_hooks.core.project import Project
 from ix_hooks.core.stamps import Stamps
 from ix_hooks.memory.documents import document_scopes
 from ix_hooks.memory.scopes import Access, access_at
@@ -36,4 +35,4 @@ def scan(directory: str, items: list[str]) -> None:
 
 
 def _stamps(access: Access) -> Stamps:
-    return Stamps(access.project or Project(access.directory))
+    return Stamps(access.place())

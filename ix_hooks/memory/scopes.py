@@ -40,6 +40,10 @@ class Access:
         self.conversations = f"{self.own}{OF_AGENT}{printable(agent) or 'main'}"
         self.scopes.append(self.conversations)
 
+    def place(self) -> Project:
+        """Return the project or, outside any, the directory as if it were one."""
+        return self.project or Project(self.directory)
+
     def readable(self, scope: str | None = None) -> list[str]:
         """Return the one scope that is asked for, or all that are in view."""
         return [self._allowed(scope)] if scope else self.scopes

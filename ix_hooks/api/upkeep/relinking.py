@@ -4,7 +4,6 @@ import os
 
 from ix_hooks.core import activity
 from ix_hooks.core.errors import IxError
-from ix_hooks.core.project import Project
 from ix_hooks.core.repository import SUCCESSOR, former_name, names_at
 from ix_hooks.lessons import keeping
 from ix_hooks.memory import memories
@@ -25,7 +24,7 @@ def relink(access: Access, old: str) -> tuple[str, int, int]:
 
 def _old_path(access: Access, path: str, known: set[str]) -> str:
     # A repository has gone if its folder has, or if another has taken its place here.
-    replaced = names_at((access.project or Project(access.directory)).repository())
+    replaced = names_at(access.place().repository())
     others = sorted(known - {access.repository})
     gone = [one for one in others if one in replaced or not os.path.exists(one.partition(SUCCESSOR)[0])]
     remedy = f"Give one of: {', '.join(gone)}" if gone else "No project with data has gone"

@@ -5,18 +5,18 @@ import click
 from ix_hooks.api.answers import Row
 from ix_hooks.api.queries import verification
 from ix_hooks.api.records import navigation as records
+from ix_hooks.api.records.review import real_gaps
 from ix_hooks.cli.inputs import here
 from ix_hooks.cli.render import rendered, say
 from ix_hooks.cli.render.findings import print_findings
 from ix_hooks.core.text import count
-from ix_hooks.graph.verify.gaps import NOT_CODE
 
 
 def _print(answer: Row) -> None:
     print_findings(answer)
     rows = answer["results"]
     broken = f"{count(len(rows), 'site')} broken since {answer['base']}"
-    if any(gap["reason"] != NOT_CODE for gap in answer["unchecked"]):
+    if real_gaps(answer):
         say(f"Incomplete: {broken} in what could be compared.")
     elif rows:
         say(f"{broken}.")

@@ -1,6 +1,7 @@
 """Breaks, warnings and unchecked files, for a terminal."""
 
 from ix_hooks.api.answers import Row
+from ix_hooks.api.records.review import real_gaps
 from ix_hooks.cli.render import say
 from ix_hooks.graph.verify.gaps import NOT_CODE
 
@@ -16,7 +17,7 @@ def print_findings(answer: Row) -> None:
         say(f"Warning: {row['path']}:{row['line']}: {row['problem']}")
         if row["snippet"]:
             say(f"    {row['snippet']}")
-    gaps = [gap for gap in answer["unchecked"] if gap["reason"] != NOT_CODE]
+    gaps = real_gaps(answer)
     for gap in gaps[:GAPS]:
         say(f"Not checked: {gap['path']}: {gap['reason']}")
     if len(gaps) > GAPS:

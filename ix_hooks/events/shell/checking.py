@@ -3,7 +3,13 @@
 import re
 
 from ix_hooks.events.shell.line import MAX_LINE, Line, git_subcommand, program_of
-from ix_hooks.events.shell.programs import SHELLS, TASK_RUNNERS, TEST_SCRIPT, is_interpreter, without_launcher
+from ix_hooks.events.shell.programs import (
+    TASK_RUNNERS,
+    TEST_SCRIPT,
+    operands_of,
+    runs_scripts,
+    without_launcher,
+)
 
 _TESTERS_AND_BUILDERS = """
     pytest py.test unittest tox nox jest vitest mocha ava playwright cypress rspec phpunit pest ctest bats
@@ -53,10 +59,10 @@ def _checks_or_commits(words: list[str]) -> bool:
     if not words or "--version" in words or "--help" in words:
         return False
     program = program_of(words)
-    operands = [word for word in words[1:] if not word.startswith("-") and "=" not in word]
+    operands = operands_of(words)
     if program == "git":
         return git_subcommand(words)[:1] == ["commit"]
-    if is_interpreter(program) or program in SHELLS:
+    if runs_scripts(program):
         return "--test" in words or (bool(operands) and _checks_or_commits(operands))
     if program in _WITH_TASKS.split():
         return (program == "make" and not operands) or any(re.fullmatch(_TASK, word) for word in operands[:4])

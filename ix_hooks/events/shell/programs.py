@@ -48,6 +48,15 @@ def is_interpreter(program: str) -> bool:
     return bool(re.fullmatch(_INTERPRETER, program))
 
 
+def runs_scripts(program: str) -> bool:
+    return is_interpreter(program) or program in SHELLS
+
+
+def operands_of(words: list[str]) -> list[str]:
+    """List a command's arguments that are neither options nor assignments."""
+    return [word for word in words[1:] if not word.startswith("-") and "=" not in word]
+
+
 def is_checker(program: str) -> bool:
     """Recognise a program that, told to fix what it finds, keeps to the paths that it is given."""
     return program in _CHECKERS.split()
@@ -56,14 +65,14 @@ def is_checker(program: str) -> bool:
 def leaves_code_alone(words: list[str]) -> bool:
     """Say whether a command tests, builds, installs, formats or keeps house."""
     program = program_of(words)
-    operands = [word for word in words[1:] if not word.startswith("-") and "=" not in word]
+    operands = operands_of(words)
     if any(word.startswith("--fix") or word.endswith(":fix") for word in words):
         return False
     if program in f"{_HOUSEKEEPING} {_CHECKERS} {_FORMATTERS}".split() or words[1:] == ["--version"]:
         return True
     if program in TASK_RUNNERS.split() or "manage.py" in (program, *operands[:1]):
         return not operands or any(re.fullmatch(_ROUTINE_TASK, word) for word in operands[:3])
-    if is_interpreter(program) or program in SHELLS:
+    if runs_scripts(program):
         program = program_of(operands)
     return "--test" in words or bool(re.fullmatch(TEST_SCRIPT, program))
 

@@ -7,7 +7,7 @@ from ix_hooks.core.platform.paths import path_below
 from ix_hooks.events.shell.checking import runs_tests
 from ix_hooks.events.shell.line import program_of
 from ix_hooks.events.shell.places import Step, steps_in
-from ix_hooks.events.shell.programs import SHELLS, is_interpreter, without_launcher
+from ix_hooks.events.shell.programs import SHELLS, runs_scripts, without_launcher
 
 # A program that is not listed, such as `make` or a script, may run the tests of any language.
 _RUNNERS = {
@@ -172,7 +172,7 @@ def _from_runner_on(words: list[str]) -> list[str]:
 def _without_interpreter(words: list[str]) -> list[str]:
     """Make `python manage.py test` into `manage.py test`. Node and Ruby are themselves the runner."""
     program = program_of(words)
-    if (is_interpreter(program) or program in SHELLS) and not language_of_runner(program):
+    if runs_scripts(program) and not language_of_runner(program):
         start = next((at for at, word in enumerate(words) if at and not word.startswith("-")), 0)
         return words[start:]
     return words
