@@ -30,7 +30,7 @@ def run_event(host: Host, event: Event, hooks: list[Hook], seconds: float, expla
     for occasion in host.occasions(event):
         for hook in _triggered(host, occasion, hooks):
             left = max(0.1, end - time.monotonic())
-            if answered := _run_among_others(hook, host, occasion, left, explain):
+            if answered := _run_among_others(hook, occasion, left, explain):
                 answers.append(answered)
     held = replying.take_held(host, event)
     output = replying.output_of(host, event, answers, held)
@@ -49,7 +49,7 @@ def _triggered(host: Host, event: Event, hooks: list[Hook]) -> list[Hook]:
     return found
 
 
-def _run_among_others(hook: Hook, host: Host, event: Event, seconds: float, explain: bool) -> Answered | None:
+def _run_among_others(hook: Hook, event: Event, seconds: float, explain: bool) -> Answered | None:
     log = Log(hook.name, settings.DEBUG_LOG.value(), explain)
 
     def work() -> Answered:

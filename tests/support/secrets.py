@@ -63,6 +63,6 @@ def password(seed: object = 0) -> str:
     return noise(6, string.ascii_lowercase, seed) + noise(2, string.digits, seed) + noise(4, ALNUM, (seed, 1))
 
 
-def private_key(label: str = "RSA PRIVATE KEY", seed: object = 0) -> str:
-    lines = [noise(width, ALNUM + "+/", (seed, i)) for i, width in enumerate([64] * 6 + [22])]
+def private_key(label: str = "RSA PRIVATE KEY") -> str:
+    lines = [noise(width, ALNUM + "+/", (0, i)) for i, width in enumerate([64] * 6 + [22])]
     return "\n".join([f"-----BEGIN {label}-----", *lines[:-1], lines[-1] + "==", f"-----END {label}-----"])

@@ -11,6 +11,7 @@ _MATCHES = """SELECT {column}, is_test OR is_generated OR role = 'local' OR kind
 # SQLite folds only ASCII, so a name with other letters is always passed on to `_tier`.
 _HOLDS = """instr(replace(replace(lower({column}), '_', ''), '-', ''), ?)
     OR length({column}) != length(CAST({column} AS BLOB))"""
+_MAX_COMPLETIONS = 200
 # Each tier of match, best first.
 _SOURCES = ("exact", "spelling", "prefix", "substring", "words")
 # So many of the best matches are ordered by how much they are used.
@@ -104,11 +105,11 @@ def nearest_texts(text: str, choices: list[str], limit: int = 3, cutoff: int = 7
     return [choice for choice, _, _ in found]
 
 
-def completions(graph: EmbeddedGraph, prefix: str, limit: int = 200) -> list[str]:
+def completions(graph: EmbeddedGraph, prefix: str) -> list[str]:
     """List the names, `Class.method`s and paths that begin with a prefix."""
     column = "qualified" if "." in prefix else "name"
     query = f"""SELECT DISTINCT {column} FROM symbols WHERE substr({column}, 1, :length) = :prefix
         AND :prefix != '' AND key != '' AND role != 'local' ORDER BY 1 LIMIT :limit"""
-    values = {"length": len(prefix), "prefix": prefix, "limit": limit}
+    values = {"length": len(prefix), "prefix": prefix, "limit": _MAX_COMPLETIONS}
     names = [name for (name,) in graph.database.execute(query, values)]
-    return (names + [path for path in graph.files_under("") if path.startswith(prefix)])[:limit]
+    return (names + [path for path in graph.files_under("") if path.startswith(prefix)])[:_MAX_COMPLETIONS]

@@ -7,6 +7,8 @@ from ix_hooks.graph.languages.runners import owner_of
 from ix_hooks.graph.query.embedded import EmbeddedGraph
 from ix_hooks.graph.query.symbols import Site, Symbol
 
+# The most symbols that are visited on the way to a handler.
+_MAX_STEPS = 300
 _ROUTES = """SELECT method, route, r.name, framework, own.path, r.key, own.is_test, other.path, handler
     FROM routes r JOIN files own ON own.id = r.file LEFT JOIN files other ON other.id = handler_file"""
 
@@ -35,15 +37,15 @@ def routes_spelt(graph: EmbeddedGraph, paths: list[str]) -> list[Route]:
     return _routes(graph, f"NOT own.is_test AND route IN ({', '.join('?' * len(paths))})", *paths)
 
 
-def routes_reaching(graph: EmbeddedGraph, starts: list[Symbol], effort: int = 300) -> list[Route]:
-    """Find the routes whose handlers use some symbols, the nearest first, in at most `effort` steps."""
+def routes_reaching(graph: EmbeddedGraph, starts: list[Symbol]) -> list[Route]:
+    """Find the routes whose handlers use some symbols, the nearest first."""
     query = "SELECT path, handler FROM routes JOIN files ON id = handler_file WHERE NOT is_test"
     handlers = set(graph.database.execute(query))
     if not handlers:
         return []
     queue = list(dict.fromkeys(starts))
     seen, found = set(queue), []
-    for symbol in islice(queue, effort):
+    for symbol in islice(queue, _MAX_STEPS):
         if (symbol.path, symbol.key) in handlers:
             found += handled_by(graph, symbol)
             continue  # its callers are clients

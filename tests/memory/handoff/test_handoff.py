@@ -12,8 +12,8 @@ from tests.support.transcripts import Transcript
 TASK = "Add a CSV export for invoices"
 
 
-def export_work(repo, session="export", **options):
-    talk = Transcript(repo, session, **options).prompt("hi").reply("Hello!")
+def export_work(repo, **options):
+    talk = Transcript(repo, "export", **options).prompt("hi").reply("Hello!")
     talk.prompt(TASK).reply("A: commas.\nB: semicolons, for Excel.\nWhich do you want?").prompt("B")
     talk.edit("billing/export.py").bash("pytest -q | tail -3", "== 1 failed, 4 passed in 0.2s ==")
     talk.bash("sed -i s/a/b/ billing/urls.py").todos("Write the download view", done=["Write the serializer"])
