@@ -119,8 +119,13 @@ class Bench:
     def report(self, what, figure, *, most=None, least=None, note=""):
         holds = (most is None or figure <= most) and (least is None or figure >= least)
         self.misses += not holds
-        target = f"<= {most}" if most is not None else f">= {least}" if least is not None else ""
-        verdict = "" if not target else "ok" if holds else "MISS"
+        verdict = "ok" if holds else "MISS"
+        if most is not None:
+            target = f"<= {most}"
+        elif least is not None:
+            target = f">= {least}"
+        else:
+            target = verdict = ""
         print(f"  {what:<52}{figure:>8.2f}  {target:<9}{verdict:<5} {note}".rstrip(), flush=True)
 
     def report_ratio(self, what, measure, most, rounds=None):

@@ -259,7 +259,9 @@ def run(bench, seed=0):
         bench.run(["ix-hooks", "map"], root)
         for language in LANGUAGES:
             project = Project(root, language, rows, random.Random(f"{root.name} {seed}"))
-            for seeder in SEEDERS if len(project.texts) >= 10 else ():
+            if len(project.texts) < 10:
+                continue
+            for seeder in SEEDERS:
                 for is_caught in _try(bench, root, project, seeder):
                     made[language, seeder] += 1
                     caught[language, seeder] += is_caught
@@ -272,10 +274,11 @@ def run(bench, seed=0):
 
 
 def _sources(bench):
-    for name, (folder, _) in SETS.items() if bench.data else ():
-        if name not in ("goldmark", "jsoup") or (bench.sources / folder).exists():
-            lines = (bench.data / "calls" / f"{name}.jsonl").read_text().splitlines()
-            yield bench.repo(folder), [json.loads(line) for line in lines]
+    if bench.data:
+        for name, (folder, _) in SETS.items():
+            if name not in ("goldmark", "jsoup") or (bench.sources / folder).exists():
+                lines = (bench.data / "calls" / f"{name}.jsonl").read_text().splitlines()
+                yield bench.repo(folder), [json.loads(line) for line in lines]
     for folder, *_ in bench.apps:
         yield bench.repo(folder.name, source=folder), []
 

@@ -154,7 +154,9 @@ def give_default(d):
 
 def rename_unnamed_parameter(d):
     """No caller names it."""
-    name = re.search(r"\w+$" if d.language == "java" else r"^\w+", d.params[0]) if d.params else None
+    if not d.params:
+        return None
+    name = re.search(r"\w+$" if d.language == "java" else r"^\w+", d.params[0])
     if not name or (d.language == "py" and (not d.is_unique or d.is_class or name[0] in d.keywords)):
         return None
     if d.language == "go" and d.indent:

@@ -45,6 +45,7 @@ def remember(workspace: Workspace, item: Item, supersedes: str) -> Answer:
 
 
 def _reads_as_rule(text: str) -> bool:
+    """Accept any order too. `rules_in` doubts some, since in a prompt they may hold for one task alone."""
     from ix_hooks.memory.rules.noticing import rules_in  # its patterns are slow to compile
 
     return bool(rules_in(text)) or text.lower().startswith(("don't ", "do not ", "never ", "always "))

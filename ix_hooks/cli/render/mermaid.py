@@ -27,7 +27,9 @@ class Diagram:
         self._nodes.setdefault(name, f'{name}[["{label}"]]' if marked else f'{name}["{label}"]')
 
     def edge(self, start: Hashable, end: Hashable, label: str = "", dashed: bool = False) -> None:
-        arrow = ("-.->" if dashed else "-->") + (f'|"{escaped(label)}"|' if label else "")
+        arrow = "-.->" if dashed else "-->"
+        if label:
+            arrow += f'|"{escaped(label)}"|'
         self._edges[f"{self._id(start)} {arrow} {self._id(end)}"] = None
 
     def note(self, text: str) -> None:

@@ -14,7 +14,7 @@ from ix_hooks.core.privacy.journal import EVERYWHERE, EXCHANGES, KINDS, LESSONS,
 from ix_hooks.core.project import Project
 
 _FOR_EVER = float("inf")
-# Only Claude Code's one agent has transcripts that can be read later, so only its periods are kept.
+# A transcript that is read later counts as the main agent's, so only that agent's periods are kept.
 _MAIN_AGENT = "main"
 _KINDS_BY_SETTING = {
     settings.HOOKS: KINDS,

@@ -80,8 +80,12 @@ def add_matches(graph: EmbeddedGraph, plan: Plan, text: str, frames: list[Frame]
         if place < len(DEFINITIONS) and (share >= least_share or place < least):
             shown = DEFINITIONS[place] if share > 0.2 else 1
         for number, symbol in enumerate(symbols[:shown]):
-            weight = max(0.25, share**0.5) * (0.5 if number else 1)
-            plan.add(Focus(symbol, "words", weight if plan.foci else 1))
+            weight = max(0.25, share**0.5)
+            if not plan.foci:
+                weight = 1
+            elif number:
+                weight *= 0.5
+            plan.add(Focus(symbol, "words", weight))
         if share >= LEAST_NAMED:
             plan.others += symbols[shown : shown + 1]
     _add_frames(plan, frames)

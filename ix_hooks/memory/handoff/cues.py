@@ -101,9 +101,8 @@ class _Clause:
             governs = cue in _VERBS or not following or following in self._fillers or cue.endswith(_PARTICLES)
             if leads and (governs or cue.startswith("<") or self._begins_cue(end)):
                 self._take(cue, start, end)
-        if (
-            self._plain[-1:] in (["finished"], ["done"]) and " get " in self._line
-        ):  # "get the export finished"
+        # As in "get the export finished".
+        if self._plain[-1:] in (["finished"], ["done"]) and " get " in self._line:
             self._take("finished", len(self._plain) - 1, len(self._plain))
 
     def _begins_cue(self, at: int) -> bool:

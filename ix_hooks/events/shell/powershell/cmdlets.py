@@ -110,8 +110,9 @@ def bind(cmdlet: str, words: list[tuple[bool, list[str]]]) -> Arguments:
         else:
             bound[name] = []
     free = [name for name in positional.split() if name not in bound]
-    for at, values in enumerate(unnamed if free else []):
-        bound.setdefault(free[min(at, len(free) - 1)], []).extend(values)
+    if free:
+        for at, values in enumerate(unnamed):
+            bound.setdefault(free[min(at, len(free) - 1)], []).extend(values)
     for name in bound.keys() & ("path", "destination", "newname", "name", "outfile"):
         bound[name] = [as_operand(path) for path in bound[name]]
     return bound
