@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 SNIPPET = 60
 BROKEN_LINE = 100
-# A message becomes a heading if that saves so many characters. Under it, a file's first few lines are quoted.
-_WORTH_A_HEADING, _QUOTES_IN_A_FILE = 220, 3
+# A message becomes a heading if that saves so many characters. Under it, a file's first two lines are quoted.
+_WORTH_A_HEADING, _QUOTES_IN_A_FILE = 220, 2
 
 
 def place(site: Site) -> str:

@@ -20,7 +20,7 @@ INTRODUCTION = "[ix] This project has a code graph. "
 EXPLORE = "Start with `ix-hooks explore QUERY` (names, a trace or a question): source, callers, tests. Also "
 LOCATE = "Commands: `ix-hooks locate NAME`, "
 COMMANDS = "`ix-hooks callers NAME` (real call sites), `ix-hooks impact FILE|NAME` (what a change affects)."
-ROUTES = " QUERY may be a URL; `ix-hooks routes` lists them."
+ROUTES = " URLs: `ix-hooks routes`."
 # What a login shell usually has on its PATH. That of an activated environment is lost.
 _LOGIN_PATH = ("~/.local/bin", "/usr/local/bin", "/usr/bin", "/opt/homebrew/bin")
 

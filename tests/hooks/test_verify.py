@@ -50,8 +50,8 @@ def test_a_long_list_goes_on_as_it_is_worked_off(shop):
     assert batch(shop).split("\n") == [
         "[ix] This turn's edits broke 14 sites:",
         "unused_helper() now requires a:",
-        *(f"many.py:{line} `x{line - 2} = unused_helper()`" for line in range(2, 5)),
-        *(f"many.py:{line}" for line in range(5, 12)),
+        *(f"many.py:{line} `x{line - 2} = unused_helper()`" for line in range(2, 4)),
+        *(f"many.py:{line}" for line in range(4, 12)),
         "and 4 more, which follow as these are fixed",
     ]
     assert not batch(shop)
