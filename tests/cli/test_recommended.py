@@ -20,7 +20,8 @@ ALL_ON = {each.setting.key: True for each in RECOMMENDED}
 def setup(box, monkeypatch):
     """Run the command, for a host that has nothing to install. A terminal would give the `answer`."""
     installer = SimpleNamespace(install=lambda setup: None, remove=lambda setup: None)
-    monkeypatch.setattr(command.hosts, "load", lambda name: SimpleNamespace(installer=lambda: installer))
+    host = SimpleNamespace(installer=lambda: installer, is_installed=lambda: True, is_set_up=lambda: True)
+    monkeypatch.setattr(command.hosts, "load", lambda name: host)
 
     def run(*arguments, answer=None, status=0):
         asked = []

@@ -326,7 +326,8 @@ def test_any_mixture_loses_its_tokens_and_is_stable():
 
 def test_plain_text_loads_and_compiles_nothing():
     program = """
-import json, re, sys
+import re, sys
+import ix_hooks.core.context  # which every hook has loaded
 before = set(sys.modules)
 re.compile = re.sub = re.match = re.search = re.finditer = None
 from ix_hooks.core.redact import sanitise

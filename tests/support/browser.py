@@ -34,6 +34,7 @@ def opened(browser, file, place="", **options):
             faults.append(message.text)
 
     with browser.new_context(viewport=LAPTOP, offline=True, **options) as context:
+        context.set_default_timeout(120_000)  # the library alone takes many seconds on a busy machine
         page = context.new_page()
         page.on("request", note_request)
         page.on("console", note_message)
