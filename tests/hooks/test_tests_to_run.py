@@ -110,6 +110,24 @@ def test_a_rename_that_is_followed_file_by_file_gets_one_line(box):
     assert "test_neap" in agent.edit("height() + 10", "level() + 11", "neap.py")
 
 
+def test_the_dependents_of_a_file_that_follows_a_rename_are_given_once(box, monkeypatch):
+    monkeypatch.setenv("IX_EDIT_DEPENDENTS", "on")
+    files = {"tide.py": "def level():\n    return 1\n"}
+    for name in NAMES[:3]:
+        files[f"{name}.py"] = f"import tide\n\n\ndef {name}():\n    return tide.height() + 10\n"
+        files[f"use_{name}.py"] = f"from {name} import {name}\n\n{name}()\n"
+    agent = Agent(box.repo(files))
+    assert agent.repo.cli("map").returncode == 0
+    agent.prompt()
+
+    def edit(*change):
+        return agent.send("PostToolUse", dependents.HOOK, **agent.change(*change))
+
+    assert "use_ebb.py:3" in edit("height", "level", "ebb.py")
+    assert not edit("height", "level", "flood.py")
+    assert "use_neap.py:3" in edit("height() + 10", "level() + 11", "neap.py")
+
+
 def test_only_for_code_that_tests_cover(agent):
     assert not agent.edit("+ 10", "+ 10  # metres")
     assert not agent.edit("def ebb(hour):", 'def ebb(\n    hour,\n):\n    """Out."""')

@@ -1,5 +1,6 @@
 """The entries of `ix-dependents`: one for each definition that has changed or is gone, with its users."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from itertools import chain
@@ -15,6 +16,7 @@ from ix_hooks.features.citing import cite, place
 from ix_hooks.features.edits import turn_base
 from ix_hooks.features.edits.authorship import OwnChanges
 from ix_hooks.features.edits.comparing import comparison_of
+from ix_hooks.features.edits.renames import renames_in
 from ix_hooks.graph import languages
 from ix_hooks.graph.facts import unnumbered
 from ix_hooks.graph.index.extract import sharing_facts
@@ -76,7 +78,7 @@ def _entries_from(request: Request, comparison: Comparison) -> tuple[list[Entry]
     files = {path: changes.hunks_between(*sides) for path, sides in comparison.changes.items()}
     # The file that the tool has just edited comes first.
     edited = {request.project.relative(path, request.event.cwd) for path in request.event.paths}
-    paths = sorted(files, key=lambda path: path not in edited)
+    paths = sorted(_without_renames(graph, comparison.changes), key=lambda path: path not in edited)
     entries: Iterator[Entry] = (
         entry for path in paths for entry in _changed(request, graph, path, files[path])
     )
@@ -89,6 +91,15 @@ def _entries_from(request: Request, comparison: Comparison) -> tuple[list[Entry]
         if len(news) == MAX_SYMBOLS:
             break
     return list(news.values()), graph.is_unsure
+
+
+def _without_renames(graph: EditedGraph, changed: Changes) -> list[str]:
+    """List the files but those that only share in one rename. Their functions do what they did before."""
+    if len(changed) < 2:
+        return list(changed)
+    renames = renames_in(graph, changed)
+    files = Counter(renames.values())
+    return [path for path in changed if path not in renames or files[renames[path]] == 1]
 
 
 def _removed(

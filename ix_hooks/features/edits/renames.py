@@ -1,4 +1,4 @@
-"""Tells an edit that only follows a rename, which needs no tests of its own in every file."""
+"""Tells an edit that only follows a rename, which is no news in every further file."""
 
 from __future__ import annotations
 
@@ -7,10 +7,17 @@ import re
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ix_hooks.graph.query.embedded import EmbeddedGraph
+    from ix_hooks.graph.verify.base import Changes
 
 
-def followed_rename(graph: EmbeddedGraph, before: bytes, after: bytes) -> tuple[str, str] | None:
-    """Give the old and the new name, if all that changed is that one which is gone became one that exists."""
+def renames_in(graph: EmbeddedGraph, changes: Changes) -> dict[str, tuple[str, str]]:
+    """Give the old and the new name for each file whose whole change is a rename."""
+    found = {path: _rename(graph, before or b"", after or b"") for path, (before, after) in changes.items()}
+    return {path: names for path, names in found.items() if names}
+
+
+def _rename(graph: EmbeddedGraph, before: bytes, after: bytes) -> tuple[str, str] | None:
+    """Give both names, if all that changed is that one which is not defined became one that is."""
     was, now = (re.split(r"(\w+)", side.decode(errors="replace")) for side in (before, after))
     if len(was) != len(now):
         return None

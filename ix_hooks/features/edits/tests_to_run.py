@@ -135,14 +135,11 @@ class Reminder:
         dealt_with = {path for path, _ in self._subjects}
         if dealt_with.isdisjoint(self._changes) or dealt_with.issuperset(self._changes):
             return self._changes
-        from ix_hooks.features.edits.renames import followed_rename
+        from ix_hooks.features.edits.renames import renames_in
 
-        renames = {
-            path: followed_rename(graph, before or b"", after or b"")
-            for path, (before, after) in self._changes.items()
-        }
-        known = {renames.get(path) for path in dealt_with} - {None}
-        return {path: change for path, change in self._changes.items() if renames[path] not in known}
+        renames = renames_in(graph, self._changes)
+        known = {renames[path] for path in dealt_with if path in renames}
+        return {path: change for path, change in self._changes.items() if renames.get(path) not in known}
 
     def _tell(self, graph: EmbeddedGraph, subjects: dict[Symbol, str]) -> Reply:
         from ix_hooks.features.edits import tests_line
