@@ -26,6 +26,7 @@ from bench import CHECKOUT, DJANGO
 from hooks import call
 
 EDITS_PER_SET = 50
+FILLER_FILES = 31_000
 RELEASES = {
     "pypi:flask": "1.1.4 2.0.3 2.1.3 2.2.5 2.3.3 3.0.3 3.1.0",
     "pypi:click": "7.1.2 8.0.4 8.1.8 8.2.1",
@@ -217,37 +218,71 @@ def _release(bench, package, version):
 
 
 def cost(bench):
-    root = bench.repo(DJANGO)
+    _costs(bench, bench.repo(DJANGO), "", 8, 13)
+    _costs(bench, _with_filler(bench), ", ten times the files", 10, None)
+
+
+def _with_filler(bench):
+    """Django among small modules. Copies of it would define every name ten times."""
+    root = bench.repo(f"{DJANGO}-filled", source=bench.source(DJANGO))
+    if not (root / "filler").exists():
+        for number in range(FILLER_FILES):
+            path = root / f"filler/part_{number // 50}/module_{number}.py"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(f"def echo_{number}(word):\n    return word\n")
+        bench.git(root, "add", "-A")
+        bench.git(root, "commit", "-qm", "fill")
+    return root
+
+
+def _costs(bench, root, size, by_tool, by_shell):
     bench.run(["ix-hooks", "map"], root)
-    path = root / "django/utils/http.py"
-    original = path.read_text()
     prompt = {"hook_event_name": "UserPromptSubmit", "prompt": "Go on."}
 
-    def batch(tool, **given):
-        return {"hook_event_name": "PostToolBatch", "tool_calls": [{"tool_name": tool, "tool_input": given}]}
+    def batch(call):
+        return {"hook_event_name": "PostToolBatch", "tool_calls": [call]}
 
-    def after(old, new, expected):
-        def measure(number):
+    def command(line):
+        return {"tool_name": "Bash", "tool_input": {"command": line}}
+
+    def report(what, measure, most, rounds=15):
+        bench.report_ratio(what + size, measure, most, rounds)
+
+    def after(old, new, expected, hook="ix-verify", is_by_shell=False, file="django/utils/http.py"):
+        path = root / file
+        original = path.read_text()
+        edit = {
+            "tool_name": "Edit",
+            "tool_input": {"file_path": str(path), "old_string": old, "new_string": new},
+        }
+        made = command(f"sed -i 's/{old}/{new}/' {file}") if is_by_shell else edit
+        payload = batch(made) if hook == "ix-verify" else {"hook_event_name": "PostToolUse", **made}
+
+        def measure(_):
             session = {"session_id": uuid.uuid4().hex}
-            path.write_text(original)
             call(bench, root, "ix-verify", prompt | session, "")
-            path.write_text(original.replace(old, new.format(number)))
-            return call(bench, root, "ix-verify", batch("Edit", file_path=str(path)) | session, expected)
+            path.write_text(original.replace(old, new))
+            seconds = call(bench, root, hook, payload | session, expected)
+            path.write_text(original)
+            return seconds
 
         return measure
 
-    reading = batch("Bash", command="grep -rn parse_etags . | head")
-    bench.report_ratio(
-        "ix-verify after a batch that read", lambda _: call(bench, root, "ix-verify", reading, ""), 2.5
+    reading = batch(command("grep -rn parse_etags . | head"))
+    report(
+        "ix-verify after a batch that read", lambda _: call(bench, root, "ix-verify", reading, ""), 2.5, None
     )
-    bench.report_ratio(
-        "ix-verify pinning the base", lambda _: call(bench, root, "ix-verify", prompt, ""), 15, 15
+    report(
+        "ix-verify pinning the base", lambda _: call(bench, root, "ix-verify", prompt, ""), by_shell and 15
     )
-    bench.report_ratio(
-        "ix-verify after an edit to a body", after("etag_str.strip()", "etag_str.strip({})", ""), 8, 15
-    )
-    breaking = after("def parse_etags(etag_str", "def parse_etags(etag_str, new{}", "now requires")
-    bench.report_ratio("ix-verify after an edit that breaks callers", breaking, 8, 15)
-    wanting = after("etag_str.strip()", "trimmed{}(etag_str)", "Still to do")
-    bench.report_ratio("ix-verify after an edit that uses an undefined name", wanting, 8, 15)
-    path.write_text(original)
+    body = ("etag_str.strip()", "etag_str.strip(None)")
+    report("ix-verify after an edit to a body", after(*body, "Nearest tests"), by_tool)
+    breaking = after("def parse_etags(etag_str", "def parse_etags(etag_str, new", "now requires")
+    report("ix-verify after an edit that breaks callers", breaking, by_tool)
+    report("ix-verify after a rename", after("def parse_etags(", "def read_etags(", "no longer in"), by_tool)
+    wanting = after("etag_str.strip()", "trimmed(etag_str)", "Still to do")
+    report("ix-verify after an edit that uses an undefined name", wanting, by_tool)
+    popular = after("class TestCase(", "class DatabaseCase(", "at least", file="django/test/testcases.py")
+    report("ix-verify after renaming what all tests import", popular, None, 3)
+    report("ix-verify after a shell edit", after(*body, "Nearest tests", is_by_shell=True), by_shell)
+    report("ix-dependents after a shell edit", after(*body, "callers", "ix-dependents", True), by_shell)

@@ -99,19 +99,3 @@ def run(bench):
     bench.run(["ix-hooks", "map"], root)
     switched_off(bench, root)
     measure(bench, root, ROWS)
-    path = root / "django/utils/http.py"
-    original = path.read_text()
-
-    def after(old, new):
-        def measure(number):
-            path.write_text(original.replace(old, new.format(number)))
-            return call(bench, root, "ix-dependents", edit(str(path), "PostToolUse"), "parse_etags")
-
-        return measure
-
-    for what, old, new in (
-        ("an edit", "etag_str.strip() ==", "etag_str.strip({}) =="),
-        ("a rename", "def parse_etags(", "def read_etags_{}("),
-    ):
-        bench.report_ratio(f"ix-dependents after {what}, re-index included", after(old, new), 15, rounds=15)
-    path.write_text(original)

@@ -106,7 +106,11 @@ def test_a_command_is_followed_by_a_map_only_if_it_changed_a_mapped_file(box):
 def test_the_count_stops_early_for_a_name_that_everything_imports(box):
     repo = box.repo(FILES | {f"many/user_{number}.py": USER for number in range(30)})
     repo.cli("map")
-    said = Agent(repo).prompt().edit(*RENAME)
+    agent = Agent(repo).prompt()
+    said = agent.edit(*RENAME)
     assert said.startswith("[ix] This turn's edits broke at least 20 sites:")
     assert said.endswith("and at least 10 more, which follow as these are fixed")
     assert len(repo.json("verify", status=1)["results"]) == 38
+    assert "add_item() now requires count" in agent.edit(
+        "shop/cart.py", "(self, item)", "(self, item, count)"
+    )

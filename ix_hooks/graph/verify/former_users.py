@@ -42,7 +42,7 @@ def former_users_in(comparison: Comparison) -> dict[Symbol, list[Site]]:
 def _cut_off(judge: Judge, where: Suspects, quota: Quota) -> Iterator[tuple[Symbol, Site]]:
     files_found = 0
     for path in reversed(judge.in_turn(where.files)):
-        if quota.is_spent(files_found):
+        if quota.is_enough(files_found) or quota.is_over():
             return
         if path in judge.now.world.paths and (found := list(_cut_off_in(judge, path, where.names))):
             files_found += 1

@@ -8,7 +8,7 @@ A call *misfits* if it fits none of its callee's signatures, and those differ fr
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -87,31 +87,53 @@ class Judge:
         if not self.deltas:
             return []
         found: list[tuple[Value, Finding]] = []
-        waiting = self.in_turn(suspects.files)
-        while waiting:
-            if quota.is_spent(len({each.path for meaning, each in found if meaning not in self._optional})):
-                # A fallback can serve these sites only from a file that they were resolved through.
-                for path in self.index.consulted.intersection(waiting):
-                    self._breaks_in(path, suspects.names, only_imports=True)
+        files_by_name: Counter[str] = Counter()
+        spent: set[str] = set()
+        words: set[str] = set()
+        for path in reversed(self.in_turn(suspects.files)):
+            if quota.is_over():
                 break
-            found += self._breaks_in(waiting.pop(), suspects.names)
+            if spent and not any(word in self.now.world.text(path) for word in words):
+                continue
+            by_name = self._breaks_in(path, suspects.names, lambda reference: reference[0] not in spent)
+            for name, sites in by_name.items():
+                found += sites
+                files_by_name[name] += any(meaning not in self._optional for meaning, _ in sites)
+                if quota.is_enough(files_by_name[name]):
+                    spent.add(name)
+                    words = self._words_besides(spent)
+        if quota.has_cut_short:
+            # A fallback can serve these sites only from a file that they were resolved through.
+            for path in self.index.consulted & suspects.files:
+                self._breaks_in(path, suspects.names, lambda reference: reference[1] == IMPORT)
         return [each for meaning, each in found if meaning not in self._optional and self.parses(each.path)]
+
+    def _words_besides(self, spent: set[str]) -> set[str]:
+        """Collect the names of what else has changed, since one long list must not hide another break."""
+        words = set()
+        for delta in self.deltas.values():
+            keys = delta.lost | delta.left | delta.changed_signatures | self.now.reconstructed(delta)
+            for key in keys - delta.added:
+                if spent.isdisjoint(parts := re.findall(r"[\w$]+", unnumbered(key))):
+                    words.update(parts)
+        return words
 
     def in_turn(self, paths: set[str]) -> list[str]:
         """Make a stack of files, with the changed ones on top and the tests at the bottom."""
         return sorted(paths, key=lambda path: (path not in self.deltas, is_test(path), path), reverse=True)
 
     def _breaks_in(
-        self, path: str, names: set[str] | None, only_imports: bool = False
-    ) -> list[tuple[Value, Finding]]:
+        self, path: str, names: set[str] | None, is_wanted: Callable[[Reference], bool]
+    ) -> dict[str, list[tuple[Value, Finding]]]:
+        """Judge some references of a file. The findings are given by the name that is used."""
         if path not in self.now.world.paths or not self.now.world.is_sound(path):
-            return []
-        found: list[tuple[Value, Finding]] = []
+            return {}
+        found: dict[str, list[tuple[Value, Finding]]] = {}
         references = self.now.world.references(path)
-        for reference in references:
-            if (reference[1] == IMPORT or not only_imports) and self.is_suspect(path, reference, names):
+        for reference in filter(is_wanted, references):
+            if self.is_suspect(path, reference, names):
                 try:
-                    found += self._judge(path, reference, references)
+                    found.setdefault(reference[0], []).extend(self._judge(path, reference, references))
                 except Exception:
                     continue  # as in linking, a fault or a chain too long to follow costs one reference
         for checker in (self.now, self.undone, self.before):

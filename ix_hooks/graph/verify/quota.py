@@ -4,7 +4,7 @@ from ix_hooks.core.platform import deadlines
 
 
 class Quota:
-    """Ends a search once so many `files` have findings, or only so many seconds are left.
+    """Ends the search for a name once so many `files` have findings, and all of it near the deadline.
 
     Afterwards `is_full` or `is_late` says that it ended early. The default is no limit.
     """
@@ -13,10 +13,13 @@ class Quota:
         self._files, self._spare_seconds = files, spare_seconds
         self.is_full = self.is_late = False
 
-    def is_spent(self, files_found: int) -> bool:
+    def is_enough(self, files_found: int) -> bool:
         self.is_full |= files_found >= self._files
+        return files_found >= self._files
+
+    def is_over(self) -> bool:
         self.is_late |= deadlines.seconds_left() < self._spare_seconds
-        return files_found >= self._files or self.is_late
+        return self.is_late
 
     @property
     def has_cut_short(self) -> bool:
