@@ -1,5 +1,8 @@
 """`ix-hooks map`."""
 
+import atexit
+import gc
+
 import click
 
 from ix_hooks.api.answers import Answer
@@ -25,6 +28,7 @@ def map_command(directory: str | None, full: bool, silent: bool) -> Answer:
 
     JSON keys: root, file_count, symbol_count, edge_count, map_rev, read, removed, linked, skipped, unindexed.
     """
+    atexit.register(gc.freeze)  # the collections of the exit would add a tenth to a small update
     answer = index.map_project(here(), directory, full, silent)
     if silent:
         click.get_current_context().exit()
