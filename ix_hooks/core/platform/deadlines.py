@@ -24,7 +24,7 @@ if sys.platform == "win32":
 else:
     _LATE, _STOPPED, _COMPUTED = signal.SIGALRM, signal.SIGTERM, signal.SIGVTALRM
 
-# Seconds between two chances for a signal to end a wait on Windows.
+# Seconds between two chances for a signal to interrupt, where the first may be missed.
 _SLICE = 0.05
 
 
@@ -45,11 +45,23 @@ class Deadline:
         started = time.monotonic()
         signal.signal(_LATE, lambda *_: _stop(f"gave up after {time.monotonic() - started:.0f} s"))
         signal.signal(_STOPPED, lambda *_: _stop("stopped by the host"))
+        self._report_lost, sys.unraisablehook = sys.unraisablehook, self._interrupt_again
         _set_deadline(self._seconds)
+
+    def _interrupt_again(self, lost: sys.UnraisableHookArgs) -> None:
+        """Repeat an interruption that came during a finaliser, where Python would print it and go on.
+
+        Every import ends with one, so about one deadline in a hundred would be lost.
+        """
+        if lost.exc_type is Interrupted:
+            _set_alarm(_SLICE)
+        else:
+            self._report_lost(lost)
 
     def __exit__(self, *error: object) -> None:
         signal.signal(_LATE, signal.SIG_IGN)
         signal.signal(_STOPPED, signal.SIG_IGN)
+        sys.unraisablehook = self._report_lost
         context.current().deadline = float("inf")
         for leader in list(context.current().children):  # of other threads, which no signal interrupts
             from ix_hooks.core.platform.processes import kill_group
