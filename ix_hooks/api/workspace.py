@@ -115,7 +115,7 @@ class Workspace:
             with open(path, "wb") as device:
                 device.writelines(chunks)
         else:
-            dirs.write_whole(real_path(path), b"".join(chunks))
+            dirs.write_whole(real_path(path), b"".join(chunks), is_durable=True)
 
     def paths_meant(self, given: str) -> list[str]:
         """Read a path from the directory, and then from the root. One that leads outside is left out."""

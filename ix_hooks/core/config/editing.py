@@ -24,7 +24,7 @@ def store(key: str, value: object) -> None:
             table[written] = value
         for table, written in places:
             del table[written]
-        dirs.write_whole(path, tomlkit.dumps(document).encode())
+        dirs.write_whole(path, tomlkit.dumps(document).encode(), is_durable=True)
 
 
 def require_valid() -> None:

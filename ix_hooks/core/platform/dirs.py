@@ -116,16 +116,24 @@ def replace(source: str, target: str) -> None:
     when_free(os.replace, source, target)
 
 
-def write_whole(path: str, data: bytes) -> None:
-    """Replace a file, so that a reader sees the old content or the new and never a part."""
+def write_whole(path: str, data: bytes, *, is_durable: bool = False) -> None:
+    """Replace a file, so that a reader sees the old content or the new and never a part.
+
+    A power cut may still leave it empty or full of zeros, unless it `is_durable`, which waits for the disk.
+    """
     draft = f"{path}.{os.getpid()}.tmp"
     descriptor = open_private(draft, os.O_WRONLY | os.O_TRUNC)
     try:
         with open(descriptor, "wb") as file:
             file.write(data)
+            if is_durable:
+                file.flush()
+                os.fsync(descriptor)
         replace(draft, path)
-    except BaseException:
+    except BaseException as error:
         remove(draft)  # or each hook would leave one on a full disk
+        if isinstance(error, OSError) and error.errno and not error.filename:
+            error.filename = path  # which tells the user what disk is full
         raise
 
 
@@ -133,7 +141,11 @@ def append(path: str, data: bytes) -> None:
     """Append in one write, so that lines from parallel hooks do not mix."""
     descriptor = open_private(path, os.O_WRONLY | os.O_APPEND)
     try:
-        os.write(descriptor, data)
+        while data:  # a disk that fills up takes a part, and only the next write says why
+            data = data[os.write(descriptor, data) :]
+    except OSError as error:
+        error.filename = path
+        raise
     finally:
         os.close(descriptor)
 

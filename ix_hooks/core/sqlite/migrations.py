@@ -29,8 +29,11 @@ def migrate(database: sqlite3.Connection, path: str, version: int, migrations: S
     if 0 < version < len(migrations):
         draft = f"{path}.backup-draft"
         _make_empty(draft)
-        database.execute("VACUUM INTO ?", (draft,))
-        dirs.replace(draft, f"{path}.backup-{version}")
+        try:
+            database.execute("VACUUM INTO ?", (draft,))
+            dirs.replace(draft, f"{path}.backup-{version}")
+        finally:
+            dirs.remove(draft)  # a part of a copy would keep the disk full
     database.execute("PRAGMA journal_mode = WAL")
     database.execute("BEGIN IMMEDIATE")
     for migration in migrations[version:]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from ix_hooks.core.findings import FAIL, WARN, Finding
 from ix_hooks.events.event import EDIT
 from ix_hooks.hosts.bridged import BridgedHost
-from ix_hooks.hosts.installing import REPLACED, Setup
+from ix_hooks.hosts.installing import REPLACED
 from ix_hooks.hosts.instruction_files import read_file
 from ix_hooks.hosts.opencode import messages, payloads
 from ix_hooks.hosts.registering import launcher
@@ -45,22 +45,20 @@ class OpenCodeInstaller(FileInstaller):
         template = Path(__file__).with_name("plugin.js").read_text("utf-8")
         return {self._plugin(): template.replace("SETUP = {}", f"SETUP = {json.dumps(setup)}")}
 
-    def write(self) -> list[Path]:
+    def _put_in(self, receipt: Receipt) -> list[Path]:
         """Link the command into a folder of its own: ours also holds a `python` that is not the user's."""
-        kept = super().write()
-        link, receipt = self._link, Receipt(self.folder)
-        receipt.make_folder(link.parent)
-        receipt.save()
-        link.unlink(missing_ok=True)
+        kept = super()._put_in(receipt)
+        receipt.make_folder(self._link.parent)
+        self._link.unlink(missing_ok=True)
         if os.name != "nt":  # where a link takes a privilege
-            link.symlink_to(self.program.with_name("ix-hooks"))
+            self._link.symlink_to(self.program.with_name("ix-hooks"))
         return kept
 
-    def remove(self, setup: Setup) -> None:
+    def _take_out(self, receipt: Receipt) -> list[Path]:
         with suppress(OSError):  # it is gone already
             self._link.unlink()
             self._link.parent.rmdir()
-        super().remove(setup)
+        return super()._take_out(receipt)
 
     def advice(self) -> Iterator[str]:
         yield "Restart OpenCode if it is running."

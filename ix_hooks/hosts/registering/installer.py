@@ -73,15 +73,12 @@ class FileInstaller:
 
         A receipt without the entries would silence the hooks that the host borrows from Claude Code.
         """
-        shared = self.shared_file()
-        if shared:
+        if shared := self.shared_file():
             shared.read()  # if it does not parse, nothing at all is written
         receipt, is_first = self._receipt(), not self._has_files()
         try:
             receipt.program, receipt.version = str(self.program), __version__
-            kept = receipt.write(self._registration(), self.skill_files())
-            if shared:
-                shared.merge(receipt)
+            kept = self._put_in(receipt)
             receipt.save()
         except BaseException:
             with suppress(OSError, IxError):  # the first error is the one to report
@@ -103,6 +100,13 @@ class FileInstaller:
         if not receipt.version and self._has_files():
             receipt.recover(self._registration() | self.skill_files(), self.home)
         return receipt
+
+    def _put_in(self, receipt: Receipt) -> list[Path]:
+        """Write the files and then the entries. Return the skills that are the user's."""
+        kept = receipt.write(self._registration(), self.skill_files())
+        if shared := self.shared_file():
+            shared.merge(receipt)
+        return kept
 
     def _take_out(self, receipt: Receipt) -> list[Path]:
         """Remove the entries and then the files. Return the skills that were edited."""

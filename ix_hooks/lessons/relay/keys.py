@@ -64,5 +64,5 @@ def own() -> Keys:
         with lock(f"{path()}.lock", 10, f"another process holds {path()}"):
             if not os.path.exists(path()):
                 seeds = {name: os.urandom(32).hex() for name in Keys._fields}
-                dirs.write_whole(path(), json.dumps(seeds).encode())
+                dirs.write_whole(path(), json.dumps(seeds).encode(), is_durable=True)
     return keys
