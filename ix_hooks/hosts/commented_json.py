@@ -7,13 +7,16 @@ from ix_hooks.events.payload import Table
 from ix_hooks.hosts.instruction_files import read_file
 
 # The first group keeps a string as it is.
-_NOT_JSON = r'(?s)("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[]}])'
+_STRING = r'(?s)("(?:\\.|[^"\\])*")'
+_COMMENT = rf"{_STRING}|//[^\n]*|/\*.*?\*/"
+_TRAILING_COMMA = rf"{_STRING}|,(?=\s*[]}}])"
 
 
 def read_settings(path: str) -> Table:
     """Read a file. One that is missing or not understood sets nothing."""
+    text = re.sub(_COMMENT, r"\1", read_file(path))  # first, since one may follow the last comma
     try:
-        found = json.loads(re.sub(_NOT_JSON, r"\1", read_file(path)))
+        found = json.loads(re.sub(_TRAILING_COMMA, r"\1", text))
     except ValueError:
         return {}
     return found if isinstance(found, dict) else {}

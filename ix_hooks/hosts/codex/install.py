@@ -10,7 +10,8 @@ from ix_hooks.hosts.installing import Setup
 from ix_hooks.hosts.registering import launcher
 from ix_hooks.hosts.registering.installer import FileInstaller
 from ix_hooks.hosts.registering.receipt import Receipt
-from ix_hooks.hosts.registering.shared_file import Document, SharedFile
+from ix_hooks.hosts.registering.shared_file import SharedFile
+from ix_hooks.hosts.users_json import Document
 
 # Codex forgets its trust in an entry that changes in any way, so no release may change these.
 _MATCHERS = {"PreToolUse": "^(Bash|apply_patch)$", "PostToolUse": "^(Bash|apply_patch|mcp__.*)$"}

@@ -7,7 +7,8 @@ from ix_hooks.hosts.cursor import payloads
 from ix_hooks.hosts.installing import REPLACED
 from ix_hooks.hosts.registering import launcher
 from ix_hooks.hosts.registering.installer import FileInstaller
-from ix_hooks.hosts.registering.shared_file import Document, SharedFile
+from ix_hooks.hosts.registering.shared_file import SharedFile
+from ix_hooks.hosts.users_json import Document
 
 # Not `afterFileEdit` and `afterShellExecution`, which repeat `postToolUse` and cannot reach the model.
 _EVENTS = ("sessionStart", payloads.PROMPT, "afterAgentResponse", "preCompact", "stop", "sessionEnd")

@@ -1,18 +1,13 @@
 """Merges our entries into a file of hooks that is the user's, and takes them out again."""
 
-import json
-import re
-import stat
 from collections.abc import Container
 from pathlib import Path
 from typing import Any, TypeGuard
 
-from ix_hooks.core.errors import IxError
-from ix_hooks.core.platform import dirs
+from ix_hooks.hosts import users_json
 from ix_hooks.hosts.registering import launcher
 from ix_hooks.hosts.registering.receipt import Receipt
-
-Document = dict[str, Any]
+from ix_hooks.hosts.users_json import Document, formatted
 
 
 class SharedFile:
@@ -29,11 +24,11 @@ class SharedFile:
 
     def read(self) -> Document:
         """Read the file. One that cannot be understood raises, so that it is never overwritten."""
-        return self._parse(self._bytes())
+        return self._parse(users_json.content(self.path))
 
     def merge(self, receipt: Receipt) -> None:
         """Add our entries after the user's. One that is there keeps its place: a host may trust by place."""
-        before = self._bytes()
+        before = users_json.content(self.path)
         document = self._header | self._parse(before)
         events = document.get("hooks", {})
         if _without_ours(events) == events:
@@ -46,11 +41,11 @@ class SharedFile:
         if document != self._parse(before):
             receipt.make_folder(self.path.parent)
             receipt.save()  # first, so that the original outlasts a setup that is killed
-            self._write(_formatted(document, like=before))
+            users_json.write(self.path, formatted(document, like=before))
 
     def withdraw(self, receipt: Receipt) -> None:
         """Take our entries out. If no more has changed, restore the bytes."""
-        now = self._bytes()
+        now = users_json.content(self.path)
         document = self._parse(now)
         events = document.get("hooks", {})
         if _without_ours(events) == events:
@@ -59,11 +54,11 @@ class SharedFile:
         original = receipt.originals.get(str(self.path))
         is_known = str(self.path) in receipt.originals
         if not is_known or self._meaning(document) != self._meaning(self._parse(original)):
-            self._write(_formatted(document, like=now))
+            users_json.write(self.path, formatted(document, like=now))
         elif original is not None:
-            self._write(original)
+            users_json.write(self.path, original)
         elif self.path.is_symlink():  # the user has made it one of their dotfiles
-            self._write(_formatted(document, like=now))
+            users_json.write(self.path, formatted(document, like=now))
         else:
             self.path.unlink()
 
@@ -87,39 +82,15 @@ class SharedFile:
         events = {event: entries for event, entries in document.get("hooks", {}).items() if entries}
         return self._header | document | {"hooks": events}
 
-    def _bytes(self) -> bytes | None:
-        return self.path.read_bytes() if self.path.exists() else None
-
     def _parse(self, data: bytes | None) -> Document:
-        try:
-            text = (data or b"").decode(json.detect_encoding(data or b""))
-            document = json.loads(text) if text.strip() else {}
-        except (ValueError, RecursionError) as error:
-            raise self._refusal(f"is not valid JSON ({error})") from None
-        if not isinstance(document, dict):
-            raise self._refusal("is not a JSON object")
+        document = users_json.parse(self.path, data)
         events = document.get("hooks", {})
         if not isinstance(events, dict):
-            raise self._refusal('has a "hooks" that is not an object')
+            raise users_json.refusal(self.path, 'has a "hooks" that is not an object')
         for event, entries in events.items():
             if not isinstance(entries, list):
-                raise self._refusal(f'has a "{event}" that is not a list')
+                raise users_json.refusal(self.path, f'has a "{event}" that is not a list')
         return document
-
-    def _refusal(self, fault: str) -> IxError:
-        return IxError(f"{self.path} {fault}, and is left as it is", "Correct it, and run setup again")
-
-    def _write(self, data: bytes) -> None:
-        file = self.path.resolve()  # it may be a link into the user's dotfiles
-        mode = file.stat().st_mode if file.exists() else 0o600
-        if not mode & stat.S_IWUSR:  # replacing it would work, against the wish of whoever made it so
-            raise IxError(f"{file} is read-only, and is left as it is", "Allow writing, and run setup again")
-        try:
-            dirs.write_whole(str(file), data)
-        except OSError as error:
-            error.filename = str(file)  # and not that of the draft
-            raise
-        file.chmod(mode)
 
 
 def has_ours(entry: object) -> bool:
@@ -163,13 +134,3 @@ def _without_ours(events: dict[str, list[Any]], lasting: Container[str] = ()) ->
     left = {event: _entries_without_ours(entries) for event, entries in events.items()}
     emptied = {event for event in events if events[event] and not left[event] and event not in lasting}
     return {event: entries for event, entries in left.items() if event not in emptied}
-
-
-def _formatted(document: Document, like: bytes | None) -> bytes:
-    """Write JSON with the indentation and the line ends that the file had. Hosts read only plain UTF-8."""
-    indentation = re.search(rb"\n([ \t]+)", like or b"")
-    text = json.dumps(document, indent=indentation[1].decode() if indentation else 2, ensure_ascii=False)
-    line_end = "\r\n" if b"\r\n" in (like or b"") else "\n"
-    return f"{text}\n".replace("\n", line_end).encode(
-        errors="backslashreplace"
-    )  # half an emoji stays escaped
