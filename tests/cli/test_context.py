@@ -155,3 +155,9 @@ def test_updates_rank_as_a_full_build_does(library):
     updated = [context(library, text) for text in texts]
     library.cli("map", "--full")
     assert updated == [context(library, text) for text in texts] != before
+
+
+def test_colour_codes_and_accents_that_stand_apart_hide_no_name(box):
+    repo = box.repo({"sizes.py": "def größe_prüfen(): ...\n", "other.py": "x = 1\n"})
+    (start,) = context(repo, "Wrong result from \x1b[31mgro\u0308ße_pru\u0308fen\x1b[0m()")["startingPoints"]
+    assert start["name"] == "größe_prüfen"

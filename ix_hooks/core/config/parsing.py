@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -14,6 +15,12 @@ MAX_STATEMENTS = 300
 _STATEMENT = re.compile(r"""^(?=[ \t]*(?:[\w\[`/;]|["'][^"'\n]*["'][ \t]*=))""", re.MULTILINE)
 # With the comments and blank lines below it.
 _LINE = re.compile(r".*\n(?:[ \t]*+(?:#.*)?\n)*+")
+# What a web page or a word processor puts for a space or a quote. The line looks right to whoever reads it.
+_PLAIN = {
+    **dict.fromkeys("\xa0\u2009\u202f\u3000", " "),
+    **dict.fromkeys("\u2018\u2019", "'"),
+    **dict.fromkeys("\u201c\u201d\u201e", '"'),
+}
 
 
 def read(file: str) -> str:
@@ -49,10 +56,8 @@ def tables_by_line(file: str) -> Iterator[tuple[int, dict[str, Any]]]:
 
 def _parted(statement: str) -> list[str]:
     """Split a valid line from a stray one after it, which was taken for the rest of a list."""
-    if (first := _LINE.match(statement)) and first.end() < len(statement):
-        with suppress(tomllib.TOMLDecodeError):
-            tomllib.loads(first[0])
-            return [first[0], statement[first.end() :]]
+    if (first := _LINE.match(statement)) and first.end() < len(statement) and _is_valid(first[0]):
+        return [first[0], statement[first.end() :]]
     return [statement]
 
 
@@ -75,8 +80,25 @@ def _valid_part(file: str, statements: list[str]) -> tuple[dict[str, Any], list[
     return tomllib.loads(kept), problems
 
 
+def _pasted_character(statement: str) -> str:
+    """Find the first of the look-alike characters, if they are all that is wrong with a statement."""
+    if _is_valid(statement) or not _is_valid(statement.translate(str.maketrans(_PLAIN))):
+        return ""
+    return next(character for character in statement if character in _PLAIN)
+
+
+def _is_valid(text: str) -> bool:
+    try:
+        tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return False
+    return True
+
+
 def _form(statement: str) -> str:
     """Say how to write a statement. Its value, or a word that stands alone, may be a key and is not shown."""
+    if pasted := _pasted_character(statement):
+        return f"Type its {unicodedata.name(pasted).lower()} again, as {_PLAIN[pasted]!r}"
     if statement.lstrip().startswith("["):
         return "Write each heading once, as [name]"
     if name := re.match(r"\s*([\w.-]{1,60})(?:[=:][^\s=]|[=:]?[ \t]+\S)", statement):

@@ -1,6 +1,7 @@
 """What a task's text offers to search with: a title, paths, stack frames, names and messages."""
 
 import re
+import unicodedata
 
 from ix_hooks.core.search.writing_systems import is_unspaced
 from ix_hooks.graph import languages
@@ -50,9 +51,14 @@ class Task:
         if len(text) > MAX_TEXT:
             text = f"{text[: MAX_TEXT // 2]}\n{text[-MAX_TEXT // 2 :]}"
         text = text.encode(errors="replace").decode()
+        if "\x1b" in text:  # pasted from a terminal, whose colour codes would join the next word
+            from ix_hooks.core.redact.invisible import visible
+
+            text = visible(text)
         # Comments are an issue template's instructions, not its author's words.
         text = re.sub(r"(?s)<!--(?:(?!<!--).){0,1000}?-->", " ", text).strip()
         if not text.isascii():
+            text = unicodedata.normalize("NFC", text)  # an accent that stands apart would end a name
             text = re.sub(_UNSPACED, r" \g<0> ", text)
         self.text = text = without_conventions(text)
         lines = text.splitlines() or [""]

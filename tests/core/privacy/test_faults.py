@@ -17,6 +17,8 @@ QUESTION = "Which port is the billing database on?"
     [
         ("keep_exchanges = off", "line 2 is not valid TOML"),
         ("auto_recall_agents = [boss]", "line 2 is not valid TOML"),
+        ("keep_exchanges\xa0= false", "Type its no-break space again, as ' '"),
+        ("keep_exchanges = \u201coff\u201d", "Type its left double quotation mark again"),
         ('keep_exchanges = "never"', "line 2: keep_exchanges"),
         ("keep_exchanges_days = -1", "line 2: keep_exchanges_days"),
         ("auto_capture_agents = 3", "line 2: auto_capture_agents"),
