@@ -109,7 +109,7 @@ def _settle(path: str, size: int, kinds: list[str]) -> None:
     """Withhold a transcript's turns from a bookmark on, since a session that stays off is noted often."""
     bookmarks = Session(f"transcript {path}")
     name = "-".join(["withheld", *kinds, str(os.stat(path).st_ino)])
-    offset = int(bookmarks.load(name) or 0)
+    offset = bookmarks.load_json(name, 0)
     if offset > size:
         offset = 0
     keys = []

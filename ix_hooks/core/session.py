@@ -6,6 +6,7 @@ import marshal
 import os
 import time
 
+from ix_hooks.core import quick_json
 from ix_hooks.core.platform import dirs
 
 TYPE_CHECKING = False
@@ -59,7 +60,10 @@ class Session:
     def project_root(self) -> str | None:
         if self.is_forgetful:
             return None
-        return dirs.read_text(self._path("project"))
+        root = dirs.read_text(self._path("project"))
+        if not root or "\0" in root:  # as a power cut leaves it
+            return None
+        return root
 
     def keep_project(self, root: str) -> None:
         self.save("project", os.fsencode(root))
@@ -79,6 +83,13 @@ class Session:
         if self.is_forgetful:
             return None
         return _read(self._path(name, per_agent))
+
+    def load_json(self, name: str, default: Any, *, per_agent: bool = False) -> Any:
+        """Read what was saved as JSON. A file that is absent, emptied or damaged gives the default."""
+        try:
+            return quick_json.loads(self.load(name, per_agent=per_agent) or b"")
+        except ValueError:
+            return default
 
     def save(self, name: str, data: bytes, *, per_agent: bool = False) -> None:
         if not self.is_forgetful:

@@ -204,7 +204,7 @@ def _news(request: Request, breaks: list[Finding]) -> list[Finding]:
             mark = checksum(mark.encode())
         marks[mark] = each
     name = f"{_TOLD} in {request.project.root}"
-    shown, seen = json.loads(request.session.load(name, per_agent=True) or "[[], []]")
+    shown, seen = request.session.load_json(name, ([], []), per_agent=True)
     if set(marks) == set(seen):
         return []
     was_cut = not set(seen).issubset(shown)
@@ -227,7 +227,7 @@ def _to_do(request: Request, wanting: list[Finding]) -> list[Finding]:
     if not uses:
         return []
     name = f"{_TO_DO} in {request.project.root}"
-    turn, said = json.loads(request.session.load(name, per_agent=True) or "[0, []]")
+    turn, said = request.session.load_json(name, (0, []), per_agent=True)
     if turn != turn_base.began(request):
         said = []
     news = [mark for mark in uses if mark not in said][:MAX_SITES]

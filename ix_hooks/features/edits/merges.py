@@ -16,7 +16,7 @@ def leftover_markers(request: Request) -> list[Finding]:
     tree, name = request.project, f"conflicts in {request.project.root}"
     listed = git.run(git.command(tree.root, "ls-files", "-z", "--unmerged"))
     unmerged = {entry.partition("\t")[2] for entry in os.fsdecode(listed).split("\0")[:-1]}
-    earlier = json.loads(request.session.load(name, per_agent=True) or "[]")
+    earlier = request.session.load_json(name, [], per_agent=True)
     request.session.save(name, json.dumps(sorted(unmerged)).encode(), per_agent=True)
     edits = [call for call in request.event.calls() if call.action == EDIT]
     edited = {tree.relative(path, request.event.cwd) for call in edits for path in call.paths}

@@ -29,8 +29,8 @@ class WarningReport:
     def __init__(self, request: Request, changes: Changes) -> None:
         self._request, self._name = request, f"warnings in {request.project.root}"
         # Checksums: of the changes when last tested, of the losses when last searched, and of what was said.
-        saved = request.session.load(self._name, per_agent=True) or '["", "", []]'
-        self._tested, self._searched, self._said = json.loads(saved)
+        saved = request.session.load_json(self._name, ("", "", []), per_agent=True)
+        self._tested, self._searched, self._said = saved
         self.is_turning = False
         if settings.VERIFY_SAME_EDIT.is_on() and _tests_or_commits(request):
             state = checksum_of(changes)

@@ -112,7 +112,10 @@ class Removals:
         return self._texts[name]
 
     def _heading(self, name: str) -> str:
-        return self._text(name)[:400].partition(b"\n")[0].decode(errors="replace")
+        heading = self._text(name)[:400].partition(b"\n")[0].decode(errors="replace")
+        if "\0" in heading:  # as a power cut leaves it, and git could not be given it
+            return ""
+        return heading
 
     def _save(self, name: str, heading: str, rows: list[str]) -> None:
         kept = list(dict.fromkeys(rows))[:_MAX_ROWS]
