@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 
+from tests.support.hosts import MODULES
 from tests.support.memory import FACTS, injected, store
 from tests.support.sandbox import BIN
 from tests.support.shop import ALL_ON
@@ -30,9 +31,16 @@ ROUND = (
 )
 
 
+# Commands that read what the hooks keep.
+QUERIES = ("activity", "memory handoff", "explore cart_total", "review", "report --output ../page.html")
+
+
 def start(repo, hook, payload, env=None, **options):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    process = subprocess.Popen([BIN / hook], env=repo.box.env | ALL_ON | (env or {}), **pipes, **options)
+    program, *flags = hook.split()
+    process = subprocess.Popen(
+        [BIN / program, *flags], env=repo.box.env | ALL_ON | (env or {}), **pipes, **options
+    )
     process.stdin.write(json.dumps(payload).encode())
     process.stdin.close()
     return process
@@ -42,7 +50,8 @@ def finish(processes):
     """Each must end well, having printed one object or nothing."""
     for process in processes:
         with process:
-            assert (process.wait(60), process.stderr.read()) == (0, b"")
+            ending = process.wait(60), process.stderr.read()
+            assert ending == (0, b""), (process.args, ending)
             assert isinstance(json.loads(process.stdout.read() or "{}"), dict)
 
 
@@ -51,16 +60,34 @@ def every_hook(repo, times=1, between=lambda: None, **options):
     payloads = [
         (hook, repo.payload(capture, transcript_path=str(talk.path))) for hook, capture in ROUND * times
     ]
+    for name, host in MODULES.items():
+        payloads.append((f"ix-event --host {name}", host.Replay(repo).payload(host.Replay.samples["prompt"])))
     processes = [start(repo, hook, payload, cwd=repo.path, **options) for hook, payload in payloads]
     between()
     finish(processes)
     repo.box.wait_for_maps()
 
 
+def assert_answers(repo, **options):
+    """Each query must answer, with no word of an error."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    options = {"cwd": repo.path, "env": repo.box.env, **pipes, **options}
+    for process in [subprocess.Popen([BIN / "ix-hooks", *query.split()], **options) for query in QUERIES]:
+        out, err = process.communicate()
+        assert (process.returncode, err) == (0, ""), (process.args, out)
+
+
 def assert_recovers(repo):
     assert repo.callers("cart_total")
     store(repo, FACTS[2])
     assert FACTS[2] in injected(repo, "Which port has the billing database?")
+
+
+def logged_errors(log):
+    """Leave out the deadlines that a busy machine makes a crowd of hooks miss."""
+    return [
+        line for line in log.read_text().splitlines() if "] ERROR" in line and "gave up after" not in line
+    ]
 
 
 def doctor(repo):

@@ -1,4 +1,4 @@
-"""Damaged databases, and `salvage`."""
+"""Damaged databases and state files, and `salvage`."""
 
 import json
 import os
@@ -7,7 +7,8 @@ import pytest
 
 from ix_hooks.lessons.schema import LESSONS
 from ix_hooks.memory.schema import MEMORY
-from tests.faults.rounds import assert_recovers, doctor, every_hook, lessons
+from tests.faults.rounds import assert_answers, assert_recovers, doctor, every_hook, lessons, logged_errors
+from tests.support.hosts.cursor import Replay
 from tests.support.memory import FACTS, listed, store
 from tests.support.transcripts import Transcript
 
@@ -28,6 +29,32 @@ def test_damaged_databases(box, shop, damage):
     assert_recovers(shop)
     assert doctor(shop).count("Run `ix-hooks salvage`") == 2
     assert shop.cli("salvage").returncode == 0
+
+
+def test_state_files_as_a_power_cut_leaves_them(box, shop):
+    def break_a_caller(old, new):
+        return session.edit("shop/cart.py", f"def cart_total({old}):", f"def cart_total({new}):")
+
+    log = box.root / "log"
+    box.env["IX_DEBUG_LOG"] = str(log)
+    store(shop, FACTS[0], "--paths", "shop/**")
+    shop.cli("setup", "cursor")
+    session = Replay(shop)
+    session.begin("Add a tax to the total.")
+    break_a_caller("items", "items, tax")
+    every_hook(shop)
+    for damage in (DAMAGE["halved"], lambda data: bytes(len(data))):
+        for file in box.state.rglob("*"):
+            if file.is_file() and ".db" not in file.name:
+                file.write_bytes(damage(file.read_bytes()))
+        shop.git("checkout", ".")
+        session.prompt("Add a rate to the total instead.")
+        assert "shop/checkout.py:6" in break_a_caller("items", "items, rate")
+        every_hook(shop)
+    assert logged_errors(log) == []
+    shop.git("checkout", ".")
+    assert_answers(shop)
+    assert listed(shop) == [FACTS[0]]
 
 
 def test_salvage_brings_back_what_can_be_read(box, repo):

@@ -5,13 +5,38 @@ import os
 import resource
 import shutil
 import subprocess
+import sys
+from pathlib import Path
 
-from tests.faults.rounds import assert_recovers, doctor, every_hook
+import pytest
+
+from tests.faults.rounds import assert_answers, assert_recovers, doctor, every_hook
 from tests.support.memory import FACTS, listed, store
 from tests.support.sandbox import BIN
 
 
-def test_a_full_disk(shop):
+def test_a_disk_that_is_really_full():
+    """Its cases mount a small disk, so they run in a mount namespace that ends with them."""
+    unshare = ["unshare", "--map-root-user", "--mount"]
+    if not shutil.which("unshare"):
+        pytest.skip("`unshare` is not installed")
+    probe = subprocess.run([*unshare, "mount", "-t", "tmpfs", "disk", "/tmp"], capture_output=True, text=True)
+    if probe.returncode:
+        pytest.skip(f"no disk can be mounted in a namespace here: {probe.stderr}")
+    cases = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "-p",
+        "no:cacheprovider",
+        Path(__file__).with_name("full_disk.py"),
+    ]
+    done = subprocess.run([*unshare, *cases], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_limit_on_the_size_of_files(shop):
     def no_space():
         resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
 
@@ -44,6 +69,7 @@ def test_read_only_directories_still_answer(box, shop):
     every_hook(shop, preexec_fn=obey_file_modes)
     assert FACTS[0] in cli("memory", "recall", "pnpm").stdout
     assert "Mend it" in cli("lessons", "export").stdout
+    assert_answers(shop, preexec_fn=obey_file_modes)
     assert "is writable" in cli("remember", "lost").stderr
     current = cli("callers", "cart_total")
     assert ("shop/checkout.py:6" in current.stdout, current.stderr) == (True, "")

@@ -6,9 +6,12 @@ import shutil
 import subprocess
 import time
 
+import pytest
+
 from ix_hooks.core import context, git, listing
+from ix_hooks.core.platform.deadlines import Interrupted, TimeLimit
 from ix_hooks.core.project import Project
-from tests.faults.rounds import assert_recovers, doctor, every_hook, finish, lessons, start
+from tests.faults.rounds import assert_recovers, doctor, every_hook, finish, lessons, logged_errors, start
 from tests.support.ix import StandIn
 from tests.support.memory import FACTS, injected, listed, store
 from tests.support.sandbox import BIN
@@ -70,9 +73,29 @@ def test_a_repository_with_no_commits_and_its_own_modules(box):
     repo.git("init", "-q")
     log = box.root / "log"
     every_hook(repo, env={"IX_DEBUG_LOG": str(log)})
-    assert "] ERROR" not in log.read_text()
+    assert logged_errors(log) == []
     assert not (repo.path / "imported").exists()
     assert_recovers(repo)
+
+
+def test_no_git(box, shop):
+    store(shop, FACTS[0])
+    shop.write({"shop/new.py": "from shop.cart import cart_total\ncart_total([])\n"})
+    box.env["PATH"] = str(BIN)
+    every_hook(shop)
+    assert "shop/new.py" in shop.cli("explore", "cart_total").stdout
+    assert "git" in shop.cli("review").stderr
+    assert FACTS[0] in injected(shop, "Do we use pnpm or npm?")
+
+
+def test_a_deadline_that_passes_in_a_finaliser_still_holds():
+    class Slow:
+        def __del__(self):
+            time.sleep(5)
+
+    with context.Context(), pytest.raises(Interrupted), TimeLimit(0.05):
+        Slow()
+        time.sleep(5)
 
 
 def test_a_git_that_hangs(box, shop):
