@@ -42,7 +42,7 @@ def test_state_files_as_a_power_cut_leaves_them(box, shop):
     session = Replay(shop)
     session.begin("Add a tax to the total.")
     break_a_caller("items", "items, tax")
-    every_hook(shop)
+    box.wait_for_maps()
     for damage in (DAMAGE["halved"], lambda data: bytes(len(data))):
         for file in box.state.rglob("*"):
             if file.is_file() and ".db" not in file.name:
@@ -50,7 +50,8 @@ def test_state_files_as_a_power_cut_leaves_them(box, shop):
         shop.git("checkout", ".")
         session.prompt("Add a rate to the total instead.")
         assert "shop/checkout.py:6" in break_a_caller("items", "items, rate")
-        every_hook(shop)
+        box.wait_for_maps()
+    every_hook(shop)
     assert logged_errors(log) == []
     shop.git("checkout", ".")
     assert_answers(shop)
