@@ -43,7 +43,9 @@ class NoAnswer(GitError):
 def command(root: str, *arguments: str) -> list[str]:
     # A repository's own config could name a file-system monitor, which is a program to run.
     safe = ("--no-optional-locks", "-c", "core.fsmonitor=false")
-    return ["git", "-C", root, *safe, *arguments]
+    # With this habit of the user's, `grep --untracked` would refuse to run.
+    plain = ("-c", "submodule.recurse=false")
+    return ["git", "-C", root, *safe, *plain, *arguments]
 
 
 def batches(arguments: list[str]) -> list[list[str]]:
