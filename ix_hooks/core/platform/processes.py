@@ -153,7 +153,7 @@ def lower_priority() -> None:
         niceness = os.nice(_NICENESS)  # from which Linux takes the disk's priority too
         if sys.platform == "linux":
             # Desktops share the processor between sessions first, and a job is alone in its own.
-            with open("/proc/self/autogroup", "r+") as session:
+            with open("/proc/self/autogroup", "r+", encoding="ascii") as session:
                 session.write(str(niceness))
         elif sys.platform == "darwin":
             import ctypes
