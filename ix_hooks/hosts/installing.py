@@ -73,9 +73,9 @@ def shipped_files() -> Path:
 
 
 def entry_point_directory() -> Path:
-    """Return where the hooks are: beside this command, unless it was started with `python -m`."""
+    """Return where the hooks are: beside this command, unless it was started with `python -m` or `-c`."""
     program = Path(sys.argv[0]).resolve()
-    if program.suffix == ".py":
+    if program.suffix == ".py" or program.name == "-c":
         return Path(sysconfig.get_path("scripts"))
     return program.parent
 

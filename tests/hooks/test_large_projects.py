@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from ix_hooks.core import git
 from ix_hooks.graph.verify.present import FEW_FILES
 from tests.support.agents import Agent, replace
 from tests.support.shop import ALL_ON, FILES
@@ -24,7 +25,8 @@ def spy_on_git(agent, tmp_path):
     """Return a function that takes the git commands which the agent's hooks have run."""
     log, folder = tmp_path / "git.log", tmp_path / "spy"
     folder.mkdir()
-    (folder / "git").write_text(f'#!/bin/sh\necho "$6" >> {log}\nexec {shutil.which("git")} "$@"\n')
+    place = len(git.command("root"))  # of the subcommand, after the options that every command has
+    (folder / "git").write_text(f'#!/bin/sh\necho "${{{place}}}" >> {log}\nexec {shutil.which("git")} "$@"\n')
     (folder / "git").chmod(0o755)
     agent.env["PATH"] = f"{folder}:{agent.repo.box.env['PATH']}"
 

@@ -1,7 +1,6 @@
 """What a task's text offers to search with: a title, paths, stack frames, names and messages."""
 
 import re
-import unicodedata
 
 from ix_hooks.core.search.writing_systems import is_unspaced
 from ix_hooks.graph import languages
@@ -58,6 +57,8 @@ class Task:
         # Comments are an issue template's instructions, not its author's words.
         text = re.sub(r"(?s)<!--(?:(?!<!--).){0,1000}?-->", " ", text).strip()
         if not text.isascii():
+            import unicodedata  # which most prompts need not load
+
             text = unicodedata.normalize("NFC", text)  # an accent that stands apart would end a name
             text = re.sub(_UNSPACED, r" \g<0> ", text)
         self.text = text = without_conventions(text)

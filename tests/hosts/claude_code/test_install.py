@@ -178,6 +178,7 @@ def test_a_new_version_does_not_run_from_the_old_environment(box, plugin):
             "PATH": "/usr/bin:/bin",
             "CLAUDE_PLUGIN_DATA": str(data),
             "IX_DEBUG_LOG": "/dev/stdout",
+            "IX_GREP_INTERCEPT": "on",
         }
         return subprocess.run(
             ["sh", plugin / "scripts/launch", "ix-bash"], env=env, input=b"{}", capture_output=True
