@@ -32,7 +32,7 @@ def _seconds_to_use(browser, file):
         page = context.new_page()
         started = time.perf_counter()
         page.goto(f"file://{file}")
-        page.wait_for_selector(".bartext")
+        page.wait_for_selector(".diagram .box")
         page.get_by_role("searchbox").fill("bulk_create")
         page.keyboard.press("ArrowDown")
         page.wait_for_selector("td a")

@@ -6,12 +6,16 @@ import time
 from ix_hooks import __version__
 from ix_hooks.api.answers import Row
 from ix_hooks.api.report.definitions import Definitions
+from ix_hooks.api.report.details import Details
 from ix_hooks.api.report.structure import structure
 from ix_hooks.api.workspace import Workspace
 from ix_hooks.core.json_lines import iso_time
+from ix_hooks.graph.index import workers
 from ix_hooks.graph.query.status import status
 from ix_hooks.graph.survey.catalogue import Catalogue
 from ix_hooks.graph.survey.hot_spots import test_code
+
+_WORTH_A_PROCESS = 3000
 
 
 def contents(workspace: Workspace, base: str | None, with_activity: bool) -> Row:
@@ -34,4 +38,8 @@ def contents(workspace: Workspace, base: str | None, with_activity: bool) -> Row
     catalogue = Catalogue(workspace.graph)
     tests = test_code(catalogue)
     page["unindexed"] = status(workspace.graph).unindexed
-    return page | structure(catalogue, tests) | Definitions(catalogue, tests).tables()
+    is_large = len(catalogue.symbols) > _WORTH_A_PROCESS
+    with workers.beside(lambda: Details(catalogue).tables(), is_large) as details:
+        page |= structure(catalogue, tests)
+        page |= Definitions(catalogue, tests).tables()
+        return page | details()

@@ -1,21 +1,14 @@
-"""The definitions, with their uses and mentions. There are many, so rows are lists that refer by number."""
+"""The definitions, with their uses. There are many, so rows are lists that refer by number."""
 
 from collections.abc import Hashable
 from typing import Any
 
 from ix_hooks.api.answers import Row
-from ix_hooks.api.report.masking import masked_name, may_quote
+from ix_hooks.api.report.masking import masked_name
 from ix_hooks.core.redact import redact
-from ix_hooks.core.text import shorten
-from ix_hooks.graph.query.mentions import Mention
 from ix_hooks.graph.query.routes import all_routes
 from ix_hooks.graph.query.symbols import Symbol, grounds
 from ix_hooks.graph.survey.catalogue import Catalogue
-from ix_hooks.graph.survey.unseen import UnseenUses
-
-SOURCE_CHARS = 110
-# A variable's line holds its value, which is no business of a page that is shared.
-_WITH_HEADER = ("function", "method", "class", "interface", "enum", "type")
 
 
 class Numbering(dict[Any, int]):
@@ -32,16 +25,14 @@ class Definitions:
     def __init__(self, catalogue: Catalogue, tests: set[Symbol]) -> None:
         self._catalogue, self._graph, self._tests = catalogue, catalogue.graph, tests
         self._numbers = {symbol: number for number, symbol in enumerate(catalogue.symbols)}
-        self._ways, self._reasons, self._mentions = Numbering(), Numbering(), Numbering()
+        self._ways = Numbering()
         self._overridden = {base for bases in catalogue.bases.values() for base in bases}
-        self._unseen = UnseenUses(catalogue)
 
     def tables(self) -> Row:
         symbols, kinds = self._catalogue.symbols, Numbering()
         return {
             "definitions": [self._row(symbol, kinds[symbol.kind]) for symbol in symbols],
             "uses": list(map(self._uses, symbols)),
-            "details": list(map(self._details, symbols)),
             "overrides": [
                 [self._numbers[method], self._numbers[base]]
                 for method, bases in self._catalogue.bases.items()
@@ -53,8 +44,6 @@ class Definitions:
                 {"relation": relation, "isSuperCall": is_super_call, **grounds(*proof)}
                 for relation, is_super_call, *proof in self._ways
             ],
-            "reasons": list(map(redact, self._reasons)),
-            "mentions": [[path, line, self._source(path, line)] for path, line in self._mentions],
         }
 
     def _row(self, symbol: Symbol, kind: int) -> list[object]:
@@ -77,24 +66,6 @@ class Definitions:
             way = self._ways[site.relation, is_super_call, site.certain, site.likely, site.via]
             sites.add((self._numbers[user], site.line, way))
         return [number for site in sorted(sites) for number in site]
-
-    def _details(self, symbol: Symbol) -> list[object] | int:
-        if symbol.is_test or not symbol.key:
-            return 0
-        header = ""
-        if symbol.kind in _WITH_HEADER:
-            header = self._source(symbol.path, symbol.line)
-        doubts = self._unseen.of(symbol)
-        mentions = list(map(self._mention, doubts.mentions))
-        return [header, self._reasons[doubts.reason], mentions, int(doubts.has_more)]
-
-    def _mention(self, mention: Mention) -> int:
-        return self._mentions[mention.path, mention.line]
-
-    def _source(self, path: str, line: int) -> str:
-        if not may_quote(path):
-            return ""
-        return shorten(redact(self._graph.snippet(path, line)[:1000]), SOURCE_CHARS)
 
     def _routes(self) -> list[Row]:
         return [

@@ -84,7 +84,7 @@ def report_command(output: str | None, opens: bool, base: str | None, activity: 
     page = html_page(contents(workspace, base, activity))
     workspace.save(path, [page])
     if not can_draw():
-        notify("the page has tables, and no pictures. For those, install ix-hooks with its `report` extra")
+        notify("the page lacks its two charts. For those, install ix-hooks with its `report` extra")
     if opens and not webbrowser.open(Path(path).as_uri()):
         notify("no browser could be started, so open the file yourself")
     return Answer(

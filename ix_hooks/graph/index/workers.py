@@ -5,6 +5,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -43,6 +44,25 @@ def run(job: Callable[[T], R], items: Iterable[T], workers: int) -> Iterator[R]:
                 queue.append(pool.submit(_run_batch, batch))
             if not batch or len(queue) > 8 * workers:
                 yield from queue.popleft().result()
+
+
+@contextmanager
+def beside(job: Callable[[], R], is_long: bool) -> Iterator[Callable[[], R]]:
+    """Start a long job on another core, if a process can be forked. Give a function that gets its result.
+
+    The job may go on reading a snapshot that is open here: it takes no lock, and never ends the transaction.
+    """
+    if not is_long or processes.cores() < 2 or processes.start_method() != "fork":
+        yield job
+        return
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    with ProcessPoolExecutor(
+        1, multiprocessing.get_context("fork"), _start_worker, (lambda _: job(),)
+    ) as pool:
+        results = pool.submit(_run_batch, [None])
+        yield lambda: results.result()[0]
 
 
 def _tune_interpreter() -> None:

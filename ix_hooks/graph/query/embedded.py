@@ -47,6 +47,7 @@ class EmbeddedGraph:
         self.project = project
         self.database = database
         self._lines: dict[str, list[str]] = {}
+        self._subclasses: dict[tuple[str, str], list[Symbol]] = {}
         self._known: dict[tuple[str, str], Symbol | None] = {}
 
     @classmethod
@@ -245,8 +246,13 @@ class EmbeddedGraph:
         return self._targets(symbol, "inherits")
 
     def subclasses(self, base: Symbol) -> list[Symbol]:
-        sites = [site for site in self.callers(base) if site.relation == "inherits" and site.certain]
-        return [child for site in sites if (child := self.symbol(site.path, site.caller))]
+        place = (base.path, base.key)
+        if place not in self._subclasses:
+            sites = [site for site in self.callers(base) if site.relation == "inherits" and site.certain]
+            self._subclasses[place] = [
+                child for site in sites if (child := self.symbol(site.path, site.caller))
+            ]
+        return list(self._subclasses[place])
 
     def heirs(self, base: Symbol, method: str) -> list[Symbol]:
         """List the subclasses, at any depth, that inherit a method or a constructor and do not replace it."""

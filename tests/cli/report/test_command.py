@@ -3,6 +3,19 @@
 import stat
 from pathlib import Path
 
+from ix_hooks.api.report import contents
+from ix_hooks.api.workspace import Workspace
+
+
+def test_a_second_process_changes_nothing(shop, monkeypatch):
+    def gathered():
+        return contents.contents(Workspace(str(shop.path)), None, with_activity=False) | {"written": ""}
+
+    alone = gathered()
+    monkeypatch.setattr(contents, "_WORTH_A_PROCESS", 0)
+    assert gathered() == alone
+    assert "def cart_total(items):" in str(alone["details"])
+
 
 def test_without_activity_the_file_can_be_shared_and_is_outside_the_project(project, report):
     before = project.git("status", "--porcelain", "--ignored")

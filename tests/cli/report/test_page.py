@@ -29,10 +29,10 @@ def rows(section):
 def test_the_map_opens_at_the_top_and_a_click_on_a_box_leads_down(browser, report):
     with opened(browser, report) as page:
         expect(page.locator("h1")).to_have_text("Subsystems")
-        box = page.locator(".bartext", has_text="billing").bounding_box()
+        box = page.locator(".diagram .box", has_text="billing").bounding_box()
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         expect(page.locator("h1")).to_have_text("billing")
-        expect(page.locator(".bartext", has_text="<b>%{x}&amp;.py")).to_be_visible()
+        expect(page.locator(".diagram .box", has_text="<b>%{x}&amp;.py")).to_be_visible()
         follow(page, "tax.py", "billing/tax.py")
         follow(page, "rate", "rate")
         assert rows(card(page, "Callers"))[1] == "total certain billing/invoice.py:5 · call"
@@ -95,11 +95,12 @@ def test_cycles_hot_spots_and_the_branch(browser, report):
         assert "billing/invoice.py:1 imports billing/tax.py" in rows(card(page, "2 files import each other"))
         follow(page, "Hot spots", "Hot spots")
         assert rows(page.locator("table"))[0] == "1 billing/tax.py 2 3 0%"
+        expect(page.locator(".js-plotly-plot .point").first).to_be_visible()
         follow(page, "Branch", "Branch")
         assert len(rows(card(page, "Broken"))) == 5
         assert [row.split()[0] for row in rows(card(page, "No test is known"))] == ["describe", "refund"]
-        expect(page.locator(".bartext", has_text="checkout.py")).to_contain_text("1 break")
-        expect(page.locator(".bartext", has_text="refund")).to_contain_text("no test")
+        expect(page.locator(".diagram .box", has_text="checkout.py")).to_contain_text("1 break")
+        expect(page.locator(".diagram .box", has_text="refund")).to_contain_text("no test")
 
 
 def test_the_activity_says_what_was_told_and_fixed_and_how_to_forget(browser, project, report):
@@ -136,13 +137,21 @@ def test_every_view_fits_a_laptop_and_the_theme_follows_the_system_until_it_is_c
         assert background() != dark
 
 
-def test_empty_views_say_what_to_do_even_without_the_library(browser, box, monkeypatch):
-    repo = box.repo({"a.py": "import b\n", "b.py": "x = 1\n"})
+def test_without_the_library_only_the_charts_are_missing(browser, shop, monkeypatch):
     monkeypatch.setattr(rendering, "can_draw", lambda: False)
+    file = shop.box.root / "bare.html"
+    file.write_bytes(rendering.html_page(contents(Workspace(str(shop.path)), None, with_activity=False)))
+    with opened(browser, file) as page:
+        expect(page.locator(".diagram .box").first).to_be_visible()
+        follow(page, "Hot spots", "Hot spots")
+        expect(page.get_by_text("with its report extra")).to_be_visible()
+
+
+def test_empty_views_say_what_to_do(browser, box):
+    repo = box.repo({"a.py": "import b\n", "b.py": "x = 1\n"})
     file = box.root / "bare.html"
     file.write_bytes(rendering.html_page(contents(Workspace(str(repo.path)), None, with_activity=False)))
     with opened(browser, file) as page:
-        expect(page.get_by_text("with its report extra")).to_be_visible()
         advice = ("ix-hooks status", "ix-hooks smells", "entry-points", "report --base", "report --activity")
         for view, command in zip(VIEWS[1:], advice, strict=True):
             page.get_by_role("link", name=view, exact=True).click()

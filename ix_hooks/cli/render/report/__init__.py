@@ -1,7 +1,7 @@
 """Puts the report's page together: one file that holds its data, style and scripts.
 
 The scripts are plain JavaScript, formatted by Prettier at 110 columns. They build text nodes and never
-markup, and draw with Plotly's own copy of its library.
+markup, and draw charts with Plotly's own copy of its library.
 """
 
 import html

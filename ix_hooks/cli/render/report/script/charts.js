@@ -1,6 +1,6 @@
-// Draws with Plotly, which loads after the first view is up, and is not there without the `report` extra.
+// Draws charts with Plotly, which is loaded for the first one, and is not there without the `report` extra.
 
-const libraryLoaded = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+const pageLoaded = new Promise((resolve) => addEventListener("load", resolve));
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
 // Plotly reads some tags and entities in its labels, and fills in `%{...}`.
@@ -8,31 +8,28 @@ function label(text) {
   return text.replace(/[&<>%]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-// A path says most at its end, and a list at its beginning.
-function shortened(text, length) {
-  if (text.length <= length) return text;
-  if (/^\+ |, | · /.test(text)) return `${text.slice(0, length - 1)}…`;
-  return `…${text.slice(1 - length).replace(/^[^/]*(?=\/.{6})/, "")}`.replace(/^…\/?…/, "…");
-}
-
-// `plan` is given the width, and returns `traces` and a `layout`, and perhaps `choose` and `point`, which are
-// told of the mark that is clicked or pointed at. All that a chart shows is also in a list, for the keyboard.
+// `plan` is given the width, and returns `traces` and a `layout`, and perhaps `choose`, which is
+// told of the mark that is clicked. All that a chart shows is also in a list, for the keyboard.
 function chart(description, plan) {
   const holder = el("div.chart");
   holder.setAttribute("role", "img");
   holder.setAttribute("aria-label", description);
-  libraryLoaded.then(() => holder.isConnected && plot(holder, plan));
+  // Only once the rest of the view has been painted.
+  pageLoaded.then(() =>
+    requestAnimationFrame(() => setTimeout(() => holder.isConnected && plot(holder, plan))),
+  );
   return holder;
 }
 
 function plot(holder, plan) {
+  if (!window.Plotly) document.body.append(el("script", document.getElementById("library").textContent));
   if (!window.Plotly) {
     holder.replaceWith(
-      note("For a picture here, install ix-hooks with its report extra and write the page again."),
+      note("For a chart here, install ix-hooks with its report extra and write the page again."),
     );
     return;
   }
-  const { traces, layout, choose, point } = plan(holder.clientWidth);
+  const { traces, layout, choose } = plan(holder.clientWidth);
   const axis = { fixedrange: true, automargin: true, zeroline: false, gridcolor: colour("line") };
   const themed = {
     paper_bgcolor: "transparent",
@@ -49,14 +46,8 @@ function plot(holder, plan) {
   };
   Plotly.newPlot(holder, traces, themed, { displayModeBar: false, doubleClick: false });
   holder.on("plotly_click", ({ points }) => choose?.(points[0].pointNumber));
-  holder.on("plotly_hover", ({ points }) => {
-    holder.classList.toggle("is-pointing", Boolean(choose));
-    point?.(points[0].pointNumber);
-  });
-  holder.on("plotly_unhover", () => {
-    holder.classList.remove("is-pointing");
-    point?.(null);
-  });
+  holder.on("plotly_hover", () => holder.classList.toggle("is-pointing", Boolean(choose)));
+  holder.on("plotly_unhover", () => holder.classList.remove("is-pointing"));
 }
 
 function eraseCharts() {

@@ -1,5 +1,6 @@
 // Boxes and arrows. A box has a `title`, a `remark`, and perhaps a `tone` and a `place`. An arrow has `from`
 // and `to`, and perhaps a `tone`, a `dash`, and `isMinor` if it is drawn only while one of its ends is pointed at.
+// They are plain SVG: the first view has them, and Plotly alone takes two seconds to load on a slow machine.
 
 const BOX_HEIGHT = 40;
 const SAG = 16;
@@ -9,103 +10,81 @@ const CURVE_POINTS = 16;
 // `arrange` is given the width. It sets each box's `x`, `y` (its centre) and `width`, and returns the height.
 // The holder's `pointAt` shows the arrows of one box.
 function diagram(description, boxes, arrows, arrange) {
-  const holder = chart(description, (width) => {
+  const holder = el("div.diagram");
+  holder.setAttribute("role", "img");
+  holder.setAttribute("aria-label", description);
+  // By then the view is in the page, and the holder has a width.
+  queueMicrotask(() => {
+    const width = holder.clientWidth;
     const height = arrange(width);
-    const layout = {
-      height,
-      margin: { l: 0, r: 0, t: 0, b: 0 },
-      xaxis: { visible: false, range: [0, width] },
-      yaxis: { visible: false, range: [height, 0] },
-      annotations: boxes.filter((box) => box.caption).map(captionOver),
+    const lines = svg("g");
+    const drawn = boxes.map((box) => pointing(drawBox(box), holder, box));
+    holder.pointAt = (pointed) => {
+      const shown = arrows.filter((arrow) => (pointed ? touches(arrow, pointed) : !arrow.isMinor));
+      lines.replaceChildren(...shown.map((arrow) => drawArrow(arrow, pointed)));
+      boxes.forEach((box, at) => {
+        const isAside = pointed && box !== pointed && !shown.some((arrow) => touches(arrow, box));
+        drawn[at].classList.toggle("is-aside", Boolean(isAside));
+      });
     };
-    const traces = () => [boxesTrace(boxes, arrows, pointed), ...arrowTraces(arrows, pointed)];
-    let pointed = null;
-    holder.pointAt = (box) => {
-      if (box === pointed || !holder.layout) return;
-      pointed = box;
-      Plotly.react(holder, traces(), holder.layout);
-    };
-    return {
-      traces: traces(),
-      layout,
-      choose: (at) => boxes[at].place && go(boxes[at].place),
-      point: (at) => holder.pointAt(boxes[at] ?? null),
-    };
+    holder.pointAt(null);
+    const captions = boxes
+      .filter((box) => box.caption)
+      .map((box) => svg("text", { x: box.x, y: 13, class: "remark" }, box.caption));
+    holder.append(svg("svg", { width, height }, lines, ...drawn, ...captions));
   });
   return holder;
 }
 
-function captionOver(box) {
-  const font = { color: colour("quiet") };
-  return { x: box.x, y: 10, text: label(box.caption), showarrow: false, font };
+function svg(name, attributes = {}, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
+  element.append(...children);
+  return element;
 }
 
-function boxesTrace(boxes, arrows, pointed) {
-  const ends = arrows.filter((arrow) => touches(arrow, pointed)).flatMap((arrow) => [arrow.from, arrow.to]);
-  const isLit = (box) => !pointed || box === pointed || ends.includes(box);
-  const words = (box) => {
-    const room = Math.floor((box.width - 10) / LETTER_WIDTH);
-    const { title, remark } = box.title.length > room && box.wrapped ? box.wrapped : box;
-    const below = `<span style="font-size:11px;fill:${colour(isLit(box) ? "quiet" : "arrow")}">${label(shortened(remark, room + 2))}</span>`;
-    return `${label(shortened(title, room))}<br>${below}`;
+function drawBox(box) {
+  const room = Math.floor((box.width - 10) / LETTER_WIDTH);
+  const { title, remark } = box.title.length > room && box.wrapped ? box.wrapped : box;
+  const frame = {
+    x: box.x - box.width / 2,
+    y: box.y - BOX_HEIGHT / 2,
+    width: box.width,
+    height: BOX_HEIGHT,
+    rx: 6,
   };
-  return {
-    type: "bar",
-    orientation: "h",
-    zorder: 1,
-    base: boxes.map((box) => box.x - box.width / 2),
-    x: boxes.map((box) => box.width),
-    y: boxes.map((box) => box.y),
-    width: BOX_HEIGHT,
-    text: boxes.map(words),
-    textposition: "inside",
-    insidetextanchor: "middle",
-    textangle: 0,
-    textfont: { color: boxes.map((box) => colour(isLit(box) ? "text" : "arrow")) },
-    hoverinfo: "none",
-    marker: {
-      cornerradius: 6,
-      color: boxes.map((box) => colour(isLit(box) ? (box.tone ? `${box.tone}-fill` : "box") : "card")),
-      line: {
-        width: boxes.map((box) => (box === pointed ? 2 : 1)),
-        color: boxes.map((box) => colour(isLit(box) ? box.tone || "arrow" : "line")),
-      },
-    },
-  };
+  const group = svg(
+    "g",
+    { class: `box ${box.tone ?? ""} ${box.place ? "leads-on" : ""}` },
+    svg("title", {}, box.name ?? box.title),
+    svg("rect", frame),
+    svg("text", { x: box.x, y: box.y - 3 }, shortened(title, room)),
+    svg("text", { x: box.x, y: box.y + 12, class: "remark" }, shortened(remark, room + 2)),
+  );
+  if (box.place) group.addEventListener("click", () => go(box.place));
+  return group;
+}
+
+// A path says most at its end, and a list at its beginning.
+function shortened(text, length) {
+  if (text.length <= length) return text;
+  if (/^\+ |, | · /.test(text)) return `${text.slice(0, length - 1)}…`;
+  return `…${text.slice(1 - length).replace(/^[^/]*(?=\/.{6})/, "")}`.replace(/^…\/?…/, "…");
 }
 
 const touches = (arrow, box) => arrow.from === box || arrow.to === box;
 
-// One trace for all the arrows that look alike.
-function arrowTraces(arrows, pointed) {
-  const shown = arrows.filter((arrow) => (pointed ? touches(arrow, pointed) : !arrow.isMinor));
-  const toneOf = (arrow) => arrow.tone || (pointed ? (arrow.from === pointed ? "accent" : "quiet") : "arrow");
-  return [...grouped(shown, (arrow) => `${toneOf(arrow)} ${arrow.dash}`).values()].map((alike) => {
-    const points = alike.flatMap((arrow) => [...curve(arrow), {}]);
-    const color = colour(toneOf(alike[0]));
-    return {
-      type: "scatter",
-      mode: "lines+markers",
-      hoverinfo: "skip",
-      x: points.map((point) => point.x ?? null),
-      y: points.map((point) => point.y ?? null),
-      line: { color, width: 1.2, dash: alike[0].dash ?? "solid" },
-      marker: {
-        color,
-        symbol: "arrow",
-        angleref: "previous",
-        opacity: 1,
-        line: { width: 0 },
-        size: points.map((point) => (point.isTip ? 9 : 0)),
-      },
-    };
-  });
-}
-
-// The points of an arrow, the last of which is its tip.
-function curve(arrow) {
+function drawArrow(arrow, pointed) {
   const points = arrow.from.isInColumn ? across(arrow) : upOrDown(arrow);
-  return [...points.slice(0, -1), { ...points.at(-1), isTip: true }];
+  const [before, tip] = [points.at(-3), points.at(-1)];
+  const degrees = (Math.atan2(tip.y - before.y, tip.x - before.x) * 180) / Math.PI;
+  const tone = arrow.tone || (arrow.from === pointed ? "accent" : "");
+  return svg(
+    "g",
+    { class: `arrow ${tone} ${arrow.dash ?? ""}` },
+    svg("polyline", { points: points.map(({ x, y }) => `${x},${y}`).join(" ") }),
+    svg("path", { d: "M0,0 -8,-3.5 -8,3.5Z", transform: `translate(${tip.x} ${tip.y}) rotate(${degrees})` }),
+  );
 }
 
 function across({ from, to }) {

@@ -19,7 +19,7 @@ function button(label, act) {
   return element;
 }
 
-const number = (value) => value.toLocaleString("en");
+const number = new Intl.NumberFormat("en").format;
 const count = (value, noun, plural = `${noun}s`) => `${number(value)} ${value === 1 ? noun : plural}`;
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
