@@ -40,6 +40,7 @@ def contents(workspace: Workspace, base: str | None, with_activity: bool) -> Row
     page["unindexed"] = status(workspace.graph).unindexed
     is_large = len(catalogue.symbols) > _WORTH_A_PROCESS
     with workers.beside(lambda: Details(catalogue).tables(), is_large) as details:
+        catalogue.add_indirect_uses()
         page |= structure(catalogue, tests)
         page |= Definitions(catalogue, tests).tables()
         return page | details()

@@ -21,7 +21,7 @@ _INDIRECT = ("constructor", "declaration")
 class Catalogue:
     """`symbols` are the files and definitions, without those inside functions, and `uses` the sites of each.
 
-    `bases` gives the methods that each method overrides.
+    `direct_uses` stay the edges to it alone. `bases` gives the methods that each method overrides.
     """
 
     def __init__(self, graph: EmbeddedGraph) -> None:
@@ -33,6 +33,7 @@ class Catalogue:
         self.uses: dict[Symbol, list[Site]] = {symbol: [] for symbol in self.symbols}
         self.bases: dict[Symbol, list[Symbol]] = {}
         self._read_uses()
+        self.direct_uses = dict(self.uses)
         for path, key, base_path, base_key in graph.database.execute(_OVERRIDES):
             method, base = self.at(path, key), self.at(base_path, base_key)
             if method and base:
@@ -67,6 +68,9 @@ class Catalogue:
                     self.uses[target].append(
                         Site(path, line, relation, caller, certain, is_test, likely, via)
                     )
+
+    def add_indirect_uses(self) -> None:
+        """Give a constructor the calls of its class, and the like. It is apart, since it is slow."""
         companions = {(each.path, each.qualified) for each in self.symbols if each.role == "companion"}
         for symbol in self.symbols:
             is_indirect = symbol.role in _INDIRECT or (symbol.path, symbol.qualified) in companions

@@ -16,9 +16,11 @@ from ix_hooks.graph.survey.catalogue import Catalogue
 
 SHOWN = 3
 # The likeliest are chosen from so many. A name such as `get` has thousands, and weighing them is slow.
-_WEIGHED = 8
+_WEIGHED = 4
+# Enough uses of a base's method, or of a constructor's class, to show that it is used.
+_BORROWED_USES = 8
 _ROWS = """SELECT name, path, is_test, is_generated, form, lines FROM mentions JOIN files ON id = file
-    ORDER BY is_test, is_generated, path"""
+    WHERE name = ? ORDER BY is_test, is_generated, path"""
 _DEFINED = "SELECT name, path, line FROM symbols JOIN files ON id = file"
 
 
@@ -35,17 +37,17 @@ class UnseenUses:
         self._defined = set(self._graph.database.execute(_DEFINED))
         self._stems = Counter(_stem(each) for each in catalogue.symbols if not each.key)
         self._unsearched_file = cache(unsearched_file)
-        # By word, and then by file.
-        self._rows: dict[str, dict[str, list[MentionRow]]] = {}
-        for row in self._graph.database.execute(_ROWS):
-            self._rows.setdefault(row[0], {}).setdefault(row[1], []).append(row)
+        self._rows_by_file = cache(self._read_rows)
 
     def of(self, symbol: Symbol) -> Doubts:
         catalogue = self._catalogue
-        uses = list(catalogue.uses[symbol])
+        uses = list(catalogue.direct_uses[symbol])
+        guessed = {(site.path, site.line) for site in uses if not site.is_trusted}
         for base in catalogue.bases.get(symbol, ()):
-            uses += catalogue.uses[base][:_WEIGHED]
-        guessed = {(site.path, site.line) for site in catalogue.uses[symbol] if not site.is_trusted}
+            uses += catalogue.direct_uses[base][:_BORROWED_USES]
+        if symbol.role == "constructor":
+            owner = catalogue.around(symbol.path, symbol.key.rpartition(".")[0])
+            uses += catalogue.direct_uses[owner][:_BORROWED_USES]
         subjects = subjects_by_word(self._graph, symbol, (), self._neighbours)
         found = weighed(symbol, subjects, self._nearest_first(symbol, list(subjects)), self._defined)
         others = (each for each in found if (each.path, each.line) not in guessed)
@@ -63,10 +65,16 @@ class UnseenUses:
             reasons = used_twin(self._graph, symbol) + reasons
         return "; ".join(reasons)
 
+    def _read_rows(self, word: str) -> dict[str, list[MentionRow]]:
+        files: dict[str, list[MentionRow]] = {}
+        for row in self._graph.database.execute(_ROWS, (word,)):
+            files.setdefault(row[1], []).append(row)
+        return files
+
     def _nearest_first(self, symbol: Symbol, words: list[str]) -> Iterator[MentionRow]:
         """Begin with the files that use the class or the module around it, where a mention weighs most."""
         for word in words:
-            if files := self._rows.get(word):
+            if files := self._rows_by_file(word):
                 related = self._neighbours.using(symbol.path, symbol.key.rpartition(".")[0])
                 for path in sorted(files.keys() & related, key=lambda path: (files[path][0][2], path)):
                     yield from files[path]
