@@ -55,7 +55,7 @@ function drawBox(box) {
   };
   const group = svg(
     "g",
-    { class: `box ${box.tone ?? ""} ${box.place ? "leads-on" : ""}` },
+    { class: `box ${box.tone ?? ""} ${box.place ? "leads-on" : ""}`, tabindex: -1 },
     svg("title", {}, box.name ?? box.title),
     svg("rect", frame),
     svg("text", { x: box.x, y: box.y - 3 }, shortened(title, room)),
