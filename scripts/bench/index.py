@@ -66,7 +66,7 @@ def run(bench):
     wide_edits(bench, root)
     bench.git(root, "checkout", "--", ".")
     query = ["ix-hooks", "callers", "parse_etags"]
-    bench.report_ratio("ix-hooks callers, freshness check included", lambda _: bench.run(query, root)[0], 15)
+    bench.report_ratio("ix-hooks callers, freshness check included", lambda _: bench.run(query, root)[0], 12)
 
 
 def wide_edits(bench, root):
