@@ -119,7 +119,7 @@ function sessionCards(session) {
           "Breaks reported",
           breaks.length,
           note(
-            "Each was looked for again when this page was written. It is not known where verify could not have seen it.",
+            "Each was looked for again when this page was written. “Not known” means that it could not be checked.",
           ),
           rows(breaks, breakRow, "", 8),
         )

@@ -1,6 +1,8 @@
 // Hot spots, import cycles and routes.
 
 const NUMBERED_SPOTS = 10;
+// With fewer, all the files would lie on one line.
+const COMMITS_FOR_AN_AXIS = 5;
 const testedShare = (spot) => Math.round((100 * spot.tested) / spot.functions);
 
 function hotSpotsView() {
@@ -30,14 +32,15 @@ function hotSpotsView() {
     heading("Hot spots", quiet("much depended on, often changed, little tested")),
     el(
       "div.beside.even",
-      el("section.card", hotSpotsChart(spots.toReversed(), hasHistory), note(history, " ", method)),
+      el("section.card", hotSpotsChart(spots.toReversed()), note(history, " ", method)),
       el("section.card", table(columns.filter(Boolean), spots, 16)),
     ),
   ];
 }
 
 // The hottest come last, so that they lie on top.
-function hotSpotsChart(spots, hasHistory) {
+function hotSpotsChart(spots) {
+  const hasHistory = spots.some((spot) => spot.commits >= COMMITS_FOR_AN_AXIS);
   const ranks = spots.map((_, at) => spots.length - at);
   const size = (spot) => (hasHistory ? spot.commits : 100 - testedShare(spot));
   const describe = (spot) =>
