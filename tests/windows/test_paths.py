@@ -259,7 +259,7 @@ def test_documents_are_cited_with_slashes(box):
 
 @on_windows
 def test_an_error_has_one_signature_wherever_it_happened():
-    places = (r"C:\Users\Jo Doe\shop\a.json", "D:/work/a.json", r"conf\a.json", "/home/kim/a.json")
+    places = (r"C:\Users\Jo Doe\shop\a.json", "D:/data/a.json", r"conf\a.json", "/home/kim/a.json")
     assert len({signature_of(f"Error: ENOENT: open '{place}'") for place in places}) == 1
 
 

@@ -65,6 +65,13 @@ def testing_for(path: str) -> Testing:
     return testing()
 
 
+def is_inline_test(graph: EmbeddedGraph, symbol: Symbol) -> bool:
+    """Say whether a definition is a test that stands beside the code, as Rust's do."""
+    if not spec_of(symbol.path).has_inline_tests:
+        return False
+    return bool(testing_for(symbol.path).tests_at(graph, symbol, symbol.line))
+
+
 def has_runner(path: str) -> bool:
     return bool(spec_of(path).testing)
 

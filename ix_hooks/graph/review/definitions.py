@@ -17,7 +17,7 @@ from ix_hooks.graph.frameworks.routing.records import Route
 from ix_hooks.graph.index.extract import facts_of
 from ix_hooks.graph.languages import layout
 from ix_hooks.graph.languages.lines import is_code
-from ix_hooks.graph.languages.runners import testing_for
+from ix_hooks.graph.languages.runners import is_inline_test
 from ix_hooks.graph.query.embedded import EmbeddedGraph
 from ix_hooks.graph.query.symbols import Symbol
 from ix_hooks.graph.verify.base import Changes, is_source
@@ -137,14 +137,8 @@ def _between(graph: EmbeddedGraph, path: str, old: _Version, new: _Version) -> I
             if now is None:
                 if symbol := _removed(graph, path, old, was):
                     yield Edit(symbol, REMOVED, old.code(was))
-            elif (symbol := graph.symbol(path, now.key)) and not _is_inline_test(graph, symbol):
+            elif (symbol := graph.symbol(path, now.key)) and not is_inline_test(graph, symbol):
                 yield Edit(symbol, CHANGED if was else ADDED, new.code(now))
-
-
-def _is_inline_test(graph: EmbeddedGraph, symbol: Symbol) -> bool:
-    if not languages.spec_of(symbol.path).has_inline_tests:
-        return False
-    return bool(testing_for(symbol.path).tests_at(graph, symbol, symbol.line))
 
 
 def _differing(name: str, version: _Version, other: _Version) -> list[Definition]:

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ix_hooks.graph.languages import spec_of
-from ix_hooks.graph.languages.runners import testing_for
+from ix_hooks.graph.languages.runners import is_inline_test
 from ix_hooks.graph.query.symbols import Symbol
 from ix_hooks.graph.structure.files import FileGraph
 from ix_hooks.graph.survey.catalogue import Catalogue
@@ -48,7 +48,9 @@ def hot_spots(
 
 def test_code(catalogue: Catalogue) -> set[Symbol]:
     """Find all that is in test files, and the tests that stand beside the code, as Rust's do."""
-    return {each for each in catalogue.symbols if each.is_test or _is_inline_test(catalogue, each)}
+    functions = [each for each in catalogue.symbols if each.kind == "function" and not each.is_test]
+    inline = {each for each in functions if is_inline_test(catalogue.graph, each)}
+    return inline | {each for each in catalogue.symbols if each.is_test}
 
 
 def _is_called_by_name(symbol: Symbol) -> bool:
@@ -56,12 +58,6 @@ def _is_called_by_name(symbol: Symbol) -> bool:
     is_special = symbol.name.startswith("__") and symbol.name.endswith("__")
     is_implicit = is_special or symbol.name in spec_of(symbol.path).implicit_calls.split()
     return symbol.kind in ("function", "method") and (symbol.role == "constructor" or not is_implicit)
-
-
-def _is_inline_test(catalogue: Catalogue, symbol: Symbol) -> bool:
-    if symbol.kind != "function" or not spec_of(symbol.path).has_inline_tests:
-        return False
-    return bool(testing_for(symbol.path).tests_at(catalogue.graph, symbol, symbol.line))
 
 
 def _near(catalogue: Catalogue, tests: set[Symbol]) -> set[Symbol]:
