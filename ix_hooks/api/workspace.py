@@ -172,7 +172,4 @@ def mapped_graph(project: Project) -> EmbeddedGraph:
 
 def _is_ignored(project: Project, folder: str) -> bool:
     path = project.relative(folder)
-    try:
-        return bool(path and git.run(git.command(project.root, "check-ignore", "--", path)))
-    except git.GitError:
-        return False  # which is also how git says no
+    return bool(path and git.ignores(project.root, path))

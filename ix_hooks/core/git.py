@@ -104,6 +104,33 @@ def run(
     return git.stdout
 
 
+def ls_files(root: str, *arguments: str, index: str = "") -> list[str]:
+    return entries(run(command(root, "ls-files", "-z", *arguments), index=index))
+
+
+def untracked(root: str, index: str = "") -> list[str]:
+    """List the files that are neither in the index nor ignored."""
+    return ls_files(root, "--others", "--exclude-standard", index=index)
+
+
+def grep_files(root: str, *arguments: str, feed: bytes = b"") -> list[str]:
+    """List the files, tracked or not, that hold one of some fixed strings."""
+    search = command(root, "grep", "--untracked", "--no-color", "-l", "-z", "-F", *arguments)
+    return entries(run(search, feed, finds_nothing=1))
+
+
+def ignores(root: str, path: str) -> bool:
+    """Tell whether git would ignore a path, which need not exist."""
+    with suppress(GitError):  # it says no by its exit status
+        return bool(run(command(root, "check-ignore", "--", path)))
+    return False
+
+
+def entries(output: bytes) -> list[str]:
+    """Split what git prints with `-z`."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
 def _note_stall(root: str, seconds: float) -> None:
     if root and seconds >= _LONG_WAIT:
         with suppress(OSError):  # then the next caller waits too

@@ -43,9 +43,8 @@ def storable(path: str) -> str:
 def _known_to_git(root: str, prefix: str, skipped: dict[str, str]) -> Iterator[str]:
     """Yield the files that are tracked or not ignored, in submodules too."""
     directory = os.path.join(root, prefix)
-    output = git.run(git.command(directory, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
     modules = disk.text_of(directory, ".gitmodules")
-    for path in os.fsdecode(output).split("\0")[:-1]:
+    for path in git.ls_files(directory, "--cached", "--others", "--exclude-standard"):
         if path.endswith("/"):
             skipped[storable(prefix + path)] = "another repository"
         elif path in modules and _is_checkout(directory + path):

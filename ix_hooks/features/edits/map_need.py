@@ -1,6 +1,5 @@
 """Decides whether a shell command has changed anything that a map would read."""
 
-import os
 from contextlib import closing
 
 from ix_hooks.core import git
@@ -29,7 +28,7 @@ def needs_map(request: Request) -> bool:
         base.ask_git = lambda *arguments: shared_git.ask(request, "ingest", *arguments)
         try:
             uncommitted = base.candidates | base.new_files
-            tracked = os.fsdecode(git.run(git.command(project.root, "ls-files", "-z"))).split("\0")
+            tracked = git.ls_files(project.root)
         except git.GitError:
             return True
         return not currency.is_current(graph, {*tracked, *base.new_files}, uncommitted)

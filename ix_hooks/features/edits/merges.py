@@ -1,7 +1,6 @@
 """Follows a merge's conflicts, since all else that a merge brings joins the base unexamined."""
 
 import json
-import os
 
 from ix_hooks.core import disk, git
 from ix_hooks.events.event import EDIT
@@ -14,8 +13,7 @@ from ix_hooks.graph.verify.findings import Finding
 def leftover_markers(request: Request) -> list[Finding]:
     """Find the markers in the conflicted files that the agent has just edited, staged or committed."""
     tree, name = request.project, f"conflicts in {request.project.root}"
-    listed = git.run(git.command(tree.root, "ls-files", "-z", "--unmerged"))
-    unmerged = {entry.partition("\t")[2] for entry in os.fsdecode(listed).split("\0")[:-1]}
+    unmerged = {entry.partition("\t")[2] for entry in git.ls_files(tree.root, "--unmerged")}
     earlier = request.session.load_json(name, [], per_agent=True)
     request.session.save(name, json.dumps(sorted(unmerged)).encode(), per_agent=True)
     edits = [call for call in request.event.calls() if call.action == EDIT]

@@ -1,6 +1,5 @@
 """Which symbols the working tree's diff touches."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -107,12 +106,12 @@ def uncommitted(
         if file and is_loose:
             changed = [file]
         symbols += changed
-    new = git.run(git.command(root, "ls-files", "-z", "--others", "--exclude-standard"))
+    new = git.untracked(root)
     staged = ("-z", "--name-only", "--diff-filter=A", base.commit or "HEAD")
-    new += git.run(git.command(root, "diff-index", *staged))
+    new += git.entries(git.run(git.command(root, "diff-index", *staged)))
     # A file whose name cannot be asked of git counts as changed throughout.
     odd = sorted(path for path in base.candidates if not path.isprintable())
-    paths = filter(languages.source_language, os.fsdecode(new).split("\0") + odd)
+    paths = filter(languages.source_language, new + odd)
     return symbols + [file for path in paths if (file := graph.symbol(path))], broken
 
 

@@ -17,9 +17,7 @@ def untracked_files(root: str) -> set[str]:
 
     While `git commit PATH` runs its hooks, the commit is in an index of its own, which git names to them.
     """
-    index = os.environ.get("GIT_INDEX_FILE", "")
-    listed = git.run(git.command(root, "ls-files", "-z", "--others", "--exclude-standard"), index=index)
-    return set(os.fsdecode(listed).split("\0")[:-1])
+    return set(git.untracked(root, os.environ.get("GIT_INDEX_FILE", "")))
 
 
 def uses_of_untracked(graph: EmbeddedGraph, changes: Changes, untracked: set[str]) -> list[Finding]:

@@ -148,7 +148,7 @@ class Base:
     def new_files(self) -> set[str]:
         """List the files that the base lacks, tracked or not. git has to walk the whole tree for them."""
         listed = self.ask_git("ls-files", "-z", "--others", "--exclude-standard")
-        paths = {path for path in os.fsdecode(listed).split("\0")[:-1] if not path.endswith("/")}
+        paths = {path for path in git.entries(listed) if not path.endswith("/")}
         paths.update(path for path, status in self._statuses.items() if status == "A")
         return paths - self.candidates - self.unknown
 
@@ -160,7 +160,7 @@ class Base:
         # `git diff` would rewrite the index, and so take its lock.
         options = ("-z", "--name-status", "--no-renames", "--ignore-submodules")
         listed = self.ask_git("diff-index", *options, self.commit, "--")
-        fields = os.fsdecode(listed).split("\0")
+        fields = git.entries(listed)
         return dict(zip(fields[1::2], fields[::2], strict=False))
 
     @cached_property

@@ -2,7 +2,6 @@
 
 import os
 import re
-from contextlib import suppress
 
 from ix_hooks.core import git
 from ix_hooks.core.threads import Future
@@ -27,13 +26,6 @@ class Overlooked:
                 self.absent.add(path)
             else:
                 self.present.add(path)
-
-
-def is_ignored(root: str, path: str) -> bool:
-    """Tell whether git would ignore a file, as it does one that a build has yet to write."""
-    with suppress(git.GitError):  # it says no by its exit status
-        return bool(git.run(git.command(root, "check-ignore", "--", path)))
-    return False
 
 
 def contents(root: str, commit: str, paths: list[str]) -> dict[str, bytes | None]:

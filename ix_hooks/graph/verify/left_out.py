@@ -24,7 +24,6 @@ def by_user(root: str, paths: Collection[str]) -> set[str]:
 
 
 def by_git(root: str, paths: Collection[str]) -> set[str]:
-    command = git.command(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--")
+    options = ("--others", "--ignored", "--exclude-standard", "--")
     pathspecs = [f":(literal){path}" for path in paths]
-    listed = b"".join(git.run([*command, *batch]) for batch in git.batches(pathspecs))
-    return set(os.fsdecode(listed).split("\0")[:-1])
+    return {path for batch in git.batches(pathspecs) for path in git.ls_files(root, *options, *batch)}

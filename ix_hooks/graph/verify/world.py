@@ -1,6 +1,5 @@
 """The project at one time, as the linker sees it: the stored graph, with some files laid over it."""
 
-import os
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
@@ -71,21 +70,7 @@ class World:
         """List the files with an ending that hold a word. For a few words, git finds them sooner."""
         paths, searches = self._ending_in(ending), self._index.searches
         if len(paths) > _FEW_FILES and (word, ending) not in searches and len(searches) < _FEW_WORDS:
-            search = (
-                "grep",
-                "--untracked",
-                "--no-recurse-submodules",
-                "--no-color",
-                "-l",
-                "-z",
-                "-F",
-                "-e",
-                word,
-                "--",
-                f"*{ending}",
-            )
-            listed = git.run(git.command(self.root, *search), finds_nothing=1)
-            searches[word, ending] = set(os.fsdecode(listed).split("\0"))
+            searches[word, ending] = set(git.grep_files(self.root, "-e", word, "--", f"*{ending}"))
         if (found := searches.get((word, ending))) is not None:
             paths = [path for path in paths if path in found or path in self.overlay]
         return [path for path in paths if word in self.text(path)]

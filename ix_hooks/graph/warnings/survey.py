@@ -4,7 +4,6 @@ The graph may be from before the change or after it. It only says which files to
 as they are now.
 """
 
-import os
 import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
@@ -112,10 +111,8 @@ class Survey:
     def _grep(self, needles: list[str], pathspecs: Iterable[str]) -> list[str]:
         if not needles:
             return []
-        options = ("-l", "-z", "-I", "-F", "--untracked", "--no-recurse-submodules", "--no-color", "-f", "-")
-        command = git.command(self.project.root, "grep", *options, "--", *pathspecs)
-        listed = git.run(command, "\n".join(needles).encode(), finds_nothing=1)
-        return os.fsdecode(listed).split("\0")[:-1]
+        feed = "\n".join(needles).encode()
+        return git.grep_files(self.project.root, "-I", "-f", "-", "--", *pathspecs, feed=feed)
 
     def _lines(self, paths: list[str], needles: list[str]) -> Iterator[Hit]:
         unwanted = left_out.by_user(self.project.root, paths)

@@ -9,10 +9,10 @@ from fnmatch import fnmatchcase
 from functools import cache
 from posixpath import basename, dirname, join
 
-from ix_hooks.core import disk
+from ix_hooks.core import disk, git
 from ix_hooks.graph import folders
 from ix_hooks.graph.languages.go import names
-from ix_hooks.graph.verify.checkout import Overlooked, is_ignored
+from ix_hooks.graph.verify.checkout import Overlooked
 from ix_hooks.graph.verify.world import World
 
 _GENERATOR_INPUTS = (".proto", ".templ", ".y", ".rl", ".peg", ".qtpl", ".ego", ".thrift", ".capnp", ".fbs")
@@ -46,7 +46,7 @@ class Unseen:
         if any(".pb." in pattern for pattern in self._unmet(directory)):
             return True
         root = self._world.root
-        return is_ignored(root, join(directory, "any.go")) or any(
+        return git.ignores(root, join(directory, "any.go")) or any(
             dirname(path) == directory for path in Overlooked(root).absent
         )
 

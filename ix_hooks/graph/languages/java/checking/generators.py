@@ -192,8 +192,7 @@ class Generators:
         return self._listed("--cached", "--others", "--exclude-standard", "--", *patterns)
 
     def _listed(self, *arguments: str) -> list[str]:
-        listing = git.run(git.command(self._world.root, "ls-files", "-z", *arguments))
-        return os.fsdecode(listing).split("\0")[:-1]
+        return git.ls_files(self._world.root, *arguments)
 
 
 def grep(root: str, *arguments: str) -> list[str]:

@@ -9,6 +9,7 @@ from posixpath import basename
 
 from tree_sitter import Node
 
+from ix_hooks.core import git
 from ix_hooks.graph.facts import IMPORT
 from ix_hooks.graph.languages.common.names import words
 from ix_hooks.graph.languages.rust import names
@@ -16,7 +17,7 @@ from ix_hooks.graph.languages.rust.checking import items
 from ix_hooks.graph.languages.rust.linking.rules import RustResolver
 from ix_hooks.graph.link.values import Foreign, Function, Instance, Missing, Module, Value, options
 from ix_hooks.graph.verify.checker import found_in
-from ix_hooks.graph.verify.checkout import Overlooked, is_ignored
+from ix_hooks.graph.verify.checkout import Overlooked
 from ix_hooks.graph.verify.world import World
 
 # Names from dependencies that give no method to other types than those which implement them.
@@ -50,7 +51,7 @@ class Unseen:
         """Tell whether a module's file is there though it is not indexed, or will be once it is built."""
         root = self._world.root
         places = (file, f"{file.removesuffix('.rs')}/mod.rs")
-        if any(os.path.lexists(os.path.join(root, each)) or is_ignored(root, each) for each in places):
+        if any(os.path.lexists(os.path.join(root, each)) or git.ignores(root, each) for each in places):
             return True
         return not Overlooked(root).absent.isdisjoint(places)
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache
 
 from ix_hooks.core import disk, git
+from ix_hooks.core.listing import storable
 from ix_hooks.graph import folders
 from ix_hooks.graph.verify.world import World
 
@@ -43,9 +44,7 @@ class Surroundings:
 
     def _files_with(self, word: str) -> list[str]:
         """List the files that hold a word."""
-        search = ("grep", "--untracked", "--no-color", "-I", "-l", "-z", "-F", "-w", "-e", word)
-        listed = git.run(git.command(self._root, *search), finds_nothing=1)
-        return listed.decode(errors="replace").split("\0")[:-1]
+        return [storable(path) for path in git.grep_files(self._root, "-I", "-w", "-e", word)]
 
     def ignores(self, paths: list[str]) -> bool:
         feed = "".join(f"{path}\0" for path in paths).encode()
