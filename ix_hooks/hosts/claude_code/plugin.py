@@ -34,22 +34,41 @@ def plugin_directory() -> Path:
 
 
 def install(hooks: list[Hook]) -> None:
-    """Register the plugin. This also replaces a copy from the marketplace, which has the same name."""
-    remove()
-    shipped = shipped_files()
+    """Register the plugin. This also replaces a copy from the marketplace, which has the same name.
+
+    Every file is written before anything is removed, so that a full disk leaves the old plugin working.
+    """
     target = plugin_directory()
-    markdown = [file.relative_to(shipped) for folder in _FOLDERS for file in (shipped / folder).rglob("*.md")]
-    for name in (*_FILES, *map(str, markdown)):
-        content = (shipped / name).read_bytes()
-        if shell_is_powershell() and name.endswith(".md"):
-            content = _for_both_shells(content)
-        dirs.write_whole(str(target / name), content)
-    start = without_shell if shell_is_powershell() else by_sh
-    dirs.write_whole(str(target / "hooks.json"), registration(hooks, start).encode())
-    # The launcher reads this, because the host's PATH need not be the user's.
-    dirs.write_whole(str(target / "entry-points"), os.fsencode(entry_point_directory()) + b"\n")
+    draft = target.with_suffix(".new")
+    files = _files(hooks)
+    try:
+        for name, content in files.items():
+            dirs.write_whole(str(draft / name), content)
+        remove()
+        for name in files:  # one by one, since Windows cannot delete a folder that is in use
+            dirs.make_private(str((target / name).parent))
+            dirs.replace(str(draft / name), str(target / name))
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
     _claude("marketplace", "add", str(target))
     _claude("install", PLUGIN)
+
+
+def _files(hooks: list[Hook]) -> dict[str, bytes]:
+    """Give the content of each of the plugin's files, by its relative path."""
+    shipped = shipped_files()
+    files = {name: (shipped / name).read_bytes() for name in _FILES}
+    for folder in _FOLDERS:
+        for file in (shipped / folder).rglob("*.md"):
+            content = file.read_bytes()
+            if shell_is_powershell():
+                content = _for_both_shells(content)
+            files[str(file.relative_to(shipped))] = content
+    start = without_shell if shell_is_powershell() else by_sh
+    files["hooks.json"] = registration(hooks, start).encode()
+    # The launcher reads this, because the host's PATH need not be the user's.
+    files["entry-points"] = os.fsencode(entry_point_directory()) + b"\n"
+    return files
 
 
 def _for_both_shells(markdown: bytes) -> bytes:
