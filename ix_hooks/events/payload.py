@@ -1,4 +1,4 @@
-"""A host's JSON payload, read strictly enough that a mistake in one typed by hand is named."""
+"""A host's JSON payload, read strictly enough that a mistake in one typed by hand is named; and replies."""
 
 from ix_hooks.core import quick_json
 from ix_hooks.core.errors import Silence
@@ -77,3 +77,27 @@ def texts_in(message: Table, key: str = "content") -> list[str]:
 
 def text_in(message: Table, key: str = "content") -> str:
     return "\n".join(texts_in(message, key))
+
+
+def hook_output(event_name: str, *, context: str, message: str, deny: str = "", ask: str = "") -> Table:
+    """Write a reply in the format of Claude Code's hooks, which Codex has adopted."""
+    output: Table = {}
+    specific = {}
+    if context:
+        specific["additionalContext"] = context
+    if deny:
+        specific |= {"permissionDecision": "deny", "permissionDecisionReason": deny}
+    elif ask:
+        specific |= {"permissionDecision": "ask", "permissionDecisionReason": ask}
+    if specific:
+        output["hookSpecificOutput"] = {"hookEventName": event_name, **specific}
+    if message:
+        output["systemMessage"] = message
+    return output
+
+
+def told_by_hook_output(output: Table) -> str:
+    """Return the context and the reason that such a reply gives."""
+    specific = table_of(output, "hookSpecificOutput")
+    reason = string_of(output, "reason") or string_of(specific, "permissionDecisionReason")
+    return "\n".join(filter(None, (string_of(specific, "additionalContext"), reason)))

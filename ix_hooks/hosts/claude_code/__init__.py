@@ -10,6 +10,7 @@ from ix_hooks.core.errors import Silence
 from ix_hooks.core.platform import dirs, shell_is_powershell
 from ix_hooks.core.text import shell_line
 from ix_hooks.events.event import AGENT_START, BEFORE_TOOL
+from ix_hooks.events.payload import told_by_hook_output
 from ix_hooks.hosts import Host, load
 from ix_hooks.hosts.claude_code import borrowers, payloads
 
@@ -30,7 +31,7 @@ class ClaudeCode(Host):
     shell_variable = session_variable = "CLAUDE_CODE_SESSION_ID"
     puts_command_on_path = not shell_is_powershell()  # on Windows a link takes a privilege
     write_reply = staticmethod(payloads.write_reply)
-    told_by = staticmethod(payloads.told_by)
+    told_by = staticmethod(told_by_hook_output)
 
     def home(self) -> str:
         return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")

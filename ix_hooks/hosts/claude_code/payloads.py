@@ -7,7 +7,16 @@ from ix_hooks.core.errors import Silence
 from ix_hooks.core.text import shorten
 from ix_hooks.events import event as e
 from ix_hooks.events.event import Event, Replacement, Reply
-from ix_hooks.events.payload import REMEDY, Table, string_of, table_of, tables_of, text_of, tool_input_of
+from ix_hooks.events.payload import (
+    REMEDY,
+    Table,
+    hook_output,
+    string_of,
+    table_of,
+    tables_of,
+    text_of,
+    tool_input_of,
+)
 
 # Above this, the host gives the model only the beginning and the path of a file.
 MAX_CONTEXT = 10_000
@@ -133,24 +142,12 @@ def write_reply(event: Event, reply: Reply) -> Table:
     It never says `allow`, which would skip the user's permission prompt. Nor does it give context at a Stop,
     which would cost another model call.
     """
-    output: Table = {}
-    specific = {}
-    if reply.context and event.kind != e.STOP:
-        specific["additionalContext"] = shorten(reply.context, MAX_CONTEXT)
+    context = ""
+    if event.kind != e.STOP:
+        context = shorten(reply.context, MAX_CONTEXT)
     if reply.deny and settings.OUTPUT_STYLE.value() == "legacy":
-        output |= {"decision": "block", "reason": reply.deny}
-    elif reply.deny:
-        specific |= {"permissionDecision": "deny", "permissionDecisionReason": reply.deny}
-    elif reply.ask:
-        specific |= {"permissionDecision": "ask", "permissionDecisionReason": reply.ask}
-    if specific:
-        output["hookSpecificOutput"] = {"hookEventName": event.native_name, **specific}
-    if reply.message:
-        output["systemMessage"] = reply.message
-    return output
-
-
-def told_by(output: Table) -> str:
-    specific = table_of(output, "hookSpecificOutput")
-    reason = string_of(output, "reason") or string_of(specific, "permissionDecisionReason")
-    return "\n".join(filter(None, (string_of(specific, "additionalContext"), reason)))
+        block: Table = {"decision": "block", "reason": reply.deny}
+        return block | hook_output(event.native_name, context=context, message=reply.message)
+    return hook_output(
+        event.native_name, context=context, message=reply.message, deny=reply.deny, ask=reply.ask
+    )

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 
+from ix_hooks.events.payload import told_by_hook_output
 from ix_hooks.hosts.bridged import BridgedHost
 from ix_hooks.hosts.codex import payloads
 
@@ -28,7 +29,7 @@ class Codex(BridgedHost):
     kinds = payloads.KINDS
     speaking_events = payloads.SPEAKING_EVENTS
     write_reply = staticmethod(payloads.write_reply)
-    told_by = staticmethod(payloads.told_by)
+    told_by = staticmethod(told_by_hook_output)
 
     def home(self) -> str:
         """Resolve links in CODEX_HOME, as Codex does for the names under which it records trust."""

@@ -6,7 +6,7 @@ from ix_hooks.core.platform import shell_is_powershell
 from ix_hooks.core.text import shorten
 from ix_hooks.events import event as e
 from ix_hooks.events.event import Event, Reply
-from ix_hooks.events.payload import Table, string_of, table_of, text_of, tool_input_of
+from ix_hooks.events.payload import Table, hook_output, string_of, table_of, text_of, tool_input_of
 
 KINDS = {
     "SessionStart": e.SESSION_START,
@@ -113,20 +113,7 @@ def _seems_to_have_failed(event: Event) -> bool:
 
 def write_reply(event: Event, reply: Reply) -> Table:
     """Write a reply. Codex drops all of one that asks, or has context outside `hookSpecificOutput`."""
-    output: Table = {}
-    specific = {}
-    if reply.context and event.native_name in SPEAKING_EVENTS:
-        specific["additionalContext"] = shorten(reply.context, MAX_CONTEXT)
-    if reply.deny:
-        specific |= {"permissionDecision": "deny", "permissionDecisionReason": reply.deny}
-    if specific:
-        output["hookSpecificOutput"] = {"hookEventName": event.native_name, **specific}
-    if reply.message:
-        output["systemMessage"] = reply.message
-    return output
-
-
-def told_by(output: Table) -> str:
-    specific = table_of(output, "hookSpecificOutput")
-    texts = (string_of(specific, key) for key in ("additionalContext", "permissionDecisionReason"))
-    return "\n".join(filter(None, texts))
+    context = ""
+    if event.native_name in SPEAKING_EVENTS:
+        context = shorten(reply.context, MAX_CONTEXT)
+    return hook_output(event.native_name, context=context, message=reply.message, deny=reply.deny)
