@@ -1,9 +1,10 @@
 """What a framework may add to a language: facts, and the rules that evaluate them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ix_hooks.graph.facts import Expr, Facts, Param
+from ix_hooks.graph.facts import EVIDENCE, Expr, Facts, Param
+from ix_hooks.graph.languages import layout
 from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import OPAQUE, External, Function, Instance, Value
 
@@ -118,3 +119,16 @@ class Library(Framework):
     def by_name(self, resolver: Resolver, name: str, member: str) -> Value:
         """Say what an unknown value is, going by its name and a member that is used on it."""
         return None
+
+
+def evidence(resolver: Resolver, topic: str) -> list[tuple[str, tuple[Any, ...]]]:
+    """List all that files have recorded on a topic, each item with its file."""
+    files = resolver.lookups.providers(EVIDENCE + topic)
+    return [(path, item) for path in files for item in resolver.listed(path, EVIDENCE + topic)]
+
+
+def evidence_for(resolver: Resolver, asker: str, topic: str) -> Iterator[tuple[str, tuple[Any, ...]]]:
+    """Yield the evidence that concerns a file. What a test does says nothing of the application."""
+    for file in resolver.lookups.providers(EVIDENCE + topic):
+        if layout.is_test(asker) or not layout.is_test(file):
+            yield from ((file, item) for item in resolver.listed(file, EVIDENCE + topic))

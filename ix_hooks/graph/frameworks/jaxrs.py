@@ -11,8 +11,9 @@ import re
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import Facts
+from ix_hooks.graph.frameworks.base import evidence
 from ix_hooks.graph.frameworks.kit.jvm_reading import Declaration, JvmReading
-from ix_hooks.graph.frameworks.kit.jvm_routes import AnnotatedRoutes, classes_named, evidence, in_language_of
+from ix_hooks.graph.frameworks.kit.jvm_routes import AnnotatedRoutes, classes_named, in_language_of
 from ix_hooks.graph.frameworks.kit.jvm_settings import context_path, joined, of_application, setting, spelt
 from ix_hooks.graph.frameworks.kit.texts import Text
 from ix_hooks.graph.frameworks.routing.records import METHODS

@@ -12,9 +12,10 @@ Tried on spring-petclinic/spring-petclinic-rest and quarkusio/quarkus-super-hero
 import re
 
 from ix_hooks.graph.facts import Facts
+from ix_hooks.graph.frameworks.base import evidence
 from ix_hooks.graph.frameworks.jaxrs import application_path
 from ix_hooks.graph.frameworks.kit.jvm_reading import JvmReading, is_concrete, modifiers_of
-from ix_hooks.graph.frameworks.kit.jvm_routes import classes_named, evidence, in_language_of
+from ix_hooks.graph.frameworks.kit.jvm_routes import classes_named, in_language_of
 from ix_hooks.graph.frameworks.kit.jvm_settings import context_path, joined, of_application, spelt
 from ix_hooks.graph.frameworks.routing.base import WebFramework
 from ix_hooks.graph.frameworks.routing.records import METHODS, Action, Route

@@ -19,6 +19,7 @@ import re
 from typing import cast
 
 from ix_hooks.graph.facts import IMPORT, VALUE, Facts
+from ix_hooks.graph.frameworks.base import evidence
 from ix_hooks.graph.frameworks.kit import rails
 from ix_hooks.graph.frameworks.kit.calls import Call, call_at
 from ix_hooks.graph.frameworks.kit.inflection import underscored
@@ -137,9 +138,9 @@ def _outer_scope(rules: RubyRules, router: str, depth: int = 4) -> tuple[str, st
     """Give the module and the name that an engine, or the `draw` of a file, puts before its routes'."""
     if not router or not depth:
         return "", ""
-    for _, (module,) in rails.evidence(rules, _MODULE_OF + router):
+    for _, (module,) in evidence(rules, _MODULE_OF + router):
         return module, ""
-    for _, (parent, module, name) in rails.evidence(rules, _DRAWN_IN + router):
+    for _, (parent, module, name) in evidence(rules, _DRAWN_IN + router):
         outer_module, outer_name = _outer_scope(rules, parent, depth - 1)
         return _within(outer_module, module, "/"), _within(outer_name, name, "_")
     return "", ""

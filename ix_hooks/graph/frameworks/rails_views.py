@@ -17,7 +17,7 @@ from typing import NamedTuple, cast
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import CALL, Definition, Expr, Facts
-from ix_hooks.graph.frameworks.base import Library
+from ix_hooks.graph.frameworks.base import Library, evidence
 from ix_hooks.graph.frameworks.kit import rails
 from ix_hooks.graph.frameworks.kit.calls import call_at
 from ix_hooks.graph.frameworks.kit.inflection import camelized, folded, plural, underscored
@@ -212,7 +212,7 @@ def _prefixes(rules: RubyRules, path: str, class_key: str) -> list[str]:
 
 
 def _templates_in(rules: RubyRules, folder: str) -> list[Function]:
-    return [Function(path, key) for path, (key,) in rails.evidence(rules, _FOLDER + folded(folder))]
+    return [Function(path, key) for path, (key,) in evidence(rules, _FOLDER + folded(folder))]
 
 
 def _in_format_of(path: str, templates: list[Function]) -> list[Function]:
@@ -237,7 +237,7 @@ def _renderers(rules: RubyRules, path: str) -> list[_Renderer]:
 
     def collect() -> list[_Renderer]:
         found = []
-        for other, (target, *rest) in rails.evidence(rules, _RENDERS + posixpath.basename(name)):
+        for other, (target, *rest) in evidence(rules, _RENDERS + posixpath.basename(name)):
             rendered = options(plain.denote(other, target))
             if any(isinstance(one, Function) and one.path == path for one in rendered):
                 found.append(_Renderer(other, *rest))
@@ -310,7 +310,7 @@ def _helper(rules: RubyRules, path: str, name: str) -> Value:
     plain = cast(RubyRules, rules.peers.resolver("ruby"))
     modules: list[Instance] = []
     sharing: list[Instance] = []
-    for other, (key, is_shared) in rails.evidence(plain, _HELPER + name):
+    for other, (key, is_shared) in evidence(plain, _HELPER + name):
         (sharing if is_shared else modules).append(Instance(other, key))
     if sharing and len(modules + sharing) > 1:
         own = _controllers(plain, path)

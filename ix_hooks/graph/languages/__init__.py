@@ -73,3 +73,9 @@ def is_component(path: str) -> bool:
 
 def has_namespaces(path: str) -> bool:
     return spec_of(path).has_namespaces
+
+
+def is_called_implicitly(path: str, name: str) -> bool:
+    """Tell whether a file's language or its library calls a method without naming it, as `__eq__`."""
+    is_special = name.startswith("__") and name.endswith("__")
+    return is_special or name in spec_of(path).implicit_calls.split()

@@ -82,8 +82,7 @@ def _as_handler(graph: EmbeddedGraph, symbol: Symbol) -> str:
 
 
 def _special_name(symbol: Symbol, uses: list[Site]) -> str:
-    spec = languages.spec_of(symbol.path)
-    if spec.is_markup:
+    if languages.spec_of(symbol.path).is_markup:
         return "may be named by scripts and templates in ways that are not read"
     if symbol.role == "constructor" and languages.is_component(symbol.path) and not uses:
         return "is a hook, which runs wherever its component is used"
@@ -94,8 +93,7 @@ def _special_name(symbol: Symbol, uses: list[Site]) -> str:
     if symbol.is_test and not uses:
         return "is in a test file, where a runner may call it"
     is_operator = not (symbol.name[:1].isalpha() or symbol.name.startswith(("_", "$", "#")))
-    is_special = symbol.name.startswith("__") and symbol.name.endswith("__")
-    if is_operator or is_special or symbol.name in spec.implicit_calls.split():
+    if is_operator or languages.is_called_implicitly(symbol.path, symbol.name):
         return "is called by the language or its library, without being named"
     return ""
 

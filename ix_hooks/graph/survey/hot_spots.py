@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from ix_hooks.graph.languages import spec_of
+from ix_hooks.graph.languages import is_called_implicitly
 from ix_hooks.graph.languages.runners import is_inline_test
 from ix_hooks.graph.query.symbols import Symbol
 from ix_hooks.graph.structure.files import FileGraph
@@ -55,8 +55,7 @@ def test_code(catalogue: Catalogue) -> set[Symbol]:
 
 def _is_called_by_name(symbol: Symbol) -> bool:
     """Leave out the methods that the language calls, such as `__eq__`. No edge shows that they are tested."""
-    is_special = symbol.name.startswith("__") and symbol.name.endswith("__")
-    is_implicit = is_special or symbol.name in spec_of(symbol.path).implicit_calls.split()
+    is_implicit = is_called_implicitly(symbol.path, symbol.name)
     return symbol.kind in ("function", "method") and (symbol.role == "constructor" or not is_implicit)
 
 

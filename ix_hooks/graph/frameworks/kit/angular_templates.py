@@ -24,7 +24,6 @@ _PIECE = re.compile(
 )
 _PRINTED = re.compile(_INTERPOLATION, re.DOTALL)
 _BRACKET = re.compile(rf"{_STRING}|[()]")
-_ATTRIBUTE = re.compile(r"""([^\s=/"']++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""")
 _MARKED = re.compile(r"(\[\(|[\[(*#]|let-|)(.*?)[\])]*")
 # What only Angular writes. A Vue or Svelte page has none of it.
 _SYNTAX = re.compile(
@@ -253,7 +252,7 @@ def may_select(attribute: str) -> bool:
 
 def _attributes_of(piece: re.Match[str]) -> list[Attribute]:
     found = []
-    for written in _ATTRIBUTE.finditer(piece.string, *piece.span("attributes")):
+    for written in tags.ATTRIBUTE.finditer(piece.string, *piece.span("attributes")):
         last = written.lastindex or 1
         value = written[last] if last > 1 else ""
         if marked := _MARKED.fullmatch(written[1]):

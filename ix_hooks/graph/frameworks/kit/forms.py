@@ -13,7 +13,6 @@ from ix_hooks.graph.frameworks.routing.base import WebFramework
 from ix_hooks.graph.languages import layout
 from ix_hooks.graph.languages.crossfile import tags
 
-_TAG = re.compile(rf"{tags.COMMENT}|<(?P<name>[A-Za-z][\w:-]*+)(?P<attributes>{tags.ATTRIBUTES})>", re.DOTALL)
 _MAY_REQUEST = re.compile(r"(?i)href|action|hx-|src")
 _HTMX = re.compile(r"(?:data-)?hx-(get|post|put|patch|delete)")
 _LOADERS = {"a": "href", "area": "href", "iframe": "src", "turbo-frame": "src"}
@@ -44,7 +43,7 @@ def mask(text: str, template_tag: re.Pattern[str]) -> str:
 
 def links_in(text: str, masked: str) -> Iterator[Link]:
     form_method = "GET"
-    for tag in _TAG.finditer(masked):
+    for tag in tags.TAG.finditer(masked):
         name = (tag["name"] or "").lower()
         if name != "form" and not (name and _MAY_REQUEST.search(tag["attributes"])):
             continue

@@ -1,9 +1,10 @@
 """What Spring and JAX-RS share: a method's annotation makes a route in each class that has or inherits it."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ix_hooks.graph.facts import CALL, EVIDENCE, Expr
+from ix_hooks.graph.facts import CALL, Expr
+from ix_hooks.graph.frameworks.base import evidence
 from ix_hooks.graph.frameworks.kit.jvm_reading import Annotation, Declaration, JvmReading, is_concrete
 from ix_hooks.graph.frameworks.kit.jvm_settings import joined, module_of, spelt
 from ix_hooks.graph.frameworks.kit.texts import UNKNOWN, Text
@@ -137,11 +138,6 @@ def classes_named(resolver: Resolver, path: str, expr: Expr) -> list[Symbol]:
     if isinstance(named, TypeOf) and isinstance(named.instance, Instance):
         return [(named.instance.path, named.instance.key)]
     return []
-
-
-def evidence(resolver: Resolver, topic: str) -> list[tuple[str, tuple[Any, ...]]]:
-    files = resolver.lookups.providers(EVIDENCE + topic)
-    return [(path, item) for path in files for item in resolver.lookups.listed(path, EVIDENCE + topic)]
 
 
 def with_unknown_variables(url: Text) -> Text:

@@ -5,7 +5,6 @@
 
 import posixpath
 import re
-from typing import Any
 
 from ix_hooks.graph.facts import EVIDENCE
 from ix_hooks.graph.frameworks.kit.inflection import folded
@@ -20,11 +19,6 @@ USE_OF_RAILS = re.compile(
 CLASS, VIEW = "rails class ", "rails view "
 RENDERING_CLASSES = ("Controller", "Mailer")
 _VIEWS = re.compile(r"(?:^|/)views/")
-
-
-def evidence(rules: RubyRules, topic: str) -> list[tuple[str, tuple[Any, ...]]]:
-    files = rules.lookups.providers(EVIDENCE + topic)
-    return [(path, item) for path in files for item in rules.listed(path, EVIDENCE + topic)]
 
 
 def _nearest_keys(rules: RubyRules, path: str, topic: str) -> list[tuple[str, str]]:

@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple, Protocol, cast
 
 from ix_hooks.graph import frameworks
-from ix_hooks.graph.facts import EVIDENCE, Expr
+from ix_hooks.graph.facts import Expr
+from ix_hooks.graph.frameworks.base import evidence
 from ix_hooks.graph.frameworks.kit.texts import UNKNOWN, Text, spell
 from ix_hooks.graph.frameworks.routing import records
 from ix_hooks.graph.frameworks.routing.records import Action, Endpoint, Mount, Route, Router, RouterName
@@ -58,14 +59,7 @@ def filed_under(resolver: Resolver, topic: str) -> list[Endpoint]:
 
 
 def _filed_under(resolver: Resolver, topic: str) -> list[Endpoint]:
-    return [
-        each for path, route in _evidence(resolver, topic) for each in endpoints_of(resolver, path, route)
-    ]
-
-
-def _evidence(resolver: Resolver, topic: str) -> list[tuple[str, tuple[Any, ...]]]:
-    files = resolver.lookups.providers(EVIDENCE + topic)
-    return [(path, item) for path in files for item in resolver.listed(path, EVIDENCE + topic)]
+    return [each for path, route in evidence(resolver, topic) for each in endpoints_of(resolver, path, route)]
 
 
 def endpoints_of(resolver: Resolver, path: str, declared: tuple[Any, ...]) -> list[Endpoint]:
@@ -155,7 +149,7 @@ def _own_place(resolver: Resolver, framework: str, router: Router) -> _Place:
 
 def _declared_mounts(resolver: Resolver, family: str, with_tests: bool) -> list[tuple[str, Mount]]:
     found = []
-    for path, fields in _evidence(resolver, records.MOUNTS + family):
+    for path, fields in evidence(resolver, records.MOUNTS + family):
         if with_tests or not layout.is_test(path):
             mount = Mount(*fields)
             own = _resolver_for(resolver, mount.framework, path)

@@ -13,7 +13,6 @@ TEMPLATE_TAG = re.compile(
     r"|\{%(?:[^{%]|\{(?!%)|%(?!\}))*+%\}|\{\{[^{}]*+\}\}|<[%?][^<>]*+>",
     re.DOTALL,
 )
-_TAG = re.compile(rf"{tags.COMMENT}|<(?P<name>[A-Za-z][\w:-]*+)(?P<attributes>{tags.ATTRIBUTES})>", re.DOTALL)
 _RAW_ENDS = {name: re.compile(rf"</{name}|\Z", re.IGNORECASE) for name in ("script", "style", "textarea")}
 _ID = re.compile(r"[^\W\d][\w:-]*")
 _IMPORT = re.compile(
@@ -30,7 +29,7 @@ class HtmlReader(Reader):
         text = TEMPLATE_TAG.sub(self._masked, self.text)
         self._has_styles |= "<style" in text
         at = 0
-        while tag := _TAG.search(text, at):
+        while tag := tags.TAG.search(text, at):
             at = tag.end()
             name = (tag["name"] or "").lower()
             if name and "=" in tag["attributes"]:

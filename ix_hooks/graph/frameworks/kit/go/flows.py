@@ -1,14 +1,13 @@
 """Follows a term across files, to the routers or the functions that it stands for."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from ix_hooks.graph.facts import EVIDENCE
+from ix_hooks.graph.frameworks.base import evidence_for
 from ix_hooks.graph.frameworks.kit.go import terms
 from ix_hooks.graph.frameworks.kit.go.terms import Term
 from ix_hooks.graph.frameworks.kit.texts import UNKNOWN, spell
-from ix_hooks.graph.languages import layout
 from ix_hooks.graph.languages.go.library import SLICE, TUPLE
 from ix_hooks.graph.languages.go.names import INTERFACE
 from ix_hooks.graph.languages.go.rules import GoResolver
@@ -92,7 +91,7 @@ class Flows:
         """List the arguments of a function's calls; failing those, of calls through an interface."""
         direct: list[list[Term]] = []
         indirect: list[list[Term]] = []
-        for file, (callee, *given) in self._evidence(path, terms.PASSED + name):
+        for file, (callee, *given) in evidence_for(self.go, path, terms.PASSED + name):
             arguments: list[Term] = [("in", file, term) for term in given]
             if callee[0] == "inline":
                 called: Sequence[Value] = [Function(file, callee[1])]
@@ -118,12 +117,6 @@ class Flows:
         if not isinstance(called, Function) or not self._is_abstract(called):
             return False
         return self._parameter_types(called) == self._parameter_types(method)
-
-    def _evidence(self, asker: str, topic: str) -> Iterator[tuple[str, tuple[Any, ...]]]:
-        """Yield what is known on a topic. What a test does with the code says nothing of the application."""
-        for file in self.go.lookups.providers(EVIDENCE + topic):
-            if layout.is_test(asker) or not layout.is_test(file):
-                yield from ((file, item) for item in self.go.listed(file, EVIDENCE + topic))
 
     # One method for each kind of term.
 
@@ -173,8 +166,8 @@ class Flows:
 
     def _stored(self, variable: Variable) -> list[Source]:
         found = []
-        for file, (place, term) in self._evidence(
-            variable.path, terms.STORED + variable.key.rpartition(".")[2]
+        for file, (place, term) in evidence_for(
+            self.go, variable.path, terms.STORED + variable.key.rpartition(".")[2]
         ):
             target = self.go.denote(file, place)
             if isinstance(target, Variable) and (target.path, target.key) == (variable.path, variable.key):

@@ -17,6 +17,7 @@ from typing import Any
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import Expr
+from ix_hooks.graph.frameworks.base import evidence
 from ix_hooks.graph.frameworks.kit.calls import Call, call_at, field, words
 from ix_hooks.graph.frameworks.kit.jinja import records
 from ix_hooks.graph.frameworks.kit.python_views import (
@@ -160,7 +161,7 @@ def _behind(python: Resolver, path: str, kind: str, subject: Any) -> list[tuple[
     if kind in ("result", "helper"):
         table = records.RETURNED if kind == "result" else records.LOOSE
         return [(file, python.listed(file, table + key)) for file, key in _functions(python, path, subject)]
-    calls = records.evidence(python, records.PASSES + subject.rpartition(".")[2])
+    calls = evidence(python, records.PASSES + subject.rpartition(".")[2])
     return [
         (file, given)
         for file, (callee, given) in calls

@@ -1,5 +1,6 @@
 """Finds the function behind a template's tag, filter or global."""
 
+from ix_hooks.graph.frameworks.base import evidence
 from ix_hooks.graph.frameworks.kit.jinja import records
 from ix_hooks.graph.index.source import shared_folders
 from ix_hooks.graph.languages import layout
@@ -11,7 +12,7 @@ def registered(python: Resolver, path: str, topic: str, name: str) -> Value:
     """Find what a template has under a name: from the libraries that it loads, or from its environment."""
     loaded = python.listed(path, records.LOADS)
     ranked: dict[tuple[int, int], list[Value]] = {}
-    for file, (function, library) in records.evidence(python, topic + name):
+    for file, (function, library) in evidence(python, topic + name):
         if layout.is_test(file) and not layout.is_test(path):
             continue
         if library in loaded:
@@ -32,4 +33,4 @@ def registered(python: Resolver, path: str, topic: str, name: str) -> Value:
 def _needs_no_loading(python: Resolver, library: str, is_djangos: bool) -> bool:
     if not library:  # it is Jinja's
         return not is_djangos
-    return bool(records.evidence(python, records.BUILTIN + library))
+    return bool(evidence(python, records.BUILTIN + library))

@@ -1,10 +1,5 @@
 """What templates and Python's files leave for each other."""
 
-from typing import Any
-
-from ix_hooks.graph.facts import EVIDENCE
-from ix_hooks.graph.link.resolver import Resolver
-
 # The frameworks that evaluate the expressions of templates, and those of views.
 TEMPLATES, RENDERING = "django_templates", "template_views"
 
@@ -24,8 +19,3 @@ HAS_STATEMENTS = "@has statements"
 # In a Python file's table, before a key: the context that a function returns, and that which a function or
 # a class renders a template with whose name is not in the call.
 RETURNED, LOOSE = "returned context @", "loose context @"
-
-
-def evidence(resolver: Resolver, topic: str) -> list[tuple[str, tuple[Any, ...]]]:
-    files = resolver.lookups.providers(EVIDENCE + topic)
-    return [(path, item) for path in files for item in resolver.listed(path, EVIDENCE + topic)]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, cast
 
 from ix_hooks.graph.facts import Expr
+from ix_hooks.graph.frameworks.base import evidence
 from ix_hooks.graph.frameworks.kit.calls import words
 from ix_hooks.graph.frameworks.kit.jinja import records
 from ix_hooks.graph.frameworks.kit.jinja.contexts import Context, default_template, sources_of
@@ -123,7 +124,7 @@ class Values:
         """Find the one method or property with a name. A name of one word may as well be a key."""
         if "_" not in name or name in _STANDARD:
             return None
-        owners = records.evidence(self._plain, MEMBERS + name)
+        owners = evidence(self._plain, MEMBERS + name)
         if len(owners) != 1:
             return None
         path, (key,) = owners[0]
@@ -178,7 +179,7 @@ class Values:
         return self._passed(records.MACRO + macro, position, name) if self._infers else None
 
     def _passed(self, callee: str, position: int, name: str) -> Value:
-        calls = records.evidence(self._markup, records.ARGUMENTS + callee)[:_MAX_USERS]
+        calls = evidence(self._markup, records.ARGUMENTS + callee)[:_MAX_USERS]
         given = [(file, term) for file, call in calls for where, term in call if where in (position, name)]
         return self._merged([None, *(self.evaluate(file, term) for file, term in given)])
 
@@ -214,9 +215,9 @@ class Values:
 
     def _find_renderings(self, path: str) -> list[_Rendering]:
         python = self._plain
-        named = records.evidence(python, records.RENDERS + base_name(path))
+        named = evidence(python, records.RENDERS + base_name(path))
         if default := _DEFAULT_NAME.fullmatch(base_name(path)):
-            for file, (key,) in records.evidence(python, records.MODEL_VIEW + default[1]):
+            for file, (key,) in evidence(python, records.MODEL_VIEW + default[1]):
                 named.append(
                     (file, (default_template(python, Instance(file, key)), True, (("view", ("class", key)),)))
                 )
@@ -247,9 +248,7 @@ class Values:
     def _find_users(self, path: str) -> list[tuple[str, bool, dict[str, Any], bool]]:
         """List the templates that include or extend one."""
         found = []
-        for file, (named, given, passes_others) in records.evidence(
-            self._markup, records.INCLUDES + base_name(path)
-        ):
+        for file, (named, given, passes_others) in evidence(self._markup, records.INCLUDES + base_name(path)):
             included = self._markup.denote(file, named)
             if path in files_in(included) and layout.is_test(file) <= layout.is_test(path):
                 found.append((file, all(options(included)), dict(given), passes_others))
@@ -257,7 +256,7 @@ class Values:
 
     def _from_environment(self, path: str, name: str) -> list[Value]:
         """Find a variable that context processors, or Jinja's globals, give to every template."""
-        offered = records.evidence(self._plain, records.GLOBAL + name)
+        offered = evidence(self._plain, records.GLOBAL + name)
         shipped = [(file, expr) for file, (expr, _) in offered if not layout.is_test(file)]
         values = [self._python.evaluate(file, expr) for file, expr in shipped]
         if not values and name == "user" and self._infers:

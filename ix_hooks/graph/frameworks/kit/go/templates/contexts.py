@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ix_hooks.graph.facts import EVIDENCE, Expr
+from ix_hooks.graph.facts import Expr
+from ix_hooks.graph.frameworks.base import evidence_for
 from ix_hooks.graph.frameworks.kit.go.templates import names
 from ix_hooks.graph.frameworks.kit.go.templates.names import Template
-from ix_hooks.graph.languages import layout
 from ix_hooks.graph.languages.go.library import MAP, TUPLE
 from ix_hooks.graph.languages.go.rules import GoResolver
 from ix_hooks.graph.link.resolver import Resolver
@@ -47,7 +47,7 @@ class Contexts:
 
     def functions(self, path: str, name: str) -> list[Value]:
         """List what the project's `FuncMap`s have under a name."""
-        given = self._evidence(path, names.FUNCTION + name)
+        given = evidence_for(self.go, path, names.FUNCTION + name)
         return list(dict.fromkeys(self.go.denote(file, expr) for file, (expr,) in given))
 
     def data(self, path: str, term: Expr) -> list[Datum]:
@@ -58,11 +58,6 @@ class Contexts:
     def _data(self, path: str, term: tuple[Any, ...]) -> list[Datum]:
         found = getattr(self, f"_{term[0]}")(path, *term[1:])
         return list(dict.fromkeys(each for each in found if each.value or each.entries))[:_MAX_DATA]
-
-    def _evidence(self, asker: str, topic: str) -> Iterator[tuple[str, tuple[Any, ...]]]:
-        for file in self.go.lookups.providers(EVIDENCE + topic):
-            if layout.is_test(asker) or not layout.is_test(file):
-                yield from ((file, item) for item in self.go.listed(file, EVIDENCE + topic))
 
     def _member(self, owner: Value, name: str) -> Value:
         if not isinstance(owner, Instance) or not name[0].isupper():
@@ -86,11 +81,13 @@ class Contexts:
 
     def _dot(self, path: str, key: str, name: str) -> Iterator[Datum]:
         own, stem = Template(path, key), names.stem_of(name or path)
-        for file, (written, given, is_proven, parsed) in self._evidence(path, names.RENDERED + stem):
+        for file, (written, given, is_proven, parsed) in evidence_for(self.go, path, names.RENDERED + stem):
             if names.named(self.go, file, written, parsed) == own:
                 yield self._given(file, given, is_proven)
         includes = [
-            each for each in self._evidence(path, names.INCLUDED + stem) if not name or each[1][0] == name
+            each
+            for each in evidence_for(self.go, path, names.INCLUDED + stem)
+            if not name or each[1][0] == name
         ]
         is_filling = bool(name) and self.is_filling(path, name)
         for file, (written, term) in includes:
@@ -107,7 +104,7 @@ class Contexts:
         if len(self.go.lookups.providers(names.DEFINES + name)) > 1:
             return True
         topics = (names.INCLUDED + names.stem_of(name), names.RENDERED + names.stem_of(name))
-        return not any(item[0] == name for topic in topics for _, item in self._evidence(path, topic))
+        return not any(item[0] == name for topic in topics for _, item in evidence_for(self.go, path, topic))
 
     def _field(self, path: str, owner: Expr, name: str) -> list[Datum]:
         owners, found = self._owners(path, owner, name), []
@@ -132,7 +129,9 @@ class Contexts:
 
     def _usual(self, path: str, key: str) -> list[Datum]:
         """Take a key for what all the project's maps of template data have under it."""
-        data = [self._given(file, given, False) for file, (given,) in self._evidence(path, names.KEY + key)]
+        data = [
+            self._given(file, given, False) for file, (given,) in evidence_for(self.go, path, names.KEY + key)
+        ]
         values = dict.fromkeys(each.value for each in data if each.value != External(""))
         return [Datum(value, False, is_candidate=len(values) > 1) for value in values]
 
