@@ -115,7 +115,7 @@ class Declarations(Variables):
         if written is None:
             return self._unnamed(node, body)
         if body is None:
-            if node.parent and self._stands_alone(node, node.parent):
+            if node.parent and self._stands_alone(node.parent):
                 self._forward(written)
                 return None
             return self.type_of(written)
@@ -155,7 +155,7 @@ class Declarations(Variables):
 
     def _unnamed(self, node: Node, body: Node | None) -> Expr:
         parent = node.parent or node
-        if node.type == "enum_specifier" or (self.scope.kind == CLASS and self._stands_alone(node, parent)):
+        if node.type == "enum_specifier" or (self.scope.kind == CLASS and self._stands_alone(parent)):
             self.visit(body)  # the members of an anonymous union are those of the class around it
             return None
         if not self.has_types or parent.type != "field_declaration":
@@ -170,7 +170,7 @@ class Declarations(Variables):
             self.visit(body)
         return ("class", key)
 
-    def _stands_alone(self, node: Node, parent: Node) -> bool:
+    def _stands_alone(self, parent: Node) -> bool:
         is_member = parent.type == "field_declaration" and not parent.child_by_field_name("declarator")
         return is_member or parent.type in _CONTAINERS
 

@@ -293,8 +293,8 @@ class Reader(Walker):
         if site:
             self.refer(site, IMPORT, target)
 
-    def import_all(self, target: Expr, site: Node | None = None) -> None:
-        self.import_name("*", target, site)
+    def import_all(self, target: Expr) -> None:
+        self.import_name("*", target)
 
     def _importing(self) -> str:
         scope = self.scope

@@ -104,7 +104,7 @@ class GoChecker(Checker):
         return self.resolver.evaluate(path, expr[1]) if expr and expr[0] in ("member", "field_key") else None
 
     def is_gone(self, path: str, expr: Expr, meaning: Value, was: Value, undone: Checker) -> bool:
-        return not isinstance(meaning, Missing) or self._is_lacking(path, expr, meaning)
+        return not isinstance(meaning, Missing) or self._is_lacking(path, meaning)
 
     def undefined(self, path: str, reference: Reference, meaning: Value) -> str:
         name, relation, expr = reference
@@ -114,7 +114,7 @@ class GoChecker(Checker):
             if self._unseen.may_be_package(meaning.path.rstrip("/")):
                 return ""
             return f'"{name}" is no package of this module: there is no Go file in {meaning.path}'
-        if not meaning.name or not self._is_lacking(path, expr, meaning):
+        if not meaning.name or not self._is_lacking(path, meaning):
             return ""
         owner = unnumbered(meaning.name).rpartition(".")[0]
         if owner:
@@ -126,7 +126,7 @@ class GoChecker(Checker):
         verb = "has" if names.is_exported(name) else "exports"
         return f"package {package} in {dirname(meaning.path) or '.'}/ {verb} no {name}"
 
-    def _is_lacking(self, path: str, expr: Expr, meaning: Missing) -> bool:
+    def _is_lacking(self, path: str, meaning: Missing) -> bool:
         """Tell whether nothing that is out of the graph's sight can provide a name."""
         owner, _, name = meaning.name.rpartition(".")
         if not name:

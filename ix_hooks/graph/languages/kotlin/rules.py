@@ -90,7 +90,7 @@ class KotlinRules(Names):
                     for tier in self.extension_tiers(path, scope, None, name):
                         yield [each for each in tier if not is_library(each.meant)]
                 doubt = doubt or self.is_unknown_receiver(path, around)
-        yield self.candidates(self._in_defaults(path, name))
+        yield self.candidates(self._in_defaults(name))
 
     def _implicit_tiers(self, path: str, scope: str, this: Value, own: Value, name: str) -> Iterator[Tier]:
         """List what `this` offers, and then what the class `own` offers without an instance."""
@@ -134,7 +134,7 @@ class KotlinRules(Names):
                 starred += self.candidates(self.members(path, star, name, EVERY))
         return [imported, self._top_level(path, join(package.name, name)), starred]
 
-    def _in_defaults(self, path: str, name: str) -> list[Value]:
+    def _in_defaults(self, name: str) -> list[Value]:
         for home in (DEFAULTS[:-1], DEFAULTS[-1:]):
             fulls = [join(package, name) for package in home if self.library.provider(join(package, name))]
             if fulls:
@@ -178,7 +178,7 @@ class KotlinRules(Names):
             for owner in (holder, *self._companions(upper_bound(holder) if kind == CLASS else None)):
                 yield [member.candidate for member in self.callable_members(path, scope, owner, f"+{name}")]
         if scope == FILE_SCOPE:
-            yield self.extension_candidates(self._in_defaults(path, f"+{name}"))
+            yield self.extension_candidates(self._in_defaults(f"+{name}"))
 
     # Candidates.
 

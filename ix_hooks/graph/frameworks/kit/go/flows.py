@@ -147,10 +147,10 @@ class Flows:
     def _parameter(self, path: str, name: str, key: str, position: int) -> list[Source]:
         given = [call[position] for call in self.calls(path, name, key) if position < len(call)]
         found = [source for term in given for source in self.sources(path, term)]
-        return found or self._served_by(path, value_at(self._parameter_types(Function(path, key)), position))
+        return found or self._served_by(value_at(self._parameter_types(Function(path, key)), position))
 
     def _new(self, path: str, type_expr: Term) -> list[Source]:
-        return self._served_by(path, self.go.op_instance(path, type_expr))
+        return self._served_by(self.go.op_instance(path, type_expr))
 
     def _named(self, path: str, expr: Term) -> list[Source]:
         found = []
@@ -159,7 +159,7 @@ class Flows:
                 found.append(Source(handler=Function(value.path, value.key)))
             elif isinstance(value, Variable):
                 held = self.go.contents(value)
-                found += self._stored(value) or self._served_by(path, held)
+                found += self._stored(value) or self._served_by(held)
                 if isinstance(held, Function | FunctionType) and not found:
                     found.append(Source(handler=held if isinstance(held, Function) else value))
         return found
@@ -174,7 +174,7 @@ class Flows:
                 found += self.sources(file, term)
         return found
 
-    def _served_by(self, path: str, value: Value) -> list[Source]:
+    def _served_by(self, value: Value) -> list[Source]:
         """Find what serves for a value of a type: a router that it holds, or else its `ServeHTTP`."""
         if not isinstance(value, Instance) or self.go.has_flag(value, INTERFACE):
             return []
@@ -255,7 +255,7 @@ class Flows:
         result = _first(self.go.returned(called))
         if isinstance(self.go.core(result), FunctionType):
             return [factory]
-        return self._served_by(path, result) or [factory]
+        return self._served_by(result) or [factory]
 
     def _wrapped(self, path: str, arguments: Sequence[Term]) -> list[Source]:
         """Find the router or the handler among a wrapper's arguments, which may be middleware too."""

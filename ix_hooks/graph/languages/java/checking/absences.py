@@ -44,7 +44,7 @@ class Absences:
                 return f"{want.name} is not defined or imported" if self.is_unbound(path, want) else ""
             return self._member_problem(path, want, unwrapped(reference[2]))
         package, name = self.qualified_name(path, reference[2])
-        if package and self._is_wrong_name(path, package, name):
+        if package and self._is_wrong_name(package, name):
             return f"package {package} has no {name}"
         return ""
 
@@ -150,7 +150,7 @@ class Absences:
                 return package, name
         return "", ""
 
-    def _is_wrong_name(self, path: str, package: str, name: str) -> bool:
+    def _is_wrong_name(self, package: str, name: str) -> bool:
         if self.outsiders.is_own_package(package):
             return self._lacks(package, name)
         # A package that we do not have is a dependency's, unless all points to a slip in naming ours.
