@@ -113,7 +113,7 @@ class Places:
     def fits_pattern(self, place: Place) -> bool:
         return place.left >= self.pattern.left and place.right >= self.pattern.right
 
-    def rivals(self, place: Place) -> list[Place]:
+    def comparable(self, place: Place) -> list[Place]:
         """List the places that agree about as well as one does, itself among them."""
         return [other for other in self.all if len(other.shared) >= 0.7 * len(place.shared)]
 

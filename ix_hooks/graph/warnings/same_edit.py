@@ -105,7 +105,7 @@ def _is_last_of_many(places: Places, place: Place) -> bool:
     if len(places.edits) < 2:
         return False
     is_spread = len({edit.code.path for edit in places.edits}) > 1
-    if is_spread and place.left and len(place.shared) >= 5 and _files(places.rivals(place)) == 1:
+    if is_spread and place.left and len(place.shared) >= 5 and _files(places.comparable(place)) == 1:
         return True
     if places.is_common or not places.fits_pattern(place):
         return False
@@ -130,7 +130,7 @@ def _sibling_function(corpus: Corpus, places: Places, place: Place) -> str:
     is_replacement = bool(edit.old and edit.new)
     if not is_replacement and (len(places.edits) < 2 or not edit.new):
         return ""
-    if not place.has_the_lines() or len(places.rivals(place)) > _MAX_SIBLINGS or len(place.shared) < 2:
+    if not place.has_the_lines() or len(places.comparable(place)) > _MAX_SIBLINGS or len(place.shared) < 2:
         return ""
     edited = _function_at(corpus, edit.code, edit.code.line_at(edit.start - (not edit.old)))
     if not edited or edited.name not in place.code.text:
@@ -164,7 +164,7 @@ def _is_copy(places: Places, place: Place, is_seen: bool) -> bool:
     if is_seen:
         return has_old_line and len(places.all) == 1 and not places.is_common and len(place.shared) >= 8
     if has_old_line:
-        return _files(places.rivals(place)) <= 2
+        return _files(places.comparable(place)) <= 2
     return bool(place.right) and not places.is_common and _files(places.all) == 1
 
 

@@ -165,12 +165,12 @@ def _one_of(path: str, endpoints: list[Endpoint], is_exact: bool) -> Value:
     if len({endpoint.action.handler for endpoint in endpoints}) == 1:
         return _handlers(endpoints, is_exact)
     nearest = _nearest(path, endpoints)
-    rivals = {endpoint.action.handler for endpoint in nearest}
-    if len(rivals) == 1:
+    candidates = {endpoint.action.handler for endpoint in nearest}
+    if len(candidates) == 1:
         return _handlers(nearest, is_exact=False)
-    if len(rivals) > MAX_GUESSES:
+    if len(candidates) > MAX_GUESSES:
         return NULL
-    return guess(either(found for rival in rivals for found in definitions_in(rival)))
+    return guess(either(found for candidate in candidates for found in definitions_in(candidate)))
 
 
 def _nearest(path: str, endpoints: list[Endpoint]) -> list[Endpoint]:

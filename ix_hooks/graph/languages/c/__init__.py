@@ -2,7 +2,8 @@
 
 Both are resolved by classes, with transitive includes, what every includer of a header has in sight, linkage,
 typedefs, macros, and heads that parentheses or a macro wrap. A prototype and its definition are one symbol.
-Rival definitions are guesses, unless one alone belongs to the header. `variants.py` has the rules for `#if`.
+Conflicting definitions are guesses, unless one alone belongs to the header.
+`variants.py` has the rules for `#if`.
 
 C++ adds `using`, out-of-line methods, virtuals, overloads by argument types and `const`, `auto`, smart
 pointers, containers and their iterators, full specializations, argument-dependent lookup, and namespaces that

@@ -17,7 +17,7 @@ from ix_hooks.graph.languages.syntax import line as line_of
 _INCLUDE = re.compile(r'\s*(?:"([^"\n]+)"|<([^>\n]+)>)')
 _DEFINE = re.compile(r"[\s\\]*(\w+)(?:\(([^)]*)\))?")
 _NAMESPACE = re.compile(r"[\s\\]*namespace\s+([\w:]+)[\s\\]*\{")
-_MAX_RIVALS, _MAX_OPENING = 50, 300
+_MAX_REDEFINITIONS, _MAX_OPENING = 50, 300
 # A name before a parenthesis, and what stands before the name if that makes it no plain call.
 _CALL = re.compile(r"(\.|->|::|#|\b(?!return\b|else\b|do\b)\w+\s)?\s*\b([A-Za-z_]\w*)\s*\(")
 
@@ -66,7 +66,7 @@ class Directives(Reader):
         line = line_of(name)
         guard = self.guard_at(line)
         count = bisect_right(spans, line, key=lambda span: span.start)
-        recent = spans[max(count - _MAX_RIVALS, 0) : count]
+        recent = spans[max(count - _MAX_REDEFINITIONS, 0) : count]
         held = [span for span in recent if span.start < line < span.end and not exclude(span.guard, guard)]
         meanings = [span.meaning for span in held]
         if len(held) > 1 or (held and not set(held[0].guard) <= set(guard)):
@@ -119,7 +119,7 @@ class Directives(Reader):
         start = bisect_right(history, definition.line, key=lambda directive: directive.line)
         return [
             later
-            for later in history[start : start + _MAX_RIVALS]
+            for later in history[start : start + _MAX_REDEFINITIONS]
             if not exclude(later.guard, definition.guard)
         ]
 

@@ -51,14 +51,14 @@ class Ducks(Kinship):
 
     def _duck(self, path: str, names: tuple[str, ...]) -> Value:
         fitting: list[Value] = []
-        rivals: list[Value] = []
+        doubtful: list[Value] = []
         for candidate in self._candidates(path, names):
             lacking = self._lacking(path, candidate, names)
             if not lacking:
                 fitting.append(candidate)
             elif self.has_unseen_methods(candidate):
                 is_evident = len(_telling(name for name in names if name not in lacking)) >= _LEAST_NAMES
-                (fitting if is_evident else rivals).append(candidate)
+                (fitting if is_evident else doubtful).append(candidate)
             elif not _telling(lacking):
                 heirs = map(_exactly, self.heirs(candidate))
                 fitting += [heir for heir in heirs if not self._lacking(path, heir, lacking)]
@@ -67,7 +67,7 @@ class Ducks(Kinship):
             if (
                 base
                 and all(self._builds_on(other, candidate) for other in fitting)
-                and all(self.are_related(rival, candidate) for rival in rivals)
+                and all(self.are_related(other, candidate) for other in doubtful)
             ):
                 return as_object(base, isinstance(candidate, TypeOf))
         return None

@@ -89,7 +89,7 @@ class RubyInferrer(ParameterInferrer):
             return True
         return self.kinship.is_defined(name, path)
 
-    # What the plain rules only guess among rivals stays a guess.
+    # What the plain rules only guess among candidates stays a guess.
 
     def constant(self, path: str, full: str) -> Value:
         found = self.plain.constant(path, full)

@@ -147,7 +147,7 @@ class Kinship:
         found = self.rules.find(receiver, name, is_super)
         if isinstance(found, Union):
             known = [option for option in found.options if option]
-            # Of rival definitions none is likely. An unknown mixin seldom hides a name that Ruby lacks.
+            # Of conflicting definitions none is likely. An unknown mixin seldom hides a name that Ruby lacks.
             return known[0] if len(known) == 1 and name not in library.CORE_METHODS else None
         if is_absent(found) and isinstance(receiver, TypeOf) and not is_super:
             return self._class_method_of_mixin(receiver, name) or found

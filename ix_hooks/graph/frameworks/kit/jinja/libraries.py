@@ -26,8 +26,8 @@ def registered(python: Resolver, path: str, topic: str, name: str) -> Value:
         return None
     best = max(ranked)
     found = either(ranked[best])
-    has_rivals = len(set(ranked[best])) > 1 or sum(rank == best[0] for rank, _ in ranked) > 1
-    return likely(found) if has_rivals else found
+    is_ambiguous = len(set(ranked[best])) > 1 or sum(rank == best[0] for rank, _ in ranked) > 1
+    return likely(found) if is_ambiguous else found
 
 
 def _needs_no_loading(python: Resolver, library: str, is_djangos: bool) -> bool:
