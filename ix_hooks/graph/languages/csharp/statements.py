@@ -84,10 +84,10 @@ class Statements(Expressions):
             items = self.visit(children(node)[-1])
             self.bind(self.word(name), self.declared(node) or ("element", items))
 
-    def on_tuple_pattern(self, node: Node) -> None:
+    def on_parenthesized_variable_designation(self, node: Node) -> None:
         self.take_apart(node, None)
 
-    on_parenthesized_variable_designation = on_join_into_clause = on_tuple_pattern
+    on_join_into_clause = on_parenthesized_variable_designation
 
     def on_let_clause(self, node: Node) -> None:
         name = child(node, "identifier")
