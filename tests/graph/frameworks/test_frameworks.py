@@ -32,7 +32,7 @@ def test_every_trigger_is_found_also_inside_longer_words():
 def test_each_framework_has_a_row_examples_and_a_decoy():
     names = {row.name for row in frameworks.FRAMEWORKS}
     files = {file.stem for file in Path(frameworks.__file__).parent.glob("*.py")}
-    assert files == {"__init__", "base", *names}
+    assert files == {"__init__", "base", "table", *names}
     for name in names:
         examples = {file.stem for file in (HERE / "examples" / name).glob("*.txt")}
         assert examples > {"decoy"}
@@ -64,7 +64,7 @@ def test_a_project_without_frameworks_loads_none(box):
     code += f"; update.update(Project({str(repo.path)!r})); print(*sys.modules)"
     loaded = box.run(sys.executable, "-c", code).stdout.split()
     parts = {name.partition(".frameworks.")[2] for name in loaded if ".frameworks." in name}
-    assert parts == {"base", "kit", "kit.triggers"}
+    assert parts == {"base", "kit", "kit.triggers", "table"}
 
 
 def test_an_edge_names_the_library_that_typed_its_receiver(box):
