@@ -66,6 +66,8 @@ def tool(name, **given):
 
 
 def play(repo):
+    console.print("Every hint is switched on here, also those that are off by default.")
+    console.print("Building the graph, which takes up to a minute in a large repository...")
     mapped = json.loads(ix_hooks(repo, "map", ".", "--format", "json"))
     repo = Path(mapped["root"])
     symbol = pick_symbol(repo)
@@ -94,6 +96,7 @@ def rename_in_a_clone(repo, clone, symbol):
     if name not in b"".join(lines[at : at + 1]):
         console.print("\nThe hooks for edits are not shown: they need the definition to be committed.")
         return
+    console.print("\nBuilding the graph of a scratch clone, to show the hooks for edits...")
     ix_hooks(clone, "map", "--silent")
     lines[at] = lines[at].replace(name, name + b"_renamed", 1)
     file.write_bytes(b"\n".join(lines))
