@@ -70,6 +70,10 @@ def test_config_lists_every_setting_with_its_origin(box, repo):
     assert found["IX_PRE_EDIT_GATE"] == ("off", "default")
 
 
+def test_config_explains_one_setting(repo):
+    assert settings.LOCATE_TIMEOUT.description in repo.cli("config", "locate_timeout").stdout
+
+
 def test_config_sets_one_key_and_keeps_the_rest(box, repo):
     box.configure('# mine\nIX_VERIFY = true  # why\n\n[projects."~/x"]\ninclude = ["a/"]\n')
     for words in (["verify", "no"], ["set", "IX_GREP_MAX_NAMES", "5"], ["pre-edit-gate=ASK"]):

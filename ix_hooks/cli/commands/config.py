@@ -20,7 +20,9 @@ def _print(rows: list[Row]) -> None:
     cells = [(row["name"], row["value"] or "unset", row["origin"]) for row in rows]
     print_table(("Setting", "Value", "Origin"), cells)
     if len(rows) > 1:
-        say(f"`ix-hooks config NAME VALUE` sets one in {config.path()}")
+        say(f"`ix-hooks config NAME` explains one, and NAME VALUE sets it in {config.path()}")
+    else:
+        say(f"{rows[0]['meaning']}.")
 
 
 def _records(rows: list[Row]) -> list[str]:
