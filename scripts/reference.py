@@ -6,6 +6,7 @@ and is left alone. With `--check` nothing is written, and the status is 1 if a p
 
 import argparse
 import sys
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -77,20 +78,46 @@ def tool_table() -> Iterator[str]:
 
 def values(setting: settings.Setting) -> str:
     """Write the default, with what else is accepted unless the default shows that."""
-    if setting.accepts in (settings.SWITCH, settings.NUMBER):
-        return setting.default
+    if setting.accepts in (settings.SWITCH, settings.NUMBER, settings.TEXT):
+        return setting.default or "unset"
     others = [value for value in setting.accepts if value != setting.default]
     return f"{setting.default or 'unset'} ({', '.join(others)})"
 
 
-def setting_table() -> Iterator[str]:
+def marked_name(setting: settings.Setting) -> str:
+    if setting in settings.PRIVACY:
+        return f"`{setting.name}`†"
+    return f"`{setting.name}`"
+
+
+def sections() -> list[list[settings.Setting]]:
+    runs: list[list[settings.Setting]] = []
     for setting in settings.ALL:
         if setting in SECTIONS:
-            yield from ["", f"## {SECTIONS[setting]}", "", *header("Setting", "Default", "Meaning")]
-        title = f"`{setting.name}`"
-        if setting in settings.PRIVACY:
-            title += "†"
-        yield row(title, values(setting), setting.description)
+            runs.append([])
+        runs[-1].append(setting)
+    return runs
+
+
+def backend_list(backend: settings.Setting, *limits: settings.Setting) -> list[str]:
+    """Name the Ix backend's settings without their meanings, since few users run Ix."""
+    listed = ", ".join(f"{marked_name(setting)} ({values(setting)})" for setting in limits)
+    text = (
+        f"{marked_name(backend)} chooses [which graph answers](code.md#the-ix-backend). These settings limit "
+        f"the calls to Ix. `ix-hooks config NAME` explains each, and the defaults are in brackets: {listed}."
+    )
+    return textwrap.wrap(text, 110, break_on_hyphens=False)
+
+
+def setting_table() -> Iterator[str]:
+    for section in sections():
+        yield from ["", f"## {SECTIONS[section[0]]}", ""]
+        if section[0] is settings.BACKEND:
+            yield from backend_list(*section)
+            continue
+        yield from header("Setting", "Default", "Meaning")
+        for setting in section:
+            yield row(marked_name(setting), values(setting), setting.description)
 
 
 PAGES = {

@@ -102,7 +102,7 @@ AUTO_INDEX = Setting("IX_AUTO_INDEX", "on", SWITCH, "Build a project's graph on 
 MAP_DEBOUNCE = Setting(
     "IX_MAP_DEBOUNCE_SECONDS", "3", NUMBER, "The least time between two background maps of the embedded graph"
 )
-BRIEFING = Setting("IX_BRIEFING", "on", SWITCH, "`ix-briefing` as a whole")
+BRIEFING = Setting("IX_BRIEFING", "on", SWITCH, "`ix-briefing`: starting files, goals and decisions")
 ISSUE_START = Setting("IX_ISSUE_START", "on", SWITCH, "Starting files for a session's first task")
 ISSUE_START_MIN_CHARS = Setting(
     "IX_ISSUE_START_MIN_CHARS", "40", NUMBER, "The length from which a prompt counts as a task"
@@ -197,10 +197,13 @@ QUERY_TIMEOUT = Setting("IX_QUERY_TIMEOUT", "60", NUMBER, "Seconds for each call
 AUTO_RECALL = Setting("IX_AUTO_RECALL", "on", SWITCH, "`ix-recall`: memories with each prompt")
 RECALL_LIMIT = Setting("IX_AUTO_RECALL_LIMIT", "3", NUMBER, "The most results that are recalled for a prompt")
 RECALL_TOKENS = Setting(
-    "IX_AUTO_RECALL_TOKENS", "500", NUMBER, "Their size in all, at four characters a token"
+    "IX_AUTO_RECALL_TOKENS", "500", NUMBER, "The most tokens that are recalled, at four characters each"
 )
 HANDOFF = Setting(
-    "IX_HANDOFF", "on", SWITCH, "Give a session's record after a compaction, or to one that goes on"
+    "IX_HANDOFF",
+    "on",
+    SWITCH,
+    "Give a session's record after a compaction, or to a session that continues it",
 )
 RECALL_AGENTS = Setting("IX_AUTO_RECALL_AGENTS", "", LIST, "The only agents that get recall and the briefing")
 FILE_RULES = Setting(
@@ -211,7 +214,10 @@ AUTO_CAPTURE = Setting(
     "IX_AUTO_CAPTURE", "off", SWITCH, "Ask the model, once a session, to store lasting facts. On in OpenClaw"
 )
 CAPTURE_AGENTS = Setting(
-    "IX_AUTO_CAPTURE_AGENTS", "", LIST, "The only agents that are asked to, and whose exchanges are kept"
+    "IX_AUTO_CAPTURE_AGENTS",
+    "",
+    LIST,
+    "The only agents that are asked to store facts, and whose exchanges are kept",
 )
 KEEP_EXCHANGES = Setting(
     "IX_KEEP_EXCHANGES",
@@ -219,7 +225,7 @@ KEEP_EXCHANGES = Setting(
     SWITCH,
     "Keep each prompt with its reply, findings, to-dos, changed file names and test result",
 )
-EXCHANGE_DAYS = Setting("IX_KEEP_EXCHANGES_DAYS", "90", NUMBER, "How long they are kept. 0 is for ever")
+EXCHANGE_DAYS = Setting("IX_KEEP_EXCHANGES_DAYS", "90", NUMBER, "How long exchanges are kept. 0 is for ever")
 DEFAULT_SCOPE = Setting("IX_SCOPES_DEFAULT", "", TEXT, "The scope of a memory that is stored without one")
 AGENT_ACCESS = Setting("IX_SCOPES_AGENT_ACCESS", "", TABLE, "For an agent, the only scopes that it may use")
 DOCUMENTS = Setting("IX_DOCUMENTS", "on", SWITCH, "Index and recall Markdown documents")
@@ -237,7 +243,7 @@ EMBEDDING_MODEL = Setting("IX_EMBEDDING_MODEL", "", TEXT, "The model. Each provi
 EMBEDDING_URL = Setting("IX_EMBEDDING_BASE_URL", "", TEXT, "The endpoint, without `/embeddings`")
 EMBEDDING_KEY = Setting("IX_EMBEDDING_API_KEY", "", SECRET, "The embedder's key")
 EMBEDDING_DIMENSIONS = Setting(
-    "IX_EMBEDDING_DIMENSIONS", "0", NUMBER, "The vector size to ask it for. 0 is its own"
+    "IX_EMBEDDING_DIMENSIONS", "0", NUMBER, "The vector size to ask for. 0 is the model's own"
 )
 EMBEDDING_TIMEOUT = Setting("IX_EMBEDDING_TIMEOUT", "2", NUMBER, "Seconds for a query's vector")
 RERANKER = Setting("IX_RERANKER", "off", SWITCH, "Reorder the best results with a cross-encoder")
@@ -250,7 +256,9 @@ RERANKER_PROVIDER = Setting(
 RERANKER_URL = Setting("IX_RERANKER_ENDPOINT", "", TEXT, "The reranker's whole URL")
 RERANKER_MODEL = Setting("IX_RERANKER_MODEL", "", TEXT, "The reranker's model")
 RERANKER_KEY = Setting("IX_RERANKER_API_KEY", "", SECRET, "The reranker's key")
-RERANKER_TIMEOUT = Setting("IX_RERANKER_TIMEOUT", "2", NUMBER, "Seconds for its answer")
+RERANKER_TIMEOUT = Setting(
+    "IX_RERANKER_TIMEOUT", "2", NUMBER, "Seconds for the reranker. A CPU may need more; hooks wait at most 5"
+)
 
 LESSONS = Setting("IX_LESSONS", "on", SWITCH, "Learn what fixed an error, and say so when it comes back")
 LESSON_TOKENS = Setting("IX_LESSONS_MAX_TOKENS", "500", NUMBER, "The size of one injection of lessons")
@@ -268,9 +276,9 @@ RELAY_URL = Setting("IX_RELAY_URL", "https://relay.agentxp.io", TEXT, "The relay
 RELAY_PRIVATE = Setting(
     "IX_RELAY_ALLOW_PRIVATE", "off", SWITCH, "Admit a team's own relay, at a private or loopback address"
 )
-RELAY_TIMEOUT = Setting("IX_RELAY_TIMEOUT", "10", NUMBER, "Seconds for each of its answers")
+RELAY_TIMEOUT = Setting("IX_RELAY_TIMEOUT", "10", NUMBER, "Seconds for each answer of the relay")
 AUTO_PUBLISH = Setting(
-    "IX_LESSONS_AUTO_PUBLISH", "off", SWITCH, "Publish new lessons, and how foreign ones went, unasked"
+    "IX_LESSONS_AUTO_PUBLISH", "off", SWITCH, "Publish new lessons, and whether pulled ones worked, unasked"
 )
 
 

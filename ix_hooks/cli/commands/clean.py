@@ -32,7 +32,16 @@ def _records(answer: Row) -> Iterator[str]:
 def clean_command(dry_run: bool) -> Row:
     """Remove graphs that are unreadable or have lost their project.
 
-    It leaves one that a map is writing.
+    It leaves one that a map is writing. Without this command, old files are removed at these times:
+
+    \b
+    Copies of uncommitted files         After an idle day
+    Session state and activity          After 14 days
+    The graph of a removed work tree    At the next map
+    The graph of another lost folder    After 14 days
+    The record of failed commands       After a year
+    The debug log                       At 32 MB it becomes FILE.1
+    Backups from before a migration     All but the last two; all at a `forget`
 
     JSON keys: bytes, dryRun, results (root, path, bytes).
     """

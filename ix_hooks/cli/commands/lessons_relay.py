@@ -87,6 +87,8 @@ def unpublish(identity: str) -> Row:
     Without an ID, it takes the latest that was published from any project. Others' ix-hooks drops the lesson
     at their next pull.
 
+    It needs the keys in relay-keys.json, in the data directory.
+
     JSON keys: id, event, message, state, as for a result of `publish`.
     """
     return publishing.unpublish(identity)
@@ -104,6 +106,12 @@ def pull(limit: int) -> Answer:
     listing after two minutes, takes a reply of up to 16 MB, and can read 500 events that are dated in the
     same second. When it cannot read everything, it also asks by key for the operators that you trust or have
     accepted a lesson from.
+
+    A lesson that you accept applies in every project, ranked below your own. A relay can hide any event,
+    including a withdrawal.
+
+    A team's relay at a private address needs IX_RELAY_ALLOW_PRIVATE=on, and SSL_CERT_FILE names its
+    certificate authority. Redirects and proxies are not used.
 
     JSON keys: added, held, withdrawn, refused, truncated.
     """

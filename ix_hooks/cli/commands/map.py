@@ -26,6 +26,16 @@ def map_command(directory: str | None, full: bool, silent: bool) -> Answer:
 
     DIR stands for its git repository. A folder outside git, or one that git ignores, becomes a project.
 
+    Every query does this first. If another map holds the graph for over three seconds, the query answers from
+    the previous graph and says so.
+
+    Outside git, .gitignore files are read directly. Source may be UTF-8, UTF-16, UTF-32, Latin-1 or an
+    encoding that a `coding` comment declares, with any line ends. A file with a syntax error is indexed
+    without the faulty part. A file is a test if its name or a folder above it says so. C and C++ are read
+    without a build, so a call gets a guess for each variant of an #if.
+
+    On Windows, an edit that keeps a file's size and modification time needs --full.
+
     JSON keys: root, file_count, symbol_count, edge_count, map_rev, read, removed, linked, skipped, unindexed.
     """
     atexit.register(gc.freeze)  # the collections of the exit would add a tenth to a small update

@@ -149,6 +149,9 @@ def recall(
 
     QUERY may be `-` for stdin. Unlike the hook, this lists weak matches too.
 
+    English and 17 other European languages are stemmed. Chinese, Japanese, Korean and Thai are indexed as
+    pairs of characters.
+
     JSON keys: results, which are items with a score. The first three have `later`, the items that answered or
     corrected them. `ix-hooks memory --help` lists an item's keys.
     """
@@ -283,6 +286,8 @@ def reindex(full: bool, agent: str) -> Answer:
 
     With an embedder, it embeds the scopes in view, offers refused items again, and notices a new model behind
     an old name.
+
+    Without this command, items are embedded in the background, and again when the model's name changes.
 
     JSON keys: files, read, removed. An embedder adds embedded, and refused for the items that it would not
     take.

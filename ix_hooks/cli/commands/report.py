@@ -54,7 +54,8 @@ def report_command(output: str | None, opens: bool, base: str | None, activity: 
                       break, and the memories and lessons
 
     Every picture has a list beside it for the keyboard, and the view and the theme are in the URL. A crowded
-    picture has at most 30 boxes and only the chief arrows; point at a box to see all of its own.
+    picture has at most 30 boxes and only the chief arrows; point at a box to see all of its own. The key /
+    goes to the search.
 
     The page is coarser than the commands. A definition has up to three mentions, and one inside a function
     counts as that function. Its nearest tests are test code within eight calls that nothing else calls, so a

@@ -44,6 +44,12 @@ def review_command(base: str | None, tracked: bool, limit: int, write: list[tupl
     itself the base, with a notice. A shallow clone without the merge base, or no main branch, gives the error
     unknown_base, which says what to fetch.
 
+    \b
+    markdown  A pull request's comment. It begins with <!-- ix-hooks review -->
+              and is cut to 60,000 bytes
+    sarif     SARIF 2.1.0 for code scanning, with each finding's kind as its rule
+    github    GitHub Actions' annotations
+
     Comments, blank lines, layout and the order of definitions are no change, and tests are not listed. A
     template, a style sheet, a generated file, or a program that changed only outside its definitions is one
     row of kind file. A route is listed when its declaration or its handler changed, but not when only a

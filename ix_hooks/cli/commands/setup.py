@@ -52,6 +52,15 @@ def setup_command(
     skills, and a folder `ix-hooks` with a launcher and a receipt. A file that does not parse, and a skill of
     your own with one of our names, are left alone and named.
 
+    \b
+    codex     Entries in ~/.codex/hooks.json (CODEX_HOME)
+    gemini    An extension in ~/.gemini/extensions (below GEMINI_CLI_HOME)
+    copilot   ~/.copilot/hooks/ix-hooks.json (COPILOT_HOME)
+    opencode  ~/.config/opencode/plugins/ix-hooks.js
+    cursor    Entries in ~/.cursor/hooks.json
+
+    If you uninstall the package first, what setup wrote stays, but blocks nothing.
+
     --remove takes out all that setup added, and never edits a project's settings. A file of yours is restored
     byte for byte or, if you have changed it since, loses only our entries.
 

@@ -53,7 +53,18 @@ def status_command(root: str | None) -> Row:
     name that is not UTF-8, node_modules, site-packages, or a nested repository that is no submodule. It also
     names the files that were read only in part, and the kinds of source that no language reads.
 
-    It exits 1 if Ix is the backend and cannot answer.
+    It exits 1 if Ix is the backend and cannot answer. With IX_BACKEND=auto, commands go to Ix only if
+    IX_AUTO_INDEX is off. Hooks use Ix in git repositories, and in plain folders that also have an embedded
+    graph.
+
+    Where Ix answers, the output is its own. It lacks the embedded graph's further keys, and Ix 0.9 gives
+    callers without lines. PATH:LINE, PATH:NAME and module.name are not accepted as targets. A command or flag
+    that Ix lacks, such as explore, tests or verify, builds and uses the embedded graph. Hooks then build no
+    graph, so ix-verify skips the checks that need one. `ix-hooks map` is a plain `ix map`, which may register
+    the project and start Ix's server.
+
+    When Ix cannot answer, a command's error is ix_not_found, backend_unreachable, ix_timeout, ix_failed,
+    unsupported_by_ix or workspace_not_mapped. None of those says anything about the target.
 
     JSON keys: root, graphCompleted, currentRev, lastIngestAt, staleFiles, sampleChangedFiles, files,
     languages, symbols, edges, skipped and problems (each of path, reason), unindexed (ending, files),

@@ -61,6 +61,14 @@ def verify_command(base: str | None) -> Row:
     outside a sparse checkout; and the whole tree (.) during a merge or before the first commit. Any other
     changed file, such as a document, is unchecked without making the answer incomplete.
 
+    No value's type is checked. Nothing is reported where the receiver's type is unknown, a decorator may
+    change the callee, a dependency may provide the name, or the code expects the failure. Submodules and
+    build configuration are not compared. Vue, Svelte and Astro count as the language of their scripts, and
+    conflict markers are found in any text file.
+
+    Two false breaks are known: a Java package that moved into a dependency, and the first use of a TypeScript
+    global that only a dependency declares.
+
     JSON keys: base, results (path, line, problem, snippet, kind) sorted by path and line, warnings in the
     same form, and unchecked (path, reason). An unknown revision exits 1 with the error unknown_base. So does
     a repository that git calls unsafe, with unchecked added.

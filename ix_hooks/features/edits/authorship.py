@@ -3,6 +3,11 @@
 Each agent has a base of its own, which takes in everybody else's changes as they are seen. Say that the user
 renames `total` in cart.py, and the agent then gives `add` there a new parameter. The agent's base for cart.py
 gains the new name and keeps the old parameters, so that only `add` differs from it.
+
+Where the author cannot be known, as after an MCP tool, the hint blames nobody. A file that the user saves
+while the agent's script runs is taken for the script's work. So is the user's change to a file that the agent
+then overwrites by a command. After an edit by a tool, only its files and their users are looked at, so a use
+that somebody else adds meanwhile may be reported one call later.
 """
 
 import time

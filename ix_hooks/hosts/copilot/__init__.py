@@ -2,6 +2,8 @@
 
 A message to the user that comes with context waits for the turn's end. A continuation that another hook
 forces gets recall, but is not learnt as the user's words.
+
+A resumed session may be given a memory again. A failure with over 20 kB of output teaches no lesson.
 """
 
 from __future__ import annotations

@@ -1,6 +1,9 @@
 """Cursor. This follows its documentation and what its users report, and has not been run with Cursor itself.
 
 No hook is registered before a tool call, since Cursor blocks the call if it dislikes that hook's output.
+
+Recall relies on an undocumented field, and subagents get no line from `ix-session`. With several workspace
+folders, memory uses the first. If Codex is set up too, Cursor may list the skills twice.
 """
 
 from __future__ import annotations

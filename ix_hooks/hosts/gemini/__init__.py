@@ -4,6 +4,8 @@ It escapes `<` and `>`, so our tags have square brackets, and quoted code carrie
 commands, since as skills they would be sent with every request. A command of the user's is known as one only
 if it opens with 20 fixed characters. A retry that another hook forces gets recall, but is not learnt as the
 user's words.
+
+The line of `ix-session` comes with the first prompt.
 """
 
 from __future__ import annotations

@@ -1,4 +1,7 @@
-"""The plugin's config in OpenClaw: the keys that it accepts, and the settings that they stand for."""
+"""The plugin's config in OpenClaw: the keys that it accepts, and the settings that they stand for.
+
+An unknown key or an empty list is ignored.
+"""
 
 import json
 import os

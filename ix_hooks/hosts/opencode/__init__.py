@@ -3,6 +3,8 @@
 The agent's shell gets `OPENCODE_SESSION_ID` and, except on Windows, `ix-hooks` last on its PATH. `opencode
 run` shows no toasts, so one-time notices wait. In sessions from before `setup`, `learn` takes a slash
 command's template for the user's words.
+
+The line of `ix-session` comes with the first prompt.
 """
 
 from __future__ import annotations
