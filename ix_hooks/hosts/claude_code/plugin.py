@@ -22,6 +22,7 @@ _FILES = (
     ".claude-plugin/plugin.json",
     ".claude-plugin/marketplace.json",
     "scripts/launch",
+    "scripts/no-work",
     "scripts/switches",
 )
 _PLUGIN_COMMAND = ("Claude Code", "claude", "plugin")

@@ -23,7 +23,7 @@ PROTECTED = {
     "data": ("claude-code-plugin", "openclaw-plugin", "relay-keys.json"),
     "config": ("config.toml", "recommended", "disabled", "lessons-paused", _RECORD),
     "state": ("bin", "sessions", "projects", "trials", "lessons-resumed", *_ACTIVITY),
-    "cache": ("config.cache", "graphs", "models"),
+    "cache": ("config.cache", "graphs", "models", "has-memories"),
 }
 
 

@@ -1,13 +1,20 @@
-"""The plugin's launcher ends a hook that is switched off, and never one that is on."""
+"""The plugin's launcher ends a hook that is switched off or has no work, and never another."""
 
+import json
+import os
 import re
 import stat
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
 
 from ix_hooks.core import context, settings
+from ix_hooks.core.platform import dirs
+from ix_hooks.events.shell.effects import may_write
 from ix_hooks.hooks import all_hooks
+from ix_hooks.memory.schema import MEMORY
 from tests.support.host import CHECKOUT
 
 HOOKS = {hook.name: hook for hook in all_hooks()}
@@ -17,25 +24,37 @@ WITNESSES = {name for name, hook in HOOKS.items() if hook.witness}
 
 
 @pytest.fixture
-def ended(box, monkeypatch):
-    """A function that names the hooks which end in the launcher, and those that Python holds to be off."""
+def launch(box):
+    """A function that gives the payload as a hook's program received it, or None if none was started."""
     programs = box.root / "bin"
     programs.mkdir()
     for name in ("ix-hooks", *HOOKS):
-        (programs / name).write_text("#!/bin/sh\necho started\n")
+        (programs / name).write_text("#!/bin/sh\nexec cat\n")
         (programs / name).chmod(0o755)
+
+    def run(name, payload, env=None):
+        variables = box.env | (env or {}) | {"PATH": f"{programs}:/usr/bin:/bin"}
+        sent = json.dumps(payload, separators=(",", ":"), ensure_ascii=False).encode()
+        argv = ["sh", CHECKOUT / "scripts/launch", name]
+        said = subprocess.check_output(argv, env=variables, input=sent, stderr=subprocess.STDOUT)
+        return json.loads(said) if said else None
+
+    return run
+
+
+@pytest.fixture
+def ended(box, launch, monkeypatch):
+    """A function that names the hooks which end in the launcher, and those that Python holds to be off."""
+    memory = Path(dirs.location("data"), "memory.db")  # without which ix-rules has no work
+    memory.parent.mkdir(parents=True, exist_ok=True)
+    memory.touch()
 
     def run(env=None, names=HOOKS):
         for name, value in (env or {}).items():
             monkeypatch.setenv(name, value)
         with context.Context():
             off = {name for name, hook in HOOKS.items() if is_off(hook)}
-        variables = box.env | (env or {}) | {"PATH": f"{programs}:/usr/bin:/bin"}
-        argv = ["sh", CHECKOUT / "scripts/launch"]
-        options = {"env": variables, "input": b"{}", "stderr": subprocess.STDOUT}
-        said = {name: subprocess.check_output([*argv, name], **options) for name in names}
-        assert set(said.values()) <= {b"", b"started\n"}
-        return {name for name in names if not said[name]}, off
+        return {name for name in names if launch(name, {}, env) is None}, off
 
     return run
 
@@ -90,3 +109,77 @@ def test_the_debug_log_gets_its_exit_line(box, ended):
     assert not ended({"IX_DEBUG_LOG": str(box.root / "new/debug.log")}, ["ix-bash"])[0]
     box.configure(f'debug_log = "{log}"')
     assert not ended({"IX_DEBUG_LOG": ""}, ["ix-bash"])[0]
+
+
+def shell_call(command, output=""):
+    return {"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": {"stdout": output}}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "ls",
+        "grep -rn cart_total --include=*.py . 2>/dev/null | head -20",
+        r"""cd shop && rg -n "def (a|b)\b" 'x; y > z\|w' || echo none; git diff --stat""",
+        "nl -ba shop/cart.py | sed -n '10,40p'",
+        "find . -name '*.py'",
+    ],
+)
+def test_a_line_that_plainly_only_reads_starts_no_hook_that_follows_edits(launch, command):
+    assert not may_write(command)
+    call = shell_call(command, "a > b")
+    assert launch("ix-ingest", call) is None
+    assert launch("ix-generated", call) is None
+    assert launch("ix-ingest", call, {"IX_BASH_EDIT_CLASSIFIER": "off"}) == call
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cat a > b",
+        "echo 'é' >> b",
+        "ls\nrm a",
+        "ls; rm a",
+        "ls & rm a",
+        "ls | xargs rm",
+        "ls $(rm a)",
+        'ls "$(rm a)"',
+        'ls "`rm a`"',
+        'echo "a\\" " > b "c"',
+        "echo 'a\\' > b 'c'",
+        "echo \\' > b \\'",
+        "echo \"'\" > b \"'\"",
+        "lsof",
+        "cat a 2>/dev/null.py",
+        "sed -n 1p -i a",
+        "sed -n '1w b' a",
+        "find . -delete",
+        "git diff --output=a",
+        "git stash",
+    ],
+)
+def test_any_other_line_reaches_its_hook_whole(launch, command):
+    assert may_write(command)
+    call = shell_call(command, json.dumps(shell_call("ls"), separators=(",", ":")) + " %s \\n\n" * 20_000)
+    assert launch("ix-ingest", call) == call
+
+
+def test_rules_end_in_the_launcher_only_while_no_memory_is_stored(repo, launch):
+    log = repo.box.root / "debug.log"
+    edit = repo.payload("PreToolUse.Edit")
+    assert launch("ix-rules", edit, {"IX_DEBUG_LOG": str(log)}) is None
+    assert log.read_text().endswith("[ix-rules] EXIT ms=0 rc=0 tool=Edit\n")
+
+    def is_ended_after_a_call(age):
+        then = time.time() - age
+        os.utime(Path(dirs.location("data"), "memory.db"), (then, then))
+        repo.hook("ix-rules", edit)
+        return launch("ix-rules", edit) is None
+
+    with MEMORY.writing():
+        pass
+    assert not is_ended_after_a_call(age=-60)
+    assert is_ended_after_a_call(age=60)
+    repo.cli("remember", "Keep the tax rates sorted.", "--paths", "*.py")
+    assert launch("ix-rules", edit) == edit
+    assert not is_ended_after_a_call(age=30)
