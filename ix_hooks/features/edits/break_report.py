@@ -15,14 +15,8 @@ from ix_hooks.features.edits import turn_base
 from ix_hooks.features.edits.warning_report import WarningReport
 from ix_hooks.graph.languages.labels import label
 from ix_hooks.graph.languages.layout import is_test
-from ix_hooks.graph.verify.base import (
-    Changes,
-    checksum_of,
-    is_source,
-    is_verified,
-)
+from ix_hooks.graph.verify.base import Changes, is_source, is_verified
 from ix_hooks.graph.verify.findings import CONFLICT, STILL_TO_DO, WARNINGS, Finding
-from ix_hooks.graph.verify.quota import Quota
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +25,7 @@ if TYPE_CHECKING:
     from ix_hooks.events.request import Request
     from ix_hooks.features.edits.authorship import OwnChanges
     from ix_hooks.graph.verify.comparison import Comparison
+    from ix_hooks.graph.verify.quota import Quota
 
 MAX_SITES = 10
 # A list that was cut goes on when no more of it than this is left, for some sites may be meant to wait.
@@ -39,8 +34,6 @@ NEARLY_DONE = 2
 ENOUGH_FILES = 20
 # Far more than an agent edits: a generator or a formatter has run, and comparing would take too long.
 MAX_FILES = 200
-# From this many on, comparing is slow enough not to be repeated after every run of the tests.
-MANY_FILES = 20
 _TOLD, _TO_DO, _COMPARED = "broken callers", "still to do", "compared changes"
 _NOT_YOURS = "somebody else's work in progress: leave alone any that you did not cause."
 _NOT_ALL_CHECKED = "[ix] What you changed has too many uses to check them all here. `ix-hooks verify` does."
@@ -54,11 +47,23 @@ class BreakReport:
         self.is_sound = False
 
     def report(self) -> Reply:
-        found, quota = _findings(self._request, self._own.with_new_files, self._compare)
+        request, own = self._request, self._own
+        warnings = WarningReport(request, own.with_new_files)
+        state = f"{own.base.pinned_at} {own.state}"
+        compared, was_sound = request.session.load_json(_COMPARED, ("", False), per_agent=True)
+        is_edit = any(call.action == EDIT for call in request.event.calls())
+        if own.with_new_files and state == compared and not is_edit and not warnings.is_turning:
+            self.is_sound = was_sound
+            raise Silence("the changed files are as they were when last compared")
+        request.session.release(_COMPARED)
+        found, quota = _findings(request, own.with_new_files, warnings, self._compare)
         self.is_sound = all(each.kind in WARNINGS for each in found)
-        if quota.is_late and not found and self._request.session.claim(_late(self._request)):
+        if quota is None:
+            return _worded(request, own, found, may_be_more=False)
+        request.session.save(_COMPARED, json.dumps([state, self.is_sound]).encode(), per_agent=True)
+        if quota.is_late and not found and request.session.claim(_late(request)):
             return Reply(context=_NOT_ALL_CHECKED, note="could not check every use")
-        return _worded(self._request, self._own, found, quota.has_cut_short)
+        return _worded(request, own, found, quota.has_cut_short)
 
 
 def _late(request: Request) -> str:
@@ -153,18 +158,16 @@ def _where(request: Request) -> str:
 
 
 def _findings(
-    request: Request, changes: Changes, compare: Callable[[], Comparison]
-) -> tuple[list[Finding], Quota]:
-    """List the breaks and the warnings that are due. The quota says whether there may be more."""
+    request: Request, changes: Changes, warnings: WarningReport, compare: Callable[[], Comparison]
+) -> tuple[list[Finding], Quota | None]:
+    """List the breaks and the warnings that are due. The quota says whether there may be more.
+
+    There is none if no sites were looked at.
+    """
     if not changes:
-        return [], Quota()
+        return [], None
     if sum(map(is_source, changes)) > MAX_FILES:
         raise Silence(f"more than {MAX_FILES} source files have changed", "Run `ix-hooks verify`")
-    is_edit = any(call.action == EDIT for call in request.event.calls())
-    warnings = WarningReport(request, changes)
-    is_repeat = len(changes) >= MANY_FILES and not is_edit and _was_compared(request, changes)
-    if is_repeat and not warnings.is_turning:
-        raise Silence("the changed files are as they were when last compared")
 
     from ix_hooks.graph.verify.present import NeedsMap
 
@@ -177,18 +180,10 @@ def _findings(
             return breaks, comparison.quota  # a warning would be about the sites that were not reached
         return breaks + warnings.news(comparison, breaks), comparison.quota
     except NeedsMap as error:
-        request.session.save(_COMPARED, b"", per_agent=True)
         request_maps(request)
         if not broken_files:
             raise Silence(str(error)) from None
-    return broken_files, Quota()
-
-
-def _was_compared(request: Request, changes: Changes) -> bool:
-    mark = checksum_of(changes).encode()
-    last = request.session.load(_COMPARED, per_agent=True)
-    request.session.save(_COMPARED, mark, per_agent=True)
-    return mark == last
+    return broken_files, None
 
 
 def _news(request: Request, breaks: list[Finding]) -> list[Finding]:

@@ -14,5 +14,6 @@ def comparison_of(request: Request, own: OwnChanges, changes: Changes, enough_fi
     """Sites are counted until so many files have some, or two thirds of the hook's time are up."""
     project, known = request.project, None
     if own.base.pinned_at:
-        known = Known(own.uncommitted.union(map_job(project.cache).requested()), own.base.pinned_at)
+        paths = own.uncommitted.union(map_job(project.cache).requested())
+        known = Known(paths, own.base.pinned_at, own.base.index_written)
     return Comparison(project, own.base, changes, known, Quota(enough_files, deadlines.seconds_left() / 3))

@@ -21,13 +21,13 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 
 from ix_hooks.core import settings
+from ix_hooks.core.platform.paths import is_link
 from ix_hooks.core.work_trees import work_tree_at
 from ix_hooks.events.event import EDIT, SHELL, Event
 from ix_hooks.events.request import Request
 from ix_hooks.events.shell.writes import LIKELY, NAMED, POSSIBLE, UNLIKELY, Write, writes_of
 from ix_hooks.features.edits.call_facts import CallFacts, facts_of
 from ix_hooks.features.edits.edit_record import EditRecord, OtherAgents
-from ix_hooks.features.edits.turn_base import may_have_written
 from ix_hooks.graph.verify import rewinding
 from ix_hooks.graph.verify.base import Base
 
@@ -80,9 +80,12 @@ class Evidence:
         self.may_reach_more = any(lead.strength < NAMED or "*" in lead.place for lead in self._leads)
 
     def names_all(self) -> bool:
-        """Tell whether the calls are edits by tools, which name every file that they change."""
-        writers = (call.action for call in self._request.event.calls() if may_have_written(call))
-        return not self.may_reach_more and all(action == EDIT for action in writers)
+        """Tell whether the calls name every file that they can be blamed for, so that git need not."""
+        if self.may_reach_more:
+            return False
+        # What a command has removed or moved may have been a folder.
+        places = [lead.write.place for lead in self._leads if lead.call.action != EDIT]
+        return all(os.path.isfile(place) and not is_link(place) for place in places)
 
     def cwd_of(self, call: Event) -> str:
         return call.cwd or self._request.event.cwd

@@ -30,11 +30,16 @@ def is_mapped_kind(path: str) -> bool:
     return bool(language_of(path) or kind_of(path))
 
 
-def has_followed_git(project: Project, database: sqlite3.Connection) -> bool:
-    """Tell whether a map has looked at the files since git last wrote any, as a checkout or a stash does."""
+def has_followed_git(project: Project, database: sqlite3.Connection, index_written: float = 0) -> bool:
+    """Tell whether a map has looked at the files since git last wrote any, as a checkout or a stash does.
+
+    A caller who has followed the files since git wrote its index at some time gives that time. Even
+    `git status` writes the index anew.
+    """
     if os.path.exists(os.path.join(project.root, ".gitmodules")):
         return False  # a submodule has an index of its own
-    return _changed_at(own_git_directory(project.root), "index") < _looked_at(project, database)
+    written = index_written or _changed_at(own_git_directory(project.root), "index")
+    return written < _looked_at(project, database)
 
 
 def is_current(graph: EmbeddedGraph, listed: Collection[str], uncommitted: Collection[str]) -> bool:

@@ -43,12 +43,14 @@ class Base:
 
     The files in `unknown` differed too, but cannot or may not be kept, and are never compared. `pinned_at`
     is the time at which the work tree was seen to be so, and `reflog` a stamp of HEAD's history then.
-    `created` names those among the changes that the base lacks.
+    `index_written` is when git had last written its index, and `overlooks_nothing` says that this index made
+    git look at every file. `created` names those among the changes that the base lacks.
     """
 
     def __init__(self, root: str, commit: str, dirty: dict[str, bytes | None], unknown: set[str]) -> None:
         self.root, self.commit, self.dirty, self.unknown = root, commit, dirty, unknown
         self.pinned_at, self.reflog = 0.0, ""
+        self.index_written, self.overlooks_nothing = 0.0, False
         self.created: set[str] = set()
         # Runs the commands that look at the whole work tree. A hook shares their answers with the others.
         self.ask_git: Callable[..., bytes] = lambda *arguments: git.run(git.command(root, *arguments))
@@ -82,8 +84,10 @@ class Base:
         options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall")
         base, room = cls(root, "", {}, set()), MAX_PINNED_BYTES
         base.pinned_at, base.reflog = time.time(), _reflog_stamp(root)
+        base.index_written = _index_written(root)
         status = Future(lambda: git.run(git.command(root, "status", *options, "--ignore-submodules")))
         hidden = set(filter(is_watched, base.overlooked.present))
+        base.overlooks_nothing = not base.overlooked.present and not base.overlooked.absent
         paths = []
         for entry in os.fsdecode(status.result()).split("\0"):
             if entry.startswith("# branch.oid ") and not entry.endswith("(initial)"):
@@ -106,15 +110,16 @@ class Base:
         return base
 
     def packed(self) -> bytes:
-        fields = (self.root, self.commit, self.dirty, self.unknown, self.pinned_at, self.reflog)
-        return marshal.dumps(fields, 4)
+        when = (self.pinned_at, self.reflog, self.index_written, self.overlooks_nothing)
+        return marshal.dumps((self.root, self.commit, self.dirty, self.unknown, *when), 4)
 
     @classmethod
     def unpacked(cls, packed: bytes) -> Base | None:
         try:
             root, commit, dirty, unknown, *when = unpack(packed)
             base = cls(root, commit, dirty, unknown)
-            base.pinned_at, base.reflog = when or (0.0, "")  # which version 0.3.0 did not keep
+            if when:  # which version 0.3.0 did not keep
+                base.pinned_at, base.reflog, base.index_written, base.overlooks_nothing = when
         except ValueError:
             return None
         return base
@@ -165,7 +170,9 @@ class Base:
 
     @cached_property
     def overlooked(self) -> checkout.Overlooked:
-        return checkout.Overlooked(self.root)
+        if self.overlooks_nothing and self.index_written == _index_written(self.root):
+            return checkout.Overlooked(set(), set())
+        return checkout.overlooked(self.root)
 
     def differing(self, paths: set[str]) -> Changes:
         changed = {}
@@ -226,6 +233,14 @@ def _reflog_stamp(root: str) -> str:
         return disk.stamp(os.stat(os.path.join(own_git_directory(root), "logs", "HEAD")))
     except OSError:
         return ""
+
+
+def _index_written(root: str) -> float:
+    try:
+        status = os.stat(os.path.join(own_git_directory(root), "index"))
+    except OSError:
+        return 0
+    return changed_ns(status.st_mtime_ns, status.st_ctime_ns) / 1e9
 
 
 def is_merging(root: str) -> bool:

@@ -16,16 +16,20 @@ class Overlooked:
     `present` are marked assume-unchanged or skip-worktree. `absent` are left out of a sparse checkout.
     """
 
-    def __init__(self, root: str) -> None:
-        self.present: set[str] = set()
-        self.absent: set[str] = set()
-        listed = git.run(git.command(root, "ls-files", "-z", "-v"))
-        for mark, name in re.findall(rb"\0([a-zS]) ([^\0]+)", b"\0" + listed):
-            path = os.fsdecode(name)
-            if mark in b"sS" and not os.path.lexists(os.path.join(root, path)):
-                self.absent.add(path)
-            else:
-                self.present.add(path)
+    def __init__(self, present: set[str], absent: set[str]) -> None:
+        self.present, self.absent = present, absent
+
+
+def overlooked(root: str) -> Overlooked:
+    found = Overlooked(set(), set())
+    listed = git.run(git.command(root, "ls-files", "-z", "-v"))
+    for mark, name in re.findall(rb"\0([a-zS]) ([^\0]+)", b"\0" + listed):
+        path = os.fsdecode(name)
+        if mark in b"sS" and not os.path.lexists(os.path.join(root, path)):
+            found.absent.add(path)
+        else:
+            found.present.add(path)
+    return found
 
 
 def contents(root: str, commit: str, paths: list[str]) -> dict[str, bytes | None]:

@@ -14,7 +14,7 @@ from ix_hooks.graph import languages
 from ix_hooks.graph.languages.labels import label
 from ix_hooks.graph.mentions import kinds
 from ix_hooks.graph.verify.base import Base, Changes, is_dependency, is_verified, on_disk
-from ix_hooks.graph.verify.checkout import Overlooked
+from ix_hooks.graph.verify.checkout import overlooked
 from ix_hooks.graph.verify.comparison import Comparison, may_break
 from ix_hooks.graph.verify.delta import GONE, words
 from ix_hooks.graph.verify.index import GRAMMAR_ERROR
@@ -57,7 +57,7 @@ def blind_spots(project: Project) -> Iterator[tuple[str, str]]:
     if not project.is_git():
         return
     try:
-        absent = list(filter(_is_program, Overlooked(project.root).absent))
+        absent = list(filter(_is_program, overlooked(project.root).absent))
     except git.UnsafeRepository as error:
         yield f"{error.message}, so verify and ix-dependents see no change there", error.remedy
         return

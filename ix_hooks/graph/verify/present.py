@@ -41,6 +41,7 @@ class Known(NamedTuple):
 
     paths: Collection[str]
     since: float
+    index_written: float = 0  # when git had last written its index, at that time
 
 
 class MappedPaths(Collection[str]):
@@ -122,7 +123,7 @@ def can_go_by(known: Known | None, project: Project, index: Index) -> bool:
         return False
     from ix_hooks.graph.index.currency import has_followed_git
 
-    return has_followed_git(project, index.database)
+    return has_followed_git(project, index.database, known.index_written)
 
 
 def holds(world: World, index: Index, since: float) -> bool:

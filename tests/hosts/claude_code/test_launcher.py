@@ -148,7 +148,7 @@ def test_a_line_that_plainly_only_reads_starts_no_hook_that_follows_edits(launch
         'echo "a\\" " > b "c"',
         "echo 'a\\' > b 'c'",
         "echo \\' > b \\'",
-        "echo \"'\" > b \"'\"",
+        'echo "\'" > b "\'"',
         "lsof",
         "cat a 2>/dev/null.py",
         "sed -n 1p -i a",

@@ -12,7 +12,7 @@ from posixpath import basename, dirname, join
 from ix_hooks.core import disk, git
 from ix_hooks.graph import folders
 from ix_hooks.graph.languages.go import names
-from ix_hooks.graph.verify.checkout import Overlooked
+from ix_hooks.graph.verify.checkout import overlooked
 from ix_hooks.graph.verify.world import World
 
 _GENERATOR_INPUTS = (".proto", ".templ", ".y", ".rl", ".peg", ".qtpl", ".ego", ".thrift", ".capnp", ".fbs")
@@ -47,7 +47,7 @@ class Unseen:
             return True
         root = self._world.root
         return git.ignores(root, join(directory, "any.go")) or any(
-            dirname(path) == directory for path in Overlooked(root).absent
+            dirname(path) == directory for path in overlooked(root).absent
         )
 
     def _files_in(self, directory: str) -> list[str]:

@@ -17,7 +17,7 @@ from ix_hooks.graph.languages.rust.checking import items
 from ix_hooks.graph.languages.rust.linking.rules import RustResolver
 from ix_hooks.graph.link.values import Foreign, Function, Instance, Missing, Module, Value, options
 from ix_hooks.graph.verify.checker import found_in
-from ix_hooks.graph.verify.checkout import Overlooked
+from ix_hooks.graph.verify.checkout import overlooked
 from ix_hooks.graph.verify.world import World
 
 # Names from dependencies that give no method to other types than those which implement them.
@@ -53,7 +53,7 @@ class Unseen:
         places = (file, f"{file.removesuffix('.rs')}/mod.rs")
         if any(os.path.lexists(os.path.join(root, each)) or git.ignores(root, each) for each in places):
             return True
-        return not Overlooked(root).absent.isdisjoint(places)
+        return not overlooked(root).absent.isdisjoint(places)
 
     def may_be_crate(self, path: str, name: str) -> bool:
         """Tell whether a name may be a dependency's library, which need not be called as its package is."""
