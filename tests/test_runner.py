@@ -17,6 +17,7 @@ from ix_hooks import __version__
 from ix_hooks.events.event import Event
 from ix_hooks.hooks import all_hooks
 from ix_hooks.hosts.claude_code.registration import registration
+from ix_hooks.memory.schema import MEMORY
 from tests.support.host import CHECKOUT
 from tests.support.sandbox import BIN
 from tests.support.shop import ALL_ON, FILES
@@ -294,7 +295,11 @@ def test_a_working_hook_loads_only_what_is_cheap(shop, log, hook, capture, given
 )
 def test_a_command_that_only_reads_costs_neither_json_nor_re(shop, hook, capture):
     shop.cli("remember", "Prices are in cents", "--paths", "cart.py")
-    reply, loaded = loaded_by(shop, hook, shop.payload(capture, {"command": "ls shop | head"}), ALL_ON, OFF)
+    payload = shop.payload(capture, {"command": "ls shop | head"})
+    # The first call after a change to memory asks the database whether any memory is stored.
+    os.utime(MEMORY.path, (1, 1))
+    shop.hook(hook, payload)
+    reply, loaded = loaded_by(shop, hook, payload, ALL_ON, OFF)
     assert (reply, "ix_hooks.events.shell.line" in loaded) == ("", True)
     assert loaded.isdisjoint({"json", "re", "collections"})
 

@@ -20,7 +20,7 @@ from ix_hooks.core.text import count
 from ix_hooks.graph import languages
 from ix_hooks.graph.index import store
 from ix_hooks.graph.index.background import map_job
-from ix_hooks.graph.index.extract import facts_of
+from ix_hooks.graph.index.parsing import facts_of
 from ix_hooks.graph.query.embedded import EmbeddedGraph
 from ix_hooks.graph.query.status import stale_files, status
 from ix_hooks.graph.verify.gaps import blind_spots

@@ -95,6 +95,9 @@ class Session:
         if not self.is_forgetful:
             dirs.write_whole(self._path(name, per_agent), data)
 
+    def save_json(self, name: str, value: object, *, per_agent: bool = False) -> None:
+        self.save(name, quick_json.dumps(value).encode(), per_agent=per_agent)
+
     def is_claimed(self, name: str) -> bool:
         return not self.is_forgetful and os.path.exists(self._stamp(name))
 

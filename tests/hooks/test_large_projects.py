@@ -53,6 +53,28 @@ def test_an_edit_by_a_tool_starts_no_git(large, tmp_path):
     assert commands() == []
 
 
+def test_a_command_that_names_its_files_has_git_look_at_no_others(large, tmp_path):
+    agent = Agent(large).prompt()
+    (large.path / "filler/f0.py").touch()
+    large.git("status")  # which writes git's index anew
+    commands = spy_on_git(agent, tmp_path)
+    assert "shop/checkout.py:6" in agent.run("sed -i 's/def cart_total/def basket_total/' shop/cart.py")
+    assert set(commands()) == {"cat-file", "check-attr"}
+    agent.run("git commit -qam rename")
+    assert "diff-index" not in commands()
+    agent.run("rm -r reports")
+    assert "diff-index" in commands()
+
+
+def test_files_that_are_as_they_were_are_not_compared_again(shop):
+    agent = Agent(shop).prompt()
+    assert "shop/checkout.py:6" in agent.edit(*RENAME)
+    agent.running("touch run.log")
+    assert "as they were when last compared" in explained(agent, "ix-verify")
+    shop.write({"late.py": USER})
+    assert "late.py:1" in agent.run("sh -c 'python3 -c pass'")
+
+
 def test_no_finding_rests_on_a_file_that_changed_unseen(large):
     agent = Agent(large).prompt()
     large.write({"shop/tax.py": "RATE = 1\n"})
@@ -70,7 +92,7 @@ def test_a_checkout_that_no_map_has_followed(large):
 def test_the_hooks_of_a_command_ask_git_once(large, tmp_path):
     agent = Agent(large).prompt()
     commands = spy_on_git(agent, tmp_path)
-    call = agent.running("sed -i 's/return sum(/return 1 + sum(/' shop/cart.py")
+    call = agent.running("sed -i 's/return sum(/return 1 + sum(/' shop/c*.py")
     assert "6 callers" in agent.after_tool("ix-dependents")
     agent.batch(call)
     assert commands().count("diff-index") == 1

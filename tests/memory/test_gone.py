@@ -11,7 +11,7 @@ from ix_hooks.core import git
 from ix_hooks.core.project import Project
 from ix_hooks.core.stamps import Stamps
 from ix_hooks.graph.history.removals import Removals, removals_job
-from ix_hooks.graph.index import extract
+from ix_hooks.graph.index import parsing
 from ix_hooks.graph.index.update import update
 from ix_hooks.memory.item import Item
 from ix_hooks.memory.scopes import access_at
@@ -220,7 +220,7 @@ def test_every_view_has_the_mark_and_no_cache_has_the_text(web):
 def test_the_past_is_parsed_once_and_the_present_each_time(web, monkeypatch):
     assert names(web, "Use parse_etags") == ["parse_etags"]
     with monkeypatch.context() as patch:
-        patch.setattr(extract, "facts_of", lambda *_: pytest.fail("a file was parsed"))
+        patch.setattr(parsing, "facts_of", lambda *_: pytest.fail("a file was parsed"))
         assert names(web, "Use parse_etags") == ["parse_etags"]
     web.write({"etags.py": "def parse_etags(text): ...\n"})
     assert names(web, "Use parse_etags") == []

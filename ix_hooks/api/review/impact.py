@@ -7,7 +7,7 @@ from ix_hooks.api.review.bases import fork_point
 from ix_hooks.api.review.changed import Changed
 from ix_hooks.api.workspace import Workspace
 from ix_hooks.core.text import count
-from ix_hooks.graph.index.extract import sharing_facts
+from ix_hooks.graph.index.parsing import sharing_facts
 from ix_hooks.graph.languages import layout
 from ix_hooks.graph.query.completeness import MAX_REASONS, Unseen
 from ix_hooks.graph.query.impact import Impact, indirect

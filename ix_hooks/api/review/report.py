@@ -7,7 +7,7 @@ from ix_hooks.api.review.changed import MENTIONS, Changed, named
 from ix_hooks.api.workspace import Workspace
 from ix_hooks.core.context import notify
 from ix_hooks.core.git import GitError
-from ix_hooks.graph.index.extract import sharing_facts
+from ix_hooks.graph.index.parsing import sharing_facts
 from ix_hooks.graph.query.embedded import EmbeddedGraph
 from ix_hooks.graph.query.rows import unseen_rows
 from ix_hooks.graph.review.history import absent_companions

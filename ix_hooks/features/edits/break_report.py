@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-
 from ix_hooks.api.maps import request_maps
 from ix_hooks.core.disk import checksum
 from ix_hooks.core.errors import Silence
@@ -60,7 +58,7 @@ class BreakReport:
         self.is_sound = all(each.kind in WARNINGS for each in found)
         if quota is None:
             return _worded(request, own, found, may_be_more=False)
-        request.session.save(_COMPARED, json.dumps([state, self.is_sound]).encode(), per_agent=True)
+        request.session.save_json(_COMPARED, [state, self.is_sound], per_agent=True)
         if quota.is_late and not found and request.session.claim(_late(request)):
             return Reply(context=_NOT_ALL_CHECKED, note="could not check every use")
         return _worded(request, own, found, quota.has_cut_short)
@@ -208,7 +206,7 @@ def _news(request: Request, breaks: list[Finding]) -> list[Finding]:
     if was_cut and len(shown) > NEARLY_DONE:
         known = {marks[mark].problem for mark in marks if mark in seen}
         news = [mark for mark in news if marks[mark].problem not in known]
-    request.session.save(name, json.dumps([shown + news[:MAX_SITES], list(marks)]).encode(), per_agent=True)
+    request.session.save_json(name, [shown + news[:MAX_SITES], list(marks)], per_agent=True)
     return [marks[mark] for mark in news]
 
 
@@ -226,7 +224,7 @@ def _to_do(request: Request, wanting: list[Finding]) -> list[Finding]:
     if turn != turn_base.began(request):
         said = []
     news = [mark for mark in uses if mark not in said][:MAX_SITES]
-    request.session.save(name, json.dumps([turn_base.began(request), said + news]).encode(), per_agent=True)
+    request.session.save_json(name, [turn_base.began(request), said + news], per_agent=True)
     return [_with_count(uses[mark]) for mark in news]
 
 

@@ -19,7 +19,7 @@ from ix_hooks.features.edits.comparing import comparison_of
 from ix_hooks.features.edits.renames import renames_in
 from ix_hooks.graph import languages
 from ix_hooks.graph.facts import unnumbered
-from ix_hooks.graph.index.extract import sharing_facts
+from ix_hooks.graph.index.parsing import sharing_facts
 from ix_hooks.graph.languages.runners import has_runner
 from ix_hooks.graph.query import changes
 from ix_hooks.graph.query.counting import count_sites

@@ -1,7 +1,5 @@
 """Follows a merge's conflicts, since all else that a merge brings joins the base unexamined."""
 
-import json
-
 from ix_hooks.core import disk, git
 from ix_hooks.events.event import EDIT
 from ix_hooks.events.request import Request
@@ -15,7 +13,7 @@ def leftover_markers(request: Request) -> list[Finding]:
     tree, name = request.project, f"conflicts in {request.project.root}"
     unmerged = {entry.partition("\t")[2] for entry in git.ls_files(tree.root, "--unmerged")}
     earlier = request.session.load_json(name, [], per_agent=True)
-    request.session.save(name, json.dumps(sorted(unmerged)).encode(), per_agent=True)
+    request.session.save_json(name, sorted(unmerged), per_agent=True)
     edits = [call for call in request.event.calls() if call.action == EDIT]
     edited = {tree.relative(path, request.event.cwd) for call in edits for path in call.paths}
     resolved = {*earlier} - unmerged | unmerged & edited

@@ -6,8 +6,6 @@ testing or committing, because until then it may be the very next thing that the
 
 from __future__ import annotations
 
-import json
-
 from ix_hooks.core import settings
 from ix_hooks.core.disk import checksum
 from ix_hooks.events.event import SHELL
@@ -52,8 +50,8 @@ class WarningReport:
             found = [each for each in found if _mark(each) not in self._said]
         news = [each for each in likeliest(found) if _mark(each) not in self._said]
         self._said = [*self._said, *map(_mark, news)][-_MAX_REMEMBERED:]
-        saved = json.dumps([self._tested, self._searched, self._said])
-        self._request.session.save(self._name, saved.encode(), per_agent=True)
+        saved = [self._tested, self._searched, self._said]
+        self._request.session.save_json(self._name, saved, per_agent=True)
         return news
 
     def _found(self, comparison: Comparison, losses: Losses, breaks: list[Finding]) -> list[Finding]:

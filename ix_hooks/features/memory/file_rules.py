@@ -18,7 +18,7 @@ from ix_hooks.core.errors import Silence
 from ix_hooks.core.project import Project
 from ix_hooks.events.event import EDIT, READ, SHELL, Reply
 from ix_hooks.features.memory.access import access_of, require_store
-from ix_hooks.memory.rules.absence import has_memories
+from ix_hooks.memory.rules.absence import may_have_memories
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class File:
 
 def file_rules(request: Request) -> Reply:
     require_store(request)
-    if not has_memories():
+    if not may_have_memories():
         raise Silence("no memory is stored", "`ix-hooks remember TEXT` stores one")
     if _confirms_a_rule(request):
         return Reply(ask=_CONFIRMING)

@@ -142,7 +142,7 @@ class Absence:
 
 
 def _facts(path: str, text: str) -> Facts:
-    from ix_hooks.graph.index.extract import facts_of  # a file that is gone needs no parser
+    from ix_hooks.graph.index.parsing import facts_of  # a file that is gone needs no parser
 
     return facts_of(path, text)
 

@@ -18,7 +18,7 @@ def definitions_before(project: Project, removal: Removal, text: str) -> list[li
     with suppress(ValueError):  # a damaged file is written anew
         kept = json.loads(dirs.read_text(path) or "{}")
     if key not in kept:
-        from ix_hooks.graph.index.extract import facts_of
+        from ix_hooks.graph.index.parsing import facts_of
 
         definitions = facts_of(removal.path, text).definitions
         kept[key] = [

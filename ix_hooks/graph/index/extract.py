@@ -5,19 +5,15 @@ nested too deeply, is indexed without the faulty part. If a grammar fails to loa
 it is mended, and `doctor` says so.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 from ix_hooks.core import disk
-from ix_hooks.graph import frameworks, languages
-from ix_hooks.graph.facts import USES, Definition, Facts, Region, pack, pack_table
+from ix_hooks.graph import languages
+from ix_hooks.graph.facts import Definition, Facts, pack, pack_table
 from ix_hooks.graph.generated.signs import looks_generated
+from ix_hooks.graph.index.parsing import facts_of
 from ix_hooks.graph.index.source import is_minified
 from ix_hooks.graph.languages import layout
-from ix_hooks.graph.languages.spec import GrammarError
-from ix_hooks.graph.languages.syntax import TOO_DEEP
 from ix_hooks.graph.mentions.read import candidates
 from ix_hooks.graph.ranking.index import FileText, read_text
 from ix_hooks.graph.ranking.paths import is_ranked, is_vendored
@@ -25,9 +21,6 @@ from ix_hooks.graph.ranking.paths import is_ranked, is_vendored
 TYPE_KINDS = ("class", "interface", "enum", "type")
 # A longer template or stylesheet is a saved page, a report or a bundle.
 MAX_MARKUP = 150_000
-# The most texts whose facts are shared. Each holds its syntax tree.
-MAX_SHARED = 1000
-_SHARED: ContextVar[dict[tuple[str, str], Facts] | None] = ContextVar("shared facts", default=None)
 
 
 class Extracted(NamedTuple):
@@ -43,74 +36,6 @@ class Extracted(NamedTuple):
     words: bytes  # the candidates for mentions
     text: FileText | None = None
     looks_generated: bool = False
-
-
-@contextmanager
-def sharing_facts() -> Iterator[None]:
-    """Parse each text only once within a block, for work that reads the same files in several ways."""
-    token = _SHARED.set({})
-    try:
-        yield
-    finally:
-        _SHARED.reset(token)
-
-
-def facts_of(path: str, text: str) -> Facts:
-    """Extract the facts in a file's text, those of its regions in other languages included."""
-    shared = _SHARED.get()
-    if shared is None:
-        return _facts_of(path, text)
-    facts = shared.get((path, text)) or _facts_of(path, text)
-    if len(shared) < MAX_SHARED:
-        shared[path, text] = facts
-    return facts
-
-
-def _facts_of(path: str, text: str) -> Facts:
-    facts = Facts()
-    _extract(languages.language_of(path) or "", path, text, facts)
-    for language, regions in facts.regions.items():
-        inner = facts.embedded[language] = facts.for_regions()
-        _extract(language, path, _in_place(regions), inner)
-        if language in facts.real_lines:
-            inner.renumber(facts.real_lines[language])
-        facts.definitions += inner.definitions
-        facts.problem = facts.problem or inner.problem
-    return facts
-
-
-def _extract(language: str, path: str, text: str, facts: Facts) -> None:
-    """Run a language's extractor, then its frameworks. A fault costs nothing beyond this file."""
-    spec, source = languages.BY_NAME[language], text.encode()
-    try:
-        if not languages.source_language(path):
-            spec.load(spec.configuration_extractor)(path, source, facts)
-            return
-        spec.load(spec.extractor)(path, source, facts)
-        for name, framework in frameworks.triggered_by(language, path, source).items():
-            framework.add_facts(path, source, facts)
-            if framework.is_used_by(path, source):
-                facts.provides.add(USES + name)
-    except RecursionError:
-        facts.problem = TOO_DEEP
-    except GrammarError as error:
-        problem = f"the {language} grammar does not load ({error})"
-        raise disk.Unreadable(problem, "Reinstall ix-hooks") from None
-    except Exception as error:
-        facts.problem = f"indexed in part, after an internal error: {error!r}"
-
-
-def _in_place(regions: list[Region]) -> str:
-    """Join one language's regions into one source, in which each is on the lines that it has in the file."""
-    pieces, line = [], 1
-    for region in sorted(regions, key=lambda region: region.line):
-        if region.line > line:
-            pieces.append("\n" * (region.line - line))
-        elif pieces:
-            pieces.append(" ")
-        pieces.append(region.text)
-        line = max(line, region.line) + region.text.count("\n")
-    return "".join(pieces)
 
 
 def extract_file(root: str, path: str) -> Extracted:

@@ -23,7 +23,7 @@ _FILES = (
     *("graph/generated/attributes.py", "graph/generated/signs.py", "graph/index/marks.py"),
     *("graph/generated/endings.py", "graph/generated/header.py"),
     *("graph/index/extract.py", "graph/index/source.py", "graph/index/store.py", "graph/index/writer.py"),
-    "graph/index/extractions.py",
+    *("graph/index/extractions.py", "graph/index/parsing.py"),
     *("graph/ranking/index.py", "graph/ranking/paths.py", "graph/ranking/terms.py"),
 )
 # The files of those folders that only queries load.
@@ -35,15 +35,15 @@ _FOR_QUERIES = (
 
 def marks(meta: Mapping[str, Any]) -> dict[str, int]:
     """Return what a graph must record in `meta`, given what it recorded before."""
-    if meta.get("extractor_stamp") == _stamp():
+    if meta.get("extractor_stamp") == stamp():
         return {}
-    return {"extractor": _checksum(), "extractor_stamp": _stamp()}
+    return {"extractor": _checksum(), "extractor_stamp": stamp()}
 
 
 def is_ours(meta: Mapping[str, Any]) -> bool:
     # The stamp spares reading every file. It differs between two installs of the same code, so the checksum
     # has the last word: they must not take turns rebuilding one graph.
-    return bool(meta.get("extractor_stamp") == _stamp() or meta.get("extractor") == _checksum())
+    return bool(meta.get("extractor_stamp") == stamp() or meta.get("extractor") == _checksum())
 
 
 def open_ours(path: str) -> sqlite3.Connection | None:
@@ -66,7 +66,8 @@ def covered_files() -> list[str]:
 
 
 @cache
-def _stamp() -> int:
+def stamp() -> int:
+    """Stand for this install of the code, without reading it."""
     states = [(path, os.stat(path)) for path in covered_files()]
     stamps = [(path, state.st_size, state.st_mtime_ns, state.st_ctime_ns) for path, state in states]
     return zlib.crc32(ascii((stamps, _grammars())).encode())

@@ -38,11 +38,11 @@ moves down a line, nothing is, since tables hold no line numbers.
 """
 
 import os
-import sqlite3
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from typing import Any
 
+from ix_hooks.core.sqlite import sqlite3
 from ix_hooks.graph import frameworks, languages
 from ix_hooks.graph.facts import unpack
 from ix_hooks.graph.link.edges import Links, RouteRow

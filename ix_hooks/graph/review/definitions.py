@@ -14,7 +14,7 @@ from ix_hooks.core import disk
 from ix_hooks.graph import languages
 from ix_hooks.graph.facts import Definition, Facts, unnumbered
 from ix_hooks.graph.frameworks.routing.records import Route
-from ix_hooks.graph.index.extract import facts_of
+from ix_hooks.graph.index.parsing import facts_of
 from ix_hooks.graph.languages import layout
 from ix_hooks.graph.languages.lines import is_code
 from ix_hooks.graph.languages.runners import is_inline_test

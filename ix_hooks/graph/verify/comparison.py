@@ -19,7 +19,7 @@ from ix_hooks.graph.verify.checker import checker_for
 from ix_hooks.graph.verify.conflicts import conflict_markers
 from ix_hooks.graph.verify.delta import GONE, UNWRITTEN, Delta, words
 from ix_hooks.graph.verify.findings import Finding
-from ix_hooks.graph.verify.index import Index
+from ix_hooks.graph.verify.index import Index, Parse, parsed
 from ix_hooks.graph.verify.judge import Judge, Suspects
 from ix_hooks.graph.verify.new_code import NewCode
 from ix_hooks.graph.verify.present import Known
@@ -47,10 +47,11 @@ class Comparison:
         changes: Changes,
         known: Known | None = None,
         quota: Quota | None = None,
+        parse: Parse = parsed,
     ) -> None:
         self.project, self.base, self.changes = project, base, changes
         self._known, self.quota = known, quota or Quota()
-        self.index = Index(project)
+        self.index = Index(project, parse)
         self.listing = cache(self._list)
 
     def _list(self) -> Listing:

@@ -39,6 +39,6 @@ def _may_quote_them(path: str, data: bytes) -> bool:
     """Tell whether the markers may be meant: in a test's data, or in a string of a program that parses."""
     if not languages.is_program(path) or languages.is_component(path):
         return is_test(path) or ending_of(path) in _RECORDS
-    from ix_hooks.graph.index.extract import facts_of  # few files get this far
+    from ix_hooks.graph.index.parsing import facts_of  # few files get this far
 
     return not facts_of(path, decoded(data, path)).problem

@@ -1,19 +1,19 @@
 """What verification asks of the stored graph. The graph may lag behind the files, and is never written."""
 
 import os
-import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
 from ix_hooks.core import disk
 from ix_hooks.core.project import Project
+from ix_hooks.core.sqlite import sqlite3
 from ix_hooks.core.work_trees import siblings
 from ix_hooks.graph import languages
 from ix_hooks.graph.facts import Definition, Reference, pack_table, unpack
 from ix_hooks.graph.index import fingerprint, source, store
-from ix_hooks.graph.index.extract import facts_of
+from ix_hooks.graph.index.parsing import facts_of
 from ix_hooks.graph.link import lookups
 
 References = dict[Reference, list[tuple[int, str]]]
@@ -42,11 +42,22 @@ def bars_judging(path: str, problem: str) -> bool:
     return bool(problem) and not is_tolerated
 
 
+def parsed(path: str, text: str) -> Version:
+    facts = facts_of(path, text)
+    local = [each for each in facts.definitions if each.role == "local"]
+    inner = frozenset(each.key for each in local if each.kind != "field")  # which no bare name means
+    provides, table = frozenset(facts.provides), pack_table(facts)
+    return Version(text, table, provides, facts.problem, facts.references, inner, facts.definitions)
+
+
+Parse = Callable[[str, str], Version]
+
+
 class Index:
     """A work tree that has no graph yet borrows a sibling's, which is like its own graph being behind."""
 
-    def __init__(self, project: Project) -> None:
-        self._root = project.root
+    def __init__(self, project: Project, parse: Parse = parsed) -> None:
+        self._root, self._parse = project.root, parse
         self._open(project)
         # The files whose stored facts have been used.
         self.consulted: set[str] = set()
@@ -87,12 +98,7 @@ class Index:
             is_minified = languages.source_language(path) and source.is_minified(path, text)
             if is_minified or len(data) > disk.MAX_BYTES:
                 raise disk.Unreadable("generated")
-            facts = facts_of(path, text)
-            local = [each for each in facts.definitions if each.role == "local"]
-            inner = frozenset(each.key for each in local if each.kind != "field")  # which no bare name means
-            provides = frozenset(facts.provides)
-            table = pack_table(facts)
-            return Version(text, table, provides, facts.problem, facts.references, inner, facts.definitions)
+            return self._parse(path, text)
         except (disk.Unreadable, ValueError) as reason:
             return Version("", b"", frozenset(), str(reason), {})
 

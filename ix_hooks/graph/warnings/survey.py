@@ -14,7 +14,7 @@ from ix_hooks.core.project import Project
 from ix_hooks.graph import languages
 from ix_hooks.graph.facts import Definition
 from ix_hooks.graph.generated.signs import looks_generated
-from ix_hooks.graph.index.extract import facts_of
+from ix_hooks.graph.index.parsing import facts_of
 from ix_hooks.graph.index.source import is_minified
 from ix_hooks.graph.mentions import kinds
 from ix_hooks.graph.ranking.paths import is_vendored

@@ -6,7 +6,6 @@ memory.db and is empty for no, so that the launcher can read it too, in `scripts
 
 import os
 import time
-from contextlib import suppress
 
 from ix_hooks.core.platform import dirs
 
@@ -14,32 +13,40 @@ from ix_hooks.core.platform import dirs
 _SETTLED_NS = 2_000_000_000
 
 
-def has_memories() -> bool:
+def may_have_memories() -> bool:
     mark = os.path.join(dirs.location("cache"), "has-memories")
     modified = _modified()
-    with suppress(OSError):
-        if (status := os.stat(mark)).st_mtime_ns == modified:
-            return status.st_size > 0
+    if modified is None:
+        return True
+    if (status := _status(mark)) and status.st_mtime_ns == modified:
+        return status.st_size > 0
+
+    from contextlib import suppress  # which loads `collections`
 
     from ix_hooks.memory.item import MEMORY
     from ix_hooks.memory.schema import MEMORY as FILE
 
     query = "SELECT 1 FROM items WHERE scope IN (SELECT number FROM scopes) AND source = ? LIMIT 1"
     has_any = bool(FILE.rows(query, MEMORY))
-    if modified:
-        with suppress(OSError):  # then the next call asks again
-            dirs.write_whole(mark, b"yes\n" if has_any else b"")
-            os.utime(mark, ns=(modified, modified))
+    with suppress(OSError):  # then the next call asks again
+        dirs.write_whole(mark, b"yes\n" if has_any else b"")
+        os.utime(mark, ns=(modified, modified))
     return has_any
 
 
 def _modified() -> int | None:
     """Return when memory.db last changed, unless that was only just now or its log holds more."""
     path = os.path.join(dirs.location("data"), "memory.db")
-    with suppress(FileNotFoundError):
-        if os.path.getsize(f"{path}-wal"):
-            return None
-    modified = os.stat(path).st_mtime_ns
-    if time.time_ns() - modified < _SETTLED_NS:
+    database, log = _status(path), _status(f"{path}-wal")
+    if log and log.st_size:
         return None
-    return modified
+    if not database or time.time_ns() - database.st_mtime_ns < _SETTLED_NS:
+        return None
+    return database.st_mtime_ns
+
+
+def _status(path: str) -> os.stat_result | None:
+    try:
+        return os.stat(path)
+    except OSError:
+        return None

@@ -26,7 +26,7 @@ def install(tmp_path, monkeypatch):
 
 
 def restart():
-    fingerprint._stamp.cache_clear()
+    fingerprint.stamp.cache_clear()
     fingerprint._checksum.cache_clear()
 
 

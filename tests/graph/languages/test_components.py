@@ -2,7 +2,7 @@
 
 import pytest
 
-from ix_hooks.graph.index.extract import facts_of
+from ix_hooks.graph.index.parsing import facts_of
 from ix_hooks.graph.mentions.read import candidates
 from tests.support.graphs import exported
 

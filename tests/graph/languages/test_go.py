@@ -3,7 +3,7 @@
 import pytest
 
 from ix_hooks.graph.facts import POSITIONAL, REST, pack_table
-from ix_hooks.graph.index.extract import facts_of
+from ix_hooks.graph.index.parsing import facts_of
 from ix_hooks.graph.languages.syntax import TOO_DEEP
 from ix_hooks.graph.link.edges import Links
 from ix_hooks.graph.link.linker import resolver_for, with_directories

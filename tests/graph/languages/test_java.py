@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from ix_hooks.graph.facts import POSITIONAL, REST
-from ix_hooks.graph.index.extract import facts_of
+from ix_hooks.graph.index.parsing import facts_of
 from ix_hooks.graph.languages.java import jdk
 from ix_hooks.graph.languages.syntax import TOO_DEEP
 from tests.support.graphs import exported

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ix_hooks.graph.index.extract import facts_of
+from ix_hooks.graph.index.parsing import facts_of
 
 DEFINITIONS = {
     "a.css": (

@@ -8,7 +8,7 @@ import pytest
 
 from ix_hooks.core.project import Project
 from ix_hooks.graph import languages
-from ix_hooks.graph.index.extract import facts_of
+from ix_hooks.graph.index.parsing import facts_of
 from ix_hooks.graph.index.update import update
 from ix_hooks.graph.languages.spec import LanguageSpec
 from ix_hooks.graph.link.resolver import Resolver

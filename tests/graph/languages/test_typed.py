@@ -3,7 +3,7 @@
 import pytest
 
 from ix_hooks.core.project import Project
-from ix_hooks.graph.index.extract import facts_of
+from ix_hooks.graph.index.parsing import facts_of
 from ix_hooks.graph.query import targets
 from ix_hooks.graph.query.embedded import EmbeddedGraph
 from ix_hooks.graph.query.entry_points import why_run_unseen

@@ -4,7 +4,8 @@ import pytest
 
 from ix_hooks.core import project
 from ix_hooks.graph.facts import POSITIONAL, REST
-from ix_hooks.graph.index.extract import extract_file, facts_of
+from ix_hooks.graph.index.extract import extract_file
+from ix_hooks.graph.index.parsing import facts_of
 from ix_hooks.graph.index.update import update
 from ix_hooks.graph.languages.syntax import TOO_DEEP
 from ix_hooks.graph.link.linker import Linker, with_directories
