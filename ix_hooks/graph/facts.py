@@ -12,6 +12,7 @@ import marshal
 import re
 import zlib
 from collections.abc import Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
 Expr = tuple[Any, ...] | None
@@ -56,6 +57,10 @@ class Signature(NamedTuple):
     bases: tuple[Expr, ...] = ()  # each evaluates to an instance of the base
     params: tuple[Param, ...] = ()  # without the receiver
     flags: tuple[str, ...] = ()  # the language's own
+
+
+# As `Signature._make`, without a call of Python code for each of a project's functions.
+_as_signature = partial(tuple.__new__, Signature)
 
 
 class Table(NamedTuple):
@@ -234,4 +239,4 @@ def unpack_table(blob: bytes | None) -> Table:
     if not blob:  # the file is not there, or was skipped
         return Table({}, {})
     names, signatures = unpack(blob)
-    return Table(names, {key: Signature(*fields) for key, fields in signatures.items()})
+    return Table(names, dict(zip(signatures, map(_as_signature, signatures.values()), strict=True)))

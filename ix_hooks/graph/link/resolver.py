@@ -5,6 +5,7 @@ file that the expression came from. A language adds an operation by adding such 
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -41,7 +42,8 @@ from ix_hooks.graph.link.values import (
 # A definition's file and key.
 Symbol = tuple[str, str]
 _FLAT = frozenset((type(None), Function, Variable, Module, Foreign, Missing))
-_INDIRECT = (Union, Variable)
+_INDIRECT = frozenset((Union, Variable))
+_WITHOUT_MEMBERS = frozenset((type(None), Missing))
 
 
 class Peers:
@@ -133,7 +135,7 @@ class Resolver:
     def meanings(self, path: str, expr: Expr, relation: str) -> list[Value]:
         """List all that a reference may stand for. With `None` among them, the others are not proven."""
         denoted = self.denote(path, expr)
-        if not isinstance(denoted, _INDIRECT):
+        if type(denoted) not in _INDIRECT:
             return [denoted]
         meanings = list(options(denoted))
         if relation in (CALL, DECORATOR, INHERITS):
@@ -161,10 +163,10 @@ class Resolver:
         return value
 
     def contents(self, value: Value) -> Value:
-        if isinstance(value, Variable):
+        if type(value) is Variable:
             held = self.lookups.remember(("held", value.path, value.expr), NULL, self._held, value)
             return substitute(held, value.bindings)
-        if isinstance(value, Union) and any(isinstance(option, Variable) for option in value.options):
+        if type(value) is Union and Variable in map(type, value.options):
             return each(value, self.contents)
         return value
 
@@ -194,7 +196,7 @@ class Resolver:
         return self.lookups.remember(("module", path, spec), None, self.find_module, path, spec)
 
     def op_class(self, path: str, key: str) -> Value:
-        return TypeOf(Instance(path, key))
+        return _class_named(path, key)
 
     def op_function(self, path: str, key: str) -> Value:
         return Function(path, key)
@@ -205,7 +207,7 @@ class Resolver:
 
     def op_self(self, path: str, key: str) -> Value:
         """Make the receiver inside a method of the class `key`."""
-        return TypeParam(SELF, Instance(path, key))
+        return _receiver_in(path, key)
 
     def op_super(self, path: str, key: str) -> Value:
         return Super(Instance(path, key), self.op_self(path, key))
@@ -218,7 +220,7 @@ class Resolver:
 
     def op_external(self, path: str, name: str, *args: Expr) -> Value:
         """Make a value of a built-in type, such as `("external", "list", element)`."""
-        return External(name, tuple(self.evaluate(path, arg) for arg in args))
+        return External(name, args and tuple([self.evaluate(path, arg) for arg in args]))
 
     def op_signature(self, path: str, returns: Expr, *params: Expr) -> Value:
         return FunctionType(
@@ -321,12 +323,14 @@ class Resolver:
 
     def member(self, owner: Value, name: str) -> Value:
         """Find `owner.name`."""
-        holder = upper_bound(owner)
-        if holder is None:
-            return None
+        holder = owner and upper_bound(owner)
         if type(holder) is Instance:
             return self.inherited(holder, name, owner)
+        if type(holder) in _WITHOUT_MEMBERS:
+            return None
         match holder:
+            case TypeOf():
+                return self.static_member(holder, name)
             case Module():
                 key = ("in module", holder.name, holder.path, name)
                 return self.lookups.remember(key, NULL, self.module_member, holder, name)
@@ -338,8 +342,6 @@ class Resolver:
                 found = options(each(holder, lambda option: self.member(option, name)))
                 # Code that uses a member has ruled out the options that lack it.
                 return either([option for option in found if not isinstance(option, Missing)] or found)
-            case TypeOf():
-                return self.static_member(holder, name)
             case Super():
                 return self.inherited(holder.after, name, holder.receiver, skip=1)
         return None
@@ -392,6 +394,8 @@ class Resolver:
     def call(self, callee: Value, path: str, args: Sequence[Expr]) -> Value:
         """Work out the result of a call. The arguments are evaluated only if it depends on them."""
         match callee:
+            case None:
+                return None
             case Function():
                 result = substitute(self.returned(callee), callee.bindings)
                 if args and set(type_params_in(result)) - {SELF}:
@@ -470,6 +474,16 @@ class Resolver:
     def _methods(self, instance: Instance, name: str) -> list[Symbol]:
         found = options(self.own_member(instance, name))
         return [(o.path, o.key) for o in found if isinstance(o, Function | Variable) and o.key]
+
+
+@lru_cache(256)
+def _class_named(path: str, key: str) -> Value:
+    return TypeOf(Instance(path, key))
+
+
+@lru_cache(256)
+def _receiver_in(path: str, key: str) -> Value:
+    return TypeParam(SELF, Instance(path, key))
 
 
 def identity(value: Value) -> object:

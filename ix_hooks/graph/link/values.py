@@ -209,7 +209,7 @@ def with_args(value: Instance | External, args: tuple[Value, ...]) -> Value:
 
 
 def options(value: Value) -> tuple[Value, ...]:
-    return value.options if isinstance(value, Union) else (value,)
+    return value.options if type(value) is Union else (value,)
 
 
 def either(values: Iterable[Value]) -> Value:
@@ -225,7 +225,7 @@ def either(values: Iterable[Value]) -> Value:
 
 def each(value: Value, change: Callable[[Value], Value]) -> Value:
     """Apply a function to a value, or to every option of a union."""
-    return either(map(change, value.options)) if isinstance(value, Union) else change(value)
+    return either(map(change, value.options)) if type(value) is Union else change(value)
 
 
 def guess(value: Value) -> Value:
@@ -242,18 +242,20 @@ def likely(value: Value) -> Value:
 
 def upper_bound(value: Value) -> Value:
     """Replace a type parameter by what is known of it."""
-    while isinstance(value, TypeParam):
+    while type(value) is TypeParam:
         value = value.bound
     return value
 
 
 def substitute(value: Value, bindings: Bindings) -> Value:
     """Fill in type parameters."""
-    if not bindings:
+    if not bindings or value is None:
         return value
     match value:
         case TypeParam():
-            return next((known for name, known in bindings if name == value.name), value)
+            for name, known in bindings:
+                if name == value.name:
+                    return known
         case Instance() if value.args:
             return Instance(value.path, value.key, _substitute_all(value.args, bindings))
         case External() if value.args:
@@ -271,12 +273,14 @@ def substitute(value: Value, bindings: Bindings) -> Value:
 
 
 def _substitute_all(values: tuple[Value, ...], bindings: Bindings) -> tuple[Value, ...]:
-    return tuple(substitute(value, bindings) for value in values)
+    return tuple([value and substitute(value, bindings) for value in values])
 
 
 def parts(value: Value) -> tuple[Value, ...]:
     """List the values directly inside a value."""
     match value:
+        case None:
+            return ()
         case Instance() | External():
             return value.args
         case TypeOf():
@@ -292,13 +296,18 @@ def type_params_in(value: Value) -> list[str]:
     """Name the type parameters that a value mentions, in order of first appearance."""
     if isinstance(value, TypeParam):
         return [value.name]
-    return list(dict.fromkeys(name for part in parts(value) for name in type_params_in(part)))
+    names: list[str] = []
+    for part in parts(value):
+        names += type_params_in(part)
+    return names and list(dict.fromkeys(names))
 
 
 def is_oversized(value: Value, limit: int = 200) -> bool:
     """Tell whether a value has grown past all use, as `x = (x, x)` repeated makes it do exponentially."""
-    pending = list(parts(value))
-    while pending and limit:
-        limit -= 1
-        pending.extend(parts(pending.pop()))
-    return bool(pending)
+    inside = list(parts(value))
+    for part in inside:  # which grows meanwhile
+        if part:
+            inside += parts(part)
+        if len(inside) > limit:
+            return True
+    return False

@@ -237,6 +237,8 @@ class PythonResolver(Outside):
     # Calls and containers.
 
     def call(self, callee: Value, path: str, args: Sequence[Expr]) -> Value:
+        if callee is None:
+            return None
         if isinstance(upper_bound(callee), Instance):
             method = self.member(callee, "__call__")
             return super().call(method, path, args) if isinstance(method, Function) else None

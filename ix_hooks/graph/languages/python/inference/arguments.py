@@ -32,6 +32,23 @@ class Site(NamedTuple):
     skipped: int
 
 
+class _Callee(NamedTuple):
+    """What is asked of a function for each call that bears its name."""
+
+    function: Function
+    name: str
+    owner: Instance | None
+    # What it takes, with a receiver. Each is None if there is no limit.
+    most_args: int | None
+    keywords: frozenset[str] | None
+
+    def fits(self, call: Call) -> bool:
+        """Tell whether it could take a call's arguments, with or without a receiver among them."""
+        if self.most_args is not None and len(call.args) > self.most_args:
+            return False
+        return self.keywords is None or self.keywords.issuperset(dict(call.keywords))
+
+
 class Arguments(Kin):
     def op_param(self, path: str, key: str, name: str, default: Expr) -> Value:
         """Infer a parameter, or with a name that is none of the function's, an item of its `**kwargs`."""
@@ -99,12 +116,20 @@ class Arguments(Kin):
     def _sites_by(self, names: list[str], function: Function, in_tests: bool, reader: Resolver) -> list[Site]:
         sites: list[Site] = []
         for name in names:
-            for path, item in self.evidence_on(CALLS, name, in_tests):
-                if site := self._site(path, Call(*item), function, reader):
+            key = ("python calls by name", name, in_tests)
+            calls = self.plain.lookups.settle(key, self._calls_named, name, in_tests)
+            if not calls:
+                continue
+            callee = self._as_callee(function)
+            for path, call in calls:
+                if callee.fits(call) and (site := self._site(path, call, callee, reader)):
                     sites.append(site)
                 if len(sites) == MAX_CALLS:
                     return sites
         return sites
+
+    def _calls_named(self, name: str, in_tests: bool) -> list[tuple[str, Call]]:
+        return [(path, Call(*item)) for path, item in self.evidence_on(CALLS, name, in_tests) if item[0]]
 
     def _names(self, function: Function) -> list[str]:
         """List the names by which a function is called: a constructor's are those of its classes."""
@@ -135,33 +160,43 @@ class Arguments(Kin):
                 aliases += _positional(params)[where : where + 1]
         return list(dict.fromkeys(spelling for alias in aliases for spelling in (alias, f"_{alias}")))
 
-    def _site(self, path: str, call: Call, function: Function, reader: Resolver) -> Site | None:
+    def _as_callee(self, function: Function) -> _Callee:
+        params = self.lookups.signature(function.path, function.key).params
+        passing = {param[1] for param in params}
+        most, keywords = None, None
+        if REST not in passing:
+            most = len(_positional(params)) + 1
+        if KEYWORD_REST not in passing:
+            keywords = frozenset(name for name, passed, _, _ in params if passed in (EITHER, KEYWORD))
+        return _Callee(function, own_name(function.key), self._class_of(function), most, keywords)
+
+    def _site(self, path: str, call: Call, callee: _Callee, reader: Resolver) -> Site | None:
         """Judge whether a call may reach a function."""
-        callee, params = call.callee, self.lookups.signature(function.path, function.key).params
-        if not callee or not _fits(call, params):
+        written = call.callee
+        assert written
+        is_named = written[0] == "member" and written[2] == callee.name
+        called = options(reader.evaluate(path, written))
+        for option in called:
+            if option and self._reaches(option, callee):
+                return Site(path, call, self._skipped(path, written[1], callee.function) if is_named else 0)
+        if not is_named or not callee.owner or callee.name in library.common_members():
             return None
-        called = reader.evaluate(path, callee)
-        if any(self._reaches(option, function) for option in options(called)):
-            return Site(path, call, self._skipped(path, callee, function))
         # Of a receiver, nothing may be known but that it has a method of this name with these parameters.
-        is_open = called == NULL or any(isinstance(option, Missing | None) for option in options(called))
-        is_named = callee[0] == "member" and callee[2] == own_name(function.key)
-        if is_open and is_named and self._class_of(function) and callee[2] not in library.common_members():
+        if not called or None in called or Missing in map(type, called):
             return Site(path, call, 0)
         return None
 
-    def _reaches(self, called: Value, function: Function) -> bool:
+    def _reaches(self, called: Value, callee: _Callee) -> bool:
         if isinstance(called, TypeOf):
             called = self._constructor(called.instance)
         if not isinstance(called, Function):
             return False
-        if (called.path, called.key) == (function.path, function.key):
+        if called.key == callee.function.key and called.path == callee.function.path:
             return True
-        name = own_name(function.key)
-        if name == "__init__" or name != own_name(called.key):
+        if not callee.owner or callee.name == "__init__" or callee.name != own_name(called.key):
             return False
-        owner = self._class_of(function)
-        return owner is not None and self._class_of(called) in self.family(owner)
+        above = self._class_of(called)
+        return above is not None and self.descends(callee.owner, above)
 
     def _class_of(self, function: Function) -> Instance | None:
         owner = function.key.rpartition(".")[0]
@@ -169,22 +204,11 @@ class Arguments(Kin):
             return Instance(function.path, owner)
         return None
 
-    def _skipped(self, path: str, callee: Expr, function: Function) -> int:
-        if not callee or callee[0] != "member" or callee[2] != own_name(function.key):
-            return 0
+    def _skipped(self, path: str, receiver: Expr, function: Function) -> int:
         if {"classmethod", "staticmethod"}.intersection(self.flags(function)):
             return 0
-        return int(isinstance(upper_bound(self.plain.evaluate(path, callee[1])), TypeOf))
+        return int(isinstance(upper_bound(self.plain.evaluate(path, receiver)), TypeOf))
 
 
 def _positional(params: tuple[Param, ...]) -> list[str]:
     return [name for name, passing, _, _ in params if passing in (POSITIONAL, EITHER)]
-
-
-def _fits(call: Call, params: tuple[Param, ...]) -> bool:
-    """Tell whether a function could take a call's arguments, with or without a receiver among them."""
-    passing = {param[1] for param in params}
-    if REST not in passing and len(call.args) > len(_positional(params)) + 1:
-        return False
-    names = {name for name, passed, _, _ in params if passed in (EITHER, KEYWORD)}
-    return KEYWORD_REST in passing or all(name in names for name, _ in call.keywords)

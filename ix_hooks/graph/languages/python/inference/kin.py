@@ -1,8 +1,9 @@
 """Finds subclasses, and merges the values that flow to one place."""
 
 from collections import Counter
-from collections.abc import Iterable
-from itertools import zip_longest
+from collections.abc import Collection, Iterable
+from itertools import chain, zip_longest
+from operator import attrgetter
 from typing import Any
 
 from ix_hooks.graph.facts import Expr
@@ -41,6 +42,8 @@ MAX_MERGED = 12
 MAX_DESCENDANTS = 60
 # Tests are large and show little, so fewer of them are read.
 MAX_TEST_WITNESSES = 10
+_SYMBOL = attrgetter("path", "key")
+_SILENT = frozenset((type(None), Foreign, Missing))
 _SEQUENCES = library.COLLECTIONS | {"tuple"}
 
 
@@ -72,6 +75,16 @@ class Kin(Inferrer, PythonResolver):
     def _own_family(self, instance: Instance) -> list[Instance]:
         lineage = self.lineage(Instance(instance.path, instance.key))
         return [Instance(kin.path, kin.key) for kin in lineage if isinstance(kin, Instance)]
+
+    def descends(self, heir: Instance, base: Instance) -> bool:
+        """Tell whether a class is another, or lies below it."""
+        key = base.key
+        return any(kin.key == key and kin.path == base.path for kin in self.family(heir))
+
+    def topmost(self, classes: Collection[Instance]) -> list[Instance]:
+        """Keep those of some classes that lie below none of the others."""
+        among = {(each.path, each.key) for each in classes}
+        return [each for each in classes if among.isdisjoint(map(_SYMBOL, self.family(each)[1:]))]
 
     def evidence_on(self, topic: str, name: str, in_tests: bool) -> list[tuple[str, tuple[Any, ...]]]:
         if not in_tests:
@@ -121,7 +134,7 @@ class Kin(Inferrer, PythonResolver):
 
     def merge(self, values: Iterable[Value]) -> Value:
         """Make one value of all that flows to a place. Unlike `either`, it generalises before it gives up."""
-        flat = dict.fromkeys(_apart_from_receiver(option) for value in values for option in options(value))
+        flat = dict.fromkeys(map(_apart_from_receiver, chain.from_iterable(map(options, values))))
         if len(flat) > 1:
             merged = self._with_containers_joined(list(flat))
             is_open = None in flat
@@ -177,6 +190,8 @@ def _nearest_shared(families: list[list[Instance]]) -> Instance | None:
 
 def _apart_from_receiver(value: Value) -> Value:
     """Free a value from the method that it came from, whose `self` is not that of the method it goes to."""
+    if value is None:
+        return None
     if isinstance(value, TypeParam) and value.name == SELF:
         return value.bound and TypeParam(OR_SUBCLASS, value.bound)
     if isinstance(value, TypeOf):
@@ -199,10 +214,8 @@ def unless_doubted(value: Value) -> Value:
 
 def is_telling(value: Value) -> bool:
     """Tell whether a value is, or holds, something of the project's."""
-    for option in options(value):
-        if isinstance(option, External):
-            if any(map(is_telling, option.args)):
-                return True
-        elif option is not None and not isinstance(option, Foreign | Missing):
-            return True
-    return False
+    if type(value) is Union:
+        return any(map(is_telling, value.options))
+    if type(value) is External:
+        return any(map(is_telling, value.args))
+    return type(value) not in _SILENT

@@ -32,7 +32,7 @@ class Receivers(Arguments):
     def by_use(self, path: str, receiver: Expr) -> Value:
         """Find the classes that fit how a receiver is used and named. The value is always open."""
         key = uses_key(receiver)
-        if not key:
+        if not key or not self.lookups.has(path, key):  # as in every test, which notes no uses
             return None
         return self.plain.lookups.settle(("by use", path, key), self._by_use, path, key, receiver)
 
@@ -58,10 +58,17 @@ class Receivers(Arguments):
         return common.issuperset(self.listed(path, uses_key(receiver))[1:])
 
     def _by_use(self, path: str, key: str, receiver: Expr) -> Value:
-        variable, *used = self.listed(path, key) or ("",)
+        variable, *used = self.listed(path, key)
+        if library.common_members().issuperset(used):
+            return None
         labels = [words for label in (variable, self._label(path, receiver)) if (words := _words(label))]
         if len(used) < 2 and not labels:
             return None
+        # Many functions name and use a receiver in just the same way.
+        signs = (tuple(used), frozenset(labels))
+        return self.plain.lookups.settle(("fitting", signs), self._fitting, *signs)
+
+    def _fitting(self, used: tuple[str, ...], labels: frozenset[Words]) -> Value:
         distinctive = [name for name in used if name not in library.common_members()]
         candidates = [owner for name in self._rarest(distinctive) for owner in self._having(name)]
         scores = {owner: self._score(owner, used, labels) for owner in dict.fromkeys(candidates)}
@@ -69,7 +76,7 @@ class Receivers(Arguments):
         if not best:
             return None
         fitting = [owner for owner, score in scores.items() if score == best]
-        topmost = [owner for owner in fitting if not any(kin in fitting for kin in self.family(owner)[1:])]
+        topmost = self.topmost(fitting)
         if len(topmost) > 1 and not self._are_related(topmost):
             return None
         return Union((*(TypeParam(OR_SUBCLASS, owner) for owner in topmost), None))
@@ -81,17 +88,20 @@ class Receivers(Arguments):
         return sorted((name for name in names if counts[name]), key=counts.__getitem__)[:2]
 
     def _having(self, name: str) -> list[Instance]:
+        return self.plain.lookups.settle(("having", name), self._with_member, name)
+
+    def _with_member(self, name: str) -> list[Instance]:
         return [Instance(path, key) for path, (key,) in self.evidence(MEMBERS + name)]
 
     def _are_related(self, classes: list[Instance]) -> bool:
         shared = set.intersection(*(set(self.family(each)) for each in classes))
         return bool(shared) and len(classes) <= MAX_TIED
 
-    def _score(self, owner: Instance, used: list[str], labels: list[Words]) -> int:
+    def _score(self, owner: Instance, used: tuple[str, ...], labels: frozenset[Words]) -> int:
         """Rate how well a class fits. It is not likely if that is 0."""
-        names = [words for kin in self.family(owner) if (words := _words(own_name(kin.key)))]
-        is_namesake = any(label[-len(name) :] == name for label in labels for name in names)
-        is_alike = any(_ends_alike(label, name) for label in labels for name in names)
+        names = self.plain.lookups.settle(("family names", owner.path, owner.key), self._family_names, owner)
+        alike = [(label, name) for label in labels for name in names if _ends_alike(label, name)]
+        is_alike = bool(alike)
         if len(used) < 2 and not is_alike:
             return 0
         own: dict[str, Value] = {}
@@ -106,7 +116,7 @@ class Receivers(Arguments):
         common = library.common_members()
         has_method = any(name not in common and not is_field(found) for name, found in own.items())
         if lacking * 2 < len(own):
-            if is_namesake:
+            if any(label[-len(name) :] == name for label, name in alike):
                 return _NAMED_AFTER
             if is_alike and has_method:
                 return _NAMED_ALIKE
@@ -114,6 +124,9 @@ class Receivers(Arguments):
         if len(own) == len(used) and len(own) >= (2 if has_method else 3):
             return _USED_ALIKE
         return 0
+
+    def _family_names(self, owner: Instance) -> list[Words]:
+        return [words for kin in self.family(owner) if (words := _words(own_name(kin.key)))]
 
     def _own(self, owner: Instance, name: str) -> Value:
         """Find a member that the project gives a class."""
@@ -129,7 +142,7 @@ class Receivers(Arguments):
             return True
         if any(isinstance(kin, External) and self.outside_base_has(kin, name) for kin in self.lineage(owner)):
             return True
-        return any(owner in self.family(other) for other in self._having(name))
+        return any(self.descends(other, owner) for other in self._having(name))
 
     def _label(self, path: str, receiver: Expr, depth: int = 4) -> str:
         """Name where a receiver came from: an attribute, a function, or a list in the singular."""

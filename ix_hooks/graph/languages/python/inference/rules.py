@@ -31,6 +31,8 @@ from ix_hooks.graph.link.values import (
 
 # The operations of references that are worth inferring, when they are not called.
 _ON_RECEIVERS = frozenset(("member", "probed", "stored"))
+_ONLY_FOREIGN = {Foreign}
+_GAPS = frozenset((type(None), Missing, FunctionType))
 _CALLING = (CALL, DECORATOR)
 # With more targets than this, the method that they override is one too.
 MAX_EXACT = 3
@@ -50,6 +52,8 @@ class PythonInferrer(Stores):
             assert isinstance(self.below, Inferrer)
             return self.below.likely_meanings(path, reference, proven)
         inferred = self.meanings(path, expr, relation)
+        if not any(inferred):
+            return []
         if relation in _CALLING:
             inferred += self._called_instances(inferred)
         if not all(inferred) or len(inferred) > MAX_EXACT:
@@ -60,17 +64,19 @@ class PythonInferrer(Stores):
 
     def _is_open(self, path: str, expr: tuple[Any, ...], relation: str, proven: list[Value]) -> bool:
         """Tell whether a reference may have a target to infer. Most end here, which keeps inference cheap."""
-        if proven and all(isinstance(meaning, Foreign) for meaning in proven):
+        if set(map(type, proven)) == _ONLY_FOREIGN:
             return False
         if expr[0] in self.frameworks:
             return not any(proven)  # what a rule only guesses stays a guess
         if expr[0] not in _ON_RECEIVERS:
             return relation in _CALLING
-        if relation == CALL and any(isinstance(found, Variable) and not found.key for found in proven):
+        if relation == CALL:
+            for found in proven:
+                if type(found) is Variable and not found.key:
+                    return True
+        if self.lookups.is_provided(EVIDENCE + MEMBERS + expr[2]):
             return True
-        if expr[2] in self.listed(path, TEST_MEMBERS):
-            return True
-        return self.lookups.is_provided(EVIDENCE + MEMBERS + expr[2])
+        return expr[2] in self.listed(path, TEST_MEMBERS)
 
     def _called_instances(self, meanings: list[Value]) -> list[Value]:
         held = [option for meaning in meanings for option in options(self.contents(meaning))]
@@ -106,7 +112,7 @@ class PythonInferrer(Stores):
 
     def op_name(self, path: str, key: str) -> Value:
         proven = self.plain.op_name(path, key)
-        if _has_gap(proven):
+        if proven is None or _has_gap(proven):
             return super().op_name(path, key)
         return proven
 
@@ -139,7 +145,7 @@ class PythonInferrer(Stores):
         found = self.member(receiver, name)
         if is_telling(found):
             return found
-        is_open = receiver == NULL or not all(options(receiver))
+        is_open = receiver is None or receiver == NULL or not all(options(receiver))
         if is_open and (used := self.member(self.by_use(path, owner), name)):
             return used
         if not is_telling(receiver) and (usual := self.by_convention(path, owner, name)):
@@ -170,8 +176,7 @@ class PythonInferrer(Stores):
                 family = family[family.index(self.family(instance)[0]) + 1 :]
             having = [kin for kin in family if self.lookups.has(kin.path, f"{kin.key}.{name}")]
             owners.update(dict.fromkeys(having[:1]))
-        topmost = [owner for owner in owners if not any(kin in owners for kin in self.family(owner)[1:])]
-        if topmost:
+        if topmost := self.topmost(owners):
             found = [self.plain.member(TypeParam(OR_SUBCLASS, owner), name) for owner in topmost]
             return found[0] if len(found) == 1 else Union(tuple(found[:MAX_CANDIDATES]))
         return Variable(instance.path, "", (SET_ELSEWHERE, instance.key, name))
@@ -275,7 +280,7 @@ def _is_enough(value: Value) -> bool:
 
 
 def _has_gap(value: Value) -> bool:
-    if value is None or value == NULL or isinstance(value, Missing | FunctionType):
+    if type(value) in _GAPS or (type(value) is Union and not value.options):
         return True
     return any(map(_has_gap, parts(value)))
 

@@ -28,7 +28,7 @@ SET_ELSEWHERE = "set elsewhere"
 
 class Stores(Receivers):
     def contents(self, value: Value) -> Value:
-        if not isinstance(value, Variable) or not value.expr:
+        if type(value) is not Variable or not value.expr:
             return super().contents(value)
         receiver = dict(value.bindings).get(SELF)
         holder = upper_bound(receiver)
@@ -71,15 +71,14 @@ class Stores(Receivers):
         return self.with_samples(held, self._assigned(receiver, name, True))
 
     def _assigned(self, receiver: Instance, name: str, in_tests: bool) -> list[Value]:
-        wanted, ancestors = self.family(receiver)[0], self.family(receiver)[1:]
         is_sample = in_tests and not layout.is_test(receiver.path)
         stores = self.plain.lookups.settle(("python stores", name, in_tests), self._stores, name, in_tests)
         values: list[Value] = []
         for path, owner, value, holder in stores:
             if owner[0] != "self":
-                if wanted in self.family(holder) or holder in ancestors:
+                if self.descends(holder, receiver) or holder in self.family(receiver)[1:]:
                     values.append(self.read(path, value, is_sample))
-            elif wanted in self.family(holder):
+            elif self.descends(holder, receiver):
                 # The class's own entry says what a descriptor or a metaclass makes of the value.
                 field = self.plain.own_member(holder, name)
                 if isinstance(field, Variable):
