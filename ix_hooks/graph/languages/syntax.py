@@ -4,6 +4,8 @@ from functools import cache, lru_cache
 from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
+from itertools import filterfalse
+from operator import attrgetter
 from types import ModuleType
 
 from tree_sitter import Language, Node, Parser
@@ -12,6 +14,7 @@ from ix_hooks.graph.facts import Facts
 from ix_hooks.graph.languages.spec import GrammarError
 
 TOO_DEEP = "nested too deeply to index in full"
+_IS_EXTRA = attrgetter("is_extra")
 
 
 @cache
@@ -70,15 +73,15 @@ def line(node: Node) -> int:
 
 def span(node: Node) -> tuple[int, int]:
     """Return the first and the last line."""
-    row, column = node.end_point
+    first, (row, column) = node.start_point[0] + 1, node.end_point
     if column == 0:  # it ends with a line break
-        return line(node), max(row, line(node))
-    return line(node), row + 1
+        return first, max(row, first)
+    return first, row + 1
 
 
 def children(node: Node | None) -> list[Node]:
     """List the named children, without comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
+    return [*filterfalse(_IS_EXTRA, node.named_children)] if node else []
 
 
 def child(node: Node | None, *types: str) -> Node | None:

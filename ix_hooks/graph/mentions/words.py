@@ -1,6 +1,7 @@
 """Collects the words of a text, each with how it is written and its lines."""
 
 import re
+from functools import lru_cache
 
 from ix_hooks.graph import languages
 from ix_hooks.graph.mentions import DOTTED, MODULE, PATH, STRING
@@ -48,18 +49,25 @@ class Words:
         """Add a string, given without quotes, if it is a name. Of a path or dotted name, add the parts."""
         if string.isidentifier() and "__" not in string:
             self.add(string, form, offset)
-        elif _NAME_OR_PATH.fullmatch(string) and "://" not in string:
-            for part in _MEMBER_SIGN.split(string):
-                self._add_parts(part, offset, form)
+            return
+        for word, its_form in _parts_of(string, form == MODULE):
+            self.add(word, its_form, offset)
 
-    def _add_parts(self, string: str, offset: int, form: str) -> None:
-        is_path = "/" in string or string.endswith(_FILE_ENDINGS)
-        if is_path and form != MODULE:
+
+@lru_cache(4096)
+def _parts_of(string: str, is_module: bool) -> list[tuple[str, str]]:
+    """List the words of a path or a dotted name, each with its form. A project repeats such strings."""
+    if not _NAME_OR_PATH.fullmatch(string) or "://" in string:
+        return []
+    found: list[tuple[str, str]] = []
+    for part in _MEMBER_SIGN.split(string):
+        form = DOTTED
+        if is_module:
+            form = MODULE
+        elif "/" in part or part.endswith(_FILE_ENDINGS):
             form = PATH
-        elif form != MODULE:
-            form = DOTTED
-        for word in _PART.findall(string):
-            self.add(word, form, offset)
+        for word in _PART.findall(part):
+            found.append((word, form))
             if "__" in word.strip("_"):  # an ORM's `author__name`
-                for name in filter(None, word.split("__")):
-                    self.add(name, form, offset)
+                found += [(name, form) for name in word.split("__") if name]
+    return found

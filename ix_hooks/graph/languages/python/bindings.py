@@ -33,7 +33,7 @@ class Bindings(Statements):
         target, right, owner = node.child(0), node.child_by_field_name("right"), self.owner
         assert target
         if node.child_count == 3 and right and self.scope.kind != MODULE:  # the usual case, kept short
-            value = self.value(right)
+            value = self.readers[right.kind_id](self, right)
             self.assign(target, value)
             return value
         type_node = node.child_by_field_name("type")
@@ -53,7 +53,8 @@ class Bindings(Statements):
         if right or self.scope.kind == MODULE:
             self.assign(target, value)
         elif target.type == "identifier":
-            self._declare_field(target)
+            if self.scope.kind == CLASS:
+                self._declare_field(target)
             self.scope.bind(text(target), self.keep(self.scope.declared.get(text(target))))
         elif target.type == "attribute" and self._is_receiver(target.children[0]):
             self.fields.declare(self.scope.class_key, text(target.children[-1]), target)
@@ -76,8 +77,10 @@ class Bindings(Statements):
         ):
             arguments = children(children(node)[0].child_by_field_name("arguments"))
             self._export(arguments[0] if arguments else None, replace=False)
-        for child in (node.child(0),) if node.child_count == 1 else node.named_children:
-            self.value(child)
+        if node.child_count == 1 and (only := node.child(0)):
+            self.readers[only.kind_id](self, only)
+        else:
+            self.values(node.named_children)
 
     def _export(self, node: Node | None, replace: bool) -> None:
         """Follow `__all__`. One that is computed is recorded as unknown."""
@@ -105,9 +108,9 @@ class Bindings(Statements):
             self.fields.annotate(self.scope.class_key, text(target.named_children[-1]), declared)
 
     def _declare_field(self, target: Node) -> None:
-        if self.scope.kind == CLASS:
-            self.fields.declare(self.scope.key, self.word(target), target)
-            self.scope.fields.add(self.word(target))
+        name = self.word(target)
+        self.fields.declare(self.scope.key, name, target)
+        self.scope.fields.add(name)
 
     def _is_receiver(self, node: Node) -> bool:
         receiver = self.scope.receiver
@@ -116,7 +119,8 @@ class Bindings(Statements):
     def assign(self, target: Node, value: Expr) -> None:
         kind = target.type
         if kind == "identifier":
-            self._declare_field(target)
+            if self.scope.kind == CLASS:
+                self._declare_field(target)
             self._assign_name(self.word(target), value)
         elif kind == "attribute":
             self._assign_attribute(target, value)
@@ -228,9 +232,10 @@ class Bindings(Statements):
                         self.scope.bind(bound, ("overlaid", spec, bound, value))
             elif part.type in ("dotted_name", "aliased_import"):
                 name = part.child_by_field_name("name") or part
-                imported = ("imported", spec, text(name))
-                self.refer(text(name), name, IMPORT, imported)
-                self._bind_import(text(part.child_by_field_name("alias") or name), imported)
+                word = self.word(name)
+                imported = ("imported", spec, word)
+                self.refer(word, name, IMPORT, imported)
+                self._bind_import(text(part.child_by_field_name("alias")) or word, imported)
 
     def run_future_import_statement(self, node: Node) -> None:
         pass
@@ -254,12 +259,14 @@ class Bindings(Statements):
 
 
 def _is_empty_container(value: Expr) -> bool:
-    match value:
-        case ("external", "list" | "dict", None, *_):
-            return True
-        case ("call", ("global", name) | ("member", _, name), *args):
-            return name == "defaultdict" or (name in _CONTAINERS and not args)
-    return False
+    if not value:
+        return False
+    if value[0] == "external":
+        return value[1] in ("list", "dict") and value[2:3] == (None,)
+    if value[0] != "call" or not value[1] or value[1][0] not in ("global", "member"):
+        return False
+    name = value[1][-1]
+    return name == "defaultdict" or (name in _CONTAINERS and len(value) == 2)
 
 
 def _wraps(value: Expr, definition: Expr) -> bool:

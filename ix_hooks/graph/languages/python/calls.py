@@ -8,10 +8,10 @@ from tree_sitter import Node
 
 from ix_hooks.graph.facts import CALL, VALUE, WRITE, Expr
 from ix_hooks.graph.frameworks.base import IN_CLASS_BODY, CallSite, Framework
-from ix_hooks.graph.languages.python.expressions import name_in
+from ix_hooks.graph.languages.python.expressions import SPLAT_KINDS, name_in
 from ix_hooks.graph.languages.python.fields import EXPLAINED
 from ix_hooks.graph.languages.python.flows import LOOKING_UP, Flows
-from ix_hooks.graph.languages.python.inference.evidence import Call, own_name
+from ix_hooks.graph.languages.python.inference.evidence import Given, own_name
 from ix_hooks.graph.languages.python.parsing import kind_id
 from ix_hooks.graph.languages.python.scopes import CLASS
 from ix_hooks.graph.languages.python.targets import SPLATS
@@ -19,7 +19,6 @@ from ix_hooks.graph.languages.syntax import children, text
 
 _ARGUMENT_LIST, _KEYWORD_ARGUMENT = kind_id("argument_list"), kind_id("keyword_argument")
 _COMMENT = kind_id("comment")
-_SPLAT_KINDS = frozenset(kind_id(kind) for kind in SPLATS)
 _COMPUTED_CALLEES = frozenset(map(kind_id, ("call", "subscript", "parenthesized_expression")))
 # The name of a call whose callee has none, as in `handlers[kind]()`.
 UNNAMED = "()"
@@ -32,6 +31,7 @@ _REFLECTION = {
     "setattr": (WRITE, "stored"),
     "delattr": (WRITE, "stored"),
 }
+_NAMING_FIELDS = ("get", *_REFLECTION)
 
 
 class Calls(Flows):
@@ -54,53 +54,53 @@ class Calls(Flows):
         elif callee and callee[-1] in ("cast", "TypeVar", "super"):
             value = self._special_call(callee, children(arguments))
         elif arguments.child_count > 2:
-            value = self._call_with_arguments(function, callee, arguments)
+            value = self._call_with_arguments(node, function, callee, arguments)
         else:
             value = callee and ("call", callee)
         self.in_type = was
         return value
 
-    def _call_with_arguments(self, function: Node, callee: Expr, arguments: Node) -> Expr:
+    def _call_with_arguments(self, node: Node, function: Node, callee: Expr, arguments: Node) -> Expr:
         nodes = arguments.named_children
-        call = self._arguments(callee, nodes)
-        args = call.args[:MAX_ARGUMENTS]
+        given = self._arguments(nodes)
+        positional, keywords, _, _ = given
+        args = positional[:MAX_ARGUMENTS]
         if self.lambdas:
             for slot, where in self.lambdas.pop(arguments.id, ()):
                 others = [None if arg and arg[0] == "signature" else arg for arg in args]
                 self.facts.names[slot] = callee and ("expected", callee, where, *others)
         if not callee or not nodes:
             return None
-        self._refer_to_fields(callee, nodes, args)
-        self.note_call(function, call)
         name = callee[-1]
         value: Expr = ("call", callee, *args)
+        if keywords or name in _NAMING_FIELDS:
+            self._refer_to_fields(callee, nodes, args)
+        self.note_call(function, (callee, *given))
         if name in LOOKING_UP:
             value = self.with_inference(value, nodes)
-        if not self.watchers or not isinstance(name, str):
+        if not self.watchers or type(name) is not str:
             return value
         watchers = self.watchers.get(name)
         if not watchers and self.scope.kind == CLASS:
             watchers = self.watchers.get(IN_CLASS_BODY)
         for framework in watchers or ():
-            site = CallSite(
-                name, callee, call.args, dict(call.keywords), function.parent, self.path, self.owner
-            )
+            site = CallSite(name, callee, positional, dict(keywords), node, self.path, self.owner)
             if rule := framework.read_call(site, self.facts):
                 value = self.keep((EXPLAINED, rule, value))
         return value
 
-    def _arguments(self, callee: Expr, nodes: list[Node]) -> Call:
+    def _arguments(self, nodes: list[Node]) -> Given:
         """Read all arguments. Of the positional ones, those before any `*args` are kept."""
         args: list[Expr] = []
         keywords: list[tuple[str, Expr]] = []
         relays_args = relays_keywords = ""
-        positional = True
+        positional, readers = True, self.readers
         for node in nodes:
             kind = node.kind_id
             if kind == _KEYWORD_ARGUMENT:
                 value = self.value(node.child(node.child_count - 1))
                 keywords.append((self.word(node.child(0) or node), value))
-            elif kind in _SPLAT_KINDS:
+            elif kind in SPLAT_KINDS:
                 spread = self.read_parenthesized_expression(node)
                 if spread and spread == self.scope.rest and positional:
                     relays_args = self.scope.key
@@ -108,24 +108,24 @@ class Calls(Flows):
                     relays_keywords = self.scope.key
                 positional = False
             elif kind != _COMMENT:
-                value = self.value(node)
+                value = readers[kind](self, node)
                 if positional:
                     args.append(value)
-        return Call(callee, tuple(args), tuple(keywords), relays_args, relays_keywords)
+        return tuple(args), tuple(keywords), relays_args, relays_keywords
 
     def _special_call(self, callee: tuple[Any, ...], nodes: list[Node]) -> Expr:
         if callee == ("global", "super"):
-            args = self._arguments(callee, nodes).args
+            args = self._arguments(nodes)[0]
             own = not args or own_name(text(nodes[0])) == own_name(self.scope.class_key)
             return ("super", self.scope.class_key) if own and self.scope.class_key else None
         if callee[-1] == "TypeVar" and nodes:
             bounds = [n.named_children[-1] for n in nodes if re.match(r"bound\s*=", text(n))]
             bound = self.annotation(bounds[0]) if bounds else None
-            self._arguments(callee, [n for n in nodes if n.type != "keyword_argument"])
+            self._arguments([n for n in nodes if n.type != "keyword_argument"])
             return ("type_param", text(nodes[0]).strip("'\""), bound and ("instance", bound))
         if callee[-1] == "cast" and len(nodes) == 2 and nodes[0].type in ("string", "subscript"):
             return ("call", callee, self.annotation(nodes[0]), self.value(nodes[1]))
-        return ("call", callee, *self._arguments(callee, nodes).args[:MAX_ARGUMENTS])
+        return ("call", callee, *self._arguments(nodes)[0][:MAX_ARGUMENTS])
 
     def _refer_to_fields(self, callee: tuple[Any, ...], nodes: list[Node], args: Sequence[Expr]) -> None:
         """Leave a reference for each keyword or string among the arguments that may name a field."""

@@ -1,7 +1,8 @@
 """Python's modules, classes and functions."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 from tree_sitter import Node
 
@@ -15,10 +16,11 @@ from ix_hooks.graph.languages.python.expressions import NULL, STR
 from ix_hooks.graph.languages.python.fields import IN_CLASS
 from ix_hooks.graph.languages.python.inference.evidence import Call, Evidence
 from ix_hooks.graph.languages.python.modules import importable_name
-from ix_hooks.graph.languages.python.parsing import parse_tolerantly
+from ix_hooks.graph.languages.python.parsing import PARSER, parse_tolerantly
 from ix_hooks.graph.languages.python.scopes import CLASS, FUNCTION, Env, Scope
 from ix_hooks.graph.languages.python.targets import bound_names
 from ix_hooks.graph.languages.syntax import children, line, span, text
+from ix_hooks.graph.languages.walker import Handlers
 
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
 _KNOWN_DECORATORS = ("property", "reify", "staticmethod", "classmethod", "abstractmethod", "setter", "wraps")
@@ -29,9 +31,7 @@ def extract(path: str, source: bytes, facts: Facts) -> None:
     if not path.endswith(".ipynb"):
         facts.provides.add(importable_name(path))
     root, parsed = parse_tolerantly(source, facts)
-    shown = frameworks.triggered_by("python", path, parsed).values()
-    reader = _Recorder if any(framework.needs_values(path, source) for framework in shown) else Extractor
-    reader(facts, path, parsed).module(root)
+    Extractor(facts, path, parsed).module(root)
 
 
 class Extractor(Bindings):
@@ -39,6 +39,8 @@ class Extractor(Bindings):
         super().__init__(facts, source, Evidence(facts, layout.is_test(path)))
         self.frameworks = frameworks.triggered_by("python", path, source).values()
         self.path, self.watchers = path, _watchers(tuple(self.frameworks))
+        if any(framework.needs_values(path, source) for framework in self.frameworks):
+            self.readers = _recording_readers()
 
     def module(self, root: Node) -> None:
         module = self.scope
@@ -95,9 +97,11 @@ class Extractor(Bindings):
     def run_class_definition(self, node: Node, whole: Node | None = None) -> None:
         outside, owner, name = self.scope, self.owner, self.word(node.child_by_field_name("name") or node)
         key = self.owner = self._define(node, whole or node, "class")
-        self._decorate(_decorators(whole))
+        decorators = _decorators(whole)
+        self._decorate(decorators)
+        written = [text(decorator) for decorator in decorators]
         type_params = self._type_params(node.child_by_field_name("type_parameters"))
-        bases, flags = [], [_last_name(text(decorator)) for decorator in _decorators(whole)]
+        bases, flags = [], list(map(_last_name, written))
         for base in children(node.child_by_field_name("superclasses")):
             if base.type == "keyword_argument":
                 value = self.value(base)
@@ -112,7 +116,7 @@ class Extractor(Bindings):
         visible = frame.outer | frame.env | {name: ("class", key)} if frame.is_local else frame.env
         body = self.scope = Scope(CLASS, key, visible | type_params if type_params else visible, outside)
         body.type_params = outside.type_params | type_params
-        body.decorators = [*outside.decorators, *map(text, _decorators(whole))]
+        body.decorators = [*outside.decorators, *written]
         self.run_block(node.child_by_field_name("body"))
         self._export_members(body)
         self.scope, self.owner = outside, owner
@@ -133,7 +137,7 @@ class Extractor(Bindings):
     def run_function_definition(self, node: Node, whole: Node | None = None) -> None:
         outside, owner, name = self.scope, self.owner, self.word(node.child_by_field_name("name") or node)
         decorators = _decorators(whole)
-        written = [text(decorator) for decorator in decorators]
+        written = list(map(text, decorators))
         flags = tuple(map(_last_name, written))
         is_method = outside.kind == CLASS
         if "overload" in flags:  # the implementation below is the definition
@@ -175,10 +179,10 @@ class Extractor(Bindings):
         body.declared = {name: env[name] for name, _, _, declared in params if declared}
         if params or flags:
             self.facts.signatures[key] = Signature((), (), tuple(params), flags)
-        captured = outside.frame.capture()
-        outside.frame.deferred.append(lambda: self._body(node, body, captured, returns, flags))
+        frame = outside.frame
+        frame.deferred.append(partial(self._body, node, body, frame.capture(), returns, flags))
         self.owner = owner
-        if is_method and any(flag.lower().endswith(("property", "reify")) for flag in flags):
+        if is_method and flags and any(flag.lower().endswith(("property", "reify")) for flag in flags):
             outside.bind(name, ("variable", key, ("name", f"{key}()")))
         elif not (name in outside.env and {"setter", "deleter", "getter"}.intersection(flags)):
             outside.bind(name, ("function", key))
@@ -190,8 +194,8 @@ class Extractor(Bindings):
         env: Env = {}
         for name, passing, _, declared in params:
             passed = ("param", body.key, name, defaults.get(name))
-            env[name] = self.keep(declared) or passed
-            if _is_vague(declared):
+            env[name] = self.keep(declared) if declared else passed
+            if declared and _is_vague(declared):
                 env[name] = self.keep(("refined", declared, passed))
             if passing == f.REST:
                 body.rest = env[name]
@@ -240,12 +244,12 @@ class Extractor(Bindings):
                 self._make_local(scope, name, union(values))
         if returns is None and scope.yields:
             returns = ("external", "Iterator", union(scope.yields))
-        elif returns is None and any(value != NULL for value in scope.returns):
+        elif returns is None and scope.returns.count(NULL) < len(scope.returns):
             # One that returns nothing is left unknown: it is usually there to be overridden.
             returns = union(scope.returns)
         elif scope.returns and _is_vague(returns):
             returns = ("refined", returns, union(scope.returns))
-        if any(flag.endswith("contextmanager") for flag in flags):
+        if flags and any(flag.endswith("contextmanager") for flag in flags):
             returns = ("external", "ContextManager", ("element", returns))
         if flags and f"{scope.key} decorated" in self.facts.names:
             returns = ("replaced", ("name", f"{scope.key} decorated"), returns)
@@ -264,14 +268,18 @@ class Extractor(Bindings):
             self.facts.refer(name, f.CALL, value, number, scope.key)
 
 
-class _Recorder(Extractor):
-    """Fills `facts.values` as well. Other files are spared even a test for it."""
+@cache
+def _recording_readers() -> Handlers:
+    """Make readers that fill `facts.values` as well. Other files are spared even a test for it."""
+    readers = Extractor.handlers("read_", "look_through", PARSER.language)
 
-    def value(self, node: Node | None) -> Expr:
-        expr = super().value(node)
-        if node and expr:
-            self.facts.values[node.id] = expr
+    def record(extractor: Extractor, node: Node) -> Expr:
+        expr = readers[node.kind_id](extractor, node)
+        if expr:
+            extractor.facts.values[node.id] = expr
         return expr
+
+    return defaultdict(lambda: record)
 
 
 @cache

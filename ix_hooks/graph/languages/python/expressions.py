@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 from tree_sitter import Node
@@ -30,7 +31,10 @@ _LITERALS: dict[str, Expr] = {
 # The commonest nodes are told apart by number, which spares making a string of each one's kind.
 _CONSTANTS = {kind_id(kind): value for kind, value in _LITERALS.items()}
 _IDENTIFIER, _ATTRIBUTE, _STRING = kind_id("identifier"), kind_id("attribute"), kind_id("string")
+SPLAT_KINDS = frozenset(map(kind_id, SPLATS))
+_KIND = attrgetter("kind_id")
 _QUOTED_NAME = re.compile(rb"""["'](\w+)["']""")
+_POSITION = re.compile(r"-?[0-9]{1,4}")
 _MAY_BE_OPEN = frozenset(("param", "name", "call", "member", "index", "item", "assigned"))
 _COMPUTED = frozenset(("union", "narrow", "exclude"))
 # Operations under which a name stands for a definition, and not for a local value.
@@ -69,7 +73,7 @@ class Expressions(Walker):
         # By argument list: the slot of each lambda in it, and its position or keyword.
         self.lambdas: dict[int, list[tuple[str, int | str]]] = {}
         self._words = Words()
-        self._readers = self.handlers("read_", "look_through", PARSER.language)
+        self.readers = self.handlers("read_", "look_through", PARSER.language)
 
     def assign(self, target: Node, value: Expr) -> None:
         raise NotImplementedError
@@ -81,11 +85,15 @@ class Expressions(Walker):
     def value(self, node: Node | None) -> Expr:
         if node is None:
             return None
-        return self._readers[node.kind_id](self, node)
+        return self.readers[node.kind_id](self, node)
+
+    def values(self, nodes: list[Node]) -> list[Expr]:
+        readers = self.readers
+        return [readers[node.kind_id](self, node) for node in nodes]
 
     def look_through(self, node: Node) -> Expr:
-        if node.kind_id in _CONSTANTS:
-            return _CONSTANTS[node.kind_id]
+        if (kind := node.kind_id) in _CONSTANTS:
+            return _CONSTANTS[kind]
         for child in node.named_children:
             self.value(child)
         return None
@@ -99,10 +107,11 @@ class Expressions(Walker):
             self.in_type = was
 
     def keep(self, expr: Expr) -> Expr:
-        return self.facts.keep(self.owner, expr)
+        return expr and self.facts.keep(self.owner, expr)
 
     def refer(self, name: str, node: Node, relation: str, expr: Expr) -> None:
-        self.facts.refer(name, relation, expr, self._string_line or node.start_point[0] + 1, self.owner)
+        site = (self._string_line or node.start_point[0] + 1, self.owner)
+        self.facts.references.setdefault((name, relation, expr), []).append(site)
 
     def named(self, node: Node, relation: str) -> Expr:
         """Read a node that is called, inherited from or used as a decorator."""
@@ -180,7 +189,7 @@ class Expressions(Walker):
         return STR
 
     def read_parenthesized_expression(self, node: Node) -> Expr:
-        values = [self.value(child) for child in children(node)]
+        values = self.values(children(node))
         return values[0] if values else None
 
     read_type = read_parenthesized_expression
@@ -212,7 +221,7 @@ class Expressions(Walker):
             return self.annotation(indexes[0])
         if self.in_type or last_name in _TYPE_FORMS or relation not in (VALUE, CALL):
             return owner and ("index", owner, *(self.annotation(index) for index in indexes))
-        values = [self.value(index) for index in indexes]
+        values = self.values(indexes)
         if owner is None or not indexes:
             return None
         if key := self.refer_to_key(owner, indexes[0], key_relation):
@@ -220,7 +229,7 @@ class Expressions(Walker):
         if indexes[0].type == "slice":
             return ("slice", owner)
         position = text(indexes[0]) if indexes[0].type in ("integer", "unary_operator") else ""
-        if re.fullmatch(r"-?[0-9]{1,4}", position):
+        if position and _POSITION.fullmatch(position):
             return ("item", owner, int(position))
         return ("index", owner, *values)
 
@@ -346,15 +355,15 @@ class Expressions(Walker):
 
     def read_tuple(self, node: Node) -> Expr:
         parts = children(node)
-        values = [self.value(part) for part in parts]
-        if len(parts) > MAX_ITEMS or any(part.type in SPLATS for part in parts):
+        values = self.values(parts)
+        if len(parts) > MAX_ITEMS or not SPLAT_KINDS.isdisjoint(map(_KIND, parts)):
             return ("external", "Sequence", _any_of(values))
         return ("external", "tuple", *values)
 
     read_expression_list = read_tuple
 
     def read_list(self, node: Node) -> Expr:
-        values = [self.value(part) for part in children(node)]
+        values = self.values(children(node))
         return ("external", "tuple", *values) if self.in_type else ("external", node.type, _any_of(values))
 
     read_set = read_list

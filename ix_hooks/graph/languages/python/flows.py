@@ -5,12 +5,13 @@ from tree_sitter import Node
 from ix_hooks.graph.facts import Expr, union
 from ix_hooks.graph.languages.python.closures import Closures
 from ix_hooks.graph.languages.python.expressions import name_in
-from ix_hooks.graph.languages.python.inference.evidence import Call
+from ix_hooks.graph.languages.python.inference.evidence import Call, CallFields
 from ix_hooks.graph.languages.python.inference.patterns import affixes
 from ix_hooks.graph.languages.python.scopes import Scope
 
 _ADDS_ONE = frozenset(("append", "appendleft", "add", "insert"))
 _ADDS_SEVERAL = frozenset(("extend", "extendleft", "update"))
+_ADDING = frozenset((*_ADDS_ONE, *_ADDS_SEVERAL, "setdefault"))
 # Functions that call their first argument with the others.
 _CALLS_FIRST = frozenset(("partial", "submit", "to_thread", "call_soon"))
 # The calls that `with_inference` may improve on.
@@ -18,20 +19,23 @@ LOOKING_UP = ("getattr", "get", "pop")
 
 
 class Flows(Closures):
-    def note_call(self, function: Node, call: Call) -> None:
-        assert call.callee
-        name, args = call.callee[-1], call.args
+    def note_call(self, function: Node, call: CallFields) -> None:
+        callee, args, keywords, _, _ = call
+        assert callee
+        name = callee[-1]
+        if self.evidence.is_test and callee[0] == "member" and name.startswith("assert"):
+            return
         self.evidence.calls[call] = None
         if name in _CALLS_FIRST and args:
-            self.evidence.calls[call._replace(callee=args[0], args=args[1:])] = None
+            self.evidence.calls[Call(args[0], args[1:], *call[2:])] = None
         elif name in ("Thread", "Process"):
-            keywords = dict(call.keywords)
-            passed = keywords.get("args")
+            named = dict(keywords)
+            passed = named.get("args")
             if passed and passed[:2] == ("external", "tuple"):
-                self.evidence.calls[Call(keywords.get("target"), passed[2:], ())] = None
-        elif args and call.callee[0] == "member" and (added := _added_by(name, args)):
+                self.evidence.calls[Call(named.get("target"), passed[2:], ())] = None
+        elif name in _ADDING and args and callee[0] == "member" and (added := _added_by(name, args)):
             receiver = function.children[0] if function.type == "attribute" else function
-            self.note_addition(receiver, call.callee[1], added)
+            self.note_addition(receiver, callee[1], added)
 
     def note_addition(self, node: Node, container: Expr, added: Expr) -> None:
         """Note what is put into a container. `added` is a container of just that."""

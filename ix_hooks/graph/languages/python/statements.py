@@ -25,32 +25,30 @@ class Statements(Calls):
         self._statements = self.handlers("run_", "value", PARSER.language)
 
     def run_block(self, block: Node | None) -> None:
+        scope, owner = self.scope, self.owner
         for node in block.named_children if block else ():
-            self.statement(node)
+            try:
+                self._statements[node.kind_id](self, node)
+            except RecursionError:
+                self.scope, self.owner = scope, owner
+                self.in_type = False
+                self.facts.problem = TOO_DEEP
+            except (AssertionError, IndexError, ValueError):
+                # A node that holds a syntax error may lack parts that its kind otherwise always has.
+                if not node.has_error:
+                    raise
+                self.scope, self.owner = scope, owner
 
     # The debris of a syntax error may hold whole statements.
     run_ERROR = run_block
-
-    def statement(self, node: Node) -> None:
-        state = self.scope, self.owner
-        try:
-            self._statements[node.kind_id](self, node)
-        except RecursionError:
-            self.scope, self.owner = state
-            self.in_type = False
-            self.facts.problem = TOO_DEEP
-        except (AssertionError, IndexError, ValueError):
-            # A node that holds a syntax error may lack parts that its kind otherwise always has.
-            if not node.has_error:
-                raise
-            self.scope, self.owner = state
 
     def run_expression_statement(self, node: Node) -> None:
         for child in node.named_children:
             self.value(child)
 
     def run_return_statement(self, node: Node) -> None:
-        self.scope.returns.append(self.read_parenthesized_expression(node) if children(node) else NULL)
+        values = self.values(children(node))
+        self.scope.returns.append(values[0] if values else NULL)
         if self.scope.result:
             self.write_keys(node.children[-1], self.scope.result)
         self.scope.unreachable = True
@@ -180,10 +178,12 @@ class Statements(Calls):
         for item in children(children(node)[0]):
             for part in children(item):
                 self._bind_as(part, "enter")
-        self.run_block(node.child_by_field_name("body"))
-        # A context manager may swallow the exception that ended its body.
-        body = children(node.child_by_field_name("body"))
-        self.scope.unreachable &= bool(body) and body[-1].type != "raise_statement"
+        body = node.child_by_field_name("body")
+        self.run_block(body)
+        if self.scope.unreachable:
+            # A context manager may swallow the exception that ended its body.
+            statements = children(body)
+            self.scope.unreachable = bool(statements) and statements[-1].type != "raise_statement"
 
     def _bind_as(self, node: Node, operation: str) -> None:
         if node.type in ("parenthesized_expression", "tuple") and b" as " in (node.text or b""):

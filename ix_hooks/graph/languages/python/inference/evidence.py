@@ -31,6 +31,11 @@ class Call(NamedTuple):
     relays_keywords: str = ""
 
 
+# A `Call` as a plain tuple, which is cheaper to make, and all of that but its callee.
+CallFields = tuple[Expr, tuple[Expr, ...], tuple[tuple[str, Expr], ...], str, str]
+Given = tuple[tuple[Expr, ...], tuple[tuple[str, Expr], ...], str, str]
+
+
 def handle(receiver: Expr) -> str:
     """Spell a receiver as the beginning of a key in the table, or as nothing if it has no such spelling."""
     match receiver:
@@ -83,7 +88,7 @@ class Evidence:
     def __init__(self, facts: Facts, is_test: bool) -> None:
         self._facts = facts
         self.is_test = is_test
-        self.calls: dict[Call, None] = {}
+        self.calls: dict[CallFields, None] = {}
         self.stores: dict[tuple[Expr, str, Expr], None] = {}
         self.additions: dict[tuple[Expr, Expr], None] = {}
         # By receiver: the variable that holds it, if one does, and the members that are used on it.
@@ -118,10 +123,13 @@ class Evidence:
         if expr[0] == "name":
             return self.is_informative(self._facts.names.get(expr[1]), depth - 1)
         if expr[0] in ("external", "union", "inferred"):
-            return any(type(part) is tuple and self.is_informative(part, depth - 1) for part in expr[1:])
-        named = expr[1] if expr[0] == "call" else expr
+            for part in expr:
+                if type(part) is tuple and self.is_informative(part, depth - 1):
+                    return True
+            return False
         if not self.is_test:
             return True
+        named = expr[1] if expr[0] == "call" else expr
         name = name_of(named, self._facts.names)
         return (
             name[:1].isupper() and not name.isupper() and named[0] != "self" and not self._is_standard(named)
@@ -139,18 +147,19 @@ class Evidence:
         is_import = bound[0] in ("imported", "module", "top_module")
         return is_import and bound[1].partition(".")[0] in sys.stdlib_module_names
 
-    def _export_call(self, call: Call) -> None:
-        names = self._called_names(call.callee)
-        if self.is_test and not names:  # an assertion, as most of its calls are
+    def _export_call(self, call: CallFields) -> None:
+        callee, args, keywords, relays_args, relays_keywords = call
+        informative: list[tuple[int | str, Expr]] = []
+        for where, value in (*enumerate(args), *keywords):
+            if self.is_informative(value):
+                informative.append((where, value))
+        if not (informative or relays_args or relays_keywords) or self._is_standard(callee):
             return
-        given: list[tuple[int | str, Expr]] = [*enumerate(call.args), *call.keywords]
-        informative = [(where, value) for where, value in given if self.is_informative(value)]
-        if not (informative or call.relays_args or call.relays_keywords) or self._is_standard(call.callee):
-            return
-        for name in names:
+        for name in self._called_names(callee):
             self._add(CALLS, name, *call)
-        for where, value in informative:
-            self._export_passed(value, call.callee, where)
+        if not self.is_test:
+            for where, value in informative:
+                self._export_passed(value, callee, where)
 
     def _called_names(self, callee: Expr) -> list[str]:
         """Name a callee. A constructor goes by its class, and `super().__init__` by the caller's bases."""
