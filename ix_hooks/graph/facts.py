@@ -1,7 +1,7 @@
 """What extraction learns from one file, in a form that knows no language.
 
 An *expression* is a tuple whose first item names an operation, such as
-`("member", ("global", "tax"), "rate")`. `None` means "nothing is known". `link/resolver.py` lists the
+`("member", ("global", "tax"), "rate")`. `None` means "nothing is known". `link/evaluator.py` explains the
 operations, and a language may add its own. Expressions hold no line numbers, so that moving code does not
 change them: a file is linked again only when an entry that it looked up compares unequal.
 """

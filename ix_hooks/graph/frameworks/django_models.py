@@ -26,7 +26,7 @@ from ix_hooks.graph.frameworks.kit.signals import Receivers
 from ix_hooks.graph.languages.python.fields import DECLARED
 from ix_hooks.graph.languages.python.inference.evidence import MEMBERS
 from ix_hooks.graph.languages.syntax import line, text
-from ix_hooks.graph.link.resolver import Resolver, identity
+from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import (
     OPAQUE,
     SELF,
@@ -40,6 +40,7 @@ from ix_hooks.graph.link.values import (
     Variable,
     each,
     either,
+    identity,
     upper_bound,
     with_args,
 )

@@ -1,16 +1,14 @@
-"""Evaluates expressions across files. Each language subclasses `Resolver` with its own rules.
+"""Finds members, the results of calls, and overrides. Each language subclasses `Resolver` with its own rules.
 
-An expression `("member", a, b)` is evaluated by the method `op_member(path, a, b)`, where `path` is the
-file that the expression came from. A language adds an operation by adding such a method.
+It builds on `evaluator.py`, which says how an expression is evaluated, and on `types.py`.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Any
 
-from ix_hooks.graph.facts import CALL, DECORATOR, INHERITS, REST, Expr
+from ix_hooks.graph.facts import REST, Expr
 from ix_hooks.graph.link.lookups import Lookups
+from ix_hooks.graph.link.types import Types
 from ix_hooks.graph.link.values import (
     NULL,
     OPAQUE,
@@ -32,7 +30,7 @@ from ix_hooks.graph.link.values import (
     each,
     either,
     guess,
-    is_oversized,
+    identity,
     options,
     substitute,
     type_params_in,
@@ -41,8 +39,6 @@ from ix_hooks.graph.link.values import (
 
 # A definition's file and key.
 Symbol = tuple[str, str]
-_FLAT = frozenset((type(None), Function, Variable, Module, Foreign, Missing))
-_INDIRECT = frozenset((Union, Variable))
 _WITHOUT_MEMBERS = frozenset((type(None), Missing))
 
 
@@ -63,32 +59,17 @@ class Peers:
 _NO_PEERS = Peers()
 
 
-class Resolver:
+class Resolver(Types):
     def __init__(self, lookups: Lookups) -> None:
-        self.lookups = lookups
-        self.operations: dict[str, Callable[..., Value]] = {
-            name[3:]: getattr(self, name) for name in dir(self) if name.startswith("op_")
-        }
+        super().__init__(lookups)
         # The operations that lead to a framework's rules, each of which has its framework's name.
         self.frameworks: set[str] = set()
         self.peers: Peers = _NO_PEERS
 
     # The rules that a language plugs in. Any other method may be overridden too.
 
-    def find_module(self, path: str, spec: str) -> Value:
-        """Find what an import in `path` refers to: a Module, Foreign, Missing or unknown."""
-        raise NotImplementedError
-
     def module_member(self, module: Module, name: str) -> Value:
         raise NotImplementedError
-
-    def unbound_name(self, path: str, name: str) -> Value:
-        """Find a name that the file does not bind: in a star import, the package, or the language."""
-        raise NotImplementedError
-
-    def linearize(self, lineages: list[list[Value]]) -> list[Value]:
-        """Order the ancestors for member lookup, given each base's own order. By default, depth first."""
-        return list({identity(base): base for lineage in lineages for base in lineage}.values())
 
     def external_member(self, receiver: External, name: str) -> Value:
         """Find a member of an outside type. It matters where it hands back a project's value."""
@@ -117,133 +98,7 @@ class Resolver:
         """Name the framework that gave a reference's receiver its type, if one did."""
         return ""
 
-    # Evaluation.
-
-    def listed(self, path: str, key: str) -> tuple[Any, ...]:
-        return self.lookups.listed(path, key)
-
-    def flags(self, symbol: Instance | Function | Variable) -> tuple[str, ...]:
-        return self.lookups.signature(symbol.path, symbol.key).flags
-
-    def has_flag(self, value: Value, flag: str) -> bool:
-        return isinstance(value, Instance | Function) and flag in self.flags(value)
-
-    def denote(self, path: str, expr: Expr) -> Value:
-        """Find what an expression names, which may be a variable."""
-        return None if expr is None else self.operations[expr[0]](path, *expr[1:])
-
-    def meanings(self, path: str, expr: Expr, relation: str) -> list[Value]:
-        """List all that a reference may stand for. With `None` among them, the others are not proven."""
-        denoted = self.denote(path, expr)
-        if type(denoted) not in _INDIRECT:
-            return [denoted]
-        meanings = list(options(denoted))
-        if relation in (CALL, DECORATOR, INHERITS):
-            # To call a variable that holds a definition is to call that definition.
-            for variable in [meaning for meaning in meanings if isinstance(meaning, Variable)]:
-                held = options(self.contents(variable))
-                if any(isinstance(option, Function | TypeOf) for option in held):
-                    meanings += held
-        return meanings
-
-    def receiver(self, path: str, expr: Expr) -> Value:
-        """Work out whose member an expression names. It is null if there is no such operand."""
-        match expr:
-            case ("member", (operation, *_) as owner, *_) if operation in self.operations:
-                return self.evaluate(path, tuple(owner))
-        return NULL
-
-    def evaluate(self, path: str, expr: Expr) -> Value:
-        """Work out an expression's value."""
-        if expr is None:
-            return None
-        value = self.operations[expr[0]](path, *expr[1:])
-        if type(value) is Variable or type(value) is Union:
-            return self.contents(value)
-        return value
-
-    def contents(self, value: Value) -> Value:
-        if type(value) is Variable:
-            held = self.lookups.remember(("held", value.path, value.expr), NULL, self._held, value)
-            return substitute(held, value.bindings)
-        if type(value) is Union and Variable in map(type, value.options):
-            return each(value, self.contents)
-        return value
-
-    def _held(self, variable: Variable) -> Value:
-        return self.evaluate(variable.path, variable.expr)
-
-    def op_name(self, path: str, key: str) -> Value:
-        """Read an entry of the file's own table."""
-        return self.lookups.remember((path, key), NULL, self._table_entry, path, key)
-
-    def _table_entry(self, path: str, key: str) -> Value:
-        value = self.denote(path, self.lookups.name(path, key))
-        if type(value) not in _FLAT and is_oversized(value):
-            return None
-        return value
-
-    def op_global(self, path: str, name: str) -> Value:
-        """Find a name that no enclosing function binds."""
-        return self.lookups.remember(("global", path, name), None, self._global, path, name)
-
-    def _global(self, path: str, name: str) -> Value:
-        if self.lookups.has(path, name):
-            return self._table_entry(path, name)
-        return self.unbound_name(path, name)
-
-    def op_module(self, path: str, spec: str) -> Value:
-        return self.lookups.remember(("module", path, spec), None, self.find_module, path, spec)
-
-    def op_class(self, path: str, key: str) -> Value:
-        return _class_named(path, key)
-
-    def op_function(self, path: str, key: str) -> Value:
-        return Function(path, key)
-
-    def op_variable(self, path: str, key: str, expr: Expr) -> Value:
-        """Make the variable that is the symbol `key`; or, with an empty key, a field."""
-        return Variable(path, key, expr)
-
-    def op_self(self, path: str, key: str) -> Value:
-        """Make the receiver inside a method of the class `key`."""
-        return _receiver_in(path, key)
-
-    def op_super(self, path: str, key: str) -> Value:
-        return Super(Instance(path, key), self.op_self(path, key))
-
-    def op_null(self, path: str) -> Value:
-        return NULL
-
-    def op_foreign(self, path: str, name: str) -> Value:
-        return Foreign(name)
-
-    def op_external(self, path: str, name: str, *args: Expr) -> Value:
-        """Make a value of a built-in type, such as `("external", "list", element)`."""
-        return External(name, args and tuple([self.evaluate(path, arg) for arg in args]))
-
-    def op_signature(self, path: str, returns: Expr, *params: Expr) -> Value:
-        return FunctionType(
-            tuple(self.evaluate(path, param) for param in params), self.evaluate(path, returns)
-        )
-
-    def op_type_param(self, path: str, name: str, bound: Expr) -> Value:
-        """Take a type parameter as a type. `bound` evaluates to an instance."""
-        return TypeOf(TypeParam(name, self.evaluate(path, bound)))
-
-    def op_union(self, path: str, *choices: Expr) -> Value:
-        return either(self.denote(path, choice) for choice in choices)
-
-    def op_instance(self, path: str, type_expr: Expr) -> Value:
-        """Make a value of a type, as an annotation declares one."""
-        return self.instance_of(self.evaluate(path, type_expr))
-
-    def op_type_of(self, path: str, instance: Expr) -> Value:
-        return each(self.evaluate(path, instance), lambda value: TypeOf(value) if value else None)
-
-    def op_apply(self, path: str, generic: Expr, *type_args: Expr) -> Value:
-        """Give a generic type its arguments, all of them types."""
-        return self.apply(self.evaluate(path, generic), tuple(self.op_instance(path, t) for t in type_args))
+    # Operations.
 
     def op_member(self, path: str, owner: Expr, name: str) -> Value:
         return self.member(self.evaluate(path, owner), name)
@@ -253,71 +108,6 @@ class Resolver:
 
     def op_element(self, path: str, container: Expr) -> Value:
         return each(self.evaluate(path, container), self.element)
-
-    def op_narrow(self, path: str, subject: Expr, type_expr: Expr) -> Value:
-        """Narrow the subject, where a test has shown it to be of a type."""
-        held = options(self.evaluate(path, subject))
-
-        def narrowed(wanted: Value) -> Value:
-            fitting = [option for option in held if self.is_a(option, wanted)]
-            return either(fitting) if fitting else wanted
-
-        return each(self.op_instance(path, type_expr), narrowed)
-
-    def op_exclude(self, path: str, subject: Expr, type_expr: Expr) -> Value:
-        """Narrow the subject, where a test has shown it not to be of a type."""
-        unwanted = options(self.op_instance(path, type_expr))
-        held = options(self.evaluate(path, subject))
-        return either(option for option in held if not any(self.is_a(option, other) for other in unwanted))
-
-    # Types.
-
-    def instance_of(self, type_value: Value) -> Value:
-        match type_value:
-            case TypeOf():
-                return type_value.instance
-            case Foreign():
-                return External(type_value.name)
-            case Union():
-                return each(type_value, self.instance_of)
-        return None
-
-    def apply(self, generic: Value, args: tuple[Value, ...]) -> Value:
-        instance = self.instance_of(generic)
-        if isinstance(instance, Instance) and not instance.args:
-            return TypeOf(Instance(instance.path, instance.key, args))
-        if isinstance(instance, External) and not instance.args:
-            return TypeOf(External(instance.name, args))
-        bindings = tuple(zip(type_params_in(instance), args, strict=False))  # a generic alias
-        return TypeOf(substitute(instance, bindings)) if instance else None
-
-    def type_params(self, instance: Instance) -> Sequence[str]:
-        return self.lookups.signature(instance.path, instance.key).type_params
-
-    def bindings_of(self, instance: Instance) -> Bindings:
-        return tuple(zip(self.type_params(instance), instance.args, strict=False)) if instance.args else ()
-
-    def bases(self, instance: Instance) -> list[Value]:
-        signature = self.lookups.signature(instance.path, instance.key)
-        return [self.evaluate(instance.path, base) for base in signature.bases]
-
-    def lineage(self, instance: Instance) -> list[Value]:
-        """List a type and its ancestors in the order of member lookup, with type arguments filled in."""
-        key = ("lineage", instance.path, instance.key)
-        ancestors: list[Value] = self.lookups.remember(key, [], self._ancestors, instance)
-        if bindings := self.bindings_of(instance):
-            ancestors = [substitute(ancestor, bindings) for ancestor in ancestors]
-        return [instance, *ancestors]
-
-    def _ancestors(self, instance: Instance) -> list[Value]:
-        return self.linearize([self._family(base) for base in self.bases(instance)])
-
-    def _family(self, value: Value) -> list[Value]:
-        return self.lineage(value) if isinstance(value, Instance) else [value]
-
-    def is_a(self, value: Value, wanted: Value) -> bool:
-        family = self._family(upper_bound(value))
-        return wanted is not None and identity(wanted) in map(identity, family)
 
     # Members.
 
@@ -474,20 +264,3 @@ class Resolver:
     def _methods(self, instance: Instance, name: str) -> list[Symbol]:
         found = options(self.own_member(instance, name))
         return [(o.path, o.key) for o in found if isinstance(o, Function | Variable) and o.key]
-
-
-@lru_cache(256)
-def _class_named(path: str, key: str) -> Value:
-    return TypeOf(Instance(path, key))
-
-
-@lru_cache(256)
-def _receiver_in(path: str, key: str) -> Value:
-    return TypeParam(SELF, Instance(path, key))
-
-
-def identity(value: Value) -> object:
-    """Return what makes two types the same, whatever their arguments."""
-    if isinstance(value, Instance):
-        return value.path, value.key
-    return value.name if isinstance(value, External) else value

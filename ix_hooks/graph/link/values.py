@@ -247,6 +247,13 @@ def upper_bound(value: Value) -> Value:
     return value
 
 
+def identity(value: Value) -> object:
+    """Return what makes two types the same, whatever their arguments."""
+    if isinstance(value, Instance):
+        return value.path, value.key
+    return value.name if isinstance(value, External) else value
+
+
 def substitute(value: Value, bindings: Bindings) -> Value:
     """Fill in type parameters."""
     if not bindings or value is None:

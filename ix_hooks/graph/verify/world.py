@@ -8,8 +8,8 @@ from ix_hooks.graph import languages
 from ix_hooks.graph.facts import unpack_table
 from ix_hooks.graph.languages.layout import is_test
 from ix_hooks.graph.link.linker import resolver_for, with_directories
-from ix_hooks.graph.link.resolver import Resolver, identity
-from ix_hooks.graph.link.values import Instance
+from ix_hooks.graph.link.resolver import Resolver
+from ix_hooks.graph.link.values import Instance, identity
 from ix_hooks.graph.ranking.terms import terms_of
 from ix_hooks.graph.verify.index import Index, References, Version, bars_judging
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ix_hooks.graph.facts import EVIDENCE, Expr
 from ix_hooks.graph.frameworks.kit.calls import words
-from ix_hooks.graph.link.resolver import Resolver, identity
+from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import (
     External,
     Foreign,
@@ -20,6 +20,7 @@ from ix_hooks.graph.link.values import (
     Value,
     Variable,
     either,
+    identity,
     options,
     upper_bound,
 )

@@ -3,8 +3,18 @@
 from ix_hooks.graph.facts import EVIDENCE, Expr, Facts
 from ix_hooks.graph.languages import layout
 from ix_hooks.graph.languages.python.inference.evidence import name_of, own_name
-from ix_hooks.graph.link.resolver import Resolver, identity
-from ix_hooks.graph.link.values import Foreign, Function, TypeOf, Value, Variable, either, likely, upper_bound
+from ix_hooks.graph.link.resolver import Resolver
+from ix_hooks.graph.link.values import (
+    Foreign,
+    Function,
+    TypeOf,
+    Value,
+    Variable,
+    either,
+    identity,
+    likely,
+    upper_bound,
+)
 
 # A topic of evidence: a signal of this name, a function and a sender, as expressions.
 _CONNECTED = "signal "

@@ -33,7 +33,6 @@ from ix_hooks.graph.languages.c.types import (
     pointed_at,
 )
 from ix_hooks.graph.languages.common.names import words
-from ix_hooks.graph.link.resolver import identity
 from ix_hooks.graph.link.values import (
     SELF,
     External,
@@ -42,6 +41,7 @@ from ix_hooks.graph.link.values import (
     TypeParam,
     Union,
     Value,
+    identity,
     parts,
     substitute,
     type_params_in,

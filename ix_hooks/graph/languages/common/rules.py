@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ix_hooks.graph.facts import KEYWORD_REST, REST, Expr
 from ix_hooks.graph.languages.common.names import ANY, FINAL, PARTIAL, PRIVATE, TYPES, Want, join, nearest
-from ix_hooks.graph.link.resolver import Resolver, Symbol, identity
+from ix_hooks.graph.link.resolver import Resolver, Symbol
 from ix_hooks.graph.link.values import (
     OPAQUE,
     SELF,
@@ -23,6 +23,7 @@ from ix_hooks.graph.link.values import (
     each,
     either,
     guess,
+    identity,
     options,
     upper_bound,
 )

@@ -11,7 +11,6 @@ from ix_hooks.graph.languages.common.names import (
     Want,
 )
 from ix_hooks.graph.languages.common.overloads import OverloadRules, best, is_sure_to_fit
-from ix_hooks.graph.link.resolver import identity
 from ix_hooks.graph.link.values import (
     OPAQUE,
     SELF,
@@ -28,6 +27,7 @@ from ix_hooks.graph.link.values import (
     Union,
     Value,
     each,
+    identity,
     options,
     substitute,
     type_params_in,

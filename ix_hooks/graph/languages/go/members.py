@@ -5,7 +5,6 @@ from posixpath import dirname
 
 from ix_hooks.graph.languages.go import library, names
 from ix_hooks.graph.languages.go.packages import PackageResolver, View, variants
-from ix_hooks.graph.link.resolver import identity
 from ix_hooks.graph.link.values import (
     OPAQUE,
     External,
@@ -20,6 +19,7 @@ from ix_hooks.graph.link.values import (
     Value,
     each,
     guess,
+    identity,
     options,
     substitute,
 )

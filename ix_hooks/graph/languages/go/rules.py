@@ -8,7 +8,6 @@ from ix_hooks.graph.languages.go.interfaces import InterfaceResolver
 from ix_hooks.graph.languages.go.library import CHANNEL, MAP, SLICE, TUPLE
 from ix_hooks.graph.languages.go.members import type_param_name
 from ix_hooks.graph.languages.go.packages import variants
-from ix_hooks.graph.link.resolver import identity
 from ix_hooks.graph.link.values import (
     OPAQUE,
     External,
@@ -22,6 +21,7 @@ from ix_hooks.graph.link.values import (
     Value,
     Variable,
     each,
+    identity,
     options,
     parts,
     substitute,

@@ -14,7 +14,6 @@ from ix_hooks.graph.languages.python.flows import LOOKING_UP, Flows
 from ix_hooks.graph.languages.python.inference.evidence import Given, own_name
 from ix_hooks.graph.languages.python.parsing import kind_id
 from ix_hooks.graph.languages.python.scopes import CLASS
-from ix_hooks.graph.languages.python.targets import SPLATS
 from ix_hooks.graph.languages.syntax import children, text
 
 _ARGUMENT_LIST, _KEYWORD_ARGUMENT = kind_id("argument_list"), kind_id("keyword_argument")

@@ -7,7 +7,7 @@ from functools import partial
 from ix_hooks.graph.facts import Expr
 from ix_hooks.graph.languages.python import library
 from ix_hooks.graph.languages.python.outside import Outside
-from ix_hooks.graph.link.resolver import Symbol, identity
+from ix_hooks.graph.link.resolver import Symbol
 from ix_hooks.graph.link.values import (
     NULL,
     OPAQUE,
@@ -25,6 +25,7 @@ from ix_hooks.graph.link.values import (
     Variable,
     each,
     either,
+    identity,
     options,
     substitute,
     type_params_in,

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from ix_hooks.graph.facts import REST, Expr
 from ix_hooks.graph.languages.typescript import keys, library
 from ix_hooks.graph.languages.typescript.members import Members, hidden
-from ix_hooks.graph.link.resolver import identity
 from ix_hooks.graph.link.values import (
     NULL,
     OPAQUE,
@@ -22,6 +21,7 @@ from ix_hooks.graph.link.values import (
     Value,
     each,
     either,
+    identity,
     options,
     parts,
     substitute,

@@ -21,7 +21,7 @@ from ix_hooks.graph.languages.typescript.flows import (
 )
 from ix_hooks.graph.languages.typescript.rules import TypeScriptResolver
 from ix_hooks.graph.link.inference import Inferrer
-from ix_hooks.graph.link.resolver import Resolver, identity
+from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import (
     OPAQUE,
     External,
@@ -33,6 +33,7 @@ from ix_hooks.graph.link.values import (
     Union,
     Value,
     Variable,
+    identity,
     options,
     substitute,
     upper_bound,

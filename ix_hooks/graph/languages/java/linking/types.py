@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from ix_hooks.graph.facts import Expr, Signature
 from ix_hooks.graph.languages.java import jdk, table
 from ix_hooks.graph.languages.java.table import ARRAY, INTERSECTION, LOWER_BOUND, PRIMITIVES, WILDCARD
-from ix_hooks.graph.link.resolver import Resolver, identity
+from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import (
     NULL,
     Bindings,
@@ -19,6 +19,7 @@ from ix_hooks.graph.link.values import (
     TypeParam,
     Value,
     Variable,
+    identity,
     substitute,
 )
 

@@ -123,10 +123,8 @@ class Evidence:
         if expr[0] == "name":
             return self.is_informative(self._facts.names.get(expr[1]), depth - 1)
         if expr[0] in ("external", "union", "inferred"):
-            for part in expr:
-                if type(part) is tuple and self.is_informative(part, depth - 1):
-                    return True
-            return False
+            inside = expr[2:] if expr[0] == "external" else expr[1:]
+            return bool(inside) and any(self.is_informative(part, depth - 1) for part in inside)
         if not self.is_test:
             return True
         named = expr[1] if expr[0] == "call" else expr
@@ -149,10 +147,8 @@ class Evidence:
 
     def _export_call(self, call: CallFields) -> None:
         callee, args, keywords, relays_args, relays_keywords = call
-        informative: list[tuple[int | str, Expr]] = []
-        for where, value in (*enumerate(args), *keywords):
-            if self.is_informative(value):
-                informative.append((where, value))
+        given: list[tuple[int | str, Expr]] = [*enumerate(args), *keywords]
+        informative = [(where, value) for where, value in given if self.is_informative(value)]
         if not (informative or relays_args or relays_keywords) or self._is_standard(callee):
             return
         for name in self._called_names(callee):

@@ -4,7 +4,6 @@ from ix_hooks.graph.facts import Expr
 from ix_hooks.graph.languages.rust import names
 from ix_hooks.graph.languages.rust.linking.library import if_outside
 from ix_hooks.graph.languages.rust.linking.methods import MAX_DEREFS, MethodResolver
-from ix_hooks.graph.link.resolver import identity
 from ix_hooks.graph.link.values import (
     Instance,
     Module,
@@ -12,6 +11,7 @@ from ix_hooks.graph.link.values import (
     Variable,
     each,
     either,
+    identity,
     options,
     parts,
     value_at,

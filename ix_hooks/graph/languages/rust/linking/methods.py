@@ -8,7 +8,6 @@ from ix_hooks.graph.languages.rust import names
 from ix_hooks.graph.languages.rust.linking import library
 from ix_hooks.graph.languages.rust.linking.modules import UNSEEN, best, seen, short_name
 from ix_hooks.graph.languages.rust.linking.types import Impl, TypeResolver, fits
-from ix_hooks.graph.link.resolver import identity
 from ix_hooks.graph.link.values import (
     OPAQUE,
     SELF,
@@ -25,6 +24,7 @@ from ix_hooks.graph.link.values import (
     each,
     either,
     guess,
+    identity,
     options,
 )
 

@@ -17,7 +17,6 @@ from ix_hooks.graph.languages.rust.linking.library import (
 from ix_hooks.graph.languages.rust.linking.methods import MAX_DEREFS
 from ix_hooks.graph.languages.rust.linking.types import fits
 from ix_hooks.graph.languages.rust.names import FUTURE, SLICE, TUPLE
-from ix_hooks.graph.link.resolver import identity
 from ix_hooks.graph.link.values import (
     OPAQUE,
     External,
@@ -32,6 +31,7 @@ from ix_hooks.graph.link.values import (
     Variable,
     each,
     guess,
+    identity,
     options,
     parts,
     type_params_in,

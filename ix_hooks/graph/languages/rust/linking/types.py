@@ -12,7 +12,7 @@ from ix_hooks.graph.languages.rust import names
 from ix_hooks.graph.languages.rust.linking import library
 from ix_hooks.graph.languages.rust.linking.modules import ModuleResolver, short_name
 from ix_hooks.graph.languages.rust.names import BOUNDS
-from ix_hooks.graph.link.resolver import Symbol, identity
+from ix_hooks.graph.link.resolver import Symbol
 from ix_hooks.graph.link.values import (
     OPAQUE,
     SELF,
@@ -28,6 +28,7 @@ from ix_hooks.graph.link.values import (
     Value,
     Variable,
     each,
+    identity,
     options,
     parts,
     substitute,
