@@ -12,7 +12,9 @@ import pytest
 
 from ix_hooks.core import context, settings
 from ix_hooks.core.platform import dirs
+from ix_hooks.events.event import SHELL, Event
 from ix_hooks.events.shell.effects import may_write
+from ix_hooks.events.shell.writes import writes_of
 from ix_hooks.hooks import all_hooks
 from ix_hooks.memory.schema import MEMORY
 from tests.support.host import CHECKOUT
@@ -130,6 +132,8 @@ def test_a_line_that_plainly_only_reads_starts_no_hook_that_follows_edits(launch
     call = shell_call(command, "a > b")
     assert launch("ix-ingest", call) is None
     assert launch("ix-generated", call) is None
+    assert launch("ix-advise", call) is None
+    assert launch("ix-advise", call | {"hook_event_name": "PostToolUseFailure"})
     assert launch("ix-ingest", call, {"IX_BASH_EDIT_CLASSIFIER": "off"}) == call
 
 
@@ -162,6 +166,24 @@ def test_any_other_line_reaches_its_hook_whole(launch, command):
     assert may_write(command)
     call = shell_call(command, json.dumps(shell_call("ls"), separators=(",", ":")) + " %s \\n\n" * 20_000)
     assert launch("ix-ingest", call) == call
+
+
+@pytest.mark.parametrize(
+    ("command", "is_by_hand"),
+    [
+        ("make docs && python3 tests/run.py -v 2>&1 | tail -5", False),
+        ("git commit -m 'Use sed -i'", False),
+        ("make; echo 1 >> a.py", True),
+        ("python3 -c \"open('a.py', 'w').write('1')\"", True),
+    ],
+)
+def test_only_a_line_that_may_spell_out_an_edit_starts_the_hook_for_generated_files(
+    launch, tmp_path, command, is_by_hand
+):
+    (tmp_path / "a.py").touch()
+    writes = writes_of(Event(action=SHELL, command=command), str(tmp_path))
+    assert any(write.is_by_hand for write in writes) == is_by_hand
+    assert bool(launch("ix-generated", shell_call(command))) == is_by_hand
 
 
 def test_rules_end_in_the_launcher_only_while_no_memory_is_stored(repo, launch):
