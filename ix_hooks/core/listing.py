@@ -15,16 +15,29 @@ _NOT_SOURCE = (".git", ".hg", ".svn", "__pycache__")
 
 def unignored(project: Project, skipped: dict[str, str]) -> list[str]:
     """List what git does not ignore. `skipped` gains the folders that are passed over, with the reasons."""
+    return [path for part in unignored_in_parts(project, skipped) for path in part]
+
+
+def unignored_in_parts(project: Project, skipped: dict[str, str]) -> Iterator[list[str]]:
+    """Give the tracked files first, so that the caller can work on them while git searches for the others."""
     if not os.path.isdir(project.root):
         raise IxError(f"{project.root} is gone", "Change to a directory that exists")
+    given: list[str] = []
     if project.is_git():
+        from ix_hooks.core.threads import Future
+
+        root = project.root
+        untracked = Future(lambda: git.untracked(root))
         try:
-            return list(_known_to_git(project.root, "", skipped))
+            yield (given := list(_with_submodules(root, "", git.ls_files(root, "--cached"), skipped)))
+            yield list(_with_submodules(root, "", untracked.result(), skipped))
+            return
         except git.NoAnswer as error:
             notify(f"files are listed by .gitignore alone: {error}")
         except git.GitError:
             pass  # no git, or a repository that it refuses; the ignore files are read here instead
-    return list(_walk(project.root, skipped))
+    seen = set(given)
+    yield [path for path in _walk(project.root, skipped) if path not in seen]
 
 
 def project_files(project: Project) -> list[str]:
@@ -40,15 +53,16 @@ def storable(path: str) -> str:
     return os.fsencode(path).decode("utf-8", "backslashreplace")
 
 
-def _known_to_git(root: str, prefix: str, skipped: dict[str, str]) -> Iterator[str]:
-    """Yield the files that are tracked or not ignored, in submodules too."""
+def _with_submodules(root: str, prefix: str, listed: list[str], skipped: dict[str, str]) -> Iterator[str]:
+    """Yield the files that git has listed. A submodule stands for those that it tracks or does not ignore."""
     directory = os.path.join(root, prefix)
     modules = disk.text_of(directory, ".gitmodules")
-    for path in git.ls_files(directory, "--cached", "--others", "--exclude-standard"):
+    for path in listed:
         if path.endswith("/"):
             skipped[storable(prefix + path)] = "another repository"
         elif path in modules and _is_checkout(directory + path):
-            yield from _known_to_git(root, f"{prefix}{path}/", skipped)
+            inside = git.ls_files(directory + path, "--cached", "--others", "--exclude-standard")
+            yield from _with_submodules(root, f"{prefix}{path}/", inside, skipped)
         else:
             yield prefix + path
 

@@ -2,12 +2,13 @@
 
 import os
 import stat
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
 from ix_hooks.core import disk
 from ix_hooks.core.errors import IxError
-from ix_hooks.core.listing import storable, unignored, user_filter
+from ix_hooks.core.listing import storable, unignored_in_parts, user_filter
 from ix_hooks.core.platform.paths import is_link, long_path
 from ix_hooks.core.project import Project
 from ix_hooks.graph import languages
@@ -63,9 +64,21 @@ class Links(dict[str, str]):
 
 def scan(project: Project) -> Listing:
     listing = Listing({}, {}, {}, {})
-    paths = unignored(project, listing.skipped)
+    passed_over: dict[str, str] = {}
+    paths: list[str] = []
+    for part in unignored_in_parts(project, passed_over):
+        paths += part
+        to_add = part
+        if any(path.endswith("/.ixignore") for path in part):  # which may leave out some of an earlier part
+            listing, to_add = Listing({}, {}, {}, {}), paths
+        if to_add:
+            _add_all(listing, project, to_add, user_filter(project, paths, _needs_include))
+    listing.skipped.update(passed_over)
     listing.attributes.update(read_rules(project, paths))
-    is_wanted = user_filter(project, paths, _needs_include)
+    return listing
+
+
+def _add_all(listing: Listing, project: Project, paths: list[str], is_wanted: Callable[[str], bool]) -> None:
     prefix = os.path.join(project.root, "")
     links = Links(project.root)
     language_of = cache(languages.language_of)  # it goes by the name, and a large project repeats its names
@@ -78,7 +91,6 @@ def scan(project: Project) -> Listing:
                 raise IxError(f"{project.root} has more than {MAX_FILES:,} source files", remedy)
         elif _is_searched(path, len(listing.searched)) and is_wanted(path):
             _add(listing.searched, {}, prefix, path, links)
-    return listing
 
 
 def _needs_include(path: str) -> bool:

@@ -1,7 +1,5 @@
 """The ways in which the languages write a name, beyond `Class.member`."""
 
-import re
-
 from ix_hooks.graph.languages.table import LANGUAGES
 
 # A markup symbol's qualified name begins with what it is, and its name is the rest. `$(` goes before `$`.
@@ -29,5 +27,7 @@ def dotted(written: str) -> str:
 
 def namespaces(text: str, used_too: bool) -> set[str]:
     """List the parts of the namespaces' names that a source file opens, or also of those that it uses."""
+    import re  # which a hook that finds no such name has no need of
+
     found = re.findall(r"(using\s+)?\b(?:namespace|package)\s+([\w.:\\]+)", text)
     return {part for using, name in found if used_too or not using for part in dotted(name).split(".")}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import posixpath
-import re
 
 from ix_hooks.core import disk
 from ix_hooks.core.platform.paths import long_path
@@ -220,6 +219,8 @@ class EmbeddedGraph:
     def is_super_call(self, site: Site, base: Symbol) -> bool:
         if not site.caller.endswith(f".{base.name}"):
             return False
+        import re  # which a hook that has nothing to say has no need of
+
         pattern = languages.spec_of(site.path).base_call
         return bool(re.search(pattern.format(re.escape(base.name)), self.snippet(site.path, site.line)))
 

@@ -108,6 +108,13 @@ def test_ignore_files_with_git_and_without(box, git):
     assert repo.json("status", cwd="lib")["root"] == str(repo.path)
 
 
+def test_an_untracked_ignore_file_leaves_out_tracked_files(box):
+    repo = box.repo({"a.py": "", "lib/b.py": "", "lib/skip.py": ""})
+    repo.write({"lib/.ixignore": "skip.py\n", "c.py": ""})
+    repo.cli("map")
+    assert files(repo) == {"a.py", "c.py", "lib/b.py"}
+
+
 def test_submodules_are_part_of_the_project(box):
     library = box.repo({"tools.py": "def sharpen(): ...\n"}, name="library")
     repo = box.repo({"main.py": "from lib2.tools import sharpen\nsharpen()\n"})
