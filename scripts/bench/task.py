@@ -6,7 +6,8 @@ branches. A token is four characters.
 The scripted model thinks for a second before each step, and the clock runs only while it does not. Each such
 wait is the median of three runs, and what it exceeds the same wait without ix-hooks by is the hooks' cost. So
 hooks that run side by side count once, the launcher counts, and background work counts where it gets in the
-way. The waits at a session's start, prompt and end are shared out among the tool calls.
+way. The waits at a session's start, prompt and end are shared out among the tool calls, and also given apart.
+No memory is stored. With one, `ix-rules` would start Python before each call.
 """
 
 import re
@@ -34,6 +35,7 @@ TESTS = "python3 tests/runtests.py utils_tests.test_http"
 
 class Play(NamedTuple):
     waits: list  # seconds before each step, and after the last
+    edges: list  # the places among those of the waits at a session's start or end
     bare: list  # seconds of a Python start, at each step
     calls: int
     injected: list
@@ -44,16 +46,22 @@ class Clock:
 
     def __init__(self, bench):
         self._bench, self._since = bench, time.perf_counter()
-        self.waits, self.bare = [], []
+        self.waits, self.edges, self.bare = [], [], []
 
-    def stop(self):
+    def stop(self, is_edge):
+        if is_edge:
+            self.edges.append(len(self.waits))
         self.waits.append(time.perf_counter() - self._since)
 
-    def timed(self, steps):
-        return [partial(self._think, step) for step in steps]
+    def timed(self, steps, is_session=True):
+        first, *rest = [*steps, {"type": "text", "text": "Done."}]
+        return [
+            partial(self._think, first, is_session),
+            *(partial(self._think, step, False) for step in rest),
+        ]
 
-    def _think(self, step):
-        self.stop()
+    def _think(self, step, is_edge):
+        self.stop(is_edge)
         time.sleep(THINKING_SECONDS)
         self.bare.append(self._bench.run(["python", "-c", "pass"], self._bench.work)[0])
         self._since = time.perf_counter()
@@ -118,23 +126,23 @@ def play(bench, support, switches):
     before, subagents, after = scripts(host_module.use, repo.path)
     options = {"plugin": None, "env": switches, "allowed": ("Bash", "Read", "Edit", "Agent")}
     clock = Clock(bench)
-    subagents = {prompt: clock.timed(steps) for prompt, steps in subagents.items()}
+    subagents = {prompt: clock.timed(steps, is_session=False) for prompt, steps in subagents.items()}
     first = host.session(repo, clock.timed(before), prompt=PROMPT, subagents=subagents, **options)
     resume = {"args": ("--resume", first.id), **options}
-    host.session(repo, clock.timed([{"type": "text", "text": "A summary."}]), prompt="/compact", **resume)
+    host.session(repo, clock.timed([]), prompt="/compact", **resume)
     last = host.session(repo, clock.timed(after), prompt="Commit it on a branch, and compare.", **resume)
-    clock.stop()
+    clock.stop(is_edge=True)
     box.wait_for_maps()
     assert not first.failed_hooks() + last.failed_hooks()
     requests = (first.requests[None][-1], first.requests[SUBTASK][-1], last.requests[None][-1])
     texts = [text for request in requests for text in host_module.strings(request["messages"])]
     # The host puts its own notes into the same messages, after an empty line.
     ours = [found for text in texts for found in re.findall(r"hook additional context: ((?:.+\n?)+)", text)]
-    return Play(clock.waits, clock.bare, len(before) + len(after) + 1, ours)
+    return Play(clock.waits, clock.edges, clock.bare, len(before) + len(after) + 1, ours)
 
 
-def _waited(plays):
-    return sum(map(statistics.median, zip(*(each.waits for each in plays), strict=True)))
+def _waits(plays):
+    return map(statistics.median, zip(*(each.waits for each in plays), strict=True))
 
 
 def run(bench):
@@ -151,9 +159,14 @@ def run(bench):
     bare = statistics.median(seconds for each in without for seconds in each.bare)
     for name, (_, most_starts, most_tokens) in INSTALLS.items():
         last = plays[name][-1]
-        added = (_waited(plays[name]) - _waited(without)) / last.calls
+        extra = [wait - plain for wait, plain in zip(_waits(plays[name]), _waits(without), strict=True)]
+        added = sum(extra) / last.calls
         note = f"{added * 1000:.0f} ms for each of {last.calls} calls"
         bench.report(f"{name}: blocking hooks, each tool call", added / bare, most=most_starts, note=note)
+        at_edges = sum(extra[place] for place in last.edges) / last.calls
+        bench.report("  of which at the starts and ends of sessions", at_edges / bare)
+        at_calls = [wait for place, wait in enumerate(extra) if place not in last.edges]
+        bench.report("  the median call", statistics.median(at_calls) / bare)
         file = bench.work / f"task, {name}.txt"
         file.write_text("\n\n".join(last.injected))
         tokens = sum(map(len, last.injected)) / 4

@@ -6,8 +6,8 @@ gains the new name and keeps the old parameters, so that only `add` differs from
 
 Where the author cannot be known, as after an MCP tool, the hint blames nobody. A file that the user saves
 while the agent's script runs is taken for the script's work. So is the user's change to a file that the agent
-then overwrites by a command. After an edit by a tool, only its files and their users are looked at, so a use
-that somebody else adds meanwhile may be reported one call later.
+then overwrites by a command. After a call that names its files, as an edit tool or `sed -i` does, only those
+and their users are looked at. So a use that somebody else adds meanwhile may be reported later.
 """
 
 import time
