@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from ix_hooks.graph.facts import Expr
-from ix_hooks.graph.languages.python.expressions import Expressions
+from ix_hooks.graph.languages.python.conditions import Conditions
 from ix_hooks.graph.languages.python.scopes import Env
 from ix_hooks.graph.languages.python.targets import bound_names, unpacked
 from ix_hooks.graph.languages.syntax import children, text
@@ -16,7 +16,7 @@ _COMPREHENSIONS = {
 }
 
 
-class Closures(Expressions):
+class Closures(Conditions):
     def read_lambda(self, node: Node) -> Expr:
         names = self.scope.outside_class()
         parameters = children(node.child_by_field_name("parameters"))
