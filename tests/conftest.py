@@ -1,5 +1,6 @@
 import os
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -7,11 +8,22 @@ from ix_hooks.graph.index.workers import RECURSION_LIMIT
 from tests.support import openclaw
 from tests.support.sandbox import Sandbox
 from tests.support.shop import FILES
+from tests.support.warm import WarmPython
 
 # A map inside the test process raises it for good, and no test may depend on whether one has run.
 sys.setrecursionlimit(RECURSION_LIMIT)
 # The beginnings of the variables by which the developer's own settings, or host, would reach a test.
 FOREIGN = ("IX_", "XDG_", "GIT_", "CLAUDE", "CODEX_", "COPILOT_", "CURSOR_", "GEMINI_", "OPENCODE")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_python():
+    """Fork the entry points where that is safe. With IX_TEST_COLD=1, each is started anew."""
+    if sys.platform != "linux" or os.environ.get("IX_TEST_COLD"):
+        yield
+        return
+    with closing(WarmPython()) as Sandbox.warm:
+        yield
 
 
 @pytest.fixture

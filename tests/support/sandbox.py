@@ -12,9 +12,13 @@ from ix_hooks.core.platform import locks
 
 BIN = Path(sysconfig.get_path("scripts"))
 CAPTURES = Path(__file__).parent / "captures"
+ENTRY_POINTS = {path.name for path in BIN.glob("ix-*")}
 
 
 class Sandbox:
+    # A `WarmPython`, while tests are running on Linux.
+    warm = None
+
     def __init__(self, root):
         self.root = root
         self.home = root / "home"
@@ -42,14 +46,13 @@ class Sandbox:
         return repo
 
     def run(self, program, *args, cwd=None, stdin=b"", env=None):
-        done = subprocess.run(
-            [BIN / program, *map(str, args)],
-            cwd=cwd or self.root,
-            input=stdin,
-            env={**self.env, **(env or {})},
-            capture_output=True,
-            timeout=120,
-        )
+        """Run an installed program. One that is given by its path is always started anew."""
+        argv = [BIN / program, *map(str, args)]
+        given = {"cwd": cwd or self.root, "input": stdin, "env": self.env | (env or {}), "timeout": 120}
+        if self.warm and program in ENTRY_POINTS and self.warm.suits(given["env"]):
+            done = self.warm.run(argv, **given)
+        else:
+            done = subprocess.run(argv, capture_output=True, **given)
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         return done
 
