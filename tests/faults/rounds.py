@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from pathlib import Path
 
 from tests.support.hosts import MODULES
 from tests.support.memory import FACTS, injected, store
@@ -100,12 +101,15 @@ def lessons(repo):
 
 
 def our_processes(box):
+    """Those with the box's environment, or in its folders: /proc does not show what a fork has set."""
     mark = f"IX_HOOKS_HOME={box.state}\0".encode()
     found = []
     for pid in filter(str.isdigit, os.listdir("/proc") if os.path.isdir("/proc") else ()):
         try:
             with open(f"/proc/{pid}/environ", "rb") as file:
-                found += [pid] * (mark in file.read())
+                is_ours = mark in file.read() or Path(f"/proc/{pid}/cwd").readlink().is_relative_to(box.root)
         except OSError:
             continue
+        if is_ours and int(pid) != os.getpid():
+            found.append(pid)
     return found

@@ -1,6 +1,6 @@
 """Runs an entry point in a fork of a Python that has loaded ix-hooks already, and has run none of it.
 
-Imports are nine tenths of what a command costs in a small project. The fork is still a process of its own,
+Imports are most of what a command costs in a small project. The fork is still a process of its own,
 with its own pipes, directory and environment, and it runs the installed script. Its jobs are forked likewise.
 
 This file is also that Python's program, so it imports nothing from the tests.
@@ -46,10 +46,11 @@ class WarmPython:
         self.threads = ThreadPoolExecutor(max_workers=256)
 
     def close(self):
-        self.threads.shutdown()
-        self.control.shutdown(socket.SHUT_RDWR)  # a job may still hold it
+        self.process.kill()
         self.control.close()
-        assert self.process.communicate() == (b"", b"")
+        self.threads.shutdown()
+        _, complaint = self.process.communicate()
+        assert not complaint, complaint.decode()
 
     def suits(self, env):
         return {name: env[name] for name in env if name.startswith(START_VARIABLES)} == ENVIRONMENT
