@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from ix_hooks.core.platform import processes
 from ix_hooks.graph.index.workers import RECURSION_LIMIT
 from tests.support import openclaw
 from tests.support.sandbox import Sandbox
@@ -14,6 +15,12 @@ from tests.support.warm import WarmPython
 sys.setrecursionlimit(RECURSION_LIMIT)
 # The beginnings of the variables by which the developer's own settings, or host, would reach a test.
 FOREIGN = ("IX_", "XDG_", "GIT_", "CLAUDE", "CODEX_", "COPILOT_", "CURSOR_", "GEMINI_", "OPENCODE")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests also wait: for the disk, a debounce or a deadline."""
+    return processes.cores() + 1
 
 
 @pytest.fixture(scope="session", autouse=True)
