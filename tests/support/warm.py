@@ -17,6 +17,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -30,6 +31,8 @@ from ix_hooks.graph.index import fingerprint
 # What an interpreter reads as it starts, and a fork can no longer change.
 START_VARIABLES = ("PYTHON", "LANG", "LC_", "LD_", "TZ")
 ENVIRONMENT = {"LANG": "C.UTF-8"}
+# Seconds. The product cannot date a file that changed in the last 20 ms, and no real start is so quick.
+LEAST_START = 0.025
 # These would run, fail off Windows, or make every fork much larger.
 LEFT_OUT = ("ix_hooks.cli.__main__", "ix_hooks.core.platform.windows", "ix_hooks.servers.mcp")
 
@@ -93,7 +96,7 @@ def request_fork(control, function, argv, env, cwd, descriptors):
     with theirs:
         socket.send_fds(control, [b"!"], [theirs.fileno(), control.fileno(), directory, *descriptors])
     os.close(directory)
-    ours.sendall(pickle.dumps((function, list(map(os.fsdecode, argv)), env)))
+    ours.sendall(pickle.dumps((function, list(map(os.fsdecode, argv)), env, time.monotonic())))
     return ours
 
 
@@ -136,7 +139,7 @@ def tell(line, number):
 def become(line, control, directory, stdin, stdout, stderr, *inherited):
     """Make this fork the process that was asked for, and run it."""
     with open(line, "rb") as request:
-        function, sys.argv, env = pickle.load(request)
+        function, sys.argv, env, asked_at = pickle.load(request)
     os.set_inheritable(control, False)
     processes.detach = partial(detach, socket.socket(fileno=control))
     os.fchdir(directory)
@@ -146,6 +149,7 @@ def become(line, control, directory, stdin, stdout, stderr, *inherited):
         os.close(stream)
     os.environ.clear()
     os.environ.update({name: os.fsdecode(value) for name, value in env.items()})
+    time.sleep(max(0, asked_at + LEAST_START - time.monotonic()))
     status = 1
     atexit.register(lambda: leave(status))  # the first to be registered runs last
     try:
