@@ -186,6 +186,11 @@ def test_only_a_line_that_may_spell_out_an_edit_starts_the_hook_for_generated_fi
     assert bool(launch("ix-generated", shell_call(command))) == is_by_hand
 
 
+def test_a_large_payload_stays_out_of_an_environment_that_has_its_name(launch):
+    call = shell_call("rm a", "x" * 200_000)
+    assert launch("ix-ingest", call, {"payload": "the user's", "SHELLOPTS": "allexport"}) == call
+
+
 def test_rules_end_in_the_launcher_only_while_no_memory_is_stored(repo, launch):
     log = repo.box.root / "debug.log"
     edit = repo.payload("PreToolUse.Edit")
