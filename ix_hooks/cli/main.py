@@ -15,6 +15,7 @@ from ix_hooks.api.answers import Query
 from ix_hooks.cli.render import errors_shown, print_json, print_notices, print_records, warn
 from ix_hooks.core import context, platform
 from ix_hooks.core.errors import IxError
+from ix_hooks.core.platform import deadlines
 
 # Every command by its job, with its line of `--help`. One line must fit a terminal of 80 columns.
 JOBS = {
@@ -178,6 +179,7 @@ def _run(may_retry: bool) -> None:
                 _run(may_retry=False)
         _fail_with(error)
     finally:
+        deadlines.end_children()
         print_notices()
 
 

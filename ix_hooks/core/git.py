@@ -1,5 +1,7 @@
 """Runs git in ways that take no lock, so that the user's own git never trips over us."""
 
+from __future__ import annotations
+
 import os
 import time
 from contextlib import suppress
@@ -9,6 +11,13 @@ from ix_hooks.core.platform import deadlines, processes
 from ix_hooks.core.project import Project
 from ix_hooks.core.stamps import Stamps
 from ix_hooks.core.text import shell_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    T = TypeVar("T")
 
 TIMEOUT = 20
 # A wait in vain of this many seconds or more is noted.
@@ -102,6 +111,25 @@ def run(
         first_line = git.stderr.decode(errors="replace").strip().partition("\n")[0]
         raise GitError(f"git failed: {first_line}")
     return git.stdout
+
+
+def beside(root: str, ask: Callable[[], T]) -> Callable[[], T]:
+    """Ask git on another thread, and give a function that waits for the answer.
+
+    A deadline interrupts only the thread that waits, so that one must note the stall.
+    """
+    from ix_hooks.core.threads import Future  # which loads `typing`
+
+    answer, began = Future(ask), time.monotonic()
+
+    def wait() -> T:
+        try:
+            return answer.result()
+        except (deadlines.Interrupted, KeyboardInterrupt):
+            _note_stall(root, time.monotonic() - began)
+            raise
+
+    return wait
 
 
 def ls_files(root: str, *arguments: str, index: str = "") -> list[str]:

@@ -24,13 +24,11 @@ def unignored_in_parts(project: Project, skipped: dict[str, str]) -> Iterator[li
         raise IxError(f"{project.root} is gone", "Change to a directory that exists")
     given: list[str] = []
     if project.is_git():
-        from ix_hooks.core.threads import Future
-
         root = project.root
-        untracked = Future(lambda: git.untracked(root))
+        untracked = git.beside(root, lambda: git.untracked(root))
         try:
             yield (given := list(_with_submodules(root, "", git.ls_files(root, "--cached"), skipped)))
-            yield list(_with_submodules(root, "", untracked.result(), skipped))
+            yield list(_with_submodules(root, "", untracked(), skipped))
             return
         except git.NoAnswer as error:
             notify(f"files are listed by .gitignore alone: {error}")

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import time
 
@@ -11,6 +12,7 @@ import pytest
 from ix_hooks.core import context, git, listing
 from ix_hooks.core.platform.deadlines import Interrupted, TimeLimit
 from ix_hooks.core.project import Project
+from ix_hooks.graph.verify.base import Base
 from tests.faults.rounds import assert_recovers, doctor, every_hook, finish, lessons, logged_errors, start
 from tests.support.ix import StandIn
 from tests.support.memory import FACTS, injected, listed, store
@@ -145,6 +147,49 @@ def test_files_are_listed_without_a_git_that_hangs(repo, monkeypatch):
     # The first listing asks for tracked and untracked files side by side, and the second asks nothing.
     assert (git.stall(str(repo.path)), waits) in [(20, [20]), (20, [20, 20])]
     assert "git did not answer within 20 s" in request.notices[0]
+
+
+def slow_git(box, word):
+    """Give a PATH whose git hangs if it is given a word, and the file in which it then notes its process."""
+    folder, pid = box.root / "bin", box.root / "pid"
+    folder.mkdir()
+    hang = f'case "$*" in *" {word} "*) echo $$ > {pid}; exec sleep 20;; esac'
+    (folder / "git").write_text(f'#!/bin/sh\n{hang}\nexec {shutil.which("git")} "$@"\n')
+    (folder / "git").chmod(0o755)
+    return f"{folder}:/usr/bin:/bin", pid
+
+
+@pytest.mark.parametrize(
+    ("word", "ask"),
+    [
+        ("--others", lambda root: listing.project_files(Project(root))),
+        ("status", Base.pin),
+        ("diff-index", lambda root: Base(root, "HEAD", {}, set()).candidates),
+    ],
+)
+def test_a_stall_on_another_thread_is_noted(repo, monkeypatch, word, ask):
+    monkeypatch.setenv("PATH", slow_git(repo.box, word)[0])
+    monkeypatch.setattr(git, "_LONG_WAIT", 0.5)
+    with context.Context(), pytest.raises(Interrupted), TimeLimit(0.8):
+        ask(str(repo.path))
+    assert git.stall(str(repo.path))
+
+
+def test_a_command_that_is_interrupted_leaves_no_git_running(repo):
+    path, pid = slow_git(repo.box, "--others")
+    command = subprocess.Popen(
+        [BIN / "ix-hooks", "map"],
+        cwd=repo.path,
+        env=repo.box.env | {"PATH": path},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a job in the background ignores it
+    )
+    while command.poll() is None and not (pid.exists() and pid.read_text()):
+        time.sleep(0.01)
+    time.sleep(0.1)
+    command.send_signal(signal.SIGINT)
+    command.wait()
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid.read_text().strip()], capture_output=True)
+    assert not state.stdout.strip().startswith(b"S")
 
 
 def test_an_ix_that_hangs(box, shop):

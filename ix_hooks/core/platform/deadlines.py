@@ -63,10 +63,7 @@ class Deadline:
         signal.signal(_STOPPED, signal.SIG_IGN)
         sys.unraisablehook = self._report_lost
         context.current().deadline = float("inf")
-        for leader in list(context.current().children):  # of other threads, which no signal interrupts
-            from ix_hooks.core.platform.processes import kill_group
-
-            kill_group(leader)
+        end_children()
 
 
 class TimeLimit(Deadline):
@@ -81,6 +78,14 @@ class TimeLimit(Deadline):
         _set_alarm(0)
         for number, handler in self._handlers.items():
             signal.signal(number, handler)
+
+
+def end_children() -> None:
+    """End the programs that the request's other threads are waiting for. No signal interrupts those."""
+    for leader in list(context.current().children):
+        from ix_hooks.core.platform.processes import kill_group
+
+        kill_group(leader)
 
 
 def seconds_left() -> float:

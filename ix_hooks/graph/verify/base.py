@@ -15,7 +15,6 @@ from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform.paths import changed_ns
 from ix_hooks.core.project import own_git_directory
 from ix_hooks.core.session import unpack
-from ix_hooks.core.threads import Future
 from ix_hooks.graph import languages
 from ix_hooks.graph.mentions import kinds
 from ix_hooks.graph.verify import checkout, left_out
@@ -85,11 +84,12 @@ class Base:
         base, room = cls(root, "", {}, set()), MAX_PINNED_BYTES
         base.pinned_at, base.reflog = time.time(), _reflog_stamp(root)
         base.index_written = _index_written(root)
-        status = Future(lambda: git.run(git.command(root, "status", *options, "--ignore-submodules")))
+        command = git.command(root, "status", *options, "--ignore-submodules")
+        status = git.beside(root, lambda: git.run(command))
         hidden = set(filter(is_watched, base.overlooked.present))
         base.overlooks_nothing = not base.overlooked.present and not base.overlooked.absent
         paths = []
-        for entry in os.fsdecode(status.result()).split("\0"):
+        for entry in os.fsdecode(status()).split("\0"):
             if entry.startswith("# branch.oid ") and not entry.endswith("(initial)"):
                 base.commit = entry.rpartition(" ")[2]
             if fields := {"1": 8, "u": 10, "?": 1}.get(entry[:1]):
@@ -144,9 +144,9 @@ class Base:
         """List the files of the base that may differ now."""
         if not self.commit:
             return set(self.dirty)
-        statuses = Future(lambda: self._statuses)
+        statuses = git.beside(self.root, lambda: self._statuses)
         paths = {*self.overlooked.present, *self.dirty}
-        paths.update(path for path, status in statuses.result().items() if status != "A")
+        paths.update(path for path, status in statuses().items() if status != "A")
         return paths - self.overlooked.absent
 
     @cached_property
