@@ -73,6 +73,9 @@ def scan(project: Project) -> Listing:
             listing, to_add = Listing({}, {}, {}, {}), paths
         if to_add:
             _add_all(listing, project, to_add, user_filter(project, paths, _needs_include))
+    if len(listing.stamps) > MAX_FILES:
+        remedy = "Leave some out in .ixignore, or use IX_BACKEND=ix"
+        raise IxError(f"{project.root} has more than {MAX_FILES:,} source files", remedy)
     listing.skipped.update(passed_over)
     listing.attributes.update(read_rules(project, paths))
     return listing
@@ -87,8 +90,7 @@ def _add_all(listing: Listing, project: Project, paths: list[str], is_wanted: Ca
             if is_wanted(path):
                 _add(listing.stamps, listing.skipped, prefix, path, links)
             if len(listing.stamps) > MAX_FILES:
-                remedy = "Leave some out in .ixignore, or use IX_BACKEND=ix"
-                raise IxError(f"{project.root} has more than {MAX_FILES:,} source files", remedy)
+                return  # which is too many, unless an ignore file is still to come
         elif _is_searched(path, len(listing.searched)) and is_wanted(path):
             _add(listing.searched, {}, prefix, path, links)
 

@@ -5,6 +5,9 @@ import os
 import pytest
 
 from ix_hooks.core import disk
+from ix_hooks.core.errors import IxError
+from ix_hooks.core.project import Project
+from ix_hooks.graph.index import scan
 from tests.support.graphs import exported
 
 TEXT = "# Größe\ndef größe():\n\treturn 'é'\n\ndef user():\n\treturn größe()\n"
@@ -113,6 +116,15 @@ def test_an_untracked_ignore_file_leaves_out_tracked_files(box):
     repo.write({"lib/.ixignore": "skip.py\n", "c.py": ""})
     repo.cli("map")
     assert files(repo) == {"a.py", "c.py", "lib/b.py"}
+
+
+def test_the_limit_on_files_waits_for_an_untracked_ignore_file(box, monkeypatch):
+    repo = box.repo({"a.py": "", "lib/b.py": "", "lib/c.py": ""})
+    monkeypatch.setattr(scan, "MAX_FILES", 2)
+    with pytest.raises(IxError, match="more than 2 source files"):
+        scan.scan(Project(str(repo.path)))
+    repo.write({"lib/.ixignore": "*.py\n"})
+    assert list(scan.scan(Project(str(repo.path))).stamps) == ["a.py"]
 
 
 def test_submodules_are_part_of_the_project(box):
