@@ -41,10 +41,10 @@ class File:
 
 def file_rules(request: Request) -> Reply:
     require_store(request)
+    if _confirms_a_rule(request):  # whether or not the database can be read just now
+        return Reply(ask=_CONFIRMING)
     if not may_have_memories():
         raise Silence("no memory is stored", "`ix-hooks remember TEXT` stores one")
-    if _confirms_a_rule(request):
-        return Reply(ask=_CONFIRMING)
     files = _files(request)
     if not files:
         raise Silence("the call names no file of the project")

@@ -1,10 +1,12 @@
 """Rules through the commands and the hooks."""
 
 import json
+import os
 import re
 
 import pytest
 
+from ix_hooks.memory.schema import MEMORY
 from tests.support.transcripts import Transcript
 
 RULE = "Never edit an applied migration."
@@ -118,6 +120,14 @@ def test_an_order_with_paths_needs_no_category(repo):
     repo.cli("remember", "never edit an applied migration", "--paths", "migrations/")
     repo.cli("remember", "The second step is slow", "--paths", "migrations/")
     assert re.search(f"(?s){STANDING}.*never edit.*{UNTRUSTED}.*slow", said(call(repo, "Read", MIGRATION)))
+
+
+def test_the_user_is_asked_to_confirm_even_while_memory_cannot_be_read(repo):
+    with MEMORY.writing() as database:
+        database.execute("PRAGMA user_version = 999")
+    os.utime(MEMORY.path, (1, 1))
+    asked = call(repo, "Bash", "ix-hooks memory confirm 1a2b")
+    assert asked["hookSpecificOutput"]["permissionDecision"] == "ask"
 
 
 def test_an_agent_or_a_file_cannot_make_a_standing_rule(repo):
