@@ -75,6 +75,38 @@ def test_files_that_are_as_they_were_are_not_compared_again(shop):
     assert "late.py:1" in agent.run("sh -c 'python3 -c pass'")
 
 
+def test_an_emptied_file_is_not_as_it_was_once_it_is_gone(box):
+    repo = box.repo({"rates.py": "RATE = 1\n", "main.py": "import rates\n"})
+    repo.cli("map")
+    agent = Agent(repo).prompt()
+    assert not agent.run("truncate -s 0 rates.py")
+    assert "main.py:1" in agent.run("rm rates.py")
+
+
+def test_the_same_change_is_compared_in_each_work_tree(shop):
+    agent = Agent(shop).prompt()
+    for name in ("one", "two"):
+        agent.cwd = shop.path.parent / name
+        shop.git("worktree", "add", "-q", str(agent.cwd))
+        assert "shop/checkout.py:6" in agent.run("sed -i 's/def cart_total/def basket_total/' shop/cart.py")
+
+
+def test_a_command_is_not_blamed_for_what_a_stash_brought(shop):
+    replace(shop.path / RENAME[0], *RENAME[1:])
+    shop.git("stash")
+    agent = Agent(shop).prompt()
+    assert not agent.run("git stash pop")
+    assert not agent.run("sed 's/return 1/return 2/' shop/cart.py > new && mv new shop/cart.py")
+
+
+def test_a_command_can_break_what_a_build_brought(shop):
+    agent = Agent(shop).prompt()
+    for path, line in [("cart", "def fresh(): ..."), ("checkout", "from shop.cart import fresh")]:
+        agent.running(f"echo '{line}' >> shop/{path}.py")
+    assert not agent.batch(agent.called("Bash", command="make"))
+    assert "fresh is no longer" in agent.run("sed -i 's/def fresh/def stale/' shop/cart.py")
+
+
 def test_no_finding_rests_on_a_file_that_changed_unseen(large):
     agent = Agent(large).prompt()
     large.write({"shop/tax.py": "RATE = 1\n"})

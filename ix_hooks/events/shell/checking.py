@@ -8,6 +8,7 @@ from ix_hooks.events.shell.programs import (
     TEST_SCRIPT,
     operands_of,
     runs_scripts,
+    sets_work_aside,
     without_launcher,
 )
 
@@ -26,6 +27,18 @@ _TESTING = r"(?i)(?:.*(?:test|spec|e2e).*|t|tox|nox|jest|mocha|ava|cypress|phpun
 def checks_or_commits(line: str, is_powershell: bool = False) -> bool:
     commands = Line(line[:MAX_LINE], is_powershell).commands
     return any(_checks_or_commits(without_launcher(command.words)) for command in commands if command.words)
+
+
+def may_bring_code(line: str, is_powershell: bool = False) -> bool:
+    """Say whether a line may bring in code that the agent did not write, from a stash or a build."""
+    commands = Line(line[:MAX_LINE], is_powershell).commands
+    return any(_may_bring_code(without_launcher(command.words)) for command in commands if command.words)
+
+
+def _may_bring_code(words: list[str]) -> bool:
+    if program_of(words) in TASK_RUNNERS.split():
+        return not runs_tests(words)
+    return sets_work_aside(words)
 
 
 def test_command(line: str, is_powershell: bool = False) -> str:

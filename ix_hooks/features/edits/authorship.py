@@ -10,6 +10,7 @@ then overwrites by a command. After a call that names its files, as an edit tool
 and their users are looked at. So a use that somebody else adds meanwhile may be reported later.
 """
 
+import marshal
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -22,7 +23,7 @@ from ix_hooks.features.edits.edit_record import VERIFY, EditRecord, FileState
 from ix_hooks.features.edits.evidence import Evidence, Verdict
 from ix_hooks.graph import open_graph
 from ix_hooks.graph.verify import left_out, rewinding
-from ix_hooks.graph.verify.base import MAX_PINNED_BYTES, Base, Changes, checksum_of, is_same, on_disk
+from ix_hooks.graph.verify.base import MAX_PINNED_BYTES, Base, Changes, is_same, on_disk
 
 _MAX_RUNNING = 10
 _MAX_NEW_FILES = 200
@@ -40,10 +41,10 @@ class OwnChanges:
         dirty = base.dirty | {path: state.before for path, state in files.items()}
         self.base = Base(base.root, base.commit, dirty, base.unknown)
         self.base.pinned_at, self.base.index_written = base.pinned_at, base.index_written
-        # Changes whenever a file does that was looked at, whoever changed it.
-        self.state = checksum_of(
-            {path: (state.before or b"", state.seen) for path, state in sorted(files.items())}
-        )
+        # Changes whenever a file does that was looked at, whoever changed it. Marshal's format 2
+        # is the last in which equal values are always spelt alike.
+        sides = [(path, state.before, state.seen) for path, state in sorted(files.items())]
+        self.state = disk.checksum(marshal.dumps((base.root, base.pinned_at, sides), 2))
         self.changes: Changes = {
             path: (state.before, state.seen)
             for path, state in sorted(files.items())

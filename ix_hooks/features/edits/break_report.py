@@ -47,10 +47,9 @@ class BreakReport:
     def report(self) -> Reply:
         request, own = self._request, self._own
         warnings = WarningReport(request, own.with_new_files)
-        state = f"{own.base.pinned_at} {own.state}"
         compared, was_sound = request.session.load_json(_COMPARED, ("", False), per_agent=True)
         is_edit = any(call.action == EDIT for call in request.event.calls())
-        if own.with_new_files and state == compared and not is_edit and not warnings.is_turning:
+        if own.with_new_files and own.state == compared and not is_edit and not warnings.is_turning:
             self.is_sound = was_sound
             raise Silence("the changed files are as they were when last compared")
         request.session.release(_COMPARED)
@@ -58,7 +57,7 @@ class BreakReport:
         self.is_sound = all(each.kind in WARNINGS for each in found)
         if quota is None:
             return _worded(request, own, found, may_be_more=False)
-        request.session.save_json(_COMPARED, [state, self.is_sound], per_agent=True)
+        request.session.save_json(_COMPARED, [own.state, self.is_sound], per_agent=True)
         if quota.is_late and not found and request.session.claim(_late(request)):
             return Reply(context=_NOT_ALL_CHECKED, note="could not check every use")
         return _worded(request, own, found, quota.has_cut_short)

@@ -80,8 +80,12 @@ class Evidence:
         self.may_reach_more = any(lead.strength < NAMED or "*" in lead.place for lead in self._leads)
 
     def names_all(self) -> bool:
-        """Tell whether the calls name every file that they can be blamed for, so that git need not."""
-        if self.may_reach_more:
+        """Tell whether the calls name every file that they can be blamed for, so that git need not.
+
+        Code that they bring in without blame must be seen at once too. Otherwise the next command to name
+        its file would be blamed for it, or could break it unnoticed.
+        """
+        if self.may_reach_more or any(map(_may_bring_code, self._request.event.calls())):
             return False
         # What a command has removed or moved may have been a folder.
         places = [lead.write.place for lead in self._leads if lead.call.action != EDIT]
@@ -273,6 +277,14 @@ class Evidence:
             return False
         marker = os.path.join(self._request.project.root, ".git")
         return os.path.isdir(marker) or os.stat(marker).st_mtime < self._since
+
+
+def _may_bring_code(call: Event) -> bool:
+    if call.action != SHELL:
+        return False
+    from ix_hooks.events.shell.checking import may_bring_code
+
+    return may_bring_code(call.command, call.is_powershell)
 
 
 def _encoded(text: str) -> bytes:
