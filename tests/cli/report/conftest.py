@@ -32,8 +32,9 @@ PROJECT = FILES | {
 }
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
+    """Playwright keeps an event loop running in this thread, which a later module's tests must not meet."""
     program = find_chromium() or pytest.skip("Chromium is not on PATH; .ci/run installs it")
     with chromium(program) as launched:
         yield launched
