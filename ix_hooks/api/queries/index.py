@@ -8,7 +8,7 @@ from ix_hooks.api.answers import Answer, Row
 from ix_hooks.api.backends.commands import uses_ix
 from ix_hooks.api.workspace import Workspace, mapped_graph, report_config_problems
 from ix_hooks.core import settings
-from ix_hooks.graph.index.cleanup import remove_gone_trees
+from ix_hooks.graph.index.gone_trees import gone_graphs
 from ix_hooks.graph.index.update import update
 from ix_hooks.graph.query import status as states
 from ix_hooks.graph.query.embedded import EmbeddedGraph
@@ -26,17 +26,20 @@ def map_project(
     """Bring the graph of a folder's project up to date. A `silent` answer is empty, and spares the counts."""
     project, started = workspace.project_at(directory), time.monotonic()
     report_config_problems()
-    remove_gone_trees(project)
+    if gone_graphs(project):
+        from ix_hooks.graph.index.cleanup import remove_gone_trees  # slow to load, and seldom needed
+
+        remove_gone_trees(project)
     if silent:
         update(project, full=full)
         return Answer({})
     with workspace.watch() as progress:
         outcome = update(project, full=full, progress=progress)
-    state = states.status(mapped_graph(project))
+    state = states.totals(mapped_graph(project))
     report = {
         "root": project.root,
         "map_rev": state.revision,
-        "file_count": sum(state.languages.values()),
+        "file_count": state.files,
         "symbol_count": state.symbols,
         "edge_count": state.edges,
         **outcome._asdict(),

@@ -11,13 +11,13 @@ from typing import NamedTuple
 from ix_hooks.core.errors import Busy
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.platform.locks import lock
-from ix_hooks.core.platform.paths import is_link, real_path
+from ix_hooks.core.platform.paths import is_link
 from ix_hooks.core.project import Project
 from ix_hooks.core.session import KEPT_DAYS
 from ix_hooks.core.stamps import Stamps
 from ix_hooks.graph.history.removals import keep_removals_current
 from ix_hooks.graph.index.background import map_job
-from ix_hooks.graph.index.gone_trees import is_gone, is_missing
+from ix_hooks.graph.index.gone_trees import gone_graphs, is_missing
 from ix_hooks.graph.index.store import EXTRACTIONS, connect_read_only
 from ix_hooks.graph.index.update import update
 
@@ -47,16 +47,10 @@ def map_and_prune(root: str, edited: list[str]) -> None:
 
 
 def remove_gone_trees(project: Project | None = None) -> None:
-    """Remove the graphs of the work trees that are gone: all, or those of one project's repository.
-
-    A command gives its project, since a look at another's folder may hang with a network disk.
-    """
-    git_directory = real_path(project.git_directory()) if project else ""
-    for directory in Path(dirs.location("cache"), "graphs").glob("*/"):
-        with suppress(Busy, OSError):
-            if not is_link(str(directory)) and is_gone(str(directory), git_directory):
-                with _locked(directory, wait=0):
-                    dirs.remove_tree(str(directory))
+    """Remove the graphs of the work trees that are gone: all, or those of one project's repository."""
+    for directory in gone_graphs(project):
+        with suppress(Busy, OSError), _locked(Path(directory), wait=0):
+            dirs.remove_tree(directory)
 
 
 def remove_leftovers(dry_run: bool, idle_days: float = 0) -> Iterator[Leftover]:

@@ -7,7 +7,7 @@ import os
 from contextlib import suppress
 
 from ix_hooks.core.platform import dirs
-from ix_hooks.core.platform.paths import real_path
+from ix_hooks.core.platform.paths import is_link, real_path
 from ix_hooks.core.project import Project, own_git_directory
 
 _NOTE = "work-tree"
@@ -25,7 +25,23 @@ def note_work_tree(project: Project) -> None:
             dirs.write_whole(path, os.fsencode(note))
 
 
-def is_gone(cache: str, git_directory: str = "") -> bool:
+def gone_graphs(project: Project | None = None) -> list[str]:
+    """List the graphs of the work trees that are gone: all, or those of one project's repository.
+
+    A command gives its project, since a look at another's folder may hang with a network disk.
+    """
+    git_directory = real_path(project.git_directory()) if project else ""
+    graphs, gone = os.path.join(dirs.location("cache"), "graphs"), []
+    with suppress(OSError):  # nothing has been mapped
+        for name in os.listdir(graphs):
+            cache = os.path.join(graphs, name)
+            with suppress(OSError):
+                if not is_link(cache) and _is_gone(cache, git_directory):
+                    gone.append(cache)
+    return gone
+
+
+def _is_gone(cache: str, git_directory: str) -> bool:
     """Tell whether a graph's work tree was removed or deleted. `git_directory` names the repository."""
     try:
         root, own, device = (dirs.read_text(os.path.join(cache, _NOTE)) or "").split("\0")

@@ -121,8 +121,14 @@ class Writer:
         if self._is_new or not self._changed_keys:
             return set()
         wanted = lookups.fingerprints(self._changed_keys)
-        rows = self._database.execute("SELECT path, keys FROM lookups JOIN files ON id = file")
-        return {path for path, keys in rows if lookups.mentions_any(keys, wanted)}
+        ask = self._database.execute
+        # The rows are read once, and to fill a large cache with them takes longer than the reading.
+        (cache,) = ask("PRAGMA cache_size").fetchone()
+        ask("PRAGMA cache_size = -1000")
+        rows = ask("SELECT file, keys FROM lookups")
+        affected = {file_id for file_id, keys in rows if lookups.mentions_any(keys, wanted)}
+        ask(f"PRAGMA cache_size = {cache}")
+        return {path for path, file_id in self._ids.items() if file_id in affected}
 
     def _link(self, files: list[str], paths: set[str]) -> int:
         # Each process works out again what all files share, so a second core buys little time for its cost.

@@ -46,6 +46,17 @@ _HOLDERS = {
     "asyncio.Task": ("result",),
     "concurrent.futures.Future": ("result",),
 }
+# The members of `Path` and `Logger`, whose modules would take a small update a thirtieth of its time to load.
+_OF_PATHS_AND_LOGGERS = words(
+    "absolute addFilter addHandler anchor as_posix as_uri callHandlers chmod critical cwd debug drive error "
+    "exception exists expanduser fatal filter findCaller getChild getEffectiveLevel glob handle hardlink_to "
+    "hasHandlers home info isEnabledFor is_absolute is_block_device is_char_device is_dir is_fifo is_file "
+    "is_mount is_relative_to is_reserved is_socket is_symlink iterdir joinpath lchmod link_to log lstat "
+    "makeRecord manager mkdir open owner parent parents parts read_bytes read_text readlink relative_to "
+    "removeFilter removeHandler rename resolve rglob rmdir root samefile setLevel stat stem suffix suffixes "
+    "symlink_to touch unlink warn warning with_name with_stem with_suffix write_bytes write_text __fspath__ "
+    "__slots__ _hash _log _parse_args _parts _root _str"
+)
 # Modules that are imported to see which members their classes have. Importing them has no side effects.
 _INSPECTED = words(
     "abc argparse ast collections collections.abc contextlib datetime decimal enum html.parser http.server "
@@ -90,10 +101,10 @@ def common_members() -> frozenset[str]:
     """The members of everyday standard types, whose names say nothing about whose they are."""
     everyday = (
         "str bytes int float list dict set deque io.StringIO io.BufferedReader datetime.datetime "
-        "pathlib.Path logging.Logger threading.Thread threading.Event"
+        "threading.Thread threading.Event"
     )
     members = frozenset(member for name in everyday.split() for member in members_of(name) or ())
-    return members | frozenset((*dir(re.Pattern), *dir(re.Match), *dir(type)))
+    return members | _OF_PATHS_AND_LOGGERS | frozenset((*dir(re.Pattern), *dir(re.Match), *dir(type)))
 
 
 def element(container: External) -> Value:
