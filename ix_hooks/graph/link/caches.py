@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Hashable, Sequence
-from itertools import chain
+from itertools import chain, islice
 from operator import attrgetter
 from typing import Any
 
@@ -65,6 +65,7 @@ class Work:
         self.numbers: dict[str, int] = {}  # of the files whose tables were ever read, from 1
         self.tests: set[str] = set()  # that were read for other files
         self.memos: dict[str, Memo] = {}  # the settled results of each layer
+        self.searched: dict[str, int] = {}  # how many of them are older than the reading of `tests`
         self.result = Result()  # the innermost that is being worked out, or else the file's own
         # Both by layer and key. The value of an active result is the one that stands in for it meanwhile.
         self.active: dict[Hashable, Result] = {}
@@ -80,9 +81,11 @@ class Work:
         tests, self.tests = self.tests, set()
         for test in tests:
             self.tables.pop(test, None)
-        for memo in self.memos.values():
-            for key in [key for key in memo if type(key) is tuple and not tests.isdisjoint(key[:2])]:
+        for layer, memo in self.memos.items():
+            recent = islice(memo, self.searched.get(layer, 0), None)
+            for key in [key for key in recent if type(key) is tuple and not tests.isdisjoint(key[:2])]:
                 del memo[key]
+            self.searched[layer] = len(memo)
 
     def forget_since(self, mark: int) -> None:
         """Drop what was worked out from a stand-in value."""
@@ -111,5 +114,6 @@ class Work:
         if len(self.tables) > MAX_TABLES:
             self.tables.clear()
             self.providers.clear()
+            self.searched.clear()
             for memo in self.memos.values():
                 memo.clear()

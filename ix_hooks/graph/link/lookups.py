@@ -8,6 +8,7 @@ except through `remember`.
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any, Protocol, TypeVar
 from zlib import crc32
 
@@ -221,6 +222,7 @@ def more_than(count: int, name: str) -> Key:
     return f"{PROVIDED}{count or ''}", name
 
 
+@lru_cache(4096)
 def _checksum(where: str, name: str) -> int:
     return crc32(f"{where}\0{name}".encode("utf-8", "replace"))
 
