@@ -21,7 +21,10 @@ class Result:
     A mark is a key's checksum, with the number of the key's file above its 32 bits.
     """
 
-    __slots__ = ("marks", "used", "value")
+    __slots__ = ("cycles", "marks", "used", "value")
+
+    # Only of a result that ran into cycles: the layer and key of all that is inside them.
+    cycles: tuple[Hashable, ...]
 
     def __init__(self, value: Any = None) -> None:
         self.value = value
@@ -70,9 +73,9 @@ class Work:
         # Both by layer and key. The value of an active result is the one that stands in for it meanwhile.
         self.active: dict[Hashable, Result] = {}
         self.unsettled: dict[Hashable, Result] = {}
-        # The active results that were found to need themselves, and how often a cycle has been met.
+        # The active results that were found to need themselves, and the keys that were met inside any cycle.
         self.heads: set[Result] = set()
-        self.cuts = 0
+        self.met: list[Hashable] = []
         # What was loaded and settled for the file in hand.
         self.loaded_now: list[str] = []
         self.settled_now: list[tuple[Memo, Any, Result]] = []

@@ -47,6 +47,7 @@ class Lookups:
         self._work = work or Work()
         self._tables = self._work.tables
         self._settled = self._work.memos.setdefault(layer, {})
+        self._circular = self._work.memos.setdefault(f"{layer} circular", {})
 
     def apart(self, layer: str) -> "Lookups":
         """Make a view that reads and records as this does, but remembers its results apart.
@@ -131,15 +132,12 @@ class Lookups:
     def remember(self, key: Hashable, circular: Any, compute: Callable[..., T], *arguments: Any) -> T:
         """Work out `compute(*arguments)` once. Where it needs itself, `circular` stands in at first.
 
-        A result that ran into a cycle depends on where the evaluation began. It is kept only for the file
-        in hand, or a file's edges would depend on which other files happened to be linked before it.
+        A result that ran into a cycle depends on where the cycle was entered. It serves again only outside
+        that cycle, or a file's edges would depend on which other files happened to be linked before it.
         """
         work = self._work
         outer = work.result
-        known = self._settled.get(key)
-        if known is None and work.unsettled and (known := work.unsettled.get((self._layer, key))):
-            work.cuts += 1
-        if known is not None:
+        if known := self._settled.get(key) or self._past_a_cycle(key):
             outer.used.append(known)
             return known.value  # type: ignore[no-any-return]
         asked, active, heads = (self._layer, key), work.active, work.heads
@@ -147,12 +145,12 @@ class Lookups:
         begun = active.setdefault(asked, result)
         if begun is not result:
             heads.add(begun)
-            work.cuts += 1
+            work.met.append(asked)
             return begun.value  # type: ignore[no-any-return]
         if len(active) > MAX_DEPTH:
             active.popitem()
             raise RecursionError
-        cuts, unsettled = work.cuts, len(work.unsettled)
+        met, unsettled = len(work.met), len(work.unsettled)
         outer.used.append(result)
         work.result = result
         try:
@@ -174,12 +172,30 @@ class Lookups:
                 if not heads:
                     work.forget_since(unsettled)
         result.value = value
-        if cuts == work.cuts:
+        if met == len(work.met):
             self._settled[key] = result
             work.settled_now.append((self._settled, key, result))
-        else:
+        elif heads:
             work.unsettled[asked] = result
+            work.met.append(asked)
+        else:
+            work.met[met:] = result.cycles = tuple(set(work.met[met:]))
+            self._circular[key] = result
+            work.settled_now.append((self._circular, key, result))
         return value
+
+    def _past_a_cycle(self, key: Hashable) -> Result | None:
+        """Find a result that ran into a cycle, if working it out again from here would give the same."""
+        work = self._work
+        if work.heads:
+            if known := work.unsettled.get((self._layer, key)):
+                work.met.append((self._layer, key))
+            return known
+        known = self._circular.get(key)
+        if known is None or not work.active.keys().isdisjoint(known.cycles):
+            return None
+        work.met += known.cycles
+        return known
 
     def settle(self, key: Hashable, compute: Callable[..., T], *arguments: Any) -> T:
         """Work out once what can never need itself, such as a question to the inferrer below.
@@ -191,14 +207,14 @@ class Lookups:
         if known := self._settled.get(key):
             work.result.used.append(known)
             return known.value  # type: ignore[no-any-return]
-        around = work.result, work.active, work.heads, work.unsettled, work.cuts
+        around = work.result, work.active, work.heads, work.unsettled, work.met
         result = Result()
         work.result.used.append(result)
-        work.result, work.active, work.heads, work.unsettled = result, {}, set(), {}
+        work.result, work.active, work.heads, work.unsettled, work.met = result, {}, set(), {}, []
         try:
             value = result.value = compute(*arguments)
         finally:
-            work.result, work.active, work.heads, work.unsettled, work.cuts = around
+            work.result, work.active, work.heads, work.unsettled, work.met = around
         self._settled[key] = result
         work.settled_now.append((self._settled, key, result))
         return value
@@ -212,7 +228,7 @@ class Lookups:
         own = work.numbers.get(path)
         checksums = {mark & 0xFFFFFFFF for mark in work.result.all_marks() if mark >> 32 != own}
         work.result = Result()
-        work.unsettled.clear()
+        work.met.clear()
         work.trim(path)
         return checksums
 
