@@ -17,6 +17,9 @@ R = TypeVar("R")
 BATCH = 16
 # The walkers recurse once or twice per level of nesting.
 RECURSION_LIMIT = 4000
+# How many new objects the collector waits for. Facts are millions of small tuples that stay alive for long,
+# and a job that leaves no cycles behind, as linking does, gains nothing from a scan of them.
+SELDOM, HARDLY_EVER = 100_000, 5_000_000
 
 _job: Callable[[Any], Any]
 
@@ -25,9 +28,9 @@ def count_for(items: int, least_each: int, cores_each: int = 1) -> int:
     return max(1, min(processes.cores() // cores_each, items // least_each))
 
 
-def run(job: Callable[[T], R], items: Iterable[T], workers: int) -> Iterator[R]:
+def run(job: Callable[[T], R], items: Iterable[T], workers: int, collects: int = SELDOM) -> Iterator[R]:
     """Yield what `map(job, items)` would, in order. Each worker has its own copy of `job`."""
-    _tune_interpreter()
+    _tune_interpreter(collects)
     if workers == 1:
         yield from map(job, items)
         return
@@ -36,7 +39,7 @@ def run(job: Callable[[T], R], items: Iterable[T], workers: int) -> Iterator[R]:
 
     context = multiprocessing.get_context(processes.start_method())
     remaining = iter(items)
-    with ProcessPoolExecutor(workers, context, _start_worker, (job,)) as pool:
+    with ProcessPoolExecutor(workers, context, _start_worker, (job, collects)) as pool:
         # A short queue keeps memory flat when the workers are faster than the database.
         queue: deque[Future[list[R]]] = deque()
         while (batch := list(islice(remaining, BATCH))) or queue:
@@ -65,19 +68,18 @@ def beside(job: Callable[[], R], is_long: bool) -> Iterator[Callable[[], R]]:
         yield lambda: results.result()[0]
 
 
-def _tune_interpreter() -> None:
+def _tune_interpreter(collects: int) -> None:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-    # Facts are millions of small tuples that all stay alive, which the collector would scan again and again.
-    gc.set_threshold(100_000, 50, 100)
+    gc.set_threshold(collects, 50, 100)
 
 
-def _start_worker(job: Callable[[Any], Any]) -> None:
+def _start_worker(job: Callable[[Any], Any], collects: int = SELDOM) -> None:
     import multiprocessing
     import threading
 
     global _job
     _job = job
-    _tune_interpreter()
+    _tune_interpreter(collects)
     processes.ignore_ctrl_c()
     gc.freeze()  # or the collector would copy every page that the fork shares
 

@@ -135,7 +135,10 @@ class Writer:
         linking = workers.count_for(len(files), _LEAST_TO_LINK, cores_each=2)
         source = LoadedFacts if self._is_new or linking > 1 else StoredFacts
         facts = source(self._database, self._root, paths)
-        for done, links in enumerate(workers.run(Linker(facts), self._references(files), linking), 1):
+        collects = workers.HARDLY_EVER if self._is_new else workers.SELDOM
+        for done, links in enumerate(
+            workers.run(Linker(facts), self._references(files), linking, collects), 1
+        ):
             self._store_links(links)
             self._progress("Linking", done, len(files))
         return len(files)
