@@ -24,7 +24,8 @@ TABLES = (
     "CREATE TABLE tables (file INTEGER PRIMARY KEY, packed BLOB)",
     # `words` are the candidates for mentions.
     "CREATE TABLE refs (file INTEGER PRIMARY KEY, packed BLOB, words BLOB)",
-    "CREATE TABLE lookups (file INTEGER PRIMARY KEY, keys BLOB, fault TEXT)",
+    # `link/parts.py` packs the keys that a file looked up, and which of its parts needed each.
+    "CREATE TABLE lookups (file INTEGER PRIMARY KEY, keys BLOB, fault TEXT, parts BLOB)",
     "CREATE TABLE provides (file INTEGER, name TEXT, PRIMARY KEY (file, name)) WITHOUT ROWID",
     # The qualified name is nearly always the key. It is stored, as `unlike_key`, only where it is not.
     """CREATE TABLE symbols (

@@ -13,14 +13,16 @@ from ix_hooks.graph.index.extractions import Extractions
 from ix_hooks.graph.languages import layout
 from ix_hooks.graph.link import lookups
 from ix_hooks.graph.link.edges import Links
-from ix_hooks.graph.link.linker import Linker, LoadedFacts, StoredFacts, with_directories
+from ix_hooks.graph.link.linker import Linker, LoadedFacts, PackedFile, StoredFacts, with_directories
+from ix_hooks.graph.link.parts import TYPES, WHOLE, part_of, unpack_trace
 from ix_hooks.graph.ranking import index
 
 # The stage's name, how much of it is done, and how much there is.
 Progress = Callable[[str, int, int], None]
 
 _FACT_TABLES = ("tables", "refs", "provides", "symbols")
-_LINK_TABLES = ("edges", "unresolved", "overrides", "outside_bases", "routes", "mentions", "lookups")
+_WORD_TABLES, _TYPE_TABLES = ("edges", "unresolved", "mentions"), ("overrides", "outside_bases")
+_LINK_TABLES = (*_WORD_TABLES, *_TYPE_TABLES, "routes", "lookups")
 _OTHER_PROVIDERS = "SELECT count() FROM (SELECT 1 FROM provides WHERE name = ? AND file != ? LIMIT ?)"
 # Files per worker, below which another process costs more than it saves.
 _LEAST_TO_EXTRACT, _LEAST_TO_LINK = 30, 300
@@ -55,7 +57,7 @@ class Writer:
         if not is_same_files:
             before, paths = paths, self._paths()
             self._changed_keys |= {(lookups.EXISTS, path) for path in paths ^ before}
-        return self._link(sorted(changed.keys() | self._affected()), paths)
+        return self._link(self._affected() | dict.fromkeys(changed, WHOLE), paths)
 
     def _extract(self, paths: list[str]) -> Iterator[Extracted]:
         extracting = workers.count_for(len(paths), _LEAST_TO_EXTRACT)
@@ -116,44 +118,71 @@ class Writer:
         for table in tables:
             self._database.execute(f"DELETE FROM {table} WHERE file = ?", (file_id,))
 
-    def _affected(self) -> set[str]:
-        """Find the files that looked up a key which has now changed."""
+    def _affected(self) -> dict[str, int]:
+        """Find the files that looked up a key which has now changed, and which of their parts did."""
         if self._is_new or not self._changed_keys:
-            return set()
+            return {}
         wanted = lookups.fingerprints(self._changed_keys)
         ask = self._database.execute
         # The rows are read once, and to fill a large cache with them takes longer than the reading.
         (cache,) = ask("PRAGMA cache_size").fetchone()
         ask("PRAGMA cache_size = -1000")
         rows = ask("SELECT file, keys FROM lookups")
-        affected = {file_id for file_id, keys in rows if lookups.mentions_any(keys, wanted)}
+        hit = {file_id for file_id, keys in rows if lookups.mentions_any(keys, wanted)}
         ask(f"PRAGMA cache_size = {cache}")
-        return {path for path, file_id in self._ids.items() if file_id in affected}
+        return {
+            path: self._parts_reading(path, wanted) for path, file_id in self._ids.items() if file_id in hit
+        }
 
-    def _link(self, files: list[str], paths: set[str]) -> int:
+    def _parts_reading(self, path: str, wanted: set[int]) -> int:
+        query = "SELECT 1 FROM lookups WHERE file = ? AND fault != ''"
+        if self._database.execute(query, (self._ids[path],)).fetchone():
+            return WHOLE  # only linking every part can tell whether the fault is gone
+        return unpack_trace(*self._trace(path)).parts_reading(wanted)
+
+    def _trace(self, path: str) -> tuple[bytes, bytes]:
+        query = "SELECT keys, parts FROM lookups WHERE file = ?"
+        keys, parts = self._database.execute(query, (self._ids[path],)).fetchone()
+        return keys, parts
+
+    def _link(self, files: dict[str, int], paths: set[str]) -> int:
         # Each process works out again what all files share, so a second core buys little time for its cost.
         linking = workers.count_for(len(files), _LEAST_TO_LINK, cores_each=2)
         source = LoadedFacts if self._is_new or linking > 1 else StoredFacts
-        facts = source(self._database, self._root, paths)
+        linker = Linker(source(self._database, self._root, paths))
         collects = workers.HARDLY_EVER if self._is_new else workers.SELDOM
-        for done, links in enumerate(
-            workers.run(Linker(facts), self._references(files), linking, collects), 1
-        ):
+        for done, links in enumerate(workers.run(linker.relink, self._jobs(files), linking, collects), 1):
+            if links.parts != WHOLE:
+                self._make_room(links)
             self._store_links(links)
             self._progress("Linking", done, len(files))
         return len(files)
 
-    def _references(self, files: list[str]) -> Iterator[tuple[str, bytes, bytes]]:
-        for path in files:
-            if not self._is_new:
-                self._forget_links(self._ids[path])
+    def _jobs(self, files: dict[str, int]) -> Iterator[tuple[PackedFile, int, tuple[bytes, bytes]]]:
+        for path, parts in sorted(files.items()):
+            trace = b"", b""
+            if parts != WHOLE:
+                trace = self._trace(path)
+            elif not self._is_new:
+                self._forget_links(self._ids[path], _LINK_TABLES)
             query = "SELECT packed, words FROM refs WHERE file = ?"
             for packed, words in self._database.execute(query, (self._ids[path],)).fetchall():
-                yield path, packed, words
+                yield (path, packed, words), parts, trace
 
-    def _forget_links(self, file_id: int) -> None:
-        self._delete(file_id, _LINK_TABLES)
+    def _forget_links(self, file_id: int, tables: tuple[str, ...]) -> None:
+        self._delete(file_id, tables)
         self._database.execute("DELETE FROM symbols WHERE file = ? AND kind = 'route'", (file_id,))
+
+    def _make_room(self, links: Links) -> None:
+        """Delete the rows of the parts that were linked again."""
+        file_id = self._ids[links.path]
+        for table in _WORD_TABLES:
+            rows = self._database.execute(f"SELECT rowid, name FROM {table} WHERE file = ?", (file_id,))
+            stale = [(rowid,) for rowid, name in rows if part_of(name) & links.parts]
+            self._database.executemany(f"DELETE FROM {table} WHERE rowid = ?", stale)
+        if links.parts & TYPES:
+            self._delete(file_id, _TYPE_TABLES)
+        self._forget_links(file_id, ("routes",))
 
     def _store_links(self, links: Links) -> None:
         ids, file_id = self._ids, self._ids[links.path]
@@ -168,7 +197,8 @@ class Writer:
         self._insert("outside_bases", [(file_id, *row) for row in links.outside_bases])
         self._store_routes(file_id, links)
         self._insert("mentions", [(file_id, *row) for row in links.mentions])
-        self._insert("lookups", [(file_id, lookups.pack_checksums(links.checksums), links.fault)])
+        keys, parts = links.trace.packed()
+        self._insert("lookups", [(file_id, keys, links.fault, parts)])
 
     def _store_routes(self, file_id: int, links: Links) -> None:
         """Store a file's routes and their symbols, which are named by their whole paths."""

@@ -1,13 +1,15 @@
 """What `Lookups` keeps in memory while it links, and when it lets go of it. No edge depends on that."""
 
+import sys
 from array import array
 from collections.abc import Hashable, Sequence
-from itertools import chain, islice
-from operator import attrgetter
+from heapq import heappop, heappush
+from itertools import islice
 from typing import Any
 
 from ix_hooks.graph.facts import unpack_table
 from ix_hooks.graph.languages import layout
+from ix_hooks.graph.link.parts import COMMON
 
 # Past this many tables in memory, the caches are dropped between two files.
 MAX_TABLES = 1500
@@ -21,7 +23,7 @@ class Result:
     A mark is a key's checksum, with the number of the key's file above its 32 bits.
     """
 
-    __slots__ = ("cycles", "marks", "used", "value")
+    __slots__ = ("cycles", "marks", "parts", "rank", "used", "value")
 
     # Only of a result that ran into cycles: the layer and key of all that is inside them.
     cycles: tuple[Hashable, ...]
@@ -31,18 +33,40 @@ class Result:
         # Lists, until the result is closed.
         self.marks: Any = []
         self.used: Any = []
+        self.rank = 0  # lower for a result that ended later
+        self.parts = 0  # which only `spread` uses
 
     def close(self) -> None:
         """Shrink a result that is kept, which every file that uses it will walk again."""
         self.marks = array("Q", set(self.marks)) if self.marks else ()
         self.used = tuple(set(self.used))
 
-    def all_marks(self) -> set[int]:
-        """Gather the marks of all that led to it. That is much, so it goes a level at a time, in C."""
-        seen, level = {self}, {self}
-        while level := set(chain.from_iterable(map(attrgetter("used"), level))) - seen:
-            seen |= level
-        return set(chain.from_iterable(map(attrgetter("marks"), seen)))
+
+def spread(roots: dict[int, Result]) -> dict[int, int]:
+    """Gather the marks of all that led to the results of a file's parts, each with the parts that it led to.
+
+    A result ends after all that it used, so going from the last to the first visits each only once.
+    """
+    found: dict[int, int] = {}
+    waiting: dict[int, Result] = {}  # by rank
+    for number, (part, root) in enumerate(roots.items()):
+        root.parts = part
+        waiting[-sys.maxsize + number] = root
+    ranks = list(waiting)
+    while ranks:
+        result = waiting.pop(heappop(ranks))
+        parts, result.parts = result.parts, 0
+        for used in result.used:
+            if not (had := used.parts):
+                used.parts = parts
+                waiting[used.rank] = used
+                heappush(ranks, used.rank)
+            elif had is not parts:
+                used.parts = had | parts
+        for mark in result.marks:
+            if (had := found.setdefault(mark, parts)) is not parts:
+                found[mark] = had | parts
+    return found
 
 
 Memo = dict[Hashable, Result]
@@ -69,7 +93,9 @@ class Work:
         self.tests: set[str] = set()  # that were read for other files
         self.memos: dict[str, Memo] = {}  # the settled results of each layer
         self.searched: dict[str, int] = {}  # how many of them are older than the reading of `tests`
-        self.result = Result()  # the innermost that is being worked out, or else the file's own
+        self.result = Result()  # the innermost that is being worked out, or else that of the part in hand
+        self.roots = {COMMON: self.result}  # the result of each part of the file in hand
+        self.rank = 0  # of the last result that ended
         # Both by layer and key. The value of an active result is the one that stands in for it meanwhile.
         self.active: dict[Hashable, Result] = {}
         self.unsettled: dict[Hashable, Result] = {}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ix_hooks.graph.facts import CALL, IMPORT, Expr, Reference
 from ix_hooks.graph.link.inference import Inferrer
+from ix_hooks.graph.link.parts import TYPES, WHOLE, Trace, part_of
 from ix_hooks.graph.link.resolver import Resolver, Symbol
 from ix_hooks.graph.link.unexplained import EXPLAINED, LIKELY, OPEN, Verdicts, unexplained, verdict_on
 from ix_hooks.graph.link.values import (
@@ -50,8 +51,9 @@ class RouteRow(NamedTuple):
 class Links:
     """What linking found in one file, in all of its languages."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, parts: int = WHOLE) -> None:
         self.path = path
+        self.parts = parts  # that were linked
         # By line, name, relation, the definition around the site, target file and key.
         self.edges: dict[tuple[int, str, str, str, str, str], Proof] = {}
         # Line, name, relation, the definition around the site, and the file and name that were wanted. Those
@@ -64,7 +66,7 @@ class Links:
         self.routes: dict[RouteRow, None] = {}
         self.route_lines: dict[str, tuple[int, int]] = {}  # of each declaration, by its key
         self.mentions: list[tuple[str, str, str]] = []
-        self.checksums: set[int] = set()  # of the keys that were looked up
+        self.trace = Trace([], [])
         self.fault = ""
         self._verdicts: Verdicts = {}
         self._asks_via = False
@@ -78,7 +80,9 @@ class Links:
     ) -> None:
         """Link what is in one language. A fault in its rules costs one reference, and `status` names it."""
         self._asks_via = resolver.has_libraries(self.path)
+        lookups = resolver.lookups
         for reference, sites in references.items():
+            lookups.begin(part_of(reference[0]))
             try:
                 self._add_reference(resolver, inferrer, reference, sites)
             except Exception as error:
@@ -86,12 +90,14 @@ class Links:
                 self._add_unresolved(reference, sites, [None], is_inferred=False)
                 self._judge(reference[0], sites, OPEN)
         for key in types:
+            lookups.begin(TYPES)
             try:
                 self.overrides.update(resolver.overrides(self.path, key))
                 self.outside_bases.update((key, base) for base in resolver.outside_bases(self.path, key))
             except Exception as error:
                 self.fault = self.fault or _describe(error)
-        self.checksums |= resolver.lookups.finish_file(self.path)
+        self.trace.keys.extend(lookups.looked_up(self.path))
+        lookups.finish_file(self.path)
 
     def add_route(self, key: str, lines: tuple[int, int], rows_of: Callable[[], list[RouteRow]]) -> None:
         self.route_lines[key] = lines
@@ -102,8 +108,7 @@ class Links:
 
     def keep_unexplained(self, candidates: Mentions, members: set[str]) -> None:
         """Make mentions of the words of the text, and of the references, that no edge accounts for."""
-        imports = {edge[0] for edge in self.edges if edge[2] == IMPORT}
-        self.mentions = unexplained(candidates, members, self._verdicts, imports)
+        self.mentions = unexplained(candidates, members, self._verdicts, self.trace.import_lines())
         self._verdicts = {}
 
     def _add_reference(
@@ -112,13 +117,14 @@ class Links:
         name, relation, expr = reference
         meanings = resolver.meanings(self.path, expr, relation)
         certain, targets = all(meanings), targets_of(meanings, relation)
-        proof = _proof(resolver, expr, meanings)
-        if self._asks_via and targets and proof is _CERTAIN:
-            proof = Proof(1, 0, resolver.library_behind(self.path, expr))
-        self._add_edges(reference, sites, targets, proof)
-        if proof.likely and targets:
-            self._judge(name, sites, LIKELY)
-            return
+        if targets:
+            proof = _proof(resolver, expr, certain, meanings)
+            if self._asks_via and proof is _CERTAIN and (via := resolver.library_behind(self.path, expr)):
+                proof = Proof(1, 0, via)
+            self._add_edges(reference, sites, targets, proof)
+            if proof.likely:
+                self._judge(name, sites, LIKELY)
+                return
         if certain and targets:
             self._judge(name, sites, EXPLAINED)
             if inferrer and _calls_variable(meanings, relation):
@@ -126,10 +132,10 @@ class Links:
                 self._add_edges(reference, sites, targets_of(held, relation), _INFERRED)
             return
         likely: list[Symbol] = []
-        if inferrer:
-            likely = targets_of(inferrer.likely_meanings(self.path, reference, meanings), relation)
-            self._add_edges(reference, sites, likely, _INFERRED)
+        if inferrer and (inferred := inferrer.likely_meanings(self.path, reference, meanings)):
+            likely = targets_of(inferred, relation)
         if likely:
+            self._add_edges(reference, sites, likely, _INFERRED)
             self._judge(name, sites, LIKELY)
         else:
             self._judge(name, sites, verdict_on(resolver, self.path, expr, meanings))
@@ -138,6 +144,8 @@ class Links:
 
     def _add_edges(self, reference: Reference, sites: Sites, targets: list[Symbol], proof: Proof) -> None:
         name, relation, _ = reference
+        if relation == IMPORT and targets:
+            self.trace.imports.append((part_of(name), [line for line, _ in sites]))
         for target_path, key in targets:
             for line, owner in sites:
                 edge = (line, name, relation, owner, target_path, key)
@@ -171,8 +179,7 @@ def proven_targets(resolver: Resolver, path: str, reference: Reference) -> list[
     return targets_of(meanings, relation)
 
 
-def _proof(resolver: Resolver, expr: Expr, meanings: list[Value]) -> Proof:
-    certain = all(meanings)
+def _proof(resolver: Resolver, expr: Expr, certain: bool, meanings: list[Value]) -> Proof:
     if expr and expr[0] in resolver.frameworks:
         return Proof(int(certain), int(CONVENTION in meanings), expr[0])
     return _CERTAIN if certain else _GUESSED

@@ -32,9 +32,10 @@ That value is a definition, so the site gets a certain edge to it. Had a step gi
 option, the edge would be a guess; had the class lacked `add`, the site would be kept as unresolved.
 Either way `inference.py` then gets its turn.
 
-Every read went through `Lookups`, which noted its key, misses included. The keys are stored with `main.py`.
-If `new_basket` comes to return something else, its entry changes and `main.py` is linked again. If it only
-moves down a line, nothing is, since tables hold no line numbers.
+Every read went through `Lookups`, which noted its key, misses included. The keys are stored with `main.py`,
+each with the words that needed it (`parts.py`). If `new_basket` comes to return something else, its entry
+changes and the references of `add` are linked again. If it only moves down a line, nothing is, since tables
+hold no line numbers.
 """
 
 import os
@@ -48,8 +49,12 @@ from ix_hooks.graph.facts import unpack
 from ix_hooks.graph.link.edges import Links, RouteRow
 from ix_hooks.graph.link.inference import Inferrer
 from ix_hooks.graph.link.lookups import Lookups, Source
+from ix_hooks.graph.link.parts import TYPES, WHOLE, part_of, unpack_trace
 from ix_hooks.graph.link.resolver import Peers, Resolver
 from ix_hooks.graph.ranking.paths import is_vendored
+
+# A file's path, and its references and words as extraction packed them.
+PackedFile = tuple[str, bytes, bytes]
 
 
 class _Languages(Peers):
@@ -90,16 +95,43 @@ class Linker:
     def __init__(self, source: Source) -> None:
         self._languages = _Languages(source)
 
-    def __call__(self, file: tuple[str, bytes, bytes]) -> Links:
+    def __call__(self, file: PackedFile) -> Links:
         """Link a file's packed references and words. Each language in it has its own resolver."""
         path, references_by_language, words = file
-        links = Links(path)
+        links = self._link(path, references_by_language, WHOLE)
+        links.keep_unexplained(*unpack(words))
+        return links
+
+    def relink(self, job: tuple[PackedFile, int, tuple[bytes, bytes]]) -> Links:
+        """Link some parts of a file, given the packed trace that it left when it was last linked."""
+        file, parts, trace = job
+        if parts == WHOLE:
+            return self(file)
+        path, references_by_language, words = file
+        links, earlier = self._link(path, references_by_language, parts), unpack_trace(*trace)
+        links.trace.carry_over(earlier, parts)
+        candidates, members = unpack(words)
+        # An import that has come to be resolved, or has ceased to be, changes the mentions on its line.
+        if lines := links.trace.import_lines() ^ earlier.import_lines():
+            beside = sum({part_of(name) for (name, _), at in candidates.items() if not lines.isdisjoint(at)})
+            if beside & ~parts:
+                return self.relink((file, parts | beside, trace))
+        links.keep_unexplained(
+            {key: at for key, at in candidates.items() if part_of(key[0]) & parts}, members
+        )
+        return links
+
+    def _link(self, path: str, references_by_language: bytes, parts: int) -> Links:
+        links = Links(path, parts)
         for language, references, types, routes in unpack(references_by_language):
+            if parts != WHOLE:
+                references = {each: sites for each, sites in references.items() if part_of(each[0]) & parts}
             resolver = self._languages.resolver(language)
             for route, first, last in routes:
                 links.add_route(route[1], (first, last), partial(_route_rows, resolver, path, route))
-            links.add(resolver, references, types, _inferrer(resolver, language, path))
-        links.keep_unexplained(*unpack(words))
+            links.add(
+                resolver, references, types if parts & TYPES else [], _inferrer(resolver, language, path)
+            )
         return links
 
 

@@ -1,19 +1,20 @@
 """The linker's only view of the project. It records every key that is looked up, misses included.
 
-That record is the whole rule of incremental linking: a file is linked again when one of its keys changes.
-A resolver must therefore learn nothing about other files except through this class, and keep no cache
-except through `remember`.
+That record is the whole rule of incremental linking: a word of a file is linked again when one of its keys
+changes. A resolver must therefore learn nothing about other files except through this class, and keep no
+cache except through `remember`, not even from one reference to the next.
 """
 
-from array import array
-from bisect import bisect_left
+import sys
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, Protocol, TypeVar
 from zlib import crc32
 
 from ix_hooks.graph.facts import USES, Expr, Signature, unpack_table
-from ix_hooks.graph.link.caches import OpenTable, Result, Work
+from ix_hooks.graph.link.caches import OpenTable, Result, Work, spread
+from ix_hooks.graph.link.parts import COMMON, Groups
 
 T = TypeVar("T")
 
@@ -167,6 +168,7 @@ class Lookups:
         finally:
             active.popitem()
             work.result = outer
+            result.rank = work.rank = work.rank - 1
             if result in heads:
                 heads.discard(result)
                 if not heads:
@@ -215,22 +217,35 @@ class Lookups:
             value = result.value = compute(*arguments)
         finally:
             work.result, work.active, work.heads, work.unsettled, work.met = around
+            result.rank = work.rank = work.rank - 1
         self._settled[key] = result
         work.settled_now.append((self._settled, key, result))
         return value
 
-    def finish_file(self, path: str) -> set[int]:
-        """Return the checksums of the keys that were looked up since the last call.
-
-        A file's own keys are left out, as its change relinks it anyway.
-        """
+    def begin(self, part: int) -> None:
+        """Count the lookups that follow for one part of the file in hand."""
         work = self._work
-        own = work.numbers.get(path)
-        checksums = {mark & 0xFFFFFFFF for mark in work.result.all_marks() if mark >> 32 != own}
-        work.result = Result()
+        work.result = work.roots.get(part) or work.roots.setdefault(part, Result())
+
+    def looked_up(self, path: str) -> Groups:
+        """List the checksums of the keys that the file in hand looked up, by the parts that needed them.
+
+        The file's own keys are left out, as its change relinks it anyway.
+        """
+        own = self._work.numbers.get(path)
+        groups: dict[int, list[int]] = defaultdict(list)
+        for mark, parts in spread(self._work.roots).items():
+            if mark >> 32 != own:
+                groups[parts].append(mark & 0xFFFFFFFF)
+        return list(groups.items())
+
+    def finish_file(self, path: str) -> None:
+        """Forget the lookups of the file in hand, and what no other file is likely to need."""
+        work = self._work
+        work.roots = {}
         work.met.clear()
+        self.begin(COMMON)
         work.trim(path)
-        return checksums
 
 
 def more_than(count: int, name: str) -> Key:
@@ -248,17 +263,11 @@ def fingerprints(keys: Iterable[Key]) -> set[int]:
     return {_checksum(where, name) for where, name in keys}
 
 
-def pack_checksums(checksums: set[int]) -> bytes:
-    return array("I", sorted(checksums)).tobytes()
-
-
 def mentions_any(packed: bytes, wanted: set[int]) -> bool:
-    checksums = memoryview(packed).cast("I")
-    if len(checksums) < 12 * len(wanted):
-        return not wanted.isdisjoint(checksums)
-    # They are sorted, and an edit changes few keys.
-    last = len(checksums) - 1
-    return any(checksums[bisect_left(checksums, key, 0, last)] == key for key in wanted)
+    """Tell whether a file's packed checksums may hold any of some."""
+    if len(wanted) > 8:
+        return not wanted.isdisjoint(memoryview(packed).cast("I"))
+    return any(key.to_bytes(4, sys.byteorder) in packed for key in wanted)
 
 
 def changed_keys(path: str, before: bytes | None, after: bytes | None) -> set[Key]:

@@ -90,4 +90,4 @@ def test_a_type_is_not_tried_against_every_interface_with_its_method_names():
 
     few, many = links_among(50), links_among(100)
     assert many.overrides == {(("f0.go", "T0.Get"), ("f0.go", "I0.Get"))}
-    assert len(many.checksums) == len(few.checksums)
+    assert len(many.trace.packed()[0]) == len(few.trace.packed()[0])

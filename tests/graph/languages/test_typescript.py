@@ -118,7 +118,7 @@ def test_the_user_of_a_barrel_does_not_depend_on_all_of_it(tmp_path):
         files["main.ts"] = "import { f19 } from '.';\nf19();"
         links = Project(tmp_path, files).links("main.ts")
         assert links.edges[2, "f19", "call", "", "m19.ts", "f19"].certain
-        return len(links.checksums)
+        return len(links.trace.packed()[0]) // 4
 
     assert keys_looked_up(20) == keys_looked_up(80)
 
