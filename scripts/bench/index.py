@@ -5,8 +5,8 @@ proportional set sizes of all processes, and grows with the number of cores.
 
 Extraction and inference take most of a cold index's CPU, and in Django every rule of that framework applies.
 An everyday edit there relinks one to four files. A new method with a common name, such as `save`, relinks
-words in about 120 of the 3,300, because inference may now take a receiver for its class. One too common to follow,
-such as `get`, relinks only its own file.
+words in about 120 of the 3,300, because inference may now take a receiver for its class. One too common to
+follow, such as `get`, relinks only its own file.
 """
 
 import json
