@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+_MAX_DIFFLIB_STEPS = 2_000_000
+
 
 class Difference:
     """Lines that stand in place of others. Both starts count from 0."""
@@ -25,14 +27,25 @@ def differences(old: list[bytes], new: list[bytes]) -> list[Difference]:
         return []
     if len(old) + len(new) <= 2 or not old or not new:
         return [Difference(first, first, old, new)]
-    from difflib import SequenceMatcher  # slow to load, and most edits change one place
+    found, start, new_start = [], 0, 0
+    for end, new_end, size in _matching_blocks(old, new):
+        if (start, new_start) != (end, new_end):
+            found.append(Difference(first + start, first + new_start, old[start:end], new[new_start:new_end]))
+        start, new_start = end + size, new_end + size
+    return found
 
-    # With many lines, `autojunk` keeps the blank ones from making this quadratic.
-    return [
-        Difference(first + start, first + new_start, old[start:end], new[new_start:new_end])
-        for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes()
-        if tag != "equal"
-    ]
+
+def _matching_blocks(old: list[bytes], new: list[bytes]) -> list[tuple[int, int, int]]:
+    """List the runs of equal lines, and an empty one at the ends. Both libraries are slow to load."""
+    # difflib pairs lines more as a reader would, but goes through all that remain for each change.
+    if len(set(old) ^ set(new)) * len(old) > _MAX_DIFFLIB_STEPS:
+        from rapidfuzz.distance import Levenshtein
+
+        blocks = Levenshtein.editops(old, new).as_matching_blocks()
+        return [(block.a, block.b, block.size) for block in blocks]
+    from difflib import SequenceMatcher
+
+    return list(SequenceMatcher(None, old, new).get_matching_blocks())
 
 
 def _shared(old: Sequence[object], new: Sequence[object]) -> int:
