@@ -257,13 +257,14 @@ class EmbeddedGraph:
 
     def heirs(self, base: Symbol, method: str) -> list[Symbol]:
         """List the subclasses, at any depth, that inherit a method or a constructor and do not replace it."""
-        found = [base]
+        found, seen = [base], {base}
         for parent in found:
             for child in self.subclasses(parent):
                 # Some languages name a constructor after its class.
                 name = child.name if method == base.name else method
-                if child not in found and not self.symbol(child.path, f"{child.key}.{name}"):
+                if child not in seen and not self.symbol(child.path, f"{child.key}.{name}"):
                     found.append(child)
+                seen.add(child)
         return found[1:]
 
     def _targets(self, symbol: Symbol, relation: str) -> list[Symbol]:

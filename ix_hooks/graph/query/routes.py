@@ -50,7 +50,7 @@ def routes_reaching(graph: EmbeddedGraph, starts: list[Symbol]) -> list[Route]:
             found += handled_by(graph, symbol)
             continue  # its callers are clients
         sites = graph.runners(symbol)
-        views = [view for view in _classes_running(graph, symbol, sites) if (view.path, view.key) in handlers]
+        views = _views_running(graph, symbol, sites, handlers)
         users = [user for user in dict.fromkeys((*views, *_users(graph, sites))) if user not in seen]
         seen.update(users)
         queue += users
@@ -62,15 +62,28 @@ def _users(graph: EmbeddedGraph, sites: list[Site]) -> list[Symbol]:
     return list(filter(None, (graph.symbol(site.path, site.caller) for site in sites)))
 
 
-def _classes_running(graph: EmbeddedGraph, method: Symbol, sites: list[Site]) -> list[Symbol]:
-    """List the classes that have a method which only a framework calls, such as a view's `get_queryset`."""
+def _views_running(
+    graph: EmbeddedGraph, method: Symbol, sites: list[Site], handlers: set[tuple[str, str]]
+) -> list[Symbol]:
+    """List the handlers that have a method which only a framework calls, such as a view's `get_queryset`."""
     if method.kind != "method" or not (owner := owner_of(graph, method)):
         return []
     for site in sites:
         is_override = site.caller.endswith(f".{method.name}")  # which calls it through `super()`
         if site.certain and not (site.is_test or site.via or is_override):
             return []
-    return [owner, *graph.heirs(owner, method.name)]
+    if not any((each.path, each.key) in handlers for each in _with_descendants(graph, owner)):
+        return []  # which spares asking each of a model's many heirs for the method
+    return [view for view in (owner, *graph.heirs(owner, method.name)) if (view.path, view.key) in handlers]
+
+
+def _with_descendants(graph: EmbeddedGraph, base: Symbol) -> list[Symbol]:
+    found, seen = [base], {base}
+    for parent in found:
+        children = [child for child in graph.subclasses(parent) if child not in seen]
+        seen.update(children)
+        found += children
+    return found
 
 
 def handled_by(graph: EmbeddedGraph, handler: Symbol) -> list[Route]:
