@@ -39,6 +39,15 @@ def trusted(stamp: str) -> str:
     return "" if 0 <= time.time_ns() - changed_at < tick else stamp
 
 
+def changed_at(folder: str, path: str) -> float | None:
+    """Return when a file or folder last changed, or None if it is not there."""
+    try:
+        status = os.lstat(os.path.join(folder, path))
+    except (OSError, ValueError):
+        return None
+    return changed_ns(status.st_mtime_ns, status.st_ctime_ns) / 1e9
+
+
 def checksum(data: bytes) -> str:
     return f"{len(data)}:{zlib.crc32(data):x}:{zlib.adler32(data):x}"
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from ix_hooks.core.platform.paths import changed_ns
+from ix_hooks.core import disk
 from ix_hooks.core.project import Project, own_git_directory
 from ix_hooks.graph.index.background import map_job
 
@@ -77,8 +77,5 @@ def _looked_at(project: Project, database: sqlite3.Connection) -> float:
 
 def _changed_at(folder: str, path: str) -> float:
     """Return when a file last changed. One that is not there may have gone just now."""
-    try:
-        status = os.lstat(os.path.join(folder, path))
-    except OSError:
-        return float("inf")
-    return changed_ns(status.st_mtime_ns, status.st_ctime_ns) / 1e9
+    changed_at = disk.changed_at(folder, path)
+    return float("inf") if changed_at is None else changed_at

@@ -12,7 +12,6 @@ from itertools import pairwise
 
 from ix_hooks.core import disk, git
 from ix_hooks.core.errors import IxError
-from ix_hooks.core.platform.paths import changed_ns
 from ix_hooks.core.project import own_git_directory
 from ix_hooks.core.session import unpack
 from ix_hooks.graph import languages
@@ -236,11 +235,7 @@ def _reflog_stamp(root: str) -> str:
 
 
 def _index_written(root: str) -> float:
-    try:
-        status = os.stat(os.path.join(own_git_directory(root), "index"))
-    except OSError:
-        return 0
-    return changed_ns(status.st_mtime_ns, status.st_ctime_ns) / 1e9
+    return disk.changed_at(own_git_directory(root), "index") or 0
 
 
 def is_merging(root: str) -> bool:
@@ -262,12 +257,9 @@ def on_disk(root: str, path: str) -> bytes | None:
 
 def has_changed(root: str, path: str, since: float) -> bool:
     """Tell whether a file or folder is there, and may have been written since a time."""
-    try:
-        status = os.lstat(os.path.join(root, path))
-    except (OSError, ValueError):
-        return False
+    changed_at = disk.changed_at(root, path)
     # A file's time may be rounded down by two seconds.
-    return changed_ns(status.st_mtime_ns, status.st_ctime_ns) / 1e9 > since - 2
+    return changed_at is not None and changed_at > since - 2
 
 
 def decoded(data: bytes | None, path: str) -> str:
