@@ -9,7 +9,7 @@ import gc
 import os
 import sys
 
-from ix_hooks.core import context, platform, settings
+from ix_hooks.core import context, platform, quick_import, settings
 from ix_hooks.core.errors import Silence
 from ix_hooks.core.log import Log, describe_error
 from ix_hooks.events.event import AGENT_START, DEFAULT_HOST, Reply
@@ -40,6 +40,7 @@ def process(name: str, work: Callable[[Log, list[str]], None]) -> Callable[[], N
 
     def main() -> NoReturn:
         gc.disable()  # the process is short, and collecting during imports costs it a twentieth
+        quick_import.install()
         flags = sys.argv[1:]
         try:
             platform.prepare_streams()

@@ -230,7 +230,7 @@ CHEAP = f"{OFF}, _sqlite3, collections.abc, contextlib, fcntl, json, math, signa
 @pytest.mark.parametrize("hook", HOOKS)
 def test_what_a_switched_off_hook_loads(repo, hook):
     ours = """core core.config core.context core.errors core.log core.platform core.platform.dirs
-        core.settings events events.event events.hook hooks runner"""
+        core.quick_import core.settings events events.event events.hook hooks runner"""
     expected = {f"ix_hooks.{name}" for name in ours.split()} | {"ix_hooks", SCRIPTS[hook].partition(":")[0]}
     assert loaded_by(repo, hook, {}, {"IX_HOOKS": "off"}, OFF) == ("", expected)
 

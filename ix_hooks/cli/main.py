@@ -13,7 +13,7 @@ from click.core import ParameterSource
 from ix_hooks import __version__
 from ix_hooks.api.answers import Query
 from ix_hooks.cli.render import errors_shown, print_json, print_notices, print_records, warn
-from ix_hooks.core import context, platform
+from ix_hooks.core import context, platform, quick_import
 from ix_hooks.core.errors import IxError
 from ix_hooks.core.platform import deadlines
 
@@ -155,6 +155,7 @@ def cli() -> None:
 
 def main() -> None:
     gc.freeze()  # what is loaded stays to the end, and scanning it again slows a quick command
+    quick_import.install()
     platform.prepare_streams()
     with context.Context():
         _run(may_retry=True)
