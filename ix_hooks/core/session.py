@@ -86,8 +86,10 @@ class Session:
 
     def load_json(self, name: str, default: Any, *, per_agent: bool = False) -> Any:
         """Read what was saved as JSON. A file that is absent, emptied or damaged gives the default."""
+        if not (saved := self.load(name, per_agent=per_agent)):
+            return default
         try:
-            return quick_json.loads(self.load(name, per_agent=per_agent) or b"")
+            return quick_json.loads(saved)
         except ValueError:
             return default
 

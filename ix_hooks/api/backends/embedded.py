@@ -125,7 +125,8 @@ class EmbeddedBackend(Backend):
         return files_naming(self._graph, file)
 
     def unseen_uses(self, path: str) -> str:
-        from ix_hooks.graph.query.impact import members_of, unseen_of
+        from ix_hooks.graph.query.impact import unseen_of
+        from ix_hooks.graph.query.members import members_of
 
         file = self._graph.symbol(path)
         return unseen_of(self._graph, file, members_of(self._graph, file)).in_words() if file else ""

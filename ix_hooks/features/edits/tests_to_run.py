@@ -205,7 +205,7 @@ def _tests_of(graph: EmbeddedGraph, symbol: Symbol) -> tuple[list[Test], list[Te
     from ix_hooks.graph.languages.runners import has_runner
     from ix_hooks.graph.query.reach import tests_reaching
 
-    found = tests_reaching(graph, [symbol], MAX_TESTS, proven=True, effort=EFFORT)
+    found = tests_reaching(graph, [symbol], MAX_TESTS, proven=True, effort=EFFORT, spread=1)
     found = [each for each in found if has_runner(each.test.path)]
     if not found or not found[0].distance:  # at no distance, it is itself a test in a source file
         return [], []

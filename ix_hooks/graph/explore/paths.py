@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ix_hooks.core.text import shell_line
 from ix_hooks.graph.explore.plan import Focus, Plan, encloses, title_of
 from ix_hooks.graph.query.embedded import EmbeddedGraph
-from ix_hooks.graph.query.impact import members_of
+from ix_hooks.graph.query.members import members_of
 from ix_hooks.graph.query.symbols import Site, Symbol
 
 # How many definitions a search may visit: between names, which ask for a path, and between other matches.

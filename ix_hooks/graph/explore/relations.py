@@ -5,9 +5,10 @@ from ix_hooks.core.text import count, shorten
 from ix_hooks.graph.explore.plan import title_of
 from ix_hooks.graph.query.completeness import unseen_uses
 from ix_hooks.graph.query.embedded import EmbeddedGraph
+from ix_hooks.graph.query.members import is_within
 from ix_hooks.graph.query.outgoing import CALLS, Outgoing
 from ix_hooks.graph.query.reach import tests_reaching
-from ix_hooks.graph.query.rows import Row, is_within
+from ix_hooks.graph.query.rows import Row
 from ix_hooks.graph.query.symbols import Site, Symbol, grounds
 from ix_hooks.graph.ranking.paths import is_aside
 from ix_hooks.graph.ranking.terms import terms_of

@@ -7,7 +7,6 @@ from tree_sitter import Node
 from ix_hooks.graph.facts import Facts
 from ix_hooks.graph.frameworks.base import Framework
 from ix_hooks.graph.frameworks.kit.calls import field
-from ix_hooks.graph.frameworks.kit.jvm_reading import JvmReading
 from ix_hooks.graph.frameworks.kit.reading import Reading
 from ix_hooks.graph.frameworks.kit.texts import HOLDS_TEXT
 from ix_hooks.graph.languages.syntax import children, text
@@ -24,6 +23,8 @@ _RETURN = re.compile(rb"""(return)(?<!\wreturn) (?:[\w.]+ \+ )?f?["'`](?:/|\$?\{
 class UrlConstants(Framework):
     def add_facts(self, path: str, source: bytes, facts: Facts) -> None:
         if path.endswith((".java", ".kt")):
+            from ix_hooks.graph.frameworks.kit.jvm_reading import JvmReading
+
             JvmReading(path, facts).add_constants()
             return
         reading = Reading(path, facts)

@@ -7,9 +7,9 @@ from ix_hooks.graph.query import folders
 from ix_hooks.graph.query.completeness import MAX_REASONS, Unseen, unseen_uses, with_loading
 from ix_hooks.graph.query.embedded import EmbeddedGraph
 from ix_hooks.graph.query.entry_points import why_run_unseen
+from ix_hooks.graph.query.members import members_of
 from ix_hooks.graph.query.mentions import Mention
-from ix_hooks.graph.query.rows import is_within
-from ix_hooks.graph.query.symbols import CONTAINERS, Site, Symbol, risk_level
+from ix_hooks.graph.query.symbols import Site, Symbol, risk_level
 
 # Past this many definitions, a walk to the dependents of dependents stops.
 MAX_VISITED = 2000
@@ -100,14 +100,6 @@ def unseen_by_tests(graph: EmbeddedGraph, targets: list[Symbol], dead_ends: list
                 reasons.append(f"it is reached from {symbol.qualified}, which {reason}")
                 break
     return Unseen(sorted(mentions.values(), key=lambda mention: not mention.is_test), reasons[:MAX_REASONS])
-
-
-def members_of(graph: EmbeddedGraph, target: Symbol) -> list[Symbol]:
-    if target.kind not in (*CONTAINERS, "type"):
-        return []
-    inside = [s for s in graph.symbols_in(target.path) if s.role not in ("local", "declaration")]
-    inside = [symbol for symbol in inside if symbol.key != target.key]
-    return [s for s in inside if is_within(s.key, target.key)] + graph.methods_elsewhere(target)
 
 
 def indirect(

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ix_hooks.graph.query.embedded import GUESSES, OPEN_CALL, EmbeddedGraph
-from ix_hooks.graph.query.rows import is_within
+from ix_hooks.graph.query.members import is_within
 from ix_hooks.graph.query.symbols import CONTAINERS, Symbol
 
 CALLS = ("call", "decorator")

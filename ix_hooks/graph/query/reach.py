@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from ix_hooks.core.text import in_turn
 from ix_hooks.graph.languages import spec_of
-from ix_hooks.graph.languages.runners import Test, testing_for
+from ix_hooks.graph.languages.runners import Test, has_runner, testing_for
 from ix_hooks.graph.query.embedded import EmbeddedGraph
-from ix_hooks.graph.query.impact import members_of
+from ix_hooks.graph.query.members import members_of
 from ix_hooks.graph.query.symbols import Site, Symbol
 
 MAX_DISTANCE = 14
@@ -48,12 +48,14 @@ def tests_reaching(
     sites: list[Site] | None = None,
     proven: bool = False,
     effort: int = 3000,
+    spread: int = MAX_DISTANCE,
     visited: list[Symbol] | None = None,
 ) -> list[Reached]:
     """Find the best `limit` tests for some symbols and for some broken `sites`.
 
     The search walks from callee to caller, one distance at a time, and visits at most `effort` definitions.
     It adds them to `visited`, if that is given. With `proven`, it takes no step that is a guess.
+    It goes no further than `spread` beyond the nearest test that can be run.
     """
     levels: list[list[Step]] = [[] for _ in range(MAX_DISTANCE + GUESS + 1)]
     starts = [start for target in targets for start in (target, *members_of(graph, target))]
@@ -74,6 +76,8 @@ def tests_reaching(
                     if following.is_trusted or not proven:
                         levels[distance + cost].append(following)
         if sum(reached.distance <= distance for reached in found.values()) >= limit:
+            break
+        if any(each.distance + spread <= distance and has_runner(each.test.path) for each in found.values()):
             break
     return _ranked(list(found.values()), targets)[:limit]
 

@@ -75,11 +75,6 @@ def _mention_row(graph: EmbeddedGraph, mention: Mention) -> Row:
     return {"path": mention.path, "line": mention.line, "snippet": shorten(snippet, SNIPPET)}
 
 
-def is_within(key: str, outer: str) -> bool:
-    """Tell whether a definition is, or is inside, another of the same file. The empty key is the file's."""
-    return not outer or key == outer or key.startswith(f"{outer}.")
-
-
 def container_of(graph: EmbeddedGraph, symbol: Symbol) -> Symbol | None:
     if not symbol.key:
         return None

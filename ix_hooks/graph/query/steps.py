@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ix_hooks.graph.query.embedded import EmbeddedGraph, ranked
-from ix_hooks.graph.query.impact import members_of, outside_uses
+from ix_hooks.graph.query.impact import outside_uses
+from ix_hooks.graph.query.members import members_of
 from ix_hooks.graph.query.outgoing import CALLS, Outgoing
 from ix_hooks.graph.query.rows import children_of, container_of
 from ix_hooks.graph.query.symbols import CONTAINERS, Site, Symbol

@@ -6,7 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from ix_hooks.graph.query.embedded import EmbeddedGraph
-from ix_hooks.graph.query.rows import Row, described, is_within
+from ix_hooks.graph.query.members import is_within
+from ix_hooks.graph.query.rows import Row, described
 from ix_hooks.graph.query.steps import Step, Steps
 from ix_hooks.graph.query.symbols import CONTAINERS, Symbol, grounds
 

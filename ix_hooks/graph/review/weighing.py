@@ -8,8 +8,8 @@ from ix_hooks.graph.query.completeness import Unseen
 from ix_hooks.graph.query.embedded import EmbeddedGraph
 from ix_hooks.graph.query.impact import Impact, impact_of
 from ix_hooks.graph.query.leftovers import left_behind
+from ix_hooks.graph.query.members import is_within
 from ix_hooks.graph.query.routes import Route, declared_as, handled_by
-from ix_hooks.graph.query.rows import is_within
 from ix_hooks.graph.query.symbols import CONTAINERS, Site, Symbol
 from ix_hooks.graph.review.definitions import ADDED, CHANGED, MOVED, REMOVED, Edit
 

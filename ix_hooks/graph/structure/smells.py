@@ -16,7 +16,7 @@ from ix_hooks.core.text import count
 from ix_hooks.graph.languages.conventions import conventions_for
 from ix_hooks.graph.query.completeness import unseen_uses
 from ix_hooks.graph.query.embedded import EmbeddedGraph
-from ix_hooks.graph.query.impact import members_of
+from ix_hooks.graph.query.members import members_of
 from ix_hooks.graph.structure.files import FileGraph
 
 CYCLE, GOD, ORPHAN, WEAK = KINDS = ("import_cycle", "god_module", "orphan_file", "weak_component")

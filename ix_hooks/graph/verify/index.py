@@ -57,7 +57,7 @@ class Index:
     """A work tree that has no graph yet borrows a sibling's, which is like its own graph being behind."""
 
     def __init__(self, project: Project, parse: Parse = parsed) -> None:
-        self._root, self._parse = project.root, parse
+        self._root, self.parse = project.root, cache(parse)
         self._open(project)
         # The files whose stored facts have been used.
         self.consulted: set[str] = set()
@@ -98,7 +98,7 @@ class Index:
             is_minified = languages.source_language(path) and source.is_minified(path, text)
             if is_minified or len(data) > disk.MAX_BYTES:
                 raise disk.Unreadable("generated")
-            return self._parse(path, text)
+            return self.parse(path, text)
         except (disk.Unreadable, ValueError) as reason:
             return Version("", b"", frozenset(), str(reason), {})
 

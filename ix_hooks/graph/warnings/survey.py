@@ -14,7 +14,6 @@ from ix_hooks.core.project import Project
 from ix_hooks.graph import languages
 from ix_hooks.graph.facts import Definition
 from ix_hooks.graph.generated.signs import looks_generated
-from ix_hooks.graph.index.parsing import facts_of
 from ix_hooks.graph.index.source import is_minified
 from ix_hooks.graph.mentions import kinds
 from ix_hooks.graph.ranking.paths import is_vendored
@@ -74,8 +73,8 @@ class Survey:
             return []
         found = [Definition(*row) for row in self.rows(_SYMBOLS, path, disk.checksum(text.encode()))]
         try:
-            found = found or facts_of(path, text).definitions
-        except disk.Unreadable:
+            found = found or list(self.index.parse(path, text).definitions)
+        except (disk.Unreadable, ValueError):
             return []
         outer = [each for each in found if _is_outer(each) and each.kind not in ("route", "file")]
         return sorted(outer, key=lambda each: (each.start, -each.end, each.key))

@@ -8,7 +8,6 @@ A lock file puts `uv run`, `poetry run`, `pdm run` or `pipenv run` in front, and
 import glob
 import os
 import re
-import tomllib
 from contextlib import suppress
 from typing import Any
 
@@ -96,6 +95,8 @@ def _uv_options(root: str, folder: str, workspace: str) -> list[str]:
 
 def _holding_pytest(root: str, folder: str) -> list[str] | None:
     """Give the options that make uv install a package's pytest, or None if the package has none."""
+    import tomllib  # which loads slowly, and is needed only under uv
+
     manifest: dict[str, Any] = {}
     with suppress(tomllib.TOMLDecodeError):
         manifest = tomllib.loads(text_of(root, join(folder, "pyproject.toml")))
