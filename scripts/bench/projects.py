@@ -86,10 +86,11 @@ def _ordinary_function(bench, root):
 
 def _verify(bench, root, function, path):
     original = path.read_text()
-    edit = {"tool_name": "Edit", "tool_input": {"file_path": str(path)}}
 
-    def after(edited, breaks):
+    def after(old, new, breaks):
         def measure(number):
+            replacement = {"file_path": str(path), "old_string": old, "new_string": new(number)}
+            edit = {"tool_name": "Edit", "tool_input": replacement}
             session = {"session_id": uuid.uuid4().hex, "cwd": str(root)}
 
             def send(event, **fields):
@@ -97,7 +98,7 @@ def _verify(bench, root, function, path):
                 return bench.run(["ix-verify"], root, payload.encode())
 
             send("UserPromptSubmit", prompt="Go on.")
-            path.write_text(edited(number))
+            path.write_text(original.replace(old, new(number)))
             seconds, said = send("PostToolBatch", tool_calls=[edit])
             path.write_text(original)
             if ("edits broke" in said) != breaks:
@@ -106,9 +107,11 @@ def _verify(bench, root, function, path):
 
         return measure
 
-    adding = after(lambda number: original + ADDED[path.suffix].format(number), breaks=False)
+    ending = original[-500:]
+    adding = after(ending, lambda number: ending + ADDED[path.suffix].format(number), breaks=False)
     bench.report_ratio("ix-verify after an edit", adding, 10, ROUNDS)
-    renaming = after(lambda number: re.sub(rf"\b{function}\b", f"{function}{number}", original), breaks=True)
+    header = re.search(rf"\b(?:def|function|const) {function}\b", original)[0]
+    renaming = after(header, lambda number: f"{header}{number}", breaks=True)
     bench.report_ratio("ix-verify after a rename", renaming, 10, ROUNDS)
 
 
