@@ -73,6 +73,8 @@ class Checker:
     rules: tuple[str, ...] = ()
     # Whether an import of what is not there is an error by itself, and not only once the name is used.
     resolves_imports = True
+    # The names under which a file may export a definition, besides the definition's own.
+    export_names: tuple[str, ...] = ()
 
     def __init__(self, world: World) -> None:
         self.world = world
@@ -119,6 +121,10 @@ class Checker:
     def signatures(self, callee: Callee) -> list[Parameters] | None:
         """Give every list of parameters that a call may fit."""
         raise NotImplementedError
+
+    def decided_by(self, callee: Callee) -> list[Value] | None:
+        """List the definitions that alone decide a callee's signatures, if that is quick to tell."""
+        return None
 
     def call_of(self, name: Node) -> Node | None:
         """Find the call whose callee ends in this name."""

@@ -167,7 +167,7 @@ def may_break(path: str, delta: Delta) -> bool:
     if not delta.is_readable(path) or delta.before is UNWRITTEN:
         return False
     losses = (delta.lost, delta.left, delta.lost_inner, delta.withdrawn, delta.orphaned)
-    if any(losses) or delta.changed_signatures:
+    if any(losses) or delta.changed_signatures - delta.added:
         return True
     return bool(checker_for(languages.language_of(path) or "").reconstructed(delta))
 
@@ -175,7 +175,7 @@ def may_break(path: str, delta: Delta) -> bool:
 def suspects(judge: Judge) -> Suspects:
     """Say where to look. The graph may be from before, during or after the change: all must give the same."""
     index, now = judge.index, judge.now.world
-    files, names = set(now.overlay), {"default"}  # JavaScript's default export has no name of its own
+    files, names = set(now.overlay), set(judge.now.export_names)
     keys: set[lookups.Key] = set()
     for path, delta in judge.deltas.items():
         if delta.before is UNWRITTEN:

@@ -261,10 +261,12 @@ class Judge:
 
     def _compare_signatures(self, callee: Callee) -> tuple[list[Parameters], list[Parameters]] | None:
         """Return a callee's signatures at the base and now, if both are known and they differ."""
-        if not self.now.world.is_sound(callee.path) or not (now := self.now.signatures(callee)):
-            return None
         # A definition that has moved is compared with what it was in its old home.
         homes = [path for path, d in self.deltas.items() if callee.key in d.lost or callee.key in d.left]
+        if not homes and self._is_untouched(callee):
+            return None
+        if not self.now.world.is_sound(callee.path) or not (now := self.now.signatures(callee)):
+            return None
         origins = [callee]
         if len(homes) == 1:
             origins.append(callee._replace(path=homes[0]))
@@ -272,6 +274,13 @@ class Judge:
             if was and set(was) != set(now) and self.parses(callee.path):
                 return was, now
         return None
+
+    def _is_untouched(self, callee: Callee) -> bool:
+        """Tell whether the change cannot have reached a callee, which spares parsing its files."""
+        deciding = self.now.decided_by(callee)
+        if deciding is None or any(place_of(each)[0] in self.deltas for each in deciding):
+            return False
+        return deciding == self.before.decided_by(callee)
 
     def _misfit(self, path: str, callee: Callee, call: Node) -> str:
         was, now = self._changed_signatures(callee) or ([], [])

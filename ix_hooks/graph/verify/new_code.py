@@ -120,5 +120,18 @@ def _wanted(meaning: Value) -> tuple[type, object]:
 def _open_calls(delta: Delta) -> set[int]:
     """Find the lines above each change that leave a bracket open, so that it may be among their arguments."""
     lines = delta.after.text.split("\n")
-    above = {at for change in delta.differences for at in range(change.new_start)[-_LONGEST_CALL:]}
-    return {at + 1 for at in above if lines[at].count("(") > lines[at].count(")")}
+    return {
+        at + 1
+        for change in delta.differences
+        for at in range(change.new_start)[-_LONGEST_CALL:]
+        if lines[at].count("(") > lines[at].count(")") and not _is_closed(lines[at : change.new_start])
+    }
+
+
+def _is_closed(lines: list[str]) -> bool:
+    """Tell whether the first line's brackets end here. A string may hold one, so the indents must agree."""
+    text = "".join(lines)
+    if text.count("(") > text.count(")"):
+        return False
+    first, *others = (len(line) - len(line.lstrip()) for line in lines if line.strip())
+    return any(depth <= first for depth in others)

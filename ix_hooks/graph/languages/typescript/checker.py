@@ -66,6 +66,7 @@ class TypeScriptChecker(Checker):
         ".cjs",
     )
     has_overloads = True
+    export_names = ("default",)
     rules = ("checking.required:incomplete", "checking.implementations:unimplemented")
     resolver: TypeScriptResolver
 

@@ -101,6 +101,13 @@ class Signatures(Sources):
         )
         return None if own is None else [own]
 
+    def decided_by(self, callee: Callee) -> list[Value] | None:
+        if callee.route:  # by which an override may run in its place
+            return None
+        if callee.is_class:
+            return list(self.resolver.lineage(Instance(callee.path, callee.key)))
+        return [Function(callee.path, callee.key)]
+
     def may_fit_another(self, callee: Callee, given: Arguments) -> bool:
         known = self.signatures(callee)
         if not known:
