@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import re
+
     from ix_hooks.events.shell.searches import Search
 
 _CLASSES = {"[:space:]": r"\s", "[:blank:]": r" \t", "[:alnum:]": r"^\W_", "[:alpha:]": "A-Za-z"}
@@ -19,18 +19,24 @@ class Matcher:
 
     def __init__(self, search: Search) -> None:
         self._printing = search.printing
-        compiled = (self._compiled(pattern) for pattern in search.patterns)
-        self._patterns = [pattern for pattern in compiled if pattern]
+        self._written = search.patterns
+        self._compiled_patterns: list[re.Pattern[str]] | None = None
+
+    def _patterns(self) -> list[re.Pattern[str]]:
+        """Compile them when they are first needed, since a hook with nothing to say does without `re`."""
+        if self._compiled_patterns is None:
+            self._compiled_patterns = list(filter(None, map(self._compiled, self._written)))
+        return self._compiled_patterns
 
     def matches(self, line: str) -> bool:
-        return any(pattern.search(line, 0, _MAX_COLUMNS) for pattern in self._patterns)
+        return any(pattern.search(line, 0, _MAX_COLUMNS) for pattern in self._patterns())
 
     def printed(self, lines: list[str], matches_elsewhere: int) -> set[int]:
         """Give the numbers of the lines that reach the agent. Other files' matches may be printed first."""
         printing = self._printing
         if not printing.shows_lines:
             return set()
-        searches = [pattern.search for pattern in self._patterns]
+        searches = [pattern.search for pattern in self._patterns()]
         matching = sorted(
             {n for find in searches for n, line in enumerate(lines, 1) if find(line, 0, _MAX_COLUMNS)}
         )
@@ -47,6 +53,8 @@ class Matcher:
         return set(rows) - {0}
 
     def _compiled(self, pattern: str) -> re.Pattern[str] | None:
+        import re
+
         printing = self._printing
         if printing.syntax == "fixed":
             pattern = re.escape(pattern)
