@@ -44,7 +44,7 @@ class _Narrowed(EmbeddedGraph):
             users = [site for site in users if site.relation != "value"]
         return tests[:BREADTH] + users[:BREADTH]
 
-    def heirs(self, base: Symbol, method: str) -> list[Symbol]:
+    def heirs(self, base: Symbol, method: str = "") -> list[Symbol]:
         """Follow no constructor into subclasses, of which a framework's base class has thousands too."""
         return []
 

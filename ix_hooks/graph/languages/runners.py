@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from contextlib import suppress
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -56,6 +57,7 @@ class Testing:
         return None
 
 
+@cache
 def testing_for(path: str) -> Testing:
     spec = spec_of(path)
     testing: type[Testing] = Testing

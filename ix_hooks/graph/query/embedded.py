@@ -47,6 +47,7 @@ class EmbeddedGraph:
         self.database = database
         self._lines: dict[str, list[str]] = {}
         self._subclasses: dict[tuple[str, str], list[Symbol]] = {}
+        self._constructed: dict[tuple[str, str], list[Site]] = {}
         self._known: dict[tuple[str, str], Symbol | None] = {}
 
     @classmethod
@@ -140,7 +141,9 @@ class EmbeddedGraph:
             return ranked(self._sites(symbol, f"file != {_FILE_ID} AND relation != 'import'"), symbol.path)
         sites = self._sites(symbol, _USES)
         if symbol.role == "constructor":
-            sites += self._constructions(symbol)
+            if (symbol.path, symbol.key) not in self._constructed:  # a base class may have thousands of heirs
+                self._constructed[symbol.path, symbol.key] = self._constructions(symbol)
+            sites += self._constructed[symbol.path, symbol.key]
         elif symbol.role == "declaration":
             sites += self._requests(symbol)
         elif symbol.kind == "method":
@@ -148,9 +151,8 @@ class EmbeddedGraph:
                 AND u.name = ? AND home.path = ? AND s.key = ?"""
             guesses = self.database.execute(query, (symbol.name, symbol.path, symbol.key))
             sites += [Site(*row) for row in guesses]
-        elif symbol.kind != "function" and not symbol.role:
-            condition = "name = ? AND path = ? AND qualified = ? AND role = 'companion'"
-            for companion in self._symbols(condition, symbol.name, symbol.path, symbol.qualified):
+        else:
+            for companion in self._companions(symbol):
                 sites += self._sites(companion, _USES)
         if through_bases and (bases := self.overridden(symbol)):
             seen = {(site.path, site.line) for site in sites if site.is_trusted}
@@ -162,6 +164,12 @@ class EmbeddedGraph:
                         site.through = base.qualified
                         sites.append(site)
         return ranked(sites, symbol.path)
+
+    def _companions(self, symbol: Symbol) -> list[Symbol]:
+        if symbol.kind == "function" or symbol.role:
+            return []
+        condition = "name = ? AND path = ? AND qualified = ? AND role = 'companion'"
+        return self._symbols(condition, symbol.name, symbol.path, symbol.qualified)
 
     def proven_calls(self, symbol: Symbol, most: int) -> list[Site]:
         """List a few certain calls outside tests, the nearest first, however many there are."""
@@ -249,20 +257,24 @@ class EmbeddedGraph:
     def subclasses(self, base: Symbol) -> list[Symbol]:
         place = (base.path, base.key)
         if place not in self._subclasses:
-            sites = [site for site in self.callers(base) if site.relation == "inherits" and site.certain]
-            self._subclasses[place] = [
-                child for site in sites if (child := self.symbol(site.path, site.caller))
-            ]
+            inherits = "target = :key AND relation = 'inherits' AND certain"
+            sites = [site for each in (base, *self._companions(base)) for site in self._sites(each, inherits)]
+            children = (self.symbol(site.path, site.caller) for site in ranked(sites, base.path))
+            self._subclasses[place] = list(filter(None, children))
         return list(self._subclasses[place])
 
-    def heirs(self, base: Symbol, method: str) -> list[Symbol]:
-        """List the subclasses, at any depth, that inherit a method or a constructor and do not replace it."""
+    def heirs(self, base: Symbol, method: str = "") -> list[Symbol]:
+        """List the subclasses at any depth: all, or those that inherit a method and do not replace it."""
+        query = "SELECT path, key FROM symbols JOIN files ON id = file WHERE name = ?"
+        namesakes = set(self.database.execute(query, (method,))) if method and self.subclasses(base) else ()
         found, seen = [base], {base}
         for parent in found:
             for child in self.subclasses(parent):
-                # Some languages name a constructor after its class.
-                name = child.name if method == base.name else method
-                if child not in seen and not self.symbol(child.path, f"{child.key}.{name}"):
+                if method == base.name:  # some languages name a constructor after its class
+                    is_replaced = bool(self.symbol(child.path, f"{child.key}.{child.name}"))
+                else:
+                    is_replaced = (child.path, f"{child.key}.{method}") in namesakes
+                if child not in seen and not is_replaced:
                     found.append(child)
                 seen.add(child)
         return found[1:]

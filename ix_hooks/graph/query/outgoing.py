@@ -1,6 +1,7 @@
 """Edges read from the side of their site: what a definition uses."""
 
-from typing import NamedTuple
+from bisect import bisect_left
+from typing import Any, NamedTuple
 
 from ix_hooks.graph.query.embedded import GUESSES, OPEN_CALL, EmbeddedGraph
 from ix_hooks.graph.query.members import is_within
@@ -36,7 +37,8 @@ class Outgoing:
 
     def __init__(self, graph: EmbeddedGraph) -> None:
         self._graph = graph
-        self._files: dict[tuple[str, str], dict[str, list[Use]]] = {}
+        self._files: dict[tuple[str, str], dict[str, list[tuple[Any, ...]]]] = {}
+        self._callers: dict[tuple[str, str], list[str]] = {}
 
     def uses(self, symbol: Symbol, guesses: bool = True) -> list[Use]:
         """List what a definition and all inside it use, best first, without a container's uses of itself."""
@@ -53,9 +55,13 @@ class Outgoing:
         if (query, symbol.path) not in self._files:
             table = self._files[query, symbol.path] = {}
             for row in self._graph.database.execute(query, (symbol.path,)):
-                table.setdefault(row[0], []).append(Use._make(row))
-        by_caller = self._files[query, symbol.path]
-        return [use for caller, uses in by_caller.items() if is_within(caller, symbol.key) for use in uses]
+                table.setdefault(row[0], []).append(row)
+            self._callers[query, symbol.path] = sorted(table)
+        by_caller, callers = self._files[query, symbol.path], self._callers[query, symbol.path]
+        if symbol.key:  # "/" is the character after "."
+            inner = callers[bisect_left(callers, f"{symbol.key}.") : bisect_left(callers, f"{symbol.key}/")]
+            callers = [symbol.key, *inner]
+        return [Use._make(row) for caller in callers for row in by_caller.get(caller, ())]
 
 
 def _best_first(use: Use) -> tuple[object, ...]:

@@ -1,5 +1,7 @@
 """The project's routes, each with its handler."""
 
+from collections.abc import Callable
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -45,12 +47,17 @@ def routes_reaching(graph: EmbeddedGraph, starts: list[Symbol]) -> list[Route]:
         return []
     queue = list(dict.fromkeys(starts))
     seen, found = set(queue), []
+
+    @cache
+    def views_below(owner: Symbol) -> set[Symbol]:
+        return {each for each in (owner, *graph.heirs(owner)) if (each.path, each.key) in handlers}
+
     for symbol in islice(queue, _MAX_STEPS):
         if (symbol.path, symbol.key) in handlers:
             found += handled_by(graph, symbol)
             continue  # its callers are clients
         sites = graph.runners(symbol)
-        views = _views_running(graph, symbol, sites, handlers)
+        views = _views_running(graph, symbol, sites, views_below)
         users = [user for user in dict.fromkeys((*views, *_users(graph, sites))) if user not in seen]
         seen.update(users)
         queue += users
@@ -63,7 +70,7 @@ def _users(graph: EmbeddedGraph, sites: list[Site]) -> list[Symbol]:
 
 
 def _views_running(
-    graph: EmbeddedGraph, method: Symbol, sites: list[Site], handlers: set[tuple[str, str]]
+    graph: EmbeddedGraph, method: Symbol, sites: list[Site], views_below: Callable[[Symbol], set[Symbol]]
 ) -> list[Symbol]:
     """List the handlers that have a method which only a framework calls, such as a view's `get_queryset`."""
     if method.kind != "method" or not (owner := owner_of(graph, method)):
@@ -72,18 +79,9 @@ def _views_running(
         is_override = site.caller.endswith(f".{method.name}")  # which calls it through `super()`
         if site.certain and not (site.is_test or site.via or is_override):
             return []
-    if not any((each.path, each.key) in handlers for each in _with_descendants(graph, owner)):
-        return []  # which spares asking each of a model's many heirs for the method
-    return [view for view in (owner, *graph.heirs(owner, method.name)) if (view.path, view.key) in handlers]
-
-
-def _with_descendants(graph: EmbeddedGraph, base: Symbol) -> list[Symbol]:
-    found, seen = [base], {base}
-    for parent in found:
-        children = [child for child in graph.subclasses(parent) if child not in seen]
-        seen.update(children)
-        found += children
-    return found
+    if not (views := views_below(owner)):
+        return []  # which spares walking a model's many heirs for each method
+    return [view for view in (owner, *graph.heirs(owner, method.name)) if view in views]
 
 
 def handled_by(graph: EmbeddedGraph, handler: Symbol) -> list[Route]:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from ix_hooks.graph.query.embedded import EmbeddedGraph
@@ -134,10 +134,18 @@ def path_between(
     attempts = [(kind, "certain"), (kind, "likely"), (kind, "guess")]
     if kind == "mixed":
         attempts.insert(0, ("calls", "certain"))
-    for edges, least in attempts:
+
+    @cache
+    def search(edges: str, least: str) -> tuple[list[Step], bool]:
         onward = partial(steps.downstream, kind=edges, least=least)
-        path, is_cut = _shortest(origin, goal, onward, depth, cap, exactly=kind == "contains")
+        return _shortest(origin, goal, onward, depth, cap, exactly=kind == "contains")
+
+    for attempt in attempts:
+        path, is_cut = search(*attempt)
         if path:
+            break
+        if search(*attempts[-1]) == ([], False):  # no edge at all leads there
+            is_cut = False
             break
     is_certain = bool(path) and all(step.certain for step in path)
     return {
