@@ -29,11 +29,16 @@ def expect_proposal(request: Request) -> None:
     prompt = request.event.prompt
     if not settings.NOTICE_RULES.is_on() or not settings.KEEP_EXCHANGES.is_on():
         return
-    if any(cue in prompt.lower() for cue in _CUES):
-        from ix_hooks.memory.rules.noticing import rules_in
+    if not any(cue in prompt.lower() for cue in _CUES):
+        return
+    from ix_hooks.memory.rules.cues import may_state_rule
 
-        if rules_in(prompt):
-            request.session.claim(_EXPECTED)
+    if not may_state_rule(prompt):
+        return
+    from ix_hooks.memory.rules.noticing import rules_in
+
+    if rules_in(prompt):
+        request.session.claim(_EXPECTED)
 
 
 def awaited_proposals(request: Request) -> Reply | None:

@@ -11,31 +11,16 @@ so this measures false proposals and not missed ones.
 
 import re
 
+from ix_hooks.memory.rules.cues import ADVERBS, OTHER, PRACTICE
 from ix_hooks.memory.rules.languages import is_rule_in_another_language
 from ix_hooks.memory.rules.own_words import own_sentences
 
 MAX_RULES = 5
 _SHORTEST, _LONGEST = 3, 60  # in words
 
-# Verbs for how work is done.
-_PRACTICE = """use prefer avoid edit modify touch change alter commit push force-push force merge rebase
-    squash amend deploy release publish install upgrade pin bump run write rewrite regenerate hand-edit delete
-    ask test mock lint format reformat indent name prefix sign tag branch document vendor hardcode hard-code
-    follow answer reply respond explain tell mention review"""
-# Verbs that may as well say what the code at hand is to do.
-_OTHER = """add remove rename move put place keep leave make create open close check verify validate update
-    include exclude import export call pass return raise throw catch swallow log print store save read load
-    wrap quote escape set give show send start stop restart kill skip disable enable ignore suppress silence
-    bypass assume guess trust rely depend introduce expose share copy paste build compile generate drop
-    truncate reset revert overwrite stash stage work go do be let treat handle declare define annotate type
-    comment sort list end begin specify provide apply clean back look search wait confirm get take try talk
-    speak say cite link split group query access connect fetch pull activate execute invoke hit point mark
-    convert cast mutate concatenate interpolate sleep retry block spawn allocate free lock unwrap panic
-    switch replace double-check summarize summarise apologize apologise suggest propose stick consult
-    report select round embed encode parse sanitize sanitise redact encrypt hash cache inline nest extend
-    inherit override implement register configure upload download sync join filter fix rerun re-run"""
-_PRACTISE = f"(?:{'|'.join(_PRACTICE.split())})(?![\\w'-])"
-_VERB = f"(?:(?:manually|directly|blindly|just|also|only) )?(?:{_PRACTISE}|(?:{'|'.join(_OTHER.split())}) )"
+_PRACTISE = f"(?:{'|'.join(PRACTICE.split())})(?![\\w'-])"
+_ADVERB = "|".join(ADVERBS.split())
+_VERB = f"(?:(?:{_ADVERB}) )?(?:{_PRACTISE}|(?:{'|'.join(OTHER.split())}) )"
 _LEAD = r"""(?:(?:and|also|but|so|oh|ok|okay|no|yes|please|pls|btw|just|then|thanks|good|great|again|hey
     |remember(?: to| that)?|note|important|reminder|by the way|one more thing|in general
     |for the record|as a rule|(?:\w+ ){0,2}rule(?: [\w ]{1,25}(?=:))?

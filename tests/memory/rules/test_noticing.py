@@ -1,7 +1,10 @@
 """Which of a user's sentences are standing rules."""
 
+import re
+
 import pytest
 
+from ix_hooks.memory.rules.cues import may_state_rule
 from ix_hooks.memory.rules.noticing import rules_in
 
 RULES = """Never edit an applied migration.
@@ -78,6 +81,18 @@ def test_a_rule_is_taken_word_for_word(rule):
 @pytest.mark.parametrize("prompt", [*OTHERS.split("\n"), *PASTES])
 def test_what_is_no_rule(prompt):
     assert rules_in(prompt) == []
+
+
+@pytest.mark.parametrize("rule", [rule for rule in RULES.split("\n") if re.search("(?i)never|always", rule)])
+def test_the_quick_look_lets_a_rule_through(rule):
+    assert may_state_rule(f"That works now. {rule}\nThanks")
+
+
+@pytest.mark.parametrize(
+    "prompt", ["It never returns and always logs twice", "See\n```\nNever use eval\n```"]
+)
+def test_the_quick_look_passes_over_a_fault_and_a_paste(prompt):
+    assert not may_state_rule(prompt)
 
 
 def test_rules_among_other_things():
