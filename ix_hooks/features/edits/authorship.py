@@ -14,6 +14,7 @@ import marshal
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import cached_property
 
 from ix_hooks.core import disk
 from ix_hooks.core.platform.paths import changed_ns
@@ -41,10 +42,7 @@ class OwnChanges:
         dirty = base.dirty | {path: state.before for path, state in files.items()}
         self.base = Base(base.root, base.commit, dirty, base.unknown)
         self.base.pinned_at, self.base.index_written = base.pinned_at, base.index_written
-        # Changes whenever a file does that was looked at, whoever changed it. Marshal's format 2
-        # is the last in which equal values are always spelt alike.
-        sides = [(path, state.before, state.seen) for path, state in sorted(files.items())]
-        self.state = disk.checksum(marshal.dumps((base.root, base.pinned_at, sides), 2))
+        self._sides = [(path, state.before, state.seen) for path, state in sorted(files.items())]
         self.changes: Changes = {
             path: (state.before, state.seen)
             for path, state in sorted(files.items())
@@ -59,6 +57,12 @@ class OwnChanges:
         self.rests_on_uncommitted = any(
             path in base.dirty or not files[path].starts_from_base() for path in self.with_new_files
         )
+
+    @cached_property
+    def state(self) -> str:
+        """Give a checksum that changes whenever a file does that was looked at, whoever changed it."""
+        # Marshal's format 2 is the last in which equal values are always spelt alike.
+        return disk.checksum(marshal.dumps((self.base.root, self.base.pinned_at, self._sides), 2))
 
 
 def own_changes(
