@@ -103,13 +103,16 @@ class Comparison:
         return sorted(each for on_line in by_line.values() for each in on_line)
 
     def _may_have_broken_sites(self) -> bool:
-        """Most edits add sound code to a body. The graph as it stands shows that, and no file is listed."""
+        """Most edits only add sound code. The graph as it stands shows that, and no file is listed."""
         if not self.deltas:
             return False
         if not self.index.database or any(map(may_break, self.deltas, self.deltas.values())):
             return True
         as_mapped = present.as_known(self.project, self.index, self.deltas, ())
-        return any(map(_in_changed_code, self._judges_in(as_mapped, self.deltas)))
+        if any(map(_in_changed_code, self._judges_in(as_mapped, self.deltas))):
+            return True
+        # The graph may still hold a definition that has been taken back.
+        return not all(map(self.index.is_current, present.read_from_graph(as_mapped, self.index)))
 
     def judged(self, deltas: dict[str, Delta], ask: Callable[[Iterator[Judge]], Found]) -> Found:
         """Ask the judges. The project is listed only if the known changes turn out not to be all."""

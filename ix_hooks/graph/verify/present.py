@@ -126,13 +126,18 @@ def can_go_by(known: Known | None, project: Project, index: Index) -> bool:
     return has_followed_git(project, index.database, known.index_written)
 
 
+def read_from_graph(world: World, index: Index) -> set[str]:
+    """Name the files whose facts a world has taken from the graph."""
+    return {path for path in index.consulted if path not in world.overlay and path in world.paths}
+
+
 def holds(world: World, index: Index, since: float) -> bool:
     """Check the files that were read in a world that went by known changes, and those that it lacked.
 
     A name may also come from a file that nobody asked for, so the folders of the others must have no new one.
     """
     assert isinstance(world.paths, MappedPaths)
-    read = {path for path in index.consulted if path not in world.overlay and path in world.paths}
+    read = read_from_graph(world, index)
     if not all(map(index.is_current, read)):
         return False
     absent = [path for path in world.paths.missed if path.endswith("/") or languages.language_of(path)]

@@ -42,6 +42,17 @@ def test_a_graph_from_between_two_edits(box, between):
     assert broken(repo) == {(path, 2) for path in USERS}
 
 
+def test_a_graph_that_still_holds_a_definition_that_was_taken_back(box):
+    repo = box.repo(BEFORE | USERS)
+    repo.write({"tax.py": BEFORE["tax.py"] + "def levy(): ...\n"})
+    repo.write({"tax.go": BEFORE["tax.go"] + "func levy() {}\n"})
+    update(Project(str(repo.path)))
+    repo.write(BEFORE)
+    repo.write({"use.py": USERS["use.py"] + "from tax import levy\n"})
+    repo.write({"use.go": USERS["use.go"].replace("rate(1)", "levy()")})
+    assert broken(repo) == {("use.py", 3), ("use.go", 2)}
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
 def test_files_that_are_saved_in_another_form(box, encoding):
     def save(files):
