@@ -64,10 +64,15 @@ def tests_reaching(
     seen: set[tuple[str, str]] = set()
     found: dict[Test, Reached] = {}
     for distance in range(MAX_DISTANCE + 1):
-        for step in sorted(levels[distance], key=lambda step: not step.certain):
+        steps = sorted(levels[distance], key=lambda step: not step.certain)
+        onward = [step for step in steps if not _collect(_tests_at(graph, step), step, distance, found)]
+        if sum(reached.distance <= distance for reached in found.values()) >= limit:
+            break
+        if any(each.distance + spread <= distance and has_runner(each.test.path) for each in found.values()):
+            break
+        for step in onward:
             symbol = step.symbol
-            if _may_be_test(symbol) and _collect(graph, step, distance, found):
-                continue
+            _collect(_tests_prepared(graph, step), step._replace(via=symbol.key), distance + 1, found)
             if (symbol.path, symbol.key) not in seen and len(seen) < effort:
                 seen.add((symbol.path, symbol.key))
                 if visited is not None and symbol.key:
@@ -75,10 +80,6 @@ def tests_reaching(
                 for cost, following in _users(graph, step, is_target=not distance):
                     if following.is_trusted or not proven:
                         levels[distance + cost].append(following)
-        if sum(reached.distance <= distance for reached in found.values()) >= limit:
-            break
-        if any(each.distance + spread <= distance and has_runner(each.test.path) for each in found.values()):
-            break
     return _ranked(list(found.values()), targets)[:limit]
 
 
@@ -106,18 +107,24 @@ def _step(graph: EmbeddedGraph, site: Site, certain: bool, via: str) -> Step | N
     return Step(symbol, site.line, certain, via) if symbol else None
 
 
-def _collect(graph: EmbeddedGraph, step: Step, distance: int, found: dict[Test, Reached]) -> bool:
-    """Add the tests that a step in a test file has arrived at. Returns whether it is inside one."""
-    testing = testing_for(step.symbol.path)
-    own = testing.tests_at(graph, step.symbol, step.line)
-    tests, via = own, step.via
-    if not own:
-        tests, via = testing.tests_prepared_by(graph, step.symbol, step.line), step.symbol.key
-        distance += 1
+def _tests_at(graph: EmbeddedGraph, step: Step) -> list[Test]:
+    if not _may_be_test(step.symbol):
+        return []
+    return testing_for(step.symbol.path).tests_at(graph, step.symbol, step.line)
+
+
+def _tests_prepared(graph: EmbeddedGraph, step: Step) -> list[Test]:
+    if not _may_be_test(step.symbol):
+        return []
+    return testing_for(step.symbol.path).tests_prepared_by(graph, step.symbol, step.line)
+
+
+def _collect(tests: list[Test], step: Step, distance: int, found: dict[Test, Reached]) -> bool:
+    """Add the tests that a step has arrived at. Returns whether there are any."""
     for test in tests:
         if test not in found or distance < found[test].distance:
-            found[test] = Reached(test, distance, step.certain, via, step.is_trusted)
-    return bool(own)
+            found[test] = Reached(test, distance, step.certain, step.via, step.is_trusted)
+    return bool(tests)
 
 
 def _users(graph: EmbeddedGraph, step: Step, is_target: bool) -> Iterator[tuple[int, Step]]:
