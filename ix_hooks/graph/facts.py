@@ -6,8 +6,6 @@ operations, and a language may add its own. Expressions hold no line numbers, so
 change them: a file is linked again only when an entry that it looked up compares unequal.
 """
 
-from __future__ import annotations
-
 import marshal
 import re
 import zlib
@@ -147,7 +145,7 @@ class Facts:
             sites[:] = [(real(line), owner) for line, owner in sites]
         self.problem = re.sub(r"(?<=at line )\d+", lambda line: str(real(int(line[0]))), self.problem)
 
-    def for_regions(self) -> Facts:
+    def for_regions(self) -> "Facts":
         """Begin the facts of another language in this file.
 
         A file has one table, so the languages see each other's names. Their references stay apart, because

@@ -9,6 +9,7 @@ from ix_hooks.graph.frameworks.kit.triggers import Triggers
 from ix_hooks.graph.frameworks.table import FRAMEWORKS as FRAMEWORKS
 from ix_hooks.graph.frameworks.table import Row
 from ix_hooks.graph.languages import source_language
+from ix_hooks.graph.languages.layout import is_test
 from ix_hooks.graph.languages.spec import load
 from ix_hooks.graph.link.resolver import Resolver
 from ix_hooks.graph.link.values import Value
@@ -23,7 +24,8 @@ def triggered_by(language: str, path: str, source: bytes) -> dict[str, Framework
         return {}
     shown = _triggers_of(language).names_in(source)
     shown.update(name for name, paths in _paths_of(language) if paths.search(path))
-    return {row.name: named(row.name) for row in _rows_of(language) if row.name in shown}
+    rows = [row for row in _rows_of(language) if row.name in shown]
+    return {row.name: named(row.name) for row in rows if not row.only_tests or is_test(path)}
 
 
 @cache

@@ -14,7 +14,6 @@ from ix_hooks.graph.facts import Facts
 from ix_hooks.graph.frameworks.kit.calls import Call, call_at
 from ix_hooks.graph.frameworks.kit.reading import Reading
 from ix_hooks.graph.frameworks.routing.base import WebFramework
-from ix_hooks.graph.languages import layout
 from ix_hooks.graph.languages.syntax import line, text
 
 _REQUEST = re.compile(rb"\.(get|post|put|patch|delete|head|options|open|request|stream|websocket_connect)\(")
@@ -36,8 +35,6 @@ _NO_HELPER = re.compile(r"(?i)mock|fake|stub|assert|expect|build|make|create|fac
 
 class PythonClients(WebFramework):
     def add_facts(self, path: str, source: bytes, facts: Facts) -> None:
-        if not layout.is_test(path):  # elsewhere the server is mostly somebody else's
-            return
         reading = Reading(path, facts)
         for call in reading.calls(_REQUEST):
             if not _is_client(reading, call):

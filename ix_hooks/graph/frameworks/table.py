@@ -30,6 +30,7 @@ class Row(NamedTuple):
     paths: str = ""
     # Of a `Library`: the outside packages whose values it explains.
     packages: tuple[str, ...] = ()
+    only_tests: bool = False  # whether no other file is shown to it
 
 
 # How a path begins in a script: in a string, or after a base in a template.
@@ -213,6 +214,7 @@ FRAMEWORKS = (
         "PythonClients",
         ("python",),
         (b"client", b"Client", b"requests.", b"httpx.", b"request(", b'("/', b"('/", b'(f"/'),
+        only_tests=True,  # elsewhere the server is mostly somebody else's
     ),
     # Django's and Jinja's templates.
     Row("django_templates", "DjangoTemplates", ("html", "xml"), (b"{%", b"{{")),

@@ -25,8 +25,9 @@ def test_every_trigger_is_found_also_inside_longer_words():
     for row in frameworks.FRAMEWORKS:
         for trigger in row.triggers:
             for source in (trigger, b"x\xc3\xa9" + trigger + b"x"):
-                assert row.name in frameworks.triggered_by(row.languages[0], "a", source)
+                assert row.name in frameworks.triggered_by(row.languages[0], "tests/a.py", source)
     assert not frameworks.triggered_by("python", "a.py", b"objects = filter(models)")
+    assert not frameworks.triggered_by("python", "a.py", b"client")  # which matters only in a test
 
 
 def test_each_framework_has_a_row_examples_and_a_decoy():
