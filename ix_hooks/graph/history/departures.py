@@ -6,11 +6,11 @@ not noted: it may only be missing because it is not merged yet.
 
 from __future__ import annotations
 
-import json
 import posixpath
 import time
 from contextlib import suppress
 
+from ix_hooks.core import quick_json
 from ix_hooks.core.platform import dirs
 from ix_hooks.core.project import Project, own_git_directory
 from ix_hooks.core.stamps import Stamps
@@ -31,7 +31,7 @@ Defined = set[tuple[str, str, str]]
 def defined_in(database: sqlite3.Connection, paths: list[str]) -> Defined:
     query = f"""SELECT name, path, qualified FROM files JOIN symbols ON id = file
         WHERE path IN (SELECT value FROM json_each(?)) AND {IS_CODE}"""
-    return set(database.execute(query, (json.dumps(paths),)))
+    return set(database.execute(query, (quick_json.dumps(paths),)))
 
 
 def note_departures(project: Project, definitions: Defined, files: list[str]) -> None:
