@@ -13,6 +13,9 @@ from ix_hooks.graph.link.parts import COMMON
 
 # Past this many tables in memory, the caches are dropped between two files.
 MAX_TABLES = 1500
+# If they fill again within so few files, what all files share does not fit, as in a repository of many
+# applications. The room is then doubled, up to so many times the first.
+_SOON, _MOST_GROWTH = 300, 4
 # What is known of tests is dropped sooner, since few but their neighbours need it.
 MAX_TESTS = 250
 
@@ -105,6 +108,8 @@ class Work:
         # What was loaded and settled for the file in hand.
         self.loaded_now: list[str] = []
         self.settled_now: list[tuple[Memo, Any, Result]] = []
+        self._room = MAX_TABLES
+        self._files_since_drop = _SOON
 
     def forget_tests(self) -> None:
         tests, self.tests = self.tests, set()
@@ -140,9 +145,17 @@ class Work:
         self.loaded_now, self.settled_now = [], []
         if len(self.tests) > MAX_TESTS:
             self.forget_tests()
-        if len(self.tables) > MAX_TABLES:
-            self.tables.clear()
-            self.providers.clear()
-            self.searched.clear()
-            for memo in self.memos.values():
-                memo.clear()
+        self._files_since_drop += 1
+        if len(self.tables) > self._room:
+            self._make_room()
+
+    def _make_room(self) -> None:
+        if self._files_since_drop < _SOON and self._room < _MOST_GROWTH * MAX_TABLES:
+            self._room *= 2
+            return
+        self._files_since_drop = 0
+        self.tables.clear()
+        self.providers.clear()
+        self.searched.clear()
+        for memo in self.memos.values():
+            memo.clear()
