@@ -104,7 +104,7 @@ class EmbeddedGraph:
 
         folder = "" if languages.spec_of(owner.path).has_scattered_methods else posixpath.dirname(owner.path)
         condition = "file IN (SELECT id FROM files WHERE path > ? AND path < ?) AND key > ? AND key < ?"
-        found = self._symbols(condition, *range_below(folder), *_keys_inside(owner))
+        found = self._symbols(condition, *range_below(folder), *keys_inside(owner))
         return [
             method
             for method in found
@@ -308,7 +308,7 @@ class EmbeddedGraph:
             WHERE target_file = {_FILE_ID} AND file != target_file AND {TRUSTED}
             AND target > :low AND target < :high
             GROUP BY target ORDER BY users DESC, target LIMIT 10"""
-        low, high = _keys_inside(symbol)
+        low, high = keys_inside(symbol)
         rows = self.database.execute(query, {"path": symbol.path, "low": low, "high": high}).fetchall()
         return [(member, users) for key, users in rows if (member := self.symbol(symbol.path, key))]
 
@@ -343,7 +343,7 @@ def range_below(directory: str) -> list[str]:
     return _storable(f"{directory}/", f"{directory}0")  # "0" is the character after "/"
 
 
-def _keys_inside(symbol: Symbol) -> list[str]:
+def keys_inside(symbol: Symbol) -> list[str]:
     if not symbol.key:
         return ["", _LAST]
     return [f"{symbol.key}.", f"{symbol.key}/"]  # "/" is the character after "."

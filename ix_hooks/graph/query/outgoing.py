@@ -1,9 +1,10 @@
 """Edges read from the side of their site: what a definition uses."""
 
 from bisect import bisect_left
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from ix_hooks.graph.query.embedded import GUESSES, OPEN_CALL, EmbeddedGraph
+from ix_hooks.graph.query.embedded import GUESSES, OPEN_CALL, EmbeddedGraph, keys_inside
 from ix_hooks.graph.query.members import is_within
 from ix_hooks.graph.query.symbols import CONTAINERS, Symbol
 
@@ -11,6 +12,7 @@ CALLS = ("call", "decorator")
 # When one definition is used in several ways, the first of these names the use.
 STRENGTH = {"call": 0, "decorator": 1, "inherits": 2, "write": 3, "value": 4, "type": 5, "import": 6}
 
+_CALLER = itemgetter(0)
 _EDGES = """SELECT caller, line, relation, certain, path, target, likely, via
     FROM edges JOIN files ON id = target_file
     WHERE file = (SELECT id FROM files WHERE path = ?) AND NOT skipped"""
@@ -37,8 +39,7 @@ class Outgoing:
 
     def __init__(self, graph: EmbeddedGraph) -> None:
         self._graph = graph
-        self._files: dict[tuple[str, str], dict[str, list[tuple[Any, ...]]]] = {}
-        self._callers: dict[tuple[str, str], list[str]] = {}
+        self._files: dict[tuple[str, str], list[Any]] = {}  # the rows of each query and file, by caller
 
     def uses(self, symbol: Symbol, guesses: bool = True) -> list[Use]:
         """List what a definition and all inside it use, best first, without a container's uses of itself."""
@@ -53,15 +54,17 @@ class Outgoing:
 
     def _read(self, query: str, symbol: Symbol) -> list[Use]:
         if (query, symbol.path) not in self._files:
-            table = self._files[query, symbol.path] = {}
-            for row in self._graph.database.execute(query, (symbol.path,)):
-                table.setdefault(row[0], []).append(row)
-            self._callers[query, symbol.path] = sorted(table)
-        by_caller, callers = self._files[query, symbol.path], self._callers[query, symbol.path]
-        if symbol.key:  # "/" is the character after "."
-            inner = callers[bisect_left(callers, f"{symbol.key}.") : bisect_left(callers, f"{symbol.key}/")]
-            callers = [symbol.key, *inner]
-        return [Use._make(row) for caller in callers for row in by_caller.get(caller, ())]
+            found = self._graph.database.execute(query, (symbol.path,))
+            self._files[query, symbol.path] = sorted(found, key=_CALLER)
+        rows = self._files[query, symbol.path]
+        if symbol.key:
+            own = _from_callers(rows, symbol.key, f"{symbol.key}\0")  # which is the next text after the key
+            rows = own + _from_callers(rows, *keys_inside(symbol))
+        return list(map(Use._make, rows))
+
+
+def _from_callers(rows: list[Any], first: str, end: str) -> list[Any]:
+    return rows[bisect_left(rows, first, key=_CALLER) : bisect_left(rows, end, key=_CALLER)]
 
 
 def _best_first(use: Use) -> tuple[object, ...]:
